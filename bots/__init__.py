@@ -1,0 +1,1 @@
+"""Chat: commands, wording, charts, delivery and the platforms."""

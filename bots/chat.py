@@ -1,0 +1,200 @@
+"""What commands and delivery say to a platform's adapter, and what it says back."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol
+
+from core.errors import WicketbotError
+from core.match import Value
+from storage.place import Place
+
+
+class Timed(Value, frozen=True, tag=True):
+    """A line that ends in a time. `words` spells the time for platforms that cannot localise it."""
+
+    prefix: str
+    at: datetime
+    words: str
+
+
+class Table(Value, frozen=True, tag=True):
+    """Lines to set in a fixed-width font."""
+
+    text: str
+
+
+Line = str | Timed | Table
+
+
+class Button(Value, frozen=True):
+    label: str
+    command: str  # run as if typed, with no slash: "follow match:1384439". At most 64 bytes.
+
+
+class Picture(Value, frozen=True):
+    key: str  # the same for the same image, so that a platform needs it uploaded only once
+    png: bytes
+    description: str
+
+
+class Message(Value, frozen=True):
+    """All of it is plain text: an adapter escapes it, and nothing in it may ping anyone."""
+
+    headline: str
+    body: tuple[Line, ...] = ()
+    buttons: tuple[tuple[Button, ...], ...] = ()  # at most 5 rows of at most 5
+    picture: Picture | None = None
+    sound: bool = True
+    role: str = ""  # the id of a role to ping
+    in_place: bool = False  # as a reply to a button, it replaces the message that had the button
+
+    @property
+    def text(self) -> str:
+        return "\n".join((self.headline, *map(plain, self.body)))
+
+
+def plain(line: Line) -> str:
+    if isinstance(line, Timed):
+        return line.prefix + line.words
+    return line if isinstance(line, str) else line.text
+
+
+class Rate(Value, frozen=True):
+    """At most `count` in any `seconds`."""
+
+    count: int
+    seconds: float
+
+
+class Limits(Value, frozen=True):
+    overall: tuple[Rate, ...]
+    chat: tuple[Rate, ...]
+    length: int  # of `Message.text` in UTF-16 units; the adapter can send any message this long
+    group: tuple[Rate, ...] = ()  # for a group or channel, on top of `chat`
+    caption_length: int = 0  # with a picture, if that is less
+    in_flight: int = 64
+    paced_replies: bool = True  # whether replies to commands spend the same budget
+    edits: bool = True
+    daily: int = 0  # sends in a UTC day, where they cost money
+    paid: Rate | None = None  # a faster overall rate, at a price for each send beyond the free one
+
+
+class SendError(WicketbotError):
+    """An adapter raises one of the subclasses for every failure."""
+
+
+class Wait(SendError):
+    """Nothing was sent; the platform says when to come back."""
+
+    def __init__(self, seconds: float, *, everywhere: bool) -> None:
+        super().__init__(f"rate limited for {seconds:g} s")
+        self.seconds = seconds
+        self.everywhere = everywhere
+
+
+class TryAgain(SendError):
+    """The platform is failing or out of reach, or the token is refused. It may or may not have sent."""
+
+
+class ChatGone(SendError):
+    """For good: the chat blocked the bot, or was deleted. If `thread_only`, just that topic is gone."""
+
+    def __init__(self, reason: str, *, thread_only: bool = False) -> None:
+        super().__init__(reason)
+        self.thread_only = thread_only
+
+
+class ChatMoved(SendError):
+    def __init__(self, chat: str) -> None:
+        super().__init__(f"the chat moved to {chat}")
+        self.chat = chat
+
+
+class ChatClosed(SendError):
+    """For now: the bot lacks a right there, or the topic is closed."""
+
+
+class MessageGone(SendError):
+    """The message to edit or pin was deleted."""
+
+
+class Rejected(SendError):
+    """The platform will never take this message."""
+
+
+class Command(Value, frozen=True):
+    name: str
+    summary: str
+    argument: str = ""  # the name of its one free-text argument, if it has one
+    hint: str = ""
+    lookup: bool = False  # it changes nothing, so its reply may be private
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A typed command or a pressed button."""
+
+    place: Place  # where it applies: the place it came from, or the channel that it named
+    command: str  # lower case, with no slash
+    argument: str
+    reply: Callable[[Message], Awaitable[None]]  # raises as `Platform.send` does
+    is_admin: Callable[[], Awaitable[bool]]
+    missing_permission: Callable[[], Awaitable[str]]  # what the bot lacks to post at `place`, or ""
+    user: str = ""
+    pressed: bool = False
+
+
+class Desk(Protocol):
+    """Where an adapter hands in what happens on its platform."""
+
+    @property
+    def commands(self) -> Sequence[Command]: ...
+
+    async def handle(self, request: Request) -> None:
+        """Answer through `request.reply`, or not at all if the chat is shut out. Never raises."""
+
+    def suggest(self, place: Place, command: str, typed: str) -> list[tuple[str, str]]:
+        """At most 25 completions, each a label and an argument, at once."""
+
+    def replies_privately(self, place: Place, command: str) -> bool: ...
+
+    def chat_gone(self, place: Place) -> None:
+        """The bot was blocked or removed there, or it was deleted. With no `thread`, its topics go too."""
+
+    def server_gone(self, platform: str, server: str) -> None: ...
+
+    def chat_moved(self, place: Place, chat: str) -> None: ...
+
+    def report(self, part: str, problem: str | None) -> None:
+        """That part is failing or, with None, works. Repeats are harmless."""
+
+
+class Platform(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def limits(self) -> Limits: ...
+
+    async def start(self, desk: Desk) -> str:
+        """Connect and listen; return a line for the operator, such as the invite link.
+
+        Raises `TryAgain` if the platform is out of reach (it may be called again), and a plain
+        `WicketbotError` that says what to do if the credentials are wrong.
+        """
+
+    async def check(self) -> str:
+        """Try the credentials without listening, and say whose they are. Raises as `start` does."""
+
+    async def stop(self) -> None: ...
+
+    async def send(self, place: Place, message: Message, nonce: str, *, paid: bool = False) -> str:
+        """Post once, with no retry or pacing, and return the message's id."""
+
+    async def edit(self, place: Place, message_id: str, message: Message) -> None: ...
+
+    async def pin(self, place: Place, message_id: str, *, pinned: bool = True) -> None: ...
+
+    async def open_thread(self, place: Place, title: str) -> Place:
+        """A new thread under `place`; `place` itself where there can be none."""

@@ -1,0 +1,15 @@
+"""What history says about one match, read once so that `step` needs no database."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from core.forecast import MatchModel
+from core.match import Fixture, Lineups, Toss
+
+
+@dataclass(frozen=True, slots=True)
+class MatchContext:
+    model: MatchModel
+
+
+ContextSource = Callable[[Fixture, Lineups, Toss | None], MatchContext]

@@ -1,0 +1,126 @@
+"""The parts of Cricsheet's JSON format that the product reads."""
+
+from datetime import date
+from typing import Annotated
+
+from msgspec import Meta, Struct, field
+
+Runs = Annotated[int, Meta(ge=0, le=5000)]
+
+
+class Node(Struct, gc=False):
+    pass
+
+
+class BallRuns(Node):
+    batter: Runs
+    non_boundary: bool = False
+
+
+class Extras(Node):
+    wides: Runs = 0
+    noballs: Runs = 0
+    byes: Runs = 0
+    legbyes: Runs = 0
+    penalty: Runs = 0
+
+
+class Fielder(Node):
+    name: str = ""
+    substitute: bool = False
+
+
+class Wicket(Node):
+    player_out: str
+    kind: str
+    fielders: tuple[Fielder, ...] = ()
+
+
+class Ball(Node):
+    batter: str
+    bowler: str
+    non_striker: str
+    runs: BallRuns
+    extras: Extras | None = None
+    wickets: tuple[Wicket, ...] = ()
+
+
+class Over(Node):
+    over: Annotated[int, Meta(ge=0, lt=1000)]
+    deliveries: Annotated[tuple[Ball, ...], Meta(max_length=99)]
+
+
+class Target(Node):
+    runs: Runs = 0
+    overs: Annotated[float, Meta(ge=0, lt=1000)] = 0
+
+
+class PenaltyRuns(Node):
+    pre: Runs = 0
+    post: Runs = 0
+
+
+class Innings(Node):
+    team: str
+    overs: tuple[Over, ...] = ()
+    target: Target = field(default_factory=Target)
+    penalty_runs: PenaltyRuns = field(default_factory=PenaltyRuns)
+    absent_hurt: tuple[str, ...] = ()
+    declared: bool = False
+    forfeited: bool = False
+
+
+class Margin(Node):
+    innings: int = 0
+    runs: int = 0
+    wickets: int = 0
+
+
+class Outcome(Node):
+    winner: str = ""
+    by: Margin = field(default_factory=Margin)
+    result: str = ""
+    method: str = ""
+    eliminator: str = ""
+    bowl_out: str = ""
+
+
+class Event(Node):
+    name: str = ""
+    match_number: int = 0
+    stage: str = ""
+
+
+class Toss(Node):
+    winner: str
+    decision: str
+
+
+class Registry(Node):
+    people: dict[str, str] = field(default_factory=dict)
+
+
+class Info(Node):
+    teams: tuple[str, str]
+    dates: Annotated[tuple[date, ...], Meta(min_length=1)]
+    match_type: str
+    outcome: Outcome
+    gender: str = "male"
+    team_type: str = "club"
+    balls_per_over: int = 6
+    event: Event = field(default_factory=Event)
+    venue: str = ""
+    city: str = ""
+    toss: Toss | None = None
+    players: dict[str, tuple[str, ...]] = field(default_factory=dict)
+    registry: Registry = field(default_factory=Registry)
+
+
+class FileMeta(Node):
+    revision: int = 1
+
+
+class Match(Node):
+    info: Info
+    innings: Annotated[tuple[Innings, ...], Meta(max_length=20)] = ()
+    meta: FileMeta = field(default_factory=FileMeta)

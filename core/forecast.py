@@ -1,0 +1,41 @@
+"""What the engine needs from a forecaster."""
+
+from datetime import date
+from typing import Protocol
+
+from core.match import Fixture, Lineups, Toss, Value
+from core.scorecard import Scorecard
+
+
+class Forecast(Value, frozen=True):
+    """For the side batting in the card's last innings; for the fixture's first side before any ball."""
+
+    win: float
+    total: int = 0  # 0 before the first ball
+    low: int = 0  # `low` to `high` is the 80% range, where there is one
+    high: int = 0
+    draw: float = 0.0
+    finish: int = 0  # in a chase that is likely to be won, the ball it is won on
+
+
+class SimilarMatch(Value, frozen=True):
+    """A past innings that stood as this one does."""
+
+    batting: str
+    bowling: str
+    played: date
+    total: int
+    won: bool | None
+
+
+class MatchModel(Protocol):
+    """A forecaster with one match's ratings already looked up."""
+
+    def forecast(self, card: Scorecard) -> Forecast | None:
+        """None where the model has nothing to say, as in a super over."""
+
+    def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]: ...
+
+
+class Forecaster(Protocol):
+    def for_match(self, fixture: Fixture, lineups: Lineups, toss: Toss | None) -> MatchModel: ...

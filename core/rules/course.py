@@ -1,0 +1,125 @@
+"""Rules for the course of a match: the toss, each innings' end and terms, breaks, and the result."""
+
+from dataclasses import dataclass
+
+from core.context import MatchContext
+from core.events import InningsEnd, Kind, Paused, Result, Resumed, Target, TossWon
+from core.ledger import Claims
+from core.match import Format, Pause, Score
+from core.rules.play import at_the_crease, match_lead
+from core.scorecard import Innings, Scorecard, lead
+from core.state import MatchState
+
+HOLD_UPS = frozenset({Pause.RAIN, Pause.WET_OUTFIELD, Pause.BAD_LIGHT, Pause.DELAY})
+
+
+@dataclass(slots=True)
+class Course:
+    context: MatchContext
+    claims: Claims
+    before: MatchState
+    after: MatchState
+
+    @property
+    def shape(self) -> Format:
+        return self.after.fixture.format
+
+
+def _position(state: MatchState) -> tuple[int, Score | None]:
+    """Where play stands: its latest ball, and the score of the latest innings that has begun."""
+    return next(((each.at, each.score) for each in reversed(state.card) if each.at), (0, None))
+
+
+def toss(course: Course) -> None:
+    won, before = course.after.toss, course.before
+    # A toss that the feed reveals once an over has gone is no longer news.
+    if won and won != before.toss and not (before.card and before.card[0].overs):
+        course.claims.claim(
+            course.claims.key(0, Kind.TOSS), 0, TossWon(won, course.context.model.forecast(())), None
+        )
+
+
+def innings_ends(course: Course) -> None:
+    card, claims = course.after.card, course.claims
+    for index in range(max(len(course.before.card) - 2, 0), len(card)):
+        innings, so_far = card[index], card[: index + 1]
+        if index < len(course.before.card) and _same_ending(innings, course.before.card[index]):
+            continue
+        key = claims.key(innings.number, Kind.INNINGS_END)
+        if not (innings.closure and _play_goes_on(so_far, course.shape)):
+            if claims.standing(key):
+                claims.withdraw(key, innings.at, innings.score)
+            continue
+        fact = InningsEnd(
+            max(innings.batters.values(), key=lambda each: (each.runs, -each.balls), default=None),
+            max(innings.bowlers.values(), key=lambda each: (each.wickets, -each.runs), default=None),
+            next((each.score for each in card[index + 1 : index + 2] if each.target), None),
+            match_lead(so_far, course.shape),
+            course.context.model.forecast(so_far),
+        )
+        claims.claim(key, innings.at or card[index - 1].at, fact, innings.score)
+
+
+def _same_ending(now: Innings, then: Innings) -> bool:
+    return now.score == then.score if now.closure else not then.closure
+
+
+def _play_goes_on(card: Scorecard, shape: Format) -> bool:
+    """Whether more may follow the card's last innings. If not, the result tells of its end."""
+    last = card[-1]
+    if shape is Format.MULTI_DAY:
+        return last.number < 3 or (last.number == 3 and lead(card) >= 0)
+    return last.number % 2 == 1 or last.runs == last.target - 1
+
+
+def terms(course: Course) -> None:
+    if not course.after.card:
+        return
+    now, claims = course.after.card[-1], course.claims
+    then = next((each for each in course.before.card if each.number == now.number), None)
+    target, ball_limit = (then.target, then.ball_limit) if then else (0, 0)
+    revised = 0 < target != now.target or 0 < ball_limit != now.ball_limit
+    if not revised and (target or not now.target):
+        return
+    ended = claims.standing(claims.key(now.number - 1, Kind.INNINGS_END))
+    if not revised and ended and isinstance(ended.fact, InningsEnd) and ended.fact.chase:
+        return
+    key = claims.key(now.number, Kind.STATUS, "terms", now.target, now.ball_limit)
+    if not claims.standing(key):
+        at = max(now.terms_at - 1, _position(course.before)[0], ended.at if ended else 0)
+        claims.claim(key, at, Target(revised), now.score)
+
+
+def breaks(course: Course) -> None:
+    before, after, claims = course.before, course.after, course.claims
+    if after.pauses > before.pauses and after.pause:
+        at, score = _position(after)
+        card = after.card
+        interval = card and course.shape is Format.MULTI_DAY and after.pause not in HOLD_UPS
+        fact = Paused(
+            after.pause,
+            after.status.day,
+            at_the_crease(card[-1]) if card else (),
+            match_lead(card, course.shape) if card else None,
+            course.context.model.forecast(card) if interval else None,
+        )
+        claims.claim(claims.key(0, Kind.STATUS, "pause", after.pauses), at, fact, score)
+    elif before.pause and not after.pause and not after.finished:
+        at, score = _position(before)
+        # Play resumes after lunch and tea as a matter of course, and a delayed start has the start's alert.
+        if score and not score.closure and (before.pause in HOLD_UPS or before.pause is Pause.STUMPS):
+            key = claims.key(0, Kind.STATUS, "resume", after.pauses)
+            claims.claim(key, at, Resumed(before.pause, after.status.day), score)
+
+
+def result(course: Course) -> None:
+    after = course.after
+    if not (after.finished or course.before.finished):
+        return
+    key, (at, score) = course.claims.key(0, Kind.RESULT), _position(after)
+    told = course.claims.standing(key)
+    if after.finished:
+        scores = tuple(each.score for each in after.card if each.at)
+        course.claims.claim(key, at, Result(after.status.summary, after.status.winner, scores), None)
+    elif told:
+        course.claims.withdraw(key, told.at, score)

@@ -1,0 +1,1 @@
+"""Forecasts: features, ratings, models, training and backtests."""

@@ -1,0 +1,3 @@
+from wicketbot.cli import main
+
+main()
