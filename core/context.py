@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from core.forecast import MatchModel
 from core.match import Fixture, Lineups, Toss
+from core.records import EMPTY, RecordBook
 
 
 @dataclass(frozen=True, slots=True)
 class MatchContext:
     model: MatchModel
+    book: RecordBook = EMPTY
 
 
 ContextSource = Callable[[Fixture, Lineups, Toss | None], MatchContext]

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from core.forecast import Forecast
 from core.match import Batting, Bowling, Dismissal, Pause, Player, Score, Team, Toss, Value
+from core.records import Best, Feat, Scope
 
 
 class Kind(StrEnum):
@@ -20,6 +21,11 @@ class Kind(StrEnum):
     INNINGS_END = "innings_end"
     STATUS = "status"
     RESULT = "result"
+    RECORD = "record"
+    CAREER_MILESTONE = "career_milestone"
+    PARTNERSHIP = "partnership"
+    COLLAPSE = "collapse"
+    SWING = "swing"
 
 
 class Change(StrEnum):
@@ -197,6 +203,67 @@ class Result(Fact, frozen=True):
     scores: tuple[Score, ...]
 
 
+class _Landmark(Fact, frozen=True):
+    correctable = True
+    who: tuple[Player, ...]
+    figure: int
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return self.who
+
+    @property
+    def value(self) -> int:
+        return self.figure
+
+
+class Record(_Landmark, frozen=True):
+    kind = Kind.RECORD
+    feat: Feat
+    scope: Scope
+    previous: Best
+    on_record: int  # the matches that the claim rests on; 0 if they are all that there have been
+    final: bool = False  # the finished figure, told after the ball that passed the old record
+    wicket: int = 0  # of a stand
+    cost: int = 0  # the runs that a bowler gave
+
+
+class CareerBest(_Landmark, frozen=True):
+    kind = Kind.RECORD
+    feat: Feat
+    scope: Scope
+    previous: Best
+    cost: int = 0
+
+
+class CareerMark(_Landmark, frozen=True):
+    kind = Kind.CAREER_MILESTONE
+    scope: Scope
+    bowling: bool = False  # the mark is in wickets, not runs
+
+
+class Partnership(_Landmark, frozen=True):
+    kind = Kind.PARTNERSHIP
+    wicket: int
+
+
+class Collapse(Fact, frozen=True):
+    kind = Kind.COLLAPSE
+    correctable = True
+    wickets: int
+    runs: int
+    balls: int
+
+
+class Swing(_OverEnd, frozen=True):
+    """The favourite has changed: the batting side's chance at the last forecast, and at this one."""
+
+    kind = Kind.SWING
+    correctable = True
+    was: float
+    now: float
+
+
 AnyFact = (
     TossWon
     | Started
@@ -213,6 +280,12 @@ AnyFact = (
     | Paused
     | Resumed
     | Result
+    | Record
+    | CareerBest
+    | CareerMark
+    | Partnership
+    | Collapse
+    | Swing
 )
 
 

@@ -1,6 +1,6 @@
 """The rules that raise events. A new alert is a fact in `core.events`, a rule here, and its wording."""
 
-from core.rules import course, play
+from core.rules import careers, course, play, records, turns
 
 PLAY_RULES = (
     play.start,
@@ -9,7 +9,18 @@ PLAY_RULES = (
     play.batter_milestones,
     play.five_wickets,
     play.hat_tricks,
+    careers.career_runs,
+    careers.career_wickets,
+    careers.best_scores,
+    careers.best_bowling,
+    turns.century_stands,
+    turns.collapses,
+    records.highest_scores,
+    records.best_bowling,
+    records.highest_stands,
+    records.highest_totals,
     play.over_scores,
     play.outlooks,
+    turns.swings,
 )
 COURSE_RULES = (course.toss, course.innings_ends, course.terms, course.breaks, course.result)
