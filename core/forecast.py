@@ -1,10 +1,35 @@
 """What the engine needs from a forecaster."""
 
 from datetime import date
+from enum import StrEnum
 from typing import Protocol
 
 from core.match import Fixture, Lineups, Toss, Value
 from core.scorecard import Scorecard
+
+
+class Factor(StrEnum):
+    """Something that bears on a forecast. The comment says what a reason's `value` and `name` hold."""
+
+    SET_BATTER = "set batter"  # their runs; who
+    WICKETS_IN_HAND = "wickets in hand"  # how many
+    WICKETS_DOWN = "wickets down"  # how many
+    COLLAPSE = "collapse"  # wickets lost in the last five overs
+    SURGE = "surge"  # runs in the last five overs
+    SQUEEZE = "squeeze"  # likewise
+    ASKING_RATE = "asking rate"  # runs needed an over
+    ASKING_RATE_A_BALL = "asking rate a ball"  # as The Hundred counts it
+    STRONGER_SIDE = "stronger side"  # nothing; which
+    AT_HOME = "at home"  # nothing; which side
+    HIGH_SCORING_GROUND = "high-scoring ground"
+    LOW_SCORING_GROUND = "low-scoring ground"
+    TIME_SHORT = "time short"
+
+
+class Reason(Value, frozen=True):
+    factor: Factor
+    value: float = 0
+    name: str = ""
 
 
 class Forecast(Value, frozen=True):
@@ -16,6 +41,7 @@ class Forecast(Value, frozen=True):
     high: int = 0
     draw: float = 0.0
     finish: int = 0  # in a chase that is likely to be won, the ball it is won on
+    why: tuple[Reason, ...] = ()  # the weightiest first
 
 
 class SimilarMatch(Value, frozen=True):

@@ -1,0 +1,24 @@
+"""A few plain words on why a forecast stands as it does."""
+
+from core.forecast import Factor, Forecast
+
+_PHRASES = {
+    Factor.SET_BATTER: "{name} well set",
+    Factor.WICKETS_IN_HAND: "{value:.0f} wickets in hand",
+    Factor.WICKETS_DOWN: "{value:.0f} wickets down",
+    Factor.COLLAPSE: "{value:.0f} quick wickets",
+    Factor.SURGE: "scoring freely",
+    Factor.SQUEEZE: "runs drying up",
+    Factor.ASKING_RATE: "{value:.1f} an over needed",
+    Factor.ASKING_RATE_A_BALL: "{value:.1f} a ball needed",
+    Factor.STRONGER_SIDE: "{name} the stronger side",
+    Factor.AT_HOME: "{name} at home",
+    Factor.HIGH_SCORING_GROUND: "a high-scoring ground",
+    Factor.LOW_SCORING_GROUND: "a low-scoring ground",
+    Factor.TIME_SHORT: "time running out",
+}
+
+
+def why(forecast: Forecast) -> str:
+    """Such as "Kohli well set, 7 wickets in hand"; empty when nothing stands out."""
+    return ", ".join(_PHRASES[each.factor].format(name=each.name, value=each.value) for each in forecast.why)

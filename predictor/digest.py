@@ -1,0 +1,86 @@
+"""A finished match boiled down to what ratings learn from."""
+
+from collections.abc import Iterator
+from datetime import date
+
+from msgspec import Struct
+
+from core.match import NOT_OUT, Closure, Fixture, Format, Lineups, Score, Team, Toss
+from core.played import PlayedInnings, PlayedMatch
+from core.scorecard import Scorecard, record_ball
+
+
+class Knock(Struct, gc=False):
+    """One batter's innings."""
+
+    runs: int = 0
+    balls: int = 0
+    boundaries: int = 0
+    out: bool = False
+
+
+class InningsDigest(Struct, gc=False):
+    score: Score
+    knocks: dict[str, Knock]  # by player id, in batting order
+
+
+class Digest(Struct, gc=False):
+    fixture: Fixture
+    toss: Toss | None
+    lineups: Lineups
+    innings: list[InningsDigest]  # without super overs
+    winner: Team | None  # None for a tie too, whoever won the super over
+    outcome: str
+    uninterrupted: bool  # a limited-overs match played to its full length
+
+    @property
+    def day(self) -> date:
+        return self.fixture.start.date()
+
+
+def digest(match: PlayedMatch) -> Digest:
+    innings = [_innings(each) for each in _main_innings(match)]
+    winner = match.result.winner if match.outcome == "won" else None
+    return Digest(
+        match.fixture, match.toss, match.lineups, innings, winner, match.outcome, _uninterrupted(match)
+    )
+
+
+def day_of(match: PlayedMatch) -> date:
+    return match.fixture.start.date()
+
+
+def cards(match: PlayedMatch) -> Iterator[Scorecard]:
+    """The card after each ball, as the engine keeps it in live play."""
+    card: Scorecard = ()
+    for innings in _main_innings(match):
+        for ball in innings.deliveries:
+            card = record_ball(card, ball, match.fixture.format)
+            yield card
+
+
+def _main_innings(match: PlayedMatch) -> tuple[PlayedInnings, ...]:
+    return match.innings if match.fixture.format is Format.MULTI_DAY else match.innings[:2]
+
+
+def _innings(innings: PlayedInnings) -> InningsDigest:
+    knocks: dict[str, Knock] = {}
+    for ball in innings.deliveries:
+        knock = knocks.get(ball.batter.id) or knocks.setdefault(ball.batter.id, Knock())
+        if ball.non_striker and ball.non_striker.id not in knocks:
+            knocks[ball.non_striker.id] = Knock()
+        knock.runs += ball.bat_runs
+        knock.balls += not ball.wides
+        knock.boundaries += ball.boundary
+        for dismissal in ball.dismissals:
+            knocks.setdefault(dismissal.player.id, Knock()).out = dismissal.kind not in NOT_OUT
+    return InningsDigest(innings.score, knocks)
+
+
+def _uninterrupted(match: PlayedMatch) -> bool:
+    limit = match.fixture.format.ball_limit
+    if not limit or len(match.innings) < 2 or match.method or match.outcome == "no result":
+        return False
+    first, chase = match.innings[0].score, match.innings[1].score
+    batted_out = first.closure is Closure.ALL_OUT or first.wickets >= 9 or first.balls > limit - 3
+    return batted_out and chase.ball_limit == limit and chase.balls > 0

@@ -1,0 +1,71 @@
+"""Fitted models on disk: compressed MessagePack, which unlike a pickle can hold no code."""
+
+import io
+import lzma
+import os
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import numpy as np
+
+from core.errors import WicketbotError
+from predictor.paper.shelf import Shelf
+from predictor.ratings.book import Ratings
+
+MODEL_FILE = "forecaster.msgpack.xz"
+SHIPPED = Path(__file__).parent / "shipped"
+# Rises with any change to the features or to what is stored, so that an older file is not misread.
+VERSION = 1
+
+T = TypeVar("T")
+
+
+class ModelFileError(WicketbotError):
+    """A fitted model cannot be read or written."""
+
+
+class Fitted(msgspec.Struct):
+    ratings: Ratings  # as they stood after the last match that the weights were fitted on
+    shelves: dict[str, Shelf]
+
+
+def prepare(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise ModelFileError(f"cannot make the folder {folder}: {error.strerror}") from None
+
+
+def write(path: Path, value: object) -> None:
+    """Replace the file in one step, so that a running bot never reads half of it."""
+    prepare(path.parent)
+    packed = msgspec.msgpack.encode(value, enc_hook=_pack_array, order="deterministic")
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_bytes(lzma.compress(bytes([VERSION]) + packed, preset=3))
+        draft.replace(path)
+    except OSError as error:
+        raise ModelFileError(f"cannot write {path}: {error.strerror}") from None
+
+
+def read(path: Path, kind: type[T]) -> T:
+    try:
+        content = memoryview(lzma.decompress(path.read_bytes()))
+        if content[:1] != bytes([VERSION]):
+            raise ModelFileError(f"{path} is from another version of wicketbot; run `wicketbot train` again")
+        return msgspec.msgpack.decode(content[1:], type=kind, dec_hook=_unpack_array)
+    except OSError as error:
+        raise ModelFileError(f"cannot read {path}: {error.strerror}") from None
+    except (lzma.LZMAError, msgspec.DecodeError):
+        raise ModelFileError(f"{path} is damaged; run `wicketbot train` again") from None
+
+
+def _pack_array(array: np.ndarray) -> bytes:
+    buffer = io.BytesIO()
+    np.save(buffer, array, allow_pickle=False)
+    return buffer.getvalue()
+
+
+def _unpack_array(_: type, packed: bytes) -> Any:
+    return np.load(io.BytesIO(packed), allow_pickle=False)

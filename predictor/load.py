@@ -1,0 +1,110 @@
+"""The forecaster that the bot uses: the right weights, and ratings that keep up with history."""
+
+import logging
+from datetime import timedelta
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.errors import WicketbotError
+from core.forecast import MatchModel
+from core.match import Fixture, Lineups, Player, Team, Toss
+from core.people import People, Person
+from predictor import files
+from predictor.digest import digest
+from predictor.files import MODEL_FILE, SHIPPED, Fitted, ModelFileError
+from predictor.forecaster import MODELS, match_model
+from predictor.ratings.book import Ratings
+
+if TYPE_CHECKING:
+    from storage.history import History
+
+_RATINGS_FILE = "ratings.msgpack.xz"
+
+log = logging.getLogger(__name__)
+
+
+class LiveForecaster:
+    """Meets `Forecaster` and `People`. Each new match gets the latest ratings in the data folder."""
+
+    def __init__(self, home: Path, model: str) -> None:
+        self._model, self._path = model, models_folder(home) / _RATINGS_FILE
+        self._fitted = best_fitted(home)
+        self._written = 0
+        self._catch_up()
+
+    @property
+    def people(self) -> People:
+        return self
+
+    def for_match(self, fixture: Fixture, lineups: Lineups, toss: Toss | None) -> MatchModel:
+        self._catch_up()
+        return match_model(self._fitted, self._model, fixture, lineups, toss)
+
+    def identify(self, player: Player, team: Team) -> str | None:
+        return self._fitted.ratings.register.identify(player, team)
+
+    def search(self, typed: str) -> list[Person]:
+        return self._fitted.ratings.register.search(typed)
+
+    def _catch_up(self) -> None:
+        try:
+            if (written := self._path.stat().st_mtime_ns) != self._written:
+                self._written = written
+                refreshed = files.read(self._path, Ratings)
+                # Ratings mean the same whichever weights they came with, so the fuller are the better.
+                if _is_ahead(refreshed, self._fitted.ratings):
+                    self._fitted.ratings = refreshed
+        except OSError:
+            return
+        except ModelFileError as error:
+            log.warning("Keeping the ratings in use: %s", error)
+
+
+def load_forecaster(home: Path, model: str = "default") -> LiveForecaster:
+    return LiveForecaster(home, model_named(model))
+
+
+def refresh_ratings(home: Path, history: "History") -> None:
+    """Move the fitted ratings on by the stored matches since. Starting afresh takes in late arrivals."""
+    ratings = best_fitted(home).ratings
+    fitted_on = ratings.matches
+    for match in history.matches(since=ratings.through + timedelta(days=1)):
+        ratings.learn(digest(match))
+    if ratings.matches > fitted_on:
+        files.write(models_folder(home) / _RATINGS_FILE, ratings)
+
+
+def model_named(typed: str) -> str:
+    if (name := typed.strip().lower()) not in MODELS:
+        raise WicketbotError(f"there is no model called {typed!r}; choose {' or '.join(MODELS)}")
+    return name
+
+
+def models_folder(home: Path) -> Path:
+    return home / "models"
+
+
+def adopt(home: Path, trained: Fitted) -> bool:
+    """Make newly trained models the bot's own, unless those in use saw as late a match, or more matches."""
+    if better := _supersedes(trained, best_fitted(home)):
+        files.write(models_folder(home) / MODEL_FILE, trained)
+    return better
+
+
+def _supersedes(trained: Fitted, other: Fitted) -> bool:
+    """Whether a model saw later matches than another, and no fewer."""
+    return trained.ratings.through > other.ratings.through and _is_ahead(trained.ratings, other.ratings)
+
+
+def best_fitted(home: Path) -> Fitted:
+    fitted, path = files.read(SHIPPED / MODEL_FILE, Fitted), models_folder(home) / MODEL_FILE
+    try:
+        if path.exists() and _supersedes(trained := files.read(path, Fitted), fitted):
+            return trained
+    except ModelFileError as error:
+        log.warning("Using the shipped model: %s", error)
+    return fitted
+
+
+def _is_ahead(ratings: Ratings, other: Ratings) -> bool:
+    return ratings.through >= other.through and ratings.matches >= other.matches

@@ -1,0 +1,50 @@
+"""The course of a limited-overs match, which is the same whichever model forecasts it."""
+
+from abc import ABC, abstractmethod
+from statistics import fmean
+
+from core.forecast import Forecast, SimilarMatch
+from core.match import Fixture, Toss
+from core.scorecard import Innings, Scorecard
+from predictor import situation
+
+
+class LimitedOversModel(ABC):
+    def __init__(self, fixture: Fixture, toss: Toss | None) -> None:
+        self.fixture, self.shape, self._toss = fixture, fixture.format, toss
+
+    def forecast(self, card: Scorecard) -> Forecast | None:
+        if not card:
+            return self._before_play()
+        if card[-1].number == 1:
+            return self._first_innings(card[-1])
+        if self.shape.is_super_over(card[-1].number) or not (chase := situation.with_target(card)):
+            return None
+        return self._chase(chase)
+
+    @abstractmethod
+    def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]: ...
+
+    @abstractmethod
+    def setting(self, innings: Innings) -> Forecast:
+        """The forecast in a first innings that goes on."""
+
+    @abstractmethod
+    def chasing(self, card: Scorecard) -> Forecast:
+        """The forecast in a chase that has a target and goes on."""
+
+    def _before_play(self) -> Forecast:
+        chances = []
+        for side in situation.batting_first(self.fixture, self._toss):
+            win = self.setting(Innings(1, side)).win
+            chances.append(win if side.id == self.fixture.teams[0].id else 1 - win)
+        return Forecast(fmean(chances))
+
+    def _first_innings(self, innings: Innings) -> Forecast:
+        if not (innings.closure or situation.is_spent(innings, self.shape)):
+            return self.setting(innings)
+        chase = self._chase((innings, situation.coming_chase(innings, self.fixture)))
+        return Forecast(1 - chase.win, innings.runs, innings.runs, innings.runs)
+
+    def _chase(self, card: Scorecard) -> Forecast:
+        return situation.decided(card[-1], self.shape) or self.chasing(card)

@@ -1,0 +1,116 @@
+"""`wicketbot train` and `wicketbot backtest`."""
+
+import csv
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from datetime import date, datetime, timedelta
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from core.errors import MatchFileError, WicketbotError
+
+T = TypeVar("T")
+
+# Day-first and month-first numbers are left out, since 03/04/2024 could be either.
+_DATE_SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%Y")
+
+
+def _day(typed: str) -> date:
+    for spelling in (*_DATE_SPELLINGS, "%Y%m%d"):
+        try:
+            return datetime.strptime(typed.replace(",", " ").strip(), spelling).date()  # noqa: DTZ007
+        except ValueError:
+            continue
+    raise typer.BadParameter(f"{typed!r} is not a clear date; write it year first, as 2024-01-31")
+
+
+def train(
+    before: Annotated[
+        date | None, typer.Option(parser=_day, metavar="DATE", help="Use only matches before this day.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write an experiment here; the bot never uses it.")
+    ] = None,
+) -> None:
+    """Fit the forecast models to the stored history."""
+    from predictor import files, load
+    from predictor.train import fit, study
+    from storage.history import History
+    from wicketbot.settings import load_settings
+
+    home = load_settings().home
+    own = load.models_folder(home)
+    if out and out.resolve() == own.resolve():
+        raise WicketbotError(f"{out} is the bot's own folder of models; give --out another")
+    files.prepare(out or own)
+    with closing(History(home)) as history:
+        lessons = study(_progress(history.matches(before=before), "Reading matches", history.count()))
+    fitted = fit(lessons, lambda steps: _progress(steps, "Fitting models", len(steps)))
+    typer.echo(f"Fitted on {fitted.ratings.matches:,} matches, up to {fitted.ratings.through}.")
+    if out:
+        files.write(out / files.MODEL_FILE, fitted)
+        typer.echo(f"Wrote {out}. Try it with `wicketbot backtest PATH --weights {out} --csv OUT`.")
+    elif load.adopt(home, fitted):
+        typer.echo("The bot will use these models from its next start.")
+    else:
+        current = load.best_fitted(home).ratings
+        typer.echo(
+            f"The bot keeps its models, which saw {current.matches:,} matches up to {current.through}: "
+            "new ones must see later matches, and no fewer. To keep an experiment, give --out."
+        )
+
+
+def backtest(
+    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Cricsheet files, folders or zips.")],
+    out: Annotated[Path, typer.Option("--csv", metavar="OUT", help="Where to write the forecasts.")],
+    since: Annotated[
+        date | None, typer.Option(parser=_day, metavar="DATE", help="Forecast only matches from this day on.")
+    ] = None,
+    model: Annotated[str, typer.Option(help="default, or knn for the nearest-neighbour model.")] = "default",
+    weights: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="A folder that `train --out` wrote.")
+    ] = None,
+) -> None:
+    """Write the forecasts that the bot would have sent for past matches."""
+    from core.cricsheet.files import find_matches
+    from predictor import files, load
+    from predictor.backtest import COLUMNS, Trial, rows
+    from storage.history import History
+    from wicketbot.settings import load_settings
+
+    home, model = load_settings().home, load.model_named(model)
+    if out.suffix.lower() in (".json", ".zip"):
+        raise WicketbotError(f"--csv {out} looks like a match file, which would be overwritten")
+    fitted = files.read(weights / files.MODEL_FILE, files.Fitted) if weights else load.best_fitted(home)
+    trial, broken = Trial(fitted, since), []
+
+    def skip(error: MatchFileError) -> None:
+        broken.append(error)
+        typer.echo(f"wicketbot: skipped {error}", err=True)
+
+    trial.take(_progress(find_matches(paths), "Reading matches"), skip)
+    if not len(trial):
+        raise WicketbotError("there are no matches to forecast" + (f" from {since} on" if since else ""))
+    with closing(History(home)) as history:
+        stored = history.matches(since=fitted.ratings.through + timedelta(days=1))
+        matches = _progress(trial.matches(stored, model), "Forecasting", len(trial))
+        lines = [row for each in matches for row in rows(*each)]
+    try:
+        out.parent.mkdir(parents=True, exist_ok=True)
+        with out.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([COLUMNS, *lines])
+    except OSError as error:
+        raise WicketbotError(f"cannot write {out}: {error.strerror}") from None
+    typer.echo(f"Wrote {len(lines):,} forecasts for {len({line[0] for line in lines}):,} matches to {out}.")
+    if broken:
+        raise typer.Exit(1)
+
+
+def _progress(items: Iterable[T], label: str, total: int | None = None) -> Iterator[T]:
+    from rich.console import Console
+    from rich.progress import track
+
+    console = Console(stderr=True)
+    yield from track(items, label, total, console=console, transient=True, disable=not console.is_terminal)
