@@ -1,0 +1,152 @@
+"""From pages of ESPN's commentary to a run of deliveries with no hole in it."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from core.feeds.espn import schema
+from core.feeds.espn.schema import balls_in, plain
+from core.feeds.espn.sheets import side_named
+from core.match import (
+    BOWLERS_WICKETS,
+    Batting,
+    Bowling,
+    Delivery,
+    Dismissal,
+    Format,
+    Player,
+    Stated,
+    Team,
+    Update,
+    sequence_of,
+)
+
+PAGE_SIZE = 25
+_PLACEHOLDER = "999999999999999"
+_BOUNDARIES = ("3", "4")
+_KINDS = {"leg before wicket": "lbw", "retired not out (hurt)": "retired hurt", "": "out"}
+_FIELDER = re.compile(r" (?:c|st) (.+?) b | run out \((.+?)\) \d")
+
+_player = lru_cache(maxsize=2048)(schema.Athlete.player)
+_side = lru_cache(maxsize=256)(side_named)
+
+
+class Cursor(NamedTuple):
+    items: int = 0  # how many of the commentary's items have been read
+    page_size: int = PAGE_SIZE
+    sequence: int = 0  # of the latest ball read
+
+
+def read_page(body: bytes) -> schema.Page:
+    return schema.decode(body, schema.PlayByPlay).commentary
+
+
+def join_pages(listed: Update, pages: dict[int, schema.Page], cursor: Cursor) -> Update:
+    """`listed` with the balls of those pages, which were read on from `cursor`."""
+    first = min(pages)
+    size = pages[first].page_size or len(pages[first].items) or cursor.page_size
+    if cursor.items and pages[first].page_size not in (0, cursor.page_size):
+        return replace(listed, cursor=tuple(cursor._replace(page_size=size)))
+
+    items: list[schema.Item] = []
+    for number, page in sorted(pages.items()):
+        if page.page_index not in (0, number):
+            break
+        items += page.items
+        if len(page.items) < size:  # if a later page has balls, this one is stale and lacks some between
+            break
+    by_sequence = {ball.sequence: ball for item in items if (ball := _delivery(item, listed))}
+    balls = _unbroken([by_sequence[each] for each in sorted(by_sequence)], cursor.sequence)
+
+    # A shorter answer is most often a stale one, so the cursor goes back no more than a page at a time.
+    read = (first - 1) * size + len(items) if balls else 0
+    read = max(read, cursor.items - cursor.page_size, min(cursor.items, 1))
+    latest = max(cursor.sequence, balls[-1].sequence if balls else 0)
+    moved = Cursor(read, cursor.page_size if cursor.items else min(size, PAGE_SIZE), latest)
+    return replace(listed, deliveries=balls, cursor=tuple(moved) if read else ())
+
+
+def _unbroken(balls: list[Delivery], known: int) -> tuple[Delivery, ...]:
+    """An old item can be repeated on a later page, where it would seem that the balls between were gone."""
+    start = 0
+    for index, (before, ball) in enumerate(pairwise(balls), 1):
+        bowled = before.balls if before.innings == ball.innings else 0
+        if ball.sequence <= known and ball.balls > bowled + 2:
+            start = index
+    return tuple(balls[start:])
+
+
+def _delivery(item: schema.Item, listed: Update) -> Delivery | None:
+    over, innings, shape = item.over, item.innings, listed.fixture.format
+    if not (over.number and item.period) or str(item.id) == _PLACEHOLDER:
+        return None
+    batter, bowler = _player(item.batsman.athlete), _player(item.bowler.athlete)
+    team = _batting_side(item, listed)
+    if not (batter and bowler and team):
+        return None
+    partner = _player(item.other_batsman.athlete)
+    extras = over.wide + over.no_ball + over.byes + over.leg_byes
+    counted = innings.balls if shape is Format.HUNDRED else None
+    figures, numbered = item.bowler, 0 < item.sequence < sequence_of(item.period + 1, 0, 0)
+    return Delivery(
+        item.sequence if numbered else sequence_of(item.period, over.number - 1, over.ball),
+        item.period,
+        team,
+        balls_in(over.overs, shape.balls_per_over) if counted is None else counted,
+        batter,
+        partner,
+        bowler,
+        max(item.score_value - extras, 0) if item.batsman.runs is None else item.batsman.runs,
+        innings.target,
+        innings.ball_limit or min(balls_in(over.limit, shape.balls_per_over), shape.ball_limit),
+        str(item.play_type.id) in _BOUNDARIES,
+        over.wide,
+        over.no_ball,
+        over.byes,
+        over.leg_byes,
+        dismissals=_dismissals(item.dismissal, batter, bowler) if item.dismissal.dismissal else (),
+        stated=Stated(
+            innings.runs,
+            innings.wickets,
+            _batting(batter, item.batsman),
+            _batting(partner, item.other_batsman),
+            None
+            if figures.conceded is None
+            else Bowling(bowler, figures.balls, figures.conceded, figures.wickets),
+        ),
+    )
+
+
+def _batting_side(item: schema.Item, listed: Update) -> Team | None:
+    named = _side(listed.fixture, item.team.title)
+    return named or next((each.team for each in listed.scores if each.innings == item.period), None)
+
+
+def _batting(player: Player | None, raw: schema.Batsman) -> Batting | None:
+    if player is None or raw.total_runs is None:
+        return None
+    return Batting(player, raw.total_runs, raw.faced, raw.fours, raw.sixes)
+
+
+def _dismissals(raw: schema.Dismissal, striker: Player, bowler: Player) -> tuple[Dismissal, ...]:
+    kind, text = plain(raw.type).lower(), plain(raw.text).replace("†", "")
+    kind = _KINDS.get(kind, kind)
+    if kind.startswith("retired") and kind not in ("retired out", "retired not out"):
+        kind = "retired hurt"
+    credited = kind in BOWLERS_WICKETS
+    # Only a bowler's wicket is surely the striker's. Any other that names nobody is left to the total.
+    player = _player(raw.batsman.athlete) or (striker if credited else None)
+    if not player:
+        return ()
+    fielder, written = _player(raw.fielder.athlete), _FIELDER.search(text)
+    fielders: tuple[str, ...] = ()
+    if kind == "caught" and (" c & b " in text or (fielder and fielder.id == bowler.id)):
+        kind = "caught and bowled"
+    elif written:
+        fielders = tuple((written[1] or written[2]).split("/"))
+    elif fielder and kind in ("caught", "stumped", "run out"):
+        fielders = (fielder.short,)
+    return (Dismissal(player, kind, bowler if credited else None, fielders),)

@@ -1,0 +1,184 @@
+"""From ESPN's match list to fixtures, statuses and scores."""
+
+import logging
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+
+from msgspec import Raw
+from msgspec.structs import replace
+
+from core.errors import FeedError
+from core.feeds.espn import schema
+from core.feeds.espn.schema import balls_in, decode, plain
+from core.feeds.espn.sheets import toss_in
+from core.match import Closure, Fixture, Format, Pause, Phase, Score, Status, Team, Update
+from core.teams import make_team
+
+log = logging.getLogger(__name__)
+
+_HUNDRED_LEAGUES = {"19601", "21376"}
+_FORMATS = {
+    Format.T20: re.compile(r"\b(i?t20i?|twenty20)\b"),
+    Format.ONE_DAY: re.compile(r"\b(odi|list a|one.day)\b"),
+    Format.MULTI_DAY: re.compile(r"\b(test|first.class)\b"),
+}
+_PHASES = {"pre": Phase.COMING, "in": Phase.LIVE, "post": Phase.OVER}
+# The first that fits wins, so "Stumps (rain)" is stumps.
+_PAUSES = {
+    "stumps": Pause.STUMPS,
+    "lunch": Pause.LUNCH,
+    "tea": Pause.TEA,
+    "dinner|supper": Pause.DINNER,
+    "rain|drizzle": Pause.RAIN,
+    "wet": Pause.WET_OUTFIELD,
+    "bad light": Pause.BAD_LIGHT,
+    "innings break": Pause.INNINGS_BREAK,
+    "drinks|time.?out|review": Pause.DRINKS,
+    "delayed": Pause.DELAY,
+}
+_CLOSURES = {each.value: each for each in Closure}
+_LIMIT = re.compile(r"\([\d.]+/(\d{1,3}(?:\.\d)?) (ov|ball)")
+_TARGET = re.compile(r"\btarget (\d{1,4})\b")
+_REQUIRED = re.compile(r"\brequires? (\d{1,4}) runs?\b")
+_DAY = re.compile(r"\bDay (\d)\b")
+
+
+def read_matches(body: bytes) -> list[Update]:
+    panel = decode(body, schema.Panel)
+    if panel.scores is None and panel.events is None:
+        raise FeedError("ESPN's reply holds no match list")
+    matches, problem = [], None
+    for each in _read_group(panel) if panel.scores is None else _read_groups(panel.scores):
+        if isinstance(each, FeedError):
+            log.debug("A listed match is left out: %s", each)
+            problem = each
+        elif each.fixture.teams[0].id != each.fixture.teams[1].id:  # a final can be "TBA v TBA"
+            matches.append(each)
+    if problem and not matches:
+        raise problem
+    return matches
+
+
+def _read_groups(groups: tuple[Raw, ...]) -> Iterator[Update | FeedError]:
+    for raw in groups:
+        try:
+            yield from _read_group(decode(raw, schema.Group))
+        except FeedError as error:
+            yield error
+
+
+def _read_group(group: schema.Group) -> Iterator[Update | FeedError]:
+    league = group.leagues[0] if group.leagues else schema.League()
+    for raw in group.events or ():
+        try:
+            yield _update(decode(raw, schema.Event), league)
+        except FeedError as error:
+            yield error
+        except (ValueError, OverflowError) as error:
+            yield FeedError(f"ESPN's reply cannot be read ({error})")
+
+
+def _update(event: schema.Event, league: schema.League) -> Update:
+    fixture, contest = _fixture(event, league), event.competitions[0]
+    sides = list(zip(fixture.teams, contest.competitors, strict=True))
+    status = _status(contest.status or event.status, [team for team, each in sides if each.winner])
+    lines = {score.innings: score for team, each in sides for score in _scores(team, each, fixture.format)}
+    scores = tuple(lines[number] for number in sorted(lines))
+    if status.phase is Phase.LIVE:
+        scores = _with_coming_chase(scores, status.summary, fixture)
+    return Update(fixture, status, scores, toss=toss_in(status.summary, fixture))
+
+
+def _fixture(event: schema.Event, league: schema.League) -> Fixture:
+    contest = event.competitions[0]
+    grade, venue = contest.grade, contest.venue
+    first, second = (each.team for each in contest.competitors)
+    if not (first.title and second.title):
+        raise ValueError(f"match {event.id} has a side with no name")
+    women = "women" in f"{grade.name} {grade.general_class_card} {first.title} {second.title}".lower()
+    series_id, start = str(event.league_id or league.id), datetime.fromisoformat(event.date)
+    ground = plain(venue.full_name)
+    return Fixture(
+        str(event.id),
+        (
+            make_team(first.title, women=women, short=plain(first.abbreviation)),
+            make_team(second.title, women=women, short=plain(second.abbreviation)),
+        ),
+        Format.HUNDRED if series_id in _HUNDRED_LEAGUES else _format(grade),
+        start.astimezone(UTC) if start.tzinfo else start.replace(tzinfo=UTC),
+        women,
+        str(grade.international_class_id) not in ("", "0"),
+        plain(contest.description),
+        plain(league.name),
+        series_id,
+        ground,
+        plain(venue.address.city) or (ground.rpartition(", ")[2] if ", " in ground else ""),
+        plain(venue.address.country),
+    )
+
+
+def _format(grade: schema.MatchClass) -> Format:
+    for label in (grade.event_type, grade.general_class_card, grade.name):
+        for shape, words in _FORMATS.items():
+            if words.search(label.lower()):
+                return shape
+    return Format.T20
+
+
+def _status(raw: schema.Status | None, winners: list[Team]) -> Status:
+    if not raw or raw.type.state not in _PHASES:
+        raise ValueError("a match has no known state")
+    phase, summary, description = _PHASES[raw.type.state], plain(raw.summary), plain(raw.type.description)
+    if phase is Phase.OVER:
+        return Status(phase, summary or description, winner=winners[0] if len(winners) == 1 else None)
+    words = description.lower()
+    pause = next((each for key, each in _PAUSES.items() if re.search(rf"\b({key})\b", words)), None)
+    if not pause and phase is Phase.LIVE and words not in ("", "live"):
+        pause = Pause.DELAY
+    day = _DAY.search(raw.session)
+    return Status(phase, summary, pause, int(day[1]) if day else 0)
+
+
+def _scores(team: Team, side: schema.Competitor, shape: Format) -> Iterator[Score]:
+    # The target and the overs limit stand only in the display text, which has a part for each innings.
+    texts = iter(plain(side.score).split("&"))
+    for line in side.linescores:
+        if not (line.is_batting and (line.period or line.value)):
+            continue
+        text = next(texts, "")
+        target, limit = _TARGET.search(text), _LIMIT.search(text)
+        yield Score(
+            line.period or line.value,
+            team,
+            line.runs,
+            line.wickets,
+            _balls(line.overs, shape),
+            int(target[1]) if target else 0,
+            _ball_limit(float(limit[1]), limit[2], shape) if limit else 0,
+            _CLOSURES.get(line.description.lower()),
+        )
+
+
+def _balls(overs: float, shape: Format) -> int:
+    # The Hundred has twenty sets of five, so a larger figure can only be a count of balls.
+    return int(overs) if shape is Format.HUNDRED and overs > 20 else balls_in(overs, shape.balls_per_over)
+
+
+def _ball_limit(count: float, unit: str, shape: Format) -> int:
+    return int(count) if unit == "ball" else _balls(count, shape)
+
+
+def _with_coming_chase(scores: tuple[Score, ...], summary: str, fixture: Fixture) -> tuple[Score, ...]:
+    """Between innings, the target may stand only in "India require 248 runs"."""
+    required = _REQUIRED.search(summary)
+    done = [each for each in scores if each.closure]
+    if not (required and done):
+        return scores
+    number = done[-1].innings + 1
+    if not (number == 4 if fixture.format is Format.MULTI_DAY else number % 2 == 0):
+        return scores
+    chase = scores[-1] if scores[-1].innings >= number else Score(number, fixture.opponent(done[-1].team))
+    if chase.target or chase.balls or chase.runs:
+        return scores
+    return (*(each for each in scores if each is not chase), replace(chase, target=int(required[1])))

@@ -1,0 +1,252 @@
+"""The parts of ESPN's replies that the product reads. Keys come and go, so nearly all have a default."""
+
+from html import unescape
+from typing import Annotated, Any, TypeVar
+
+import msgspec
+from msgspec import Meta, Raw, Struct
+
+from core.errors import FeedError
+from core.match import Player
+
+Id = str | int
+Count = Annotated[int, Meta(ge=0, le=5000)]
+Wickets = Annotated[int, Meta(ge=0, le=20)]
+Overs = Annotated[float, Meta(ge=0, lt=1000)]
+Period = Annotated[int, Meta(ge=0, le=20)]
+T = TypeVar("T")
+
+
+class Node(Struct, frozen=True, rename="camel", gc=False):
+    pass
+
+
+def decode(body: bytes | Raw, shape: type[T]) -> T:
+    try:
+        try:
+            return msgspec.json.decode(body, type=shape, strict=False)
+        except msgspec.ValidationError:
+            # A null means what a missing key does, but is too rare to look for in every reply.
+            cleaned = msgspec.json.encode(_without_nulls(msgspec.json.decode(body)))
+            return msgspec.json.decode(cleaned, type=shape, strict=False)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+        raise FeedError(f"ESPN's reply cannot be read ({error})") from None
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _without_nulls(each) for key, each in value.items() if each is not None}
+    if isinstance(value, list):
+        return [_without_nulls(each) for each in value if each is not None]
+    return value
+
+
+def plain(text: str) -> str:
+    return " ".join(unescape(text).split())
+
+
+def balls_in(overs: float, per_over: int = 6) -> int:
+    """8.2 overs is 50 balls. An over that the umpire let run on still counts as one over."""
+    whole, balls = divmod(round(overs * 10), 10)
+    return whole * per_over + min(balls, per_over)
+
+
+class Side(Node, frozen=True):
+    display_name: str = ""
+    name: str = ""
+    abbreviation: str = ""
+
+    @property
+    def title(self) -> str:
+        return plain(self.display_name or self.name)
+
+
+class Athlete(Node, frozen=True):
+    id: Id = ""
+    display_name: str = ""
+    name: str = ""
+    short_name: str = ""
+    batting_name: str = ""
+
+    def player(self) -> Player | None:
+        name = plain(self.display_name or self.name or self.short_name)
+        if not (self.id and name):
+            return None
+        return Player(f"cricinfo:{self.id}", name, plain(self.short_name) or name, plain(self.batting_name))
+
+
+class Role(Node, frozen=True):
+    athlete: Athlete = Athlete()
+
+
+# The match list
+
+
+class League(Node, frozen=True):
+    id: Id = ""
+    name: str = ""
+
+
+class Group(Node, frozen=True):
+    leagues: tuple[League, ...] = ()
+    events: tuple[Raw, ...] | None = None
+
+
+class Panel(Group, frozen=True):
+    """`scorepanel` holds a group for each series; one series' `scoreboard` is itself a group."""
+
+    scores: tuple[Raw, ...] | None = None
+
+
+class Line(Node, frozen=True):
+    period: Period = 0
+    value: Period = 0  # the same number, and all that older replies have
+    runs: Count = 0
+    wickets: Wickets = 0
+    overs: Overs = 0
+    is_batting: bool = False
+    description: str = ""
+
+
+class Competitor(Node, frozen=True):
+    team: Side
+    score: str = ""
+    linescores: tuple[Line, ...] = ()
+    winner: bool = False
+
+
+class StatusType(Node, frozen=True):
+    state: str
+    description: str = ""
+
+
+class Status(Node, frozen=True):
+    type: StatusType
+    summary: str = ""
+    session: str = ""
+
+
+class MatchClass(Node, frozen=True):
+    event_type: str = ""
+    international_class_id: Id = ""
+    general_class_card: str = ""
+    name: str = ""
+
+
+class Address(Node, frozen=True):
+    city: str = ""
+    country: str = ""
+
+
+class Venue(Node, frozen=True):
+    full_name: str = ""
+    address: Address = Address()
+
+
+class Competition(Node, frozen=True):
+    competitors: tuple[Competitor, Competitor]
+    status: Status | None = None
+    description: str = ""
+    grade: MatchClass = msgspec.field(name="class", default=MatchClass())
+    venue: Venue = Venue()
+
+
+class Event(Node, frozen=True):
+    id: Id
+    date: str
+    competitions: Annotated[tuple[Competition, ...], Meta(min_length=1)]
+    league_id: Id = ""
+    status: Status | None = None
+
+
+# Ball by ball
+
+
+class Batsman(Role, frozen=True):
+    runs: Count | None = None
+    total_runs: Count | None = None
+    faced: Count = 0
+    fours: Count = 0
+    sixes: Count = 0
+
+
+class Bowler(Role, frozen=True):
+    balls: Count = 0
+    conceded: Count | None = None
+    wickets: Wickets = 0
+
+
+class Over(Node, frozen=True):
+    number: Count = 0
+    ball: Count = 0
+    overs: Overs = 0
+    limit: Overs = 0
+    wide: Count = 0
+    no_ball: Count = 0
+    byes: Count = 0
+    leg_byes: Count = 0
+
+
+class Innings(Node, frozen=True):
+    runs: Count | None = None
+    wickets: Wickets | None = None
+    balls: Count | None = None
+    ball_limit: Count = 0
+    target: Count = 0
+
+
+class Dismissal(Node, frozen=True):
+    dismissal: bool = False
+    type: str = ""
+    text: str = ""
+    batsman: Role = Role()
+    fielder: Role = Role()
+
+
+class PlayType(Node, frozen=True):
+    id: Id = ""
+
+
+class Item(Node, frozen=True):
+    id: Id = ""
+    sequence: int = 0
+    period: Period = 0
+    team: Side = Side()
+    play_type: PlayType = PlayType()
+    score_value: Count = 0
+    batsman: Batsman = Batsman()
+    other_batsman: Batsman = Batsman()
+    bowler: Bowler = Bowler()
+    over: Over = Over()
+    innings: Innings = Innings()
+    dismissal: Dismissal = Dismissal()
+
+
+class Page(Node, frozen=True):
+    items: tuple[Item, ...] = ()
+    count: int = 0
+    page_index: int = 0
+    page_size: int = 0
+    page_count: int = 0
+
+
+class PlayByPlay(Node, frozen=True):
+    commentary: Page
+
+
+# The summary
+
+
+class Note(Node, frozen=True):
+    type: str = ""
+    text: str = ""
+
+
+class Roster(Node, frozen=True):
+    team: Side = Side()
+    roster: tuple[Role, ...] = ()
+
+
+class Summary(Node, frozen=True):
+    notes: tuple[Note, ...] = ()
+    rosters: tuple[Roster, ...] = ()

@@ -1,0 +1,95 @@
+"""The board: the feed's lists of current and coming matches, merged into one."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from datetime import UTC, date, datetime, timedelta
+from functools import partial
+from itertools import chain
+from math import inf
+
+from core.clock import Clock
+from core.errors import FeedError
+from core.feeds.feed import Feed
+from core.match import Fixture, Phase, Update
+from core.tracker.backoff import LIST, Backoff
+from core.tracker.errand import Errand
+
+DAYS_AHEAD = 7
+# Polls between reads of a dated list.
+SOON_POLLS = 90
+LATER_POLLS = 1080
+RETRY_POLLS = 30
+
+_PROGRESS = {Phase.COMING: 0, Phase.LIVE: 1, Phase.OVER: 2}
+
+
+class Board:
+    def __init__(
+        self, feed: Feed, backoff: Backoff, clock: Clock, poll_seconds: float, on_read: Callable[[], None]
+    ) -> None:
+        self._feed, self._backoff, self._clock, self._poll = feed, backoff, clock, poll_seconds
+        self._on_read = on_read
+        self._current: list[Update] = []
+        self._days: dict[date, list[Update]] = {}
+        self._due: dict[date, float] = {}
+        self._sought: set[date] = set()
+        self._read_at = -inf
+        self.matches: dict[str, Update] = {}
+        self.current: set[str] = set()  # the ids in the undated list
+        self.answered: float | None = None
+        self.error: FeedError | None = None  # why the last read failed, if it did
+        self.reading = Errand("the match list", self._read_current)
+        self.reading_days = Errand("the fixtures", self._read_days)
+
+    def older_than(self, polls: float) -> bool:
+        return self._clock.monotonic() - self._read_at >= polls * self._poll
+
+    def seek(self, fixtures: Iterable[Fixture]) -> None:
+        """Also read the days of these matches, which the current list has dropped."""
+        # A day's list goes by a local date, which can be a day later than the start's in UTC.
+        sought = {each.start.date() + timedelta(days) for each in fixtures for days in (0, 1)}
+        for day in sought - self._sought:
+            self._due.pop(day, None)
+        self._sought = sought
+
+    def days_due(self) -> list[date]:
+        now = self._clock.monotonic()
+        return [day for day in self._wanted() if self._due.get(day, -inf) <= now]
+
+    def lacks_days(self) -> bool:
+        return any(day not in self._due for day in self._wanted())
+
+    def _wanted(self) -> dict[date, int]:
+        today = datetime.fromtimestamp(self._clock.now(), UTC).date()
+        ahead = {today + timedelta(n): SOON_POLLS if n < 2 else LATER_POLLS for n in range(DAYS_AHEAD + 1)}
+        return ahead | dict.fromkeys(self._sought, RETRY_POLLS)
+
+    async def _read_current(self) -> None:
+        try:
+            self._current = await self._backoff.call(LIST, self._feed.matches)
+        except FeedError as error:
+            self.error = error
+            return
+        self.error, self.answered, self._read_at = None, self._clock.now(), self._clock.monotonic()
+        self._merge()
+
+    async def _read_days(self) -> None:
+        wanted = self._wanted()
+        self._days = {day: each for day, each in self._days.items() if day in wanted}
+        self._due = {day: each for day, each in self._due.items() if day in wanted}
+        await asyncio.gather(*(self._read_day(day, wanted[day]) for day in self.days_due()))
+        self._merge()
+
+    async def _read_day(self, day: date, polls: int) -> None:
+        try:
+            self._days[day] = await self._backoff.call("days", partial(self._feed.matches, day), vital=False)
+        except FeedError:
+            polls = RETRY_POLLS
+        self._due[day] = self._clock.monotonic() + polls * self._poll
+
+    def _merge(self) -> None:
+        # A dated list can be hours old, so the current list overrules it, as does any that is further on.
+        dated = sorted(chain(*self._days.values()), key=lambda each: _PROGRESS[each.status.phase])
+        self.matches = {each.fixture.id: each for each in (*dated, *self._current)}
+        self.current = {each.fixture.id for each in self._current}
+        self._on_read()

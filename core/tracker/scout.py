@@ -1,0 +1,49 @@
+"""Finding out who is playing in matches that nobody follows, for the chats that follow a player."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from core.errors import FeedError
+from core.match import Lineups, Update
+from core.tracker.errand import Errand
+from core.tracker.watch import Services
+
+SCOUT_POLLS = 12
+
+
+class Scout:
+    def __init__(self, services: Services, on_read: Callable[[], None]) -> None:
+        self._services, self._on_read = services, on_read
+        self._asked: dict[str, float] = {}
+        self._due: list[Update] = []
+        self.lineups: dict[str, Lineups] = {}
+        self.reading = Errand("the team sheets", self._read)
+
+    def cover(self, matches: list[Update]) -> None:
+        """Read the team sheets that these matches still lack, and forget those of any other."""
+        ids = {each.fixture.id for each in matches}
+        self.lineups = {key: each for key, each in self.lineups.items() if key in ids}
+        self._asked = {key: each for key, each in self._asked.items() if key in ids}
+        self._due = [each for each in matches if self._is_due(each.fixture.id)]
+        if self._due:
+            self.reading.start()
+
+    def _is_due(self, match: str) -> bool:
+        if match not in self._asked:
+            return True
+        waited = (self._services.clock.monotonic() - self._asked[match]) / self._services.poll_seconds
+        return len(self.lineups.get(match, ())) < 2 and waited >= SCOUT_POLLS
+
+    async def _read(self) -> None:
+        self._asked |= {each.fixture.id: self._services.clock.monotonic() for each in self._due}
+        await asyncio.gather(*map(self._read_one, self._due))
+
+    async def _read_one(self, listed: Update) -> None:
+        with suppress(FeedError):
+            request = partial(self._services.feed.team_sheets, listed)
+            _, lineups = await self._services.backoff.call("sheets", request, vital=False)
+            if lineups:
+                self.lineups[listed.fixture.id] = lineups
+                self._on_read()

@@ -1,0 +1,201 @@
+"""One match under watch: read its balls, step the engine, commit."""
+
+import logging
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from math import inf
+
+from msgspec.structs import replace
+
+from core.clock import Clock
+from core.context import ContextSource, MatchContext
+from core.engine import PATIENCE, step
+from core.errors import FeedError, StorageError
+from core.feeds.feed import Feed
+from core.journal import Journal, Saved
+from core.match import Delivery, Fixture, Lineups, Pause, Phase, Toss, Update
+from core.state import MatchState
+from core.tracker.backoff import Backoff
+from core.tracker.board import Board
+from core.tracker.errand import Errand
+
+log = logging.getLogger(__name__)
+
+# A gap with no good read is an outage once it is longer than both of these.
+LATE_SECONDS = 300
+LATE_POLLS = 30
+# Polls between reads.
+BREAK_POLLS = 6
+STUMPS_POLLS = 18
+SHEETS_POLLS = 3
+LATE_SHEETS_POLLS = 30  # once play has begun without them, as they may never come
+
+AfterCommit = Callable[[MatchState, tuple[Delivery, ...]], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    """What all the watches share."""
+
+    feed: Feed
+    backoff: Backoff
+    board: Board
+    contexts: ContextSource
+    journal: Journal
+    clock: Clock
+    poll_seconds: float
+    after_commit: AfterCommit | None
+
+
+def _headline(listed: Update) -> object:
+    """What the list says that the balls do not."""
+    terms = [(each.target, each.ball_limit, each.closure) for each in listed.scores]
+    return listed.status.phase, listed.status.pause, listed.toss, terms
+
+
+def _closed(state: MatchState | None) -> int:
+    return sum(each.closure is not None for each in state.card) if state else 0
+
+
+class Watch:
+    def __init__(self, services: Services, listed: Update, saved: Saved | None) -> None:
+        self._services = services
+        self.id, self.listed = listed.fixture.id, listed
+        self.state = saved.state if saved else None
+        self.answered = saved.at if saved else None
+        self.changed = saved.at if saved else services.clock.now()
+        self.followed = False
+        self.stepped: Update | None = None  # the listing that the state has taken in
+        self.reading = Errand(f"match {self.id}", self._read)
+        self._context: tuple[tuple[Fixture, Lineups, Toss | None], MatchContext] | None = None
+        self._toss, self.lineups = (saved.state.toss, saved.state.lineups) if saved else (None, {})
+        self._read_at = self._sheets_at = -inf
+        self._idle = self._misses = 0
+
+    @property
+    def done(self) -> bool:
+        """Whether the result is in, and the list has had nothing to add."""
+        return bool(self.state and self.state.finished) and self.stepped == self.listed
+
+    @property
+    def pace(self) -> int:
+        """Polls between reads."""
+        state, pause = self.state, self.listed.status.pause
+        if not state or self.stepped != self.listed or state.doubts or 0 < state.waited < PATIENCE:
+            return 1
+        if pause is Pause.STUMPS:
+            return STUMPS_POLLS
+        return BREAK_POLLS if state.score_only or pause not in (None, Pause.DRINKS) else 1
+
+    def older_than(self, polls: float) -> bool:
+        return self._since(self._read_at) >= polls
+
+    def poll(self) -> None:
+        self._idle += 1
+        if self._idle >= self.pace:
+            self.reading.start()
+
+    def relist(self, listed: Update) -> None:
+        earlier, self.listed = self.listed, listed
+        if self.followed and listed != earlier:
+            by_score = self.state is not None and self.state.score_only
+            if by_score or _headline(listed) != _headline(earlier):
+                self.reading.start(afresh=True)
+
+    def context(self, fixture: Fixture, lineups: Lineups, toss: Toss | None) -> MatchContext:
+        known = (fixture, lineups, toss)
+        if not self._context or self._context[0] != known:
+            self._context = known, self._services.contexts(*known)
+        return self._context[1]
+
+    def release(self) -> None:
+        self._services.backoff.forget(self.id)
+        self._services.backoff.forget(f"sheets {self.id}")
+
+    def _since(self, then: float) -> float:
+        return (self._services.clock.monotonic() - then) / self._services.poll_seconds
+
+    async def _read(self) -> None:
+        # The listing is taken first: one newer than the balls would seem to show play that they lack.
+        listed, state, board = self.listed, self.state, self._services.board
+        self._idle = 0
+        update = await self._balls(listed)
+        if update is None:
+            # The list can carry a match whose balls keep failing, but must not pass one off as score-only.
+            self._misses += 1
+            if board.error or not ((state and state.window.spans) or self._misses >= PATIENCE):
+                return
+        else:
+            self._misses = 0
+        deliveries, cursor = (update.deliveries, update.cursor) if update else ((), ())
+        moved = bool(deliveries) and deliveries[-1].sequence > (state.window.last if state else 0)
+        if moved and state and state.pause and listed.status.pause:
+            await board.reading.run()  # so that "play resumes" comes before the play
+            listed = self.listed
+        if self._sheets_due(listed, moved):
+            await self._read_sheets(listed)
+        toss = self._toss or listed.toss
+        self._step(
+            listed, replace(listed, deliveries=deliveries, cursor=cursor, toss=toss, lineups=self.lineups)
+        )
+        self._read_at = self._services.clock.monotonic()
+
+    async def _balls(self, listed: Update) -> Update | None:
+        state, services = self.state, self._services
+        if listed.status.phase is Phase.COMING and not (listed.toss or self._toss or (state and state.card)):
+            return listed
+        request = partial(services.feed.balls, listed, state.cursor if state else ())
+        try:
+            return await services.backoff.call(self.id, request)
+        except FeedError:
+            return None
+
+    def _sheets_due(self, listed: Update, moved: bool) -> bool:
+        state = self.state
+        if self._toss and len(self.lineups) == 2:
+            return False
+        if state and state.card:
+            return self._since(self._sheets_at) >= LATE_SHEETS_POLLS
+        tossed = listed.toss is not None and not (state and state.toss)
+        return moved or tossed or self._since(self._sheets_at) >= SHEETS_POLLS
+
+    async def _read_sheets(self, listed: Update) -> None:
+        services = self._services
+        self._sheets_at = services.clock.monotonic()
+        with suppress(FeedError):
+            request = partial(services.feed.team_sheets, listed)
+            toss, lineups = await services.backoff.call(f"sheets {self.id}", request, vital=False)
+            self._toss, self.lineups = toss or self._toss, self.lineups | lineups
+
+    def _step(self, listed: Update, update: Update) -> None:
+        services, before = self._services, self.state
+        context = self.context(
+            update.fixture, update.lineups, update.toss or (before.toss if before else None)
+        )
+        state, events = step(context, before, update)
+        now = services.clock.now()
+        if listed.status.phase is Phase.OVER and not (before and (self.followed or before.finished)):
+            events = []  # it ended while nobody was listening
+        if changed := state != before:
+            try:
+                services.journal.commit(state, events, late=self._is_late(state, now))
+            except StorageError as error:
+                log.warning("Match %s was not saved, and will be read again: %s", self.id, error)
+                return
+            self.changed = now
+        self.state, self.stepped = state, listed
+        if update.deliveries:
+            self.answered = now
+        elif not 0 < state.waited < PATIENCE or self.answered is None:
+            self.answered = max(self.answered or 0, services.board.answered or 0) or now
+        if before and _closed(state) > _closed(before) and not state.finished:
+            services.board.reading.start(afresh=True)  # only the list has the target, or the result
+        if services.after_commit and changed:
+            services.after_commit(state, update.deliveries)
+
+    def _is_late(self, state: MatchState, now: float) -> bool:
+        if self.answered is None:
+            return bool(state.card and state.card[0].overs)
+        return now - self.answered > max(LATE_SECONDS, LATE_POLLS * self._services.poll_seconds)

@@ -1,0 +1,170 @@
+"""The real tracker, feed client and engine against the ESPN stand-in, moved on one poll at a time."""
+
+import asyncio
+import time
+from contextlib import asynccontextmanager
+from types import SimpleNamespace
+
+from msgspec import msgpack
+
+from core.clock import Clock
+from core.context import MatchContext
+from core.errors import StorageError
+from core.events import Change
+from core.feeds.espn import EspnFeed
+from core.forecast import Forecast
+from core.journal import Saved
+from core.state import MatchState
+from core.tracker import Tracker
+from tests.standins.espn import EspnStandIn
+
+POLL = 10
+
+
+class RunRateModel:
+    """Its forecast shows the terms that it was given."""
+
+    def forecast(self, card):
+        if not card:
+            return Forecast(0.5)
+        now = card[-1]
+        return Forecast(0.5, now.runs * now.ball_limit // max(now.balls, 1), now.target, now.ball_limit)
+
+    def similar(self, card):
+        return ()
+
+
+CONTEXT = MatchContext(RunRateModel())
+
+
+class SetClock(Clock):
+    def __init__(self):
+        self.time = time.time()
+
+    def now(self):
+        return self.time
+
+    monotonic = now
+
+
+class MemoryJournal:
+    def __init__(self, clock):
+        self._clock, self._saved = clock, {}
+        self.follows, self.players = set(), set()
+        self.commits = []
+        self.full = False
+
+    def has_follows(self):
+        return bool(self.follows or self.players)
+
+    def follows_players(self):
+        return bool(self.players)
+
+    def is_followed(self, fixture, lineups):
+        playing = {player.name for side in lineups.values() for player in side}
+        return fixture.id in self.follows or bool(playing & self.players)
+
+    def load(self, match):
+        if match not in self._saved:
+            return None
+        packed, at = self._saved[match]
+        return Saved(msgpack.decode(packed, type=MatchState), at)
+
+    def unfinished(self):
+        return [each for each in map(self.load, self._saved) if not each.state.finished]
+
+    def commit(self, state, events, *, late):
+        if self.full:
+            raise StorageError("the disk is full")
+        self._saved[state.fixture.id] = msgpack.encode(state), self._clock.now()
+        self.commits.append(SimpleNamespace(state=state, events=list(events), late=late))
+
+
+class Rig:
+    def __init__(self, espn, feed):
+        self.espn, self.feed, self.clock = espn, feed, SetClock()
+        self.journal = MemoryJournal(self.clock)
+        self.reports, self.contexts, self.handed_on = [], [], []
+        self._start()
+
+    def _start(self):
+        self.tracker = Tracker(
+            self.feed,
+            lambda *known: self.contexts.append(known) or CONTEXT,
+            self.journal,
+            self.clock,
+            POLL,
+            lambda _, text: self.reports.append(text),
+            lambda _, balls: self.handed_on.extend(balls),
+        )
+        self.tracker.start(self)
+
+    def add_job(self, job, *_, **__):
+        self._job = job
+        return SimpleNamespace(remove=lambda: None)
+
+    async def restart(self, after=0):
+        await self.tracker.stop()
+        self.clock.time += after
+        self._start()
+
+    async def follow(self, match, **fixture):
+        """List the match and follow it from before the toss."""
+        game = self.espn.add(match, **fixture)
+        self.journal.follows.add(game.id)
+        self.clock.time += 30 * POLL
+        await self.poll()
+        return game
+
+    async def tick(self):
+        self.clock.time += POLL
+        await self._job()
+
+    async def poll(self, times=1):
+        """Poll, and wait for all that each poll starts. Returns the events that they raised."""
+        mark = len(self.journal.commits)
+        for _ in range(times):
+            await self.tick()
+            while reads := [each for each in asyncio.all_tasks() if "Errand" in each.get_coro().__qualname__]:
+                await asyncio.wait(reads)
+        return [event for commit in self.journal.commits[mark:] for event in commit.events]
+
+    @property
+    def events(self):
+        return [event for commit in self.journal.commits for event in commit.events]
+
+    def state(self, game):
+        return self.journal.load(game.id).state
+
+
+@asynccontextmanager
+async def running():
+    async with EspnStandIn() as espn:
+        feed = EspnFeed(espn.url)
+        rig = Rig(espn, feed)
+        yield rig
+        await rig.tracker.stop()
+        await feed.close()
+
+
+def of(events, *facts):
+    return [each for each in events if isinstance(each.fact, facts)]
+
+
+def changes(events, *facts):
+    return [each.change for each in of(events, *facts)]
+
+
+def standing(events):
+    latest = {each.key: each for each in events}
+    return {key: each for key, each in latest.items() if each.change is not Change.RETRACT}
+
+
+def assert_never_twice(events):
+    """Each key's revisions count up from 1, and it is raised only when it does not stand."""
+    last = {}
+    for event in events:
+        before = last.get(event.key)
+        assert event.revision == (before.revision + 1 if before else 1), event
+        assert (event.change is Change.RAISE) == (not before or before.change is Change.RETRACT), event
+        last[event.key] = event
