@@ -15,7 +15,7 @@ class Side(Struct, frozen=True, forbid_unknown_fields=True):
     circuit: str  # the table that it is listed under
     short: str
     id: str = ""  # by default from its name. Follows and ratings hold it, so state it when renaming a side
-    was: dict[str, str] = {}  # noqa: RUF012 - former names, each with its short form
+    was: dict[str, str] = {}  # former names, each with its short form
     spelt: tuple[str, ...] = ()  # its name in other sources
     second: str = ""  # the name of its A team, if that has one of its own
     called: tuple[str, ...] = ()  # what fans type; unlike a name, this may fit other sides too
