@@ -24,7 +24,14 @@ class Table(Value, frozen=True, tag=True):
     text: str
 
 
-Line = str | Timed | Table
+class ChatLink(Value, frozen=True, tag=True):
+    """A line that names another chat of the same server. `text` is for platforms that cannot link to it."""
+
+    chat: str
+    text: str
+
+
+Line = str | Timed | Table | ChatLink
 
 
 class Button(Value, frozen=True):

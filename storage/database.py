@@ -1,11 +1,13 @@
 """Opening a database: safe settings, migrations, and plain errors."""
 
 import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from sqlite_utils import Database, Migrations
 
-from core.errors import WicketbotError
+from core.errors import StorageError, WicketbotError
 
 
 def open_database(path: Path, migrations: Migrations) -> Database:
@@ -21,6 +23,17 @@ def open_database(path: Path, migrations: Migrations) -> Database:
         cause = error.strerror if isinstance(error, OSError) else error
         raise WicketbotError(f"cannot open {path}: {cause}. Check WICKETBOT_HOME and its rights.") from None
     return db
+
+
+@contextmanager
+def transaction(db: Database) -> Iterator[None]:
+    """All of the writes inside or, with a `StorageError`, none. Never await inside one."""
+    try:
+        with db.atomic():
+            yield
+    except sqlite3.OperationalError as error:
+        db.conn.rollback()
+        raise StorageError(f"cannot write to the data folder: {error}") from None
 
 
 def _refuse_newer(db: Database, migrations: Migrations, path: Path) -> None:

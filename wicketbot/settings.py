@@ -1,16 +1,42 @@
 """The operator's settings, from the environment or a `.env` file."""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
 from platformdirs import user_data_path
-from pydantic import Field, SecretStr, ValidationError, field_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from core.errors import WicketbotError
+from storage.preferences import Preset
 
 PREFIX = "WICKETBOT_"
 Url = Annotated[str, Field(pattern=r"^https?://[^/\s]\S*$")]
+
+
+def _items(typed: object) -> object:
+    return (
+        [each.strip() for each in re.split("[,;]", typed) if each.strip()]
+        if isinstance(typed, str)
+        else typed
+    )
+
+
+def _chat_ids(typed: object) -> object:
+    if not isinstance(typed, str):
+        return typed
+    ids = re.split(r"[,;\s]+", re.sub(r"\s*:\s*", ":", typed.casefold()).strip(",; "))
+    if wrong := next((each for each in ids if not re.fullmatch(r"((telegram|discord):)?-?\d+", each)), None):
+        raise ValueError(f"{wrong!r} is not a chat id such as telegram:-100123")
+    return ids
+
+
+Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_items)]
+ChatIds = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_chat_ids)]
+AnyCasePreset = Annotated[
+    Preset, BeforeValidator(lambda typed: str(typed).casefold().strip().partition(" ")[0])
+]
 
 
 class Settings(BaseSettings):
@@ -33,11 +59,48 @@ class Settings(BaseSettings):
     telegram_url: Url = "https://api.telegram.org"
     discord_token: SecretStr | None = None
     discord_url: Url | None = None
+    telegram_paid_daily: int = Field(default=0, ge=0)
+
+    x_api_key: SecretStr | None = None
+    x_api_secret: SecretStr | None = None
+    x_access_token: SecretStr | None = None
+    x_access_secret: SecretStr | None = None
+    x_url: Url = "https://api.x.com"
+    x_follow: Names = ()
+    x_alerts: AnyCasePreset = Preset.KEY_MOMENTS
+    x_daily_posts: int = Field(default=50, gt=0)
+
+    facebook_page: str = ""
+    facebook_token: SecretStr | None = None
+    facebook_url: Url = "https://graph.facebook.com"
+    facebook_version: str = "v26.0"
+    facebook_follow: Names = ()
+    facebook_alerts: AnyCasePreset = Preset.KEY_MOMENTS
+
+    operator_chat: str = ""
+    allowed_chats: ChatIds = ()
+    banned_chats: ChatIds = ()
+    health_port: int = Field(default=9470, ge=0, le=65535)
+
+    history_sync: bool = True
+    cricsheet_url: Url = "https://cricsheet.org"
 
     @field_validator("home")
     @classmethod
     def _expand(cls, home: Path) -> Path:
         return home.expanduser()
+
+    @field_validator("operator_chat")
+    @classmethod
+    def _one_chat(cls, typed: str) -> str:
+        chat = typed.casefold().replace(" ", "")
+        if chat and not re.fullmatch(r"(telegram|discord):-?\d+", chat):
+            raise ValueError("write it as telegram:CHAT_ID or discord:CHANNEL_ID")
+        return chat
+
+    @property
+    def secrets(self) -> list[str]:
+        return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
 
 
 def load_settings() -> Settings:
@@ -46,5 +109,8 @@ def load_settings() -> Settings:
     except UnicodeDecodeError:
         raise WicketbotError(".env is not UTF-8 text; save it as UTF-8") from None
     except ValidationError as error:
-        problems = (f"{PREFIX}{str(each['loc'][0]).upper()}: {each['msg']}" for each in error.errors())
+        problems = (
+            f"{PREFIX}{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}"
+            for each in error.errors()
+        )
         raise WicketbotError("; ".join(problems)) from None

@@ -5,6 +5,7 @@ import sys
 import typer
 
 from core.errors import WicketbotError
+from wicketbot.cli import history, models, operate, play
 
 app = typer.Typer(
     help="Live cricket alerts and forecasts for Telegram and Discord.",
@@ -13,6 +14,19 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+for command in (
+    play.demo,
+    operate.run,
+    operate.doctor,
+    operate.health,
+    operate.backup,
+    operate.restore,
+    play.replay,
+    models.train,
+    models.backtest,
+):
+    app.command()(command)
+app.add_typer(history.app, name="history")
 
 
 def main() -> None:

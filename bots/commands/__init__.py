@@ -1,0 +1,1 @@
+"""The chat commands, written once for every platform."""

@@ -1,0 +1,147 @@
+"""The desk: every platform's commands arrive here, and each gets one reply."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+from msgspec import structs
+from rapidfuzz import fuzz, process
+
+from bots.chat import Button, Command, Limits, Message, Request, SendError, plain
+from bots.commands.call import Call, Refusal, Services, Spec, Suggestions
+from bots.commands.gatekeeper import Gatekeeper, Verdict
+from bots.delivery.compose import length
+from bots.delivery.watch import Watch
+from core.errors import StorageError
+from storage.place import Place
+
+log = logging.getLogger(__name__)
+
+MAX_ARGUMENT = 200
+_ALIASES = {"unmute": ("mute", "off"), "stop": ("unfollow", "all")}
+
+
+class FrontDesk:
+    def __init__(
+        self, services: Services, specs: Sequence[Spec], gatekeeper: Gatekeeper, watch: Watch
+    ) -> None:
+        self._services, self._gatekeeper, self._watch = services, gatekeeper, watch
+        own = (
+            Spec(Command("help", "What I can do", lookup=True), self._help),
+            Spec(Command("start", "Get started"), self._start),
+        )
+        self._specs = {each.command.name: each for each in (*specs, *own)}
+
+    @property
+    def commands(self) -> Sequence[Command]:
+        return [each.command for each in self._specs.values()]
+
+    async def handle(self, request: Request) -> None:
+        place = request.place
+        verdict = self._gatekeeper.judge(place, self._services.clock.monotonic())
+        if verdict is Verdict.IGNORE:
+            return
+        if not self._gatekeeper.admits(place):
+            message = Message(
+                "This bot does not serve this chat.", (f"Its id is {place.platform}:{place.chat}.",)
+            )
+        elif verdict is Verdict.WARN:
+            message = Message("That is a lot of commands. I'll answer one every few seconds for now.")
+        else:
+            message = await self._answer(request)
+        courier = self._services.outbox.couriers[place.platform]
+        limits = courier.platform.limits
+        message = _trimmed(structs.replace(message, in_place=message.in_place and request.pressed), limits)
+        try:
+            if limits.paced_replies:
+                await courier.pacer.first(place, lambda: request.reply(message))
+            else:
+                await request.reply(message)
+        except SendError as error:
+            self._watch.failed(place.platform, type(error).__name__)
+            log.info("cannot reply in %s chat %s: %s", place.platform, place.chat, error)
+
+    async def _answer(self, request: Request) -> Message:
+        services = self._services
+        if request.command in _ALIASES:
+            command, argument = _ALIASES[request.command]
+            request = replace(request, command=command, argument=argument)
+        try:
+            if len(request.argument) > MAX_ARGUMENT:
+                raise Refusal(f"That is too long: the most is {MAX_ARGUMENT} characters.")
+            chat = services.store.chats.find(request.place)
+            if chat:
+                services.outbox.couriers[chat.place.platform].heard_from(chat.id)
+            spec = self._specs.get(request.command)
+            return await spec.run(Call(request, services, chat)) if spec else self._unknown(request)
+        except Refusal as refusal:
+            return refusal.message
+        except StorageError as error:
+            self._watch.report("storage", str(error))
+            return Message("I could not save that, so nothing has changed. Try again later.")
+        except SendError as error:
+            return Message(f"That did not work: {error}")
+        except Exception:
+            log.exception("/%s failed", request.command)
+            return Message("Something went wrong on my side. The operator's log has the details.")
+
+    def _unknown(self, request: Request) -> Message:
+        near = process.extractOne(request.command, list(self._specs), scorer=fuzz.ratio, score_cutoff=70)
+        if near:
+            raise Refusal(
+                f"Did you mean /{near[0]}?", buttons=[Button(f"/{near[0]}", f"{near[0]} {request.argument}")]
+            )
+        return Message("I only know commands. Try /follow IND-AUS, or /help for the rest.")
+
+    async def _help(self, call: Call) -> Message:
+        listed = (
+            f"/{each.name} – {each.summary}" for each in self.commands if each.name not in {"start", "help"}
+        )
+        admins = ("", "Only admins can change follows and settings here.") * call.place.group
+        return Message("Start with /follow IND-AUS, /follow RCB or /follow IPL", ("", *listed, *admins))
+
+    async def _start(self, call: Call) -> Message:
+        if call.argument:  # a deep link, which cannot hold spaces
+            linked = replace(call.request, command="follow", argument=call.argument.replace("_", " "))
+            return await self._specs["follow"].run(replace(call, request=linked))
+        body = ("Type /follow IND-AUS, or any team, league or player. /help lists the rest.",)
+        buttons = ((Button("What's on", "matches"), Button("Follow…", "follow")),)
+        return Message("🏏 I send every wicket, milestone and forecast as it happens.", body, buttons)
+
+    def suggest(self, place: Place, command: str, typed: str) -> Suggestions:
+        spec = self._specs.get(command)
+        if not (spec and spec.suggest and self._gatekeeper.admits(place)) or len(typed) > MAX_ARGUMENT:
+            return []
+        return spec.suggest(self._services, place, typed)[:25]
+
+    def replies_privately(self, place: Place, command: str) -> bool:
+        spec, chat = self._specs.get(command), self._services.store.chats.find(place)
+        return bool(spec and spec.command.lookup and chat and chat.preferences.private)
+
+    def chat_gone(self, place: Place) -> None:
+        self._services.store.chats.forget(place)
+
+    def server_gone(self, platform: str, server: str) -> None:
+        for chat in self._services.store.chats.on_server(platform, server):
+            self.chat_gone(chat.place)
+
+    def chat_moved(self, place: Place, chat: str) -> None:
+        for key in self._services.store.chats.move(place, chat):
+            self._services.outbox.couriers[place.platform].recheck(key)
+
+    def report(self, part: str, problem: str | None) -> None:
+        self._watch.report(part, problem)
+
+
+def _trimmed(message: Message, limits: Limits) -> Message:
+    room = (limits.caption_length if message.picture else 0) or limits.length
+    if length(message.text) <= room:
+        return message
+    room -= length(message.headline) + 2
+    kept = []
+    for line in message.body:
+        room -= length(plain(line)) + 1
+        if room < 0:
+            break
+        kept.append(line)
+    return structs.replace(message, body=(*kept, "…"))

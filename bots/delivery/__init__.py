@@ -1,0 +1,1 @@
+"""From committed alerts to messages in chats: in order, once, and as fast as each platform allows."""

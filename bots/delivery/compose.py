@@ -1,0 +1,86 @@
+"""Putting alerts together into one message."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+
+from bots.chat import Button, Limits, Message
+from bots.wording.figures import counted, dotted
+from core.events import Change
+from storage.alerts import Alert, Content
+from storage.preferences import Switch
+
+Bundle = list[Alert]
+
+
+def bundles(alerts: Sequence[Alert]) -> list[Bundle]:
+    """The alerts of each ball, the one that leads its message first."""
+    grouped = groupby(alerts, lambda alert: alert.bundle)
+    return [sorted(group, key=lambda alert: alert.content.rank) for _, group in grouped]
+
+
+def without_superseded(alerts: Sequence[Alert]) -> list[Alert]:
+    """Leave out scores that a later score or forecast replaces, and forecasts that a later one does."""
+    kept, newer = [], set[tuple[str, Switch]]()
+    for alert in reversed(alerts):
+        content = alert.content
+        if (content.match, content.switch) in newer and content.replaceable:
+            continue
+        kept.append(alert)
+        if content.replaceable and content.switch:
+            newer |= {(content.match, content.switch), (content.match, Switch.SCORES)}
+    return kept[::-1]
+
+
+def length(text: str) -> int:
+    return len(text.encode("utf-16-le", "replace")) // 2
+
+
+def ball_lines(contents: Sequence[Content]) -> list[str]:
+    return [*contents[0].lines, *(line for each in contents[1:] for line in each.joined)]
+
+
+def _in_full(bundle: Bundle) -> list[str]:
+    return ball_lines([alert.content for alert in bundle])
+
+
+def _in_brief(bundle: Bundle) -> list[str]:
+    return [bundle[0].content.lines[0], *(line for alert in bundle[1:] for line in alert.content.joined[:1])]
+
+
+def _catch_up(balls: list[Bundle], spell: Callable[[Bundle], list[str]], gap: tuple[str, ...]) -> list[str]:
+    leads = [bundle[0] for bundle in balls]
+    raised = (each.content for each in leads if each.change is not Change.RETRACT)
+    wickets = sum(each.urgent and each.switch is Switch.WICKETS for each in raised)
+    one_match = len({each.content.match for each in leads}) == 1
+    news = counted(len(balls), "update") + (f", {counted(wickets, 'wicket')}" if wickets else "")
+    headline = dotted(f"⏩ {news}", leads[-1].content.standing if one_match else "")
+    body = [line for bundle in balls for line in (*gap, *spell(bundle))]
+    return [headline, *body[len(gap) :]]
+
+
+def _drafts(balls: list[Bundle]) -> tuple[list[str], ...]:
+    if len(balls) == 1:
+        return _in_full(balls[0]), _in_brief(balls[0])
+    return _catch_up(balls, _in_full, ("",)), _catch_up(balls, _in_brief, ())
+
+
+def fits(balls: list[Bundle], limits: Limits) -> bool:
+    return length("\n".join(_drafts(balls)[-1])) <= limits.length
+
+
+def charted(balls: list[Bundle]) -> Content | None:
+    return next((each[0].content for each in reversed(balls) if each[0].content.chart), None)
+
+
+def compose(balls: list[Bundle], limits: Limits) -> tuple[Message, str]:
+    """The fullest wording that fits, and the match whose chart goes with it, if any."""
+    drafts = _drafts(balls)
+    text = next((each for each in drafts if length("\n".join(each)) <= limits.length), None)
+    if text is None:
+        text = ("\n".join(drafts[-1])[: limits.length // 2 - 1] + "…").split("\n")
+    sound = any(alert.content.sound for bundle in balls for alert in bundle)
+    result = charted(balls)
+    if result and length("\n".join(text)) > (limits.caption_length or limits.length):
+        button = Button("Chart", f"chart match:{result.match}")
+        return Message(text[0], tuple(text[1:]), ((button,),), sound=sound), ""
+    return Message(text[0], tuple(text[1:]), sound=sound), result.match if result else ""

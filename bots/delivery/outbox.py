@@ -1,0 +1,117 @@
+"""Committing a match's state and alerts together, and calling the couriers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from bots.delivery.courier import Courier
+from bots.delivery.watch import Watch
+from bots.wording.events import by_ball, describe, reminder, struck_out
+from core.clock import Clock
+from core.errors import StorageError
+from core.events import Change, Event, Kind
+from core.journal import Saved
+from core.match import Fixture, Lineups, Phase, Player, Team, Update
+from core.people import People
+from core.state import MatchState
+from core.topics import topics_of
+from storage.alerts import Content, NewAlert
+from storage.chats import OPERATOR, PLAYER, Follow
+from storage.place import Place
+from storage.store import Store
+
+REMINDER_SECONDS = 3600
+_TOO_LATE_TO_REMIND = 300
+
+
+class Outbox:
+    """The tracker's journal."""
+
+    def __init__(self, store: Store, clock: Clock, people: People, watch: Watch) -> None:
+        self._store = store
+        self._clock = clock
+        self._watch = watch
+        self._identify: Callable[[Player, Team], str | None] = lru_cache(maxsize=4096)(people.identify)
+        self.couriers: dict[str, Courier] = {}
+
+    def has_follows(self) -> bool:
+        return self._store.chats.anyone_follows_a() or self._store.cards.exist()
+
+    def follows_players(self) -> bool:
+        return self._store.chats.anyone_follows_a(PLAYER)
+
+    def is_followed(self, fixture: Fixture, lineups: Lineups) -> bool:
+        store = self._store
+        if store.chats.anyone_follows(topics_of(fixture)) or store.cards.exist(fixture.id):
+            return True
+        return self.follows_players() and store.chats.anyone_follows(
+            [*self.player_topics(fixture, lineups).values()]
+        )
+
+    def player_topics(self, fixture: Fixture, lineups: Lineups) -> dict[str, str]:
+        """The topic of each player in the two sides, by the id that the feed gave them."""
+        return {
+            player.id: PLAYER + (self._identify(player, team) or player.id)
+            for team in fixture.teams
+            for player in lineups.get(team.id, ())
+        }
+
+    def load(self, match: str) -> Saved | None:
+        return self._store.states.as_of(match)
+
+    def unfinished(self) -> list[Saved]:
+        return self._store.states.unfinished()
+
+    def commit(self, state: MatchState, events: Sequence[Event], *, late: bool) -> None:
+        now, added = self._clock.now(), []
+        try:
+            with self._store.transaction():
+                self._store.states.save(state, now)
+                for ball in by_ball(events):
+                    alerts = [alert for event in ball for alert in self._alerts(state, event, late)]
+                    added += self._store.alerts.add(alerts, now)
+        except StorageError as error:
+            self._watch.report("storage", str(error))
+            raise
+        self._announce(added, now)
+        self._watch.report("storage", None)
+
+    def _alerts(self, state: MatchState, event: Event, late: bool) -> Iterator[NewAlert]:
+        fixture, fact = state.fixture, event.fact
+        topics = () if fact.kind is Kind.ARRIVAL else topics_of(fixture)
+        if fact.players:
+            players = self.player_topics(fixture, state.lineups)
+            topics += tuple(players[each.id] for each in fact.players if each.id in players)
+        told = self._store.alerts.last_words(event.key) if event.change is not Change.RAISE else None
+        content = replace(describe(event, fixture), late=late)
+        if (
+            told
+            and event.change is Change.AMEND
+            and (told.lines, told.joined) == (content.lines, content.joined)
+        ):
+            return
+        yield NewAlert(event.key, event.revision, event.change, content, topics)
+        if told and event.change is Change.RETRACT:
+            yield NewAlert(event.key, event.revision, Change.AMEND, struck_out(told), topics)
+
+    def remind(self, listed: Sequence[Update]) -> None:
+        """Raise the reminder of each followed match that starts within the hour. Repeats are dropped."""
+        for fixture in (each.fixture for each in listed if each.status.phase is Phase.COMING):
+            ahead = fixture.start.timestamp() - self._clock.now()
+            if _TOO_LATE_TO_REMIND < ahead <= REMINDER_SECONDS and self.is_followed(fixture, {}):
+                self._raise(f"{fixture.id}:0:reminder", reminder(fixture), topics_of(fixture))
+
+    def tell_operator(self, place: Place, text: str) -> None:
+        self._store.chats.follow_alone(place, Follow(OPERATOR, ""))
+        self._raise(
+            f"{OPERATOR}:{self._clock.now()}:{text}", Content((text,), sound=True, urgent=True), (OPERATOR,)
+        )
+
+    def _raise(self, key: str, content: Content, topics: tuple[str, ...]) -> None:
+        now = self._clock.now()
+        self._announce(self._store.alerts.add([NewAlert(key, 1, Change.RAISE, content, topics)], now), now)
+
+    def _announce(self, alerts: list[NewAlert], now: float) -> None:
+        for courier in self.couriers.values() if alerts else ():
+            courier.announce(alerts, now)

@@ -1,0 +1,172 @@
+"""Keeping to a platform's rate limits, so that it has no cause to answer 429."""
+
+import asyncio
+import math
+from collections import Counter, deque
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from bots.chat import Limits, Rate, Wait
+from core.clock import Clock
+from storage.place import Place
+
+T = TypeVar("T")
+
+# A request is taken to reach the platform within this long, even if its answer never comes.
+_LATEST_ARRIVAL = 2.0
+_MARGIN = 0.005
+# Timers wake late, so sends may bunch by this much to keep up the rate.
+_SLACK = 0.02
+_REPLY_TRIES = 4
+
+
+class RoundTrips:
+    """The quickest that the platform has answered. It counts as nil until there are enough to go by."""
+
+    def __init__(self) -> None:
+        self.quickest = 0.0
+        self._least = math.inf
+        self._seen = 0
+
+    def add(self, seconds: float) -> None:
+        self._seen += 1
+        self._least = min(self._least, seconds)
+        if self._seen >= 10:
+            self.quickest = self._least
+
+
+class Slot:
+    """One request's place in the windows."""
+
+    __slots__ = ("_trips", "started", "took")
+
+    def __init__(self, now: float, trips: RoundTrips) -> None:
+        self._trips = trips
+        self.started = now
+        self.took = math.inf
+
+    @property
+    def arrived(self) -> float:
+        """A request that took longer than the quickest may have been counted that much later; no later."""
+        return self.started + min(max(self.took - self._trips.quickest, 0), _LATEST_ARRIVAL)
+
+
+class Gate:
+    """Sliding windows over the latest requests, and a hold for when the platform asks for one."""
+
+    __slots__ = ("_rates", "_slots", "held_until")
+
+    def __init__(self, rates: tuple[Rate, ...]) -> None:
+        self._rates = rates
+        self._slots = deque[Slot](maxlen=max((each.count for each in rates), default=0))
+        self.held_until = 0.0
+
+    def opens(self, spare: float = 0) -> float:
+        """When another request may start, leaving that share of each window unused."""
+        at = self.held_until
+        for rate in self._rates:
+            count = rate.count - int(rate.count * spare)
+            if len(self._slots) >= count:
+                at = max(at, self._slots[-count].arrived + rate.seconds + _MARGIN)
+        return at
+
+    def take(self, slot: Slot) -> None:
+        self._slots.append(slot)
+
+    def is_idle(self, now: float) -> bool:
+        longest = max((each.seconds for each in self._rates), default=0)
+        return now > self.held_until and (not self._slots or now > self._slots[-1].arrived + longest)
+
+
+class Pacer:
+    """All times are the clock's monotonic ones."""
+
+    def __init__(self, limits: Limits, clock: Clock) -> None:
+        self._limits = limits
+        self._clock = clock
+        self._free = Gate(limits.overall)
+        self._paid = Gate((limits.paid,) if limits.paid else ())
+        self._chats: dict[str, Gate] = {}
+        self._replying = Counter[str]()
+        self._next_alert = 0.0
+        self._trips = RoundTrips()
+        self._swept = 0.0
+
+    def _gate(self, place: Place) -> Gate:
+        if not (gate := self._chats.get(place.chat)):
+            limits = self._limits
+            gate = self._chats[place.chat] = Gate(limits.chat + limits.group if place.group else limits.chat)
+        return gate
+
+    def opens(self, *, paid: bool = False) -> float:
+        """When the next alert may start. Alerts are evenly spaced, so a reply never waits long for a slot."""
+        if paid:
+            return max(self._next_alert, self._paid.opens(), self._free.held_until)
+        kept_for_replies = min(len(self._replying) / self._per_window(), 0.5)
+        return max(self._next_alert, self._free.opens(kept_for_replies + 1e-9))
+
+    def _per_window(self) -> float:
+        return min((each.count for each in self._limits.overall), default=math.inf)
+
+    def opens_for(self, place: Place, spare: float = 0) -> float:
+        gate = self._chats.get(place.chat)
+        at = gate.opens(spare) if gate else 0.0
+        return max(at, self._clock.monotonic()) + _SLACK if place.chat in self._replying else at
+
+    def has_spare(self, place: Place) -> bool:
+        """Whether a request that can wait would still leave half of every window to those that cannot."""
+        return (
+            max(self._next_alert, self._free.opens(0.5), self.opens_for(place, 0.5))
+            <= self._clock.monotonic()
+        )
+
+    def take(self, place: Place, *, paid: bool = False) -> Slot:
+        now = self._clock.monotonic()
+        slot = Slot(now, self._trips)
+        rates = (self._limits.paid,) if paid and self._limits.paid else self._limits.overall
+        gap = min((each.seconds / each.count for each in rates), default=0)
+        # A long window is a budget to spend in bursts; only a second's worth is spread out.
+        self._next_alert = max(self._next_alert, now - _SLACK) + (gap if gap < 1 else 0)
+        (self._paid if paid else self._free).take(slot)
+        self._gate(place).take(slot)
+        if now > self._swept + 5:
+            self._swept = now
+            self._chats = {chat: gate for chat, gate in self._chats.items() if not gate.is_idle(now)}
+        return slot
+
+    def answered(self, slot: Slot, *, well: bool = True) -> None:
+        slot.took = self._clock.monotonic() - slot.started
+        if well:
+            self._trips.add(slot.took)
+
+    def hold(self, seconds: float, place: Place | None = None) -> None:
+        gate = self._gate(place) if place else self._free
+        gate.held_until = max(gate.held_until, self._clock.monotonic() + seconds)
+
+    def obey(self, wait: Wait, place: Place) -> None:
+        self.hold(wait.seconds, None if wait.everywhere else place)
+
+    async def first(self, place: Place, request: Callable[[], Awaitable[T]]) -> T:
+        """Make a request that someone is waiting for, ahead of all alerts."""
+        for _ in range(_REPLY_TRIES - 1):
+            try:
+                return await self._once(place, request)
+            except Wait as wait:
+                self.obey(wait, place)
+        return await self._once(place, request)
+
+    async def _once(self, place: Place, request: Callable[[], Awaitable[T]]) -> T:
+        self._replying[place.chat] += 1
+        try:
+            while True:
+                wait = max(self._free.opens(), self._gate(place).opens()) - self._clock.monotonic()
+                if wait <= 0:
+                    break
+                # A slot can open sooner than it looks, once a request in flight is answered.
+                await asyncio.sleep(min(wait, 0.1) + 1e-6)
+        finally:
+            self._replying -= Counter([place.chat])
+        slot = self.take(place)
+        result = await request()
+        self.answered(slot)
+        return result

@@ -1,0 +1,67 @@
+"""Making one letter's requests to the platform: its thread, and the send or edit itself."""
+
+import logging
+
+from msgspec.structs import replace
+
+from bots.chat import ChatClosed, ChatGone, Message, Platform, Rejected, TryAgain
+from bots.delivery.pacer import Pacer
+from bots.delivery.planner import Envelope
+from storage.chats import Chat
+from storage.letters import Letter
+from storage.place import Place
+from storage.store import Store
+
+log = logging.getLogger(__name__)
+
+
+class Sender:
+    def __init__(self, platform: Platform, store: Store, pacer: Pacer) -> None:
+        self._platform = platform
+        self._store = store
+        self._pacer = pacer
+
+    async def deliver(self, chat: Chat, letter: Letter, envelope: Envelope, *, paid: bool) -> tuple[str, str]:
+        """The message's id, and the thread that it is in if that is not the chat itself."""
+        message = envelope.message
+        thread = letter.posted_in if letter.posted else await self._thread(chat, envelope)
+        place = replace(chat.place, chat=thread) if thread else chat.place
+        try:
+            if letter.posted:
+                await self._platform.edit(place, letter.posted, message)
+                return letter.posted, thread
+            return await self._send(place, message, envelope.nonce, paid), thread
+        except (ChatGone, ChatClosed) as error:
+            if not thread:
+                raise
+            if letter.posted or not envelope.thread:
+                raise Rejected(str(error)) from None
+            # The match's thread was deleted or locked, so the rest of the match goes to the channel.
+            self._store.letters.set_thread(chat.id, envelope.thread[0], "")
+            raise TryAgain(str(error)) from None
+
+    async def _send(self, place: Place, message: Message, nonce: str, paid: bool) -> str:
+        try:
+            return await self._platform.send(place, message, nonce, paid=paid)
+        except (Rejected, ChatClosed):
+            if not message.picture:
+                raise
+        # A chat may forbid pictures and still take the words.
+        return await self._platform.send(place, replace(message, picture=None), nonce, paid=paid)
+
+    async def _thread(self, chat: Chat, envelope: Envelope) -> str:
+        if not envelope.thread:
+            return ""
+        match, title = envelope.thread
+        thread = self._store.letters.thread(chat.id, match)
+        if thread is None:
+            try:
+                opened = await self._pacer.first(
+                    chat.place, lambda: self._platform.open_thread(chat.place, title)
+                )
+            except (ChatClosed, Rejected) as error:
+                log.info("cannot open a thread in %s: %s", chat.place.chat, error)
+                opened = chat.place
+            thread = "" if opened.chat == chat.place.chat else opened.chat
+            self._store.letters.set_thread(chat.id, match, thread)
+        return thread

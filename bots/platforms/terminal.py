@@ -1,0 +1,106 @@
+"""A chat in the terminal, for the demo and for a bot with no token."""
+
+import asyncio
+import io
+import re
+import tempfile
+import threading
+from contextlib import suppress
+
+from rich.console import Console
+from rich.text import Text
+
+from bots.chat import Button, Desk, Limits, Message, Request, plain
+from storage.place import Place
+
+TERMINAL = Place("terminal", "you")
+
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+async def _always() -> bool:
+    return True
+
+
+async def _nothing_missing() -> str:
+    return ""
+
+
+class TerminalPlatform:
+    name = TERMINAL.platform
+    limits = Limits(overall=(), chat=(), length=20_000, paced_replies=False)
+
+    def __init__(self) -> None:
+        self._console = Console(soft_wrap=True, highlight=False)
+        self._typed = asyncio.Queue[str]()
+        self._buttons: list[Button] = []
+        self._listening: asyncio.Task[None] | None = None
+        self._sent = 0
+
+    async def start(self, desk: Desk) -> str:
+        self._listening = asyncio.create_task(self._listen(desk))
+        return "Type a command such as /score, or /help. A number presses that button."
+
+    async def check(self) -> str:
+        return "a chat in this terminal"
+
+    async def stop(self) -> None:
+        if self._listening:
+            self._listening.cancel()
+
+    async def type(self, line: str) -> None:
+        """Enter a command as if the user had, and wait for its answer."""
+        self._console.print(Text(f"> {line}", "dim"))
+        self._typed.put_nowait(line)
+        await self.answered()
+
+    async def answered(self) -> None:
+        await self._typed.join()
+
+    def read_keyboard(self) -> None:
+        threading.Thread(target=self._read, args=(asyncio.get_running_loop(),), daemon=True).start()
+
+    def _read(self, loop: asyncio.AbstractEventLoop) -> None:
+        # Unbuffered, because a thread that waits on sys.stdin holds a lock that Python needs to exit.
+        with suppress(OSError, RuntimeError), io.FileIO(0, closefd=False) as keyboard:
+            for line in keyboard:
+                loop.call_soon_threadsafe(self._typed.put_nowait, line.decode(errors="replace"))
+
+    async def _listen(self, desk: Desk) -> None:
+        while True:
+            line = (await self._typed.get()).strip()
+            numbered = {str(number): button.command for number, button in enumerate(self._buttons, 1)}
+            if line:
+                command, _, argument = numbered.get(line, line).removeprefix("/").partition(" ")
+                await desk.handle(
+                    Request(TERMINAL, command.lower(), argument, self._show, _always, _nothing_missing)
+                )
+            self._typed.task_done()
+
+    async def _show(self, message: Message, note: str = "") -> None:
+        text = Text.assemble((note, "dim"), (_CONTROLS.sub("", message.headline), "bold"))
+        for line in message.body:
+            text.append("\n" + _CONTROLS.sub("", plain(line)))
+        if message.buttons:
+            self._buttons = [button for row in message.buttons for button in row]
+            labels = (f"[{number} {button.label}]" for number, button in enumerate(self._buttons, 1))
+            text.append("\n" + _CONTROLS.sub("", " ".join(labels)), "cyan")
+        if message.picture:
+            with tempfile.NamedTemporaryFile(prefix="wicketbot-", suffix=".png", delete=False) as file:
+                file.write(message.picture.png)
+            text.append(f"\nChart: {file.name}", "dim")
+        self._console.print(text, end="\n\n")
+
+    async def send(self, place: Place, message: Message, nonce: str, *, paid: bool = False) -> str:
+        await self._show(message)
+        self._sent += 1
+        return str(self._sent)
+
+    async def edit(self, place: Place, message_id: str, message: Message) -> None:
+        await self._show(message, "(edited) ")
+
+    async def pin(self, place: Place, message_id: str, *, pinned: bool = True) -> None:
+        """A terminal has nowhere to pin."""
+
+    async def open_thread(self, place: Place, title: str) -> Place:
+        return place

@@ -1,0 +1,35 @@
+"""The full scorecard, narrow enough for a phone."""
+
+from bots.chat import Line, Table
+from bots.wording import figures as fig
+from core.match import Batting, Format
+from core.scorecard import Innings
+
+_NAME = 16
+
+
+def innings_card(innings: Innings, shape: Format) -> tuple[Line, ...]:
+    title = fig.scoreline(innings.score, shape)
+    if not innings.batters:
+        return (title,)
+    rows = [row for batting in innings.batters.values() for row in _batter_rows(innings, batting)]
+    extras = innings.runs - sum(each.runs for each in innings.batters.values())
+    # With a batter unaccounted for, what is left over is not just extras.
+    if extras >= 0 and all(fall.dismissal for fall in innings.falls):
+        rows.append(f"{'Extras':{_NAME}} {extras:3}")
+    rows.append("")
+    rows += [
+        f"{each.player.short[:_NAME]:{_NAME}} {fig.overs(each.balls, shape):>4} {each.wickets:2}/{each.runs}"
+        for each in innings.bowlers.values()
+    ]
+    falls = ", ".join(str(fall.runs) for fall in innings.falls)
+    return (title, Table("\n".join(rows)), *fig.lines(falls and f"Wickets fell at {falls}"))
+
+
+def _batter_rows(innings: Innings, batting: Batting) -> list[str]:
+    key = batting.player.id
+    out = innings.dismissal_of(key)
+    row = f"{batting.player.short[:_NAME]:{_NAME}} {batting.runs:3}{' ' if out else '*'}({batting.balls})"
+    if out:
+        return [row, f"  {fig.how_out(out)}"]
+    return [row] if key in innings.crease or not innings.crease else [row, "  retired"]

@@ -1,0 +1,136 @@
+"""A match as it stands: for /score, /predict, /matches and the pinned card."""
+
+from bots.chat import Line, Message
+from bots.wording import figures as fig
+from bots.wording.figures import dotted, lines
+from bots.wording.forecasts import chances, heading
+from bots.wording.reasons import why
+from bots.wording.times import timed
+from core.forecast import Forecast, SimilarMatch
+from core.match import NOT_OUT, Delivery, Fixture, Format, Pause, Phase, Score, Status
+from core.rules.play import at_the_crease, match_lead
+from core.scorecard import Innings
+from core.state import MatchState
+from storage.preferences import Preferences
+
+_RECENT_BALLS = 12
+
+
+def title(fixture: Fixture) -> str:
+    return dotted(fig.versus(fixture), fig.occasion(fixture))
+
+
+def batting_now(state: MatchState) -> Innings | None:
+    return next((each for each in reversed(state.card) if each.at), None)
+
+
+def pause_words(status: Status) -> str:
+    if status.pause is None or status.pause is Pause.DRINKS:
+        return ""
+    return status.pause.capitalize() + (f", day {status.day}" if status.day else "")
+
+
+def brief(state: MatchState) -> str:
+    """ "IND 187/3 (31.2) · Gill 84*, Rahul 12*"."""
+    innings, shape = batting_now(state), state.fixture.format
+    if state.finished or not innings:
+        return state.status.summary if state.finished else pause_words(state.status) or "About to start"
+    story = fig.need(innings.score) or fig.lead_words(match_lead(state.card[: innings.number], shape))
+    batters = "" if innings.closure else fig.not_out(at_the_crease(innings))
+    return dotted(fig.scoreline(innings.score, shape), story, batters, pause_words(state.status))
+
+
+def listed_score(scores: tuple[Score, ...], status: Status, shape: Format) -> str:
+    if status.phase is Phase.OVER:
+        return status.summary
+    begun = [each for each in scores if each.balls or each.runs]
+    latest = dotted(fig.scoreline(begun[-1], shape), fig.need(begun[-1])) if begun else ""
+    return dotted(latest, pause_words(status)) or status.summary
+
+
+def score_message(state: MatchState, now: float, preferences: Preferences) -> Message:
+    fixture, shape, innings = state.fixture, state.fixture.format, batting_now(state)
+    scores = tuple(each.score for each in state.card if each.at)
+    if state.finished:
+        return Message(state.status.summary or "Match over", (*fig.totals(scores, shape), title(fixture)))
+    if not innings:
+        return Message(title(fixture), _before_play(state, now, preferences))
+    story = fig.need(innings.score) or fig.lead_words(match_lead(state.card[: innings.number], shape))
+    chase = state.card[-1]
+    body = lines(
+        "" if innings.closure else _in_the_middle(innings, shape),
+        f"{chase.team.name} need {chase.target}" if chase.target and not chase.at else "",
+        *fig.totals(scores[:-1], shape),
+        title(fixture),
+    )
+    return Message(dotted(fig.scoreline(innings.score, shape), story, pause_words(state.status)), body)
+
+
+def _before_play(state: MatchState, now: float, preferences: Preferences) -> tuple[Line, ...]:
+    toss = state.toss
+    won = f"{toss.winner.name} won the toss and chose to {'bat' if toss.bats else 'bowl'}" if toss else ""
+    if state.status.phase is Phase.COMING and not state.status.pause:
+        return (*lines(won), timed("Starts ", state.fixture.start, now, preferences))
+    return lines(won, brief(state))
+
+
+def _in_the_middle(innings: Innings, shape: Format) -> str:
+    batters = ", ".join(f"{each.player.short} {each.runs}* ({each.balls})" for each in at_the_crease(innings))
+    bowling = innings.bowlers.get(innings.bowler)
+    return dotted(batters, f"{bowling.player.short} {fig.took(bowling, shape)}" if bowling else "")
+
+
+def forecast_lines(state: MatchState, forecast: Forecast) -> tuple[str, ...]:
+    fixture = state.fixture
+    if not state.card:
+        return lines(chances(forecast, fixture.teams[0], fixture), why(forecast))
+    score = state.card[-1].score
+    going = heading(forecast, score, fixture.format)
+    return lines(
+        chances(forecast, score.team, fixture), going and f"{score.team.short} {going}", why(forecast)
+    )
+
+
+def similar_lines(matches: tuple[SimilarMatch, ...]) -> tuple[str, ...]:
+    outcome = {True: " and won", False: " and lost", None: ""}
+    rows = (
+        f"• {each.batting} v {each.bowling}, {each.played:%b %Y}: made {each.total}{outcome[each.won]}"
+        for each in matches
+    )
+    return ("", "Most like this:", *rows) if matches else ()
+
+
+def live_card(state: MatchState, forecast: Forecast | None, now: float, preferences: Preferences) -> Message:
+    message, innings = score_message(state, now, preferences), batting_now(state)
+    if state.finished or not innings:
+        # A countdown would need an edit a minute.
+        return Message(
+            f"📌 {message.headline}",
+            tuple(each for each in message.body if isinstance(each, str)),
+            sound=False,
+        )
+    recent = [each for each in state.window.balls if each.innings == innings.number][-_RECENT_BALLS:]
+    extra = lines(
+        _last_balls(recent) if innings.crease else "",
+        dotted(*forecast_lines(state, forecast)[:2]) if forecast else "",
+    )
+    return Message(f"📌 {message.headline}", (*message.body[:-1], *extra, message.body[-1]), sound=False)
+
+
+def _last_balls(balls: list[Delivery]) -> str:
+    marks, over = [], balls[0].sequence // 100 if balls else 0
+    for ball in balls:
+        if ball.sequence // 100 != over:
+            marks.append("|")
+        over = ball.sequence // 100
+        marks.append(_mark(ball))
+    return f"Last balls: {' '.join(marks)}" if marks else ""
+
+
+def _mark(ball: Delivery) -> str:
+    if any(each.kind not in NOT_OUT for each in ball.dismissals):
+        return "W"
+    for runs, name in ((ball.wides, "wd"), (ball.no_balls, "nb"), (ball.leg_byes, "lb"), (ball.byes, "b")):
+        if runs:
+            return f"{ball.runs}{name}"
+    return str(ball.runs) if ball.runs else "•"

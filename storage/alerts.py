@@ -1,0 +1,179 @@
+"""The alerts of the outbox. Each is stored once, however many chats it is owed to.
+
+A chat is owed the alerts on its topics that came after its `served` mark and that its preferences
+select. So committing an alert costs the same for one chat as for a hundred thousand.
+"""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from datetime import datetime
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+from sqlite_utils import Database
+
+from core.events import Change
+from core.match import Value
+from storage.chats import PLAYER, Chat, read_preferences
+from storage.database import transaction
+from storage.preferences import Preferences, Switch
+
+_PAGE = 1000
+
+
+class Content(Value, frozen=True):
+    """An event in words, with what delivery needs to know of it."""
+
+    lines: tuple[str, ...]  # as a message of its own
+    switch: Switch | None = None  # None: it cannot be turned off
+    joined: tuple[str, ...] = ()  # under another alert of the same ball
+    rank: int = 50  # the lowest of a ball's alerts leads its message
+    sound: bool = False
+    urgent: bool = False
+    chart: bool = False
+    replaceable: bool = False  # a score or forecast, which a chat that is behind can do without
+    over: int = 0  # for a score: which over it follows, and how often one comes by default
+    usual_overs: int = 0
+    starts: datetime | None = None  # a time to show in each chat's own zone
+    match: str = ""
+    title: str = ""  # of the match
+    standing: str = ""  # the score in a few characters, to head a catch-up
+    late: bool = False  # first seen after an outage
+
+
+class NewAlert(NamedTuple):
+    key: str
+    revision: int
+    change: Change
+    content: Content
+    topics: tuple[str, ...]
+
+
+class Alert(NamedTuple):
+    id: int
+    change: Change
+    origin: int  # the alert that raised it: itself, unless it amends or retracts
+    bundle: int
+    created: float
+    content: Content
+
+
+def wants(preferences: Preferences, content: Content) -> bool:
+    if content.switch in preferences.off:
+        return False
+    return not content.over or content.over % (preferences.score_overs or content.usual_overs) == 0
+
+
+class Alerts:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._get = lru_cache(maxsize=4096)(self._read)
+
+    def _read(self, key: int) -> Alert:
+        change, origin, bundle, created, content = self._db.execute(
+            """SELECT change, coalesce(origin, id), coalesce(bundle, id), created, content
+            FROM alerts WHERE id = ?""",
+            (key,),
+        ).fetchone()
+        return Alert(key, Change(change), origin, bundle, created, msgspec.json.decode(content, type=Content))
+
+    def amended(self, key: int) -> Alert:
+        """The alert in its latest words."""
+        (latest,) = self._db.execute(
+            """SELECT max(later.id) FROM alerts JOIN alerts AS later USING (key)
+            WHERE alerts.id = :id AND later.origin = :id AND later.change = 'amend'""",
+            {"id": key},
+        ).fetchone()
+        return self._get(key)._replace(content=self._get(latest or key).content)
+
+    def latest_amendment(self) -> int:
+        sql = "SELECT coalesce(max(id), 0) FROM alerts WHERE change = 'amend'"
+        return int(self._db.execute(sql).fetchone()[0])
+
+    def last_words(self, key: str) -> Content | None:
+        """How the event of that key was last told."""
+        sql = "SELECT max(id) FROM alerts WHERE key = ? AND change != 'retract'"
+        (latest,) = self._db.execute(sql, (key,)).fetchone()
+        return self._get(latest).content if latest else None
+
+    def add(self, bundle: Sequence[NewAlert], now: float) -> list[NewAlert]:
+        """Store the alerts of one ball, and return those that are not repeats."""
+        first, added = None, []
+        with transaction(self._db):
+            for alert in bundle:
+                rows = self._db.execute(
+                    """INSERT OR IGNORE INTO alerts (key, revision, change, origin, bundle, created, content)
+                    VALUES (:key, :revision, :change,
+                        (SELECT max(id) FROM alerts
+                            WHERE key = :key AND change = 'raise' AND :change != 'raise'),
+                        :bundle, :now, :content) RETURNING id""",
+                    {
+                        "key": alert.key,
+                        "revision": alert.revision,
+                        "change": str(alert.change),
+                        "bundle": first,
+                        "now": now,
+                        "content": msgspec.json.encode(alert.content).decode(),
+                    },
+                ).fetchall()
+                for (key,) in rows:
+                    first = first or key
+                    added.append(alert)
+                    self._db.execute(
+                        "INSERT OR IGNORE INTO alert_topics SELECT value, ? FROM json_each(?)",
+                        (key, json.dumps(alert.topics)),
+                    )
+        return added
+
+    def unserved(self, chat: Chat) -> tuple[list[Alert], int]:
+        """What the chat is owed, in order, and the last alert that was looked at to find out."""
+        rows = self._db.execute(
+            """SELECT alert, max(topic LIKE :player) FROM follows JOIN alert_topics USING (topic)
+            WHERE chat = :chat AND alert > max(since, :served) GROUP BY alert ORDER BY alert""",
+            {"chat": chat.id, "served": chat.served, "player": f"{PLAYER}%"},
+        ).fetchall()
+        preferences, owed = chat.preferences, []
+        for key, by_player in rows:
+            alert = self._get(key)
+            muted = alert.content.switch and alert.created + preferences.delay < preferences.muted_until
+            # An edit is silent and goes only to a chat that has the message, so nothing holds it back.
+            if alert.change is Change.AMEND or (
+                not muted and (by_player or wants(preferences, alert.content))
+            ):
+                owed.append(alert)
+        return owed, rows[-1][0] if rows else chat.served
+
+    def mark_served(self, chat: int, alert: int) -> None:
+        self._db.execute("UPDATE chats SET served = ? WHERE id = ?", (alert, chat))
+
+    def followers(self, platform: str, topic: str) -> Iterator[tuple[Preferences, list[int]]]:
+        """Chats with the same preferences, a page at a time, so that the caller can let other work in."""
+        after = 0
+        while rows := self._db.execute(
+            """SELECT id, platform, preferences FROM follows CROSS JOIN chats ON id = follows.chat
+            WHERE topic = ? AND follows.chat > ? ORDER BY follows.chat LIMIT ?""",
+            (topic, after, _PAGE),
+        ).fetchall():
+            after = rows[-1][0]
+            alike = defaultdict[str, list[int]](list)
+            for key, where, stored in rows:
+                if where == platform:
+                    alike[stored].append(key)
+            yield from ((read_preferences(stored), keys) for stored, keys in alike.items())
+
+    def chats_behind(self, platform: str) -> Iterator[list[tuple[int, float]]]:
+        """Pages of the chats that may be owed something, each with the time that it has waited from."""
+        last = self._db.execute("SELECT coalesce(max(id), 0) FROM chats").fetchone()[0]
+        for after in range(0, last, _PAGE):
+            rows = self._db.execute(
+                """SELECT id, coalesce(
+                    (SELECT min(created) FROM letters WHERE chat = chats.id AND content IS NOT NULL),
+                    (SELECT created FROM alerts WHERE id = (
+                        SELECT min(alert) FROM follows JOIN alert_topics USING (topic)
+                        WHERE follows.chat = chats.id AND alert > max(since, served))))
+                FROM chats WHERE id > ? AND id <= ? AND +platform = ?""",
+                (after, after + _PAGE, platform),
+            )
+            yield [(key, since) for key, since in rows if since is not None]

@@ -1,0 +1,90 @@
+"""The letters of the outbox: each message to a chat, fixed before it is sent and kept so it can be edited."""
+
+import json
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from storage.database import transaction
+
+# How far back in a chat a correction looks for the message that it corrects.
+_RECENT = 100
+_DAY = 86_400
+
+
+class Letter(NamedTuple):
+    id: int
+    chat: int
+    alerts: list[int]
+    content: bytes | None
+    as_of: int
+    posted: str = ""
+    posted_in: str = ""
+
+
+class Letters:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def _select(self, chat: int, clause: str) -> Iterator[Letter]:
+        rows = self._db.execute(
+            f"SELECT id, alerts, content, as_of, posted, posted_in FROM letters WHERE chat = ? {clause}",
+            (chat,),
+        )
+        return (Letter(key, chat, json.loads(alerts), *rest) for key, alerts, *rest in rows.fetchall())
+
+    def waiting(self, chat: int) -> list[Letter]:
+        """Those still to be sent or edited."""
+        return list(self._select(chat, "AND content IS NOT NULL ORDER BY id"))
+
+    def recent(self, chat: int) -> Iterator[Letter]:
+        return self._select(chat, f"ORDER BY id DESC LIMIT {_RECENT}")
+
+    def add(self, chat: int, alerts: list[int], content: bytes, as_of: int, now: float) -> Letter:
+        cursor = self._db.execute(
+            "INSERT INTO letters (chat, alerts, content, as_of, created) VALUES (?, ?, ?, ?, ?)",
+            (chat, str(alerts), content, as_of, now),
+        )
+        return Letter(cursor.lastrowid or 0, chat, alerts, content, as_of)
+
+    def rewrite(self, key: int, content: bytes, as_of: int) -> None:
+        self._db.execute("UPDATE letters SET content = ?, as_of = ? WHERE id = ?", (content, as_of, key))
+
+    def settle(self, key: int, posted: str, posted_in: str) -> None:
+        self._db.execute(
+            "UPDATE letters SET content = NULL, posted = ?, posted_in = ? WHERE id = ?",
+            (posted, posted_in, key),
+        )
+
+    def discard_unsent(self, chat: int) -> None:
+        with transaction(self._db):
+            self._db.execute(
+                "DELETE FROM letters WHERE chat = ? AND content IS NOT NULL AND posted = ''", (chat,)
+            )
+
+    def thread(self, chat: int, match: str) -> str | None:
+        row = self._db.execute(
+            "SELECT thread FROM threads WHERE chat = ? AND match = ?", (chat, match)
+        ).fetchone()
+        return str(row[0]) if row else None
+
+    def set_thread(self, chat: int, match: str, thread: str) -> None:
+        with transaction(self._db):
+            self._db.execute(
+                "INSERT OR REPLACE INTO threads SELECT id, ?, ? FROM chats WHERE id = ?",
+                (match, thread, chat),
+            )
+
+    def spent(self, platform: str, now: float) -> int:
+        """Sends that cost money, so far in this UTC day."""
+        row = self._db.execute(
+            "SELECT sends FROM spending WHERE platform = ? AND day = ?", (platform, int(now // _DAY))
+        ).fetchone()
+        return int(row[0]) if row else 0
+
+    def spend(self, platform: str, now: float) -> None:
+        self._db.execute(
+            "INSERT INTO spending VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET sends = sends + 1",
+            (platform, int(now // _DAY)),
+        )

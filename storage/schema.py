@@ -1,0 +1,80 @@
+"""The bot's database. A released migration is never edited or renamed: add another."""
+
+from pathlib import Path
+
+from sqlite_utils import Database, Migrations
+
+from storage.database import open_database
+
+FILE_NAME = "wicketbot.db"
+MIGRATIONS = Migrations("wicketbot")
+
+
+def open_bot_database(home: Path) -> Database:
+    db = open_database(home / FILE_NAME, MIGRATIONS)
+    db.execute("PRAGMA secure_delete = FAST")  # so that /forget leaves nothing in the file
+    return db
+
+
+@MIGRATIONS()
+def create_tables(db: Database) -> None:
+    for statement in (
+        """CREATE TABLE chats (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            platform TEXT NOT NULL, chat TEXT NOT NULL, thread TEXT NOT NULL, server TEXT NOT NULL,
+            is_group INTEGER NOT NULL,
+            preferences TEXT NOT NULL,
+            served INTEGER NOT NULL,  -- the chat is owed no alert up to this one
+            UNIQUE (platform, chat, thread))""",
+        "CREATE INDEX chats_by_server ON chats (server) WHERE server != ''",
+        """CREATE TABLE follows (
+            topic TEXT NOT NULL,
+            chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
+            label TEXT NOT NULL,
+            since INTEGER NOT NULL,  -- the last alert from before it
+            PRIMARY KEY (topic, chat)) WITHOUT ROWID""",
+        "CREATE INDEX follows_by_chat ON follows (chat, since)",
+        """CREATE TABLE states (
+            id INTEGER PRIMARY KEY,
+            match TEXT NOT NULL, at REAL NOT NULL, finished INTEGER NOT NULL, state BLOB NOT NULL)""",
+        "CREATE INDEX states_by_match ON states (match, at, finished)",
+        "CREATE TABLE teams (id TEXT PRIMARY KEY, name TEXT NOT NULL, short TEXT NOT NULL) WITHOUT ROWID",
+        """CREATE TABLE alerts (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            key TEXT NOT NULL, revision INTEGER NOT NULL, change TEXT NOT NULL,
+            origin INTEGER,  -- the alert that this one amends or retracts
+            bundle INTEGER,  -- the first alert of the same ball
+            created REAL NOT NULL, content TEXT NOT NULL,
+            UNIQUE (key, revision, change))""",
+        "CREATE INDEX amendments ON alerts (id) WHERE change = 'amend'",
+        """CREATE TABLE alert_topics (
+            topic TEXT NOT NULL,
+            alert INTEGER NOT NULL REFERENCES alerts ON DELETE CASCADE,
+            PRIMARY KEY (topic, alert)) WITHOUT ROWID""",
+        "CREATE INDEX alert_topics_by_alert ON alert_topics (alert)",
+        """CREATE TABLE letters (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
+            alerts TEXT NOT NULL, created REAL NOT NULL,
+            as_of INTEGER NOT NULL,  -- the last amendment that its wording takes in
+            content BLOB,  -- the message still to be sent or, once `posted`, to replace it
+            posted TEXT NOT NULL DEFAULT '',  -- the platform's id for the message
+            posted_in TEXT NOT NULL DEFAULT '')""",
+        "CREATE INDEX letters_by_chat ON letters (chat)",
+        "CREATE INDEX letters_waiting ON letters (chat) WHERE content IS NOT NULL",
+        """CREATE TABLE threads (
+            chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
+            match TEXT NOT NULL, thread TEXT NOT NULL,
+            PRIMARY KEY (chat, match)) WITHOUT ROWID""",
+        """CREATE TABLE cards (
+            chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,
+            match TEXT NOT NULL, posted TEXT NOT NULL,
+            shown INTEGER NOT NULL,  -- a checksum of what it says
+            edited REAL NOT NULL,
+            PRIMARY KEY (chat, match)) WITHOUT ROWID""",
+        "CREATE INDEX cards_by_match ON cards (match)",
+        """CREATE TABLE spending (
+            platform TEXT NOT NULL, day INTEGER NOT NULL, sends INTEGER NOT NULL,
+            PRIMARY KEY (platform, day)) WITHOUT ROWID""",
+    ):
+        db.execute(statement)

@@ -1,0 +1,71 @@
+"""The bot's database as one object, and its housekeeping."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from storage.alerts import Alerts
+from storage.cards import Cards
+from storage.chats import MATCH, Chat, Chats
+from storage.database import transaction
+from storage.letters import Letters
+from storage.preferences import Preferences
+from storage.schema import open_bot_database
+from storage.states import States
+
+_DAY = 86_400
+KEEP_SENT = _DAY
+KEEP_OWED = 14 * _DAY
+
+
+class Store:
+    def __init__(self, home: Path) -> None:
+        self._db = open_bot_database(home)
+        self.chats = Chats(self._db)
+        self.alerts = Alerts(self._db)
+        self.letters = Letters(self._db)
+        self.states = States(self._db)
+        self.cards = Cards(self._db)
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return transaction(self._db)
+
+    def set_preferences(self, chat: Chat, preferences: Preferences) -> None:
+        with self.transaction():
+            # Alerts that the old preferences passed over must not fall due under the new ones.
+            owed, last_seen = self.alerts.unserved(chat)
+            self.alerts.mark_served(chat.id, owed[0].id - 1 if owed else last_seen)
+            self.chats.set_preferences(chat.id, preferences)
+
+    def try_writing(self) -> None:
+        with self.transaction():
+            self._db.execute("PRAGMA user_version = 0")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def prune(self, now: float) -> Iterator[None]:
+        """Delete what is no longer needed, pausing after each small batch."""
+        names = {"sent": now - KEEP_SENT, "owed": now - KEEP_OWED, "match": MATCH}
+        ended = "SELECT match FROM states GROUP BY match HAVING max(at) < :sent AND max(finished)"
+        gone = "SELECT match FROM states GROUP BY match HAVING max(at) < :owed"
+        for statement in (
+            """DELETE FROM letters WHERE id IN (SELECT id FROM letters
+                WHERE created < :owed OR (created < :sent AND content IS NULL) LIMIT 1000)""",
+            "DELETE FROM alerts WHERE id IN (SELECT id FROM alerts WHERE created < :owed LIMIT 1000)",
+            # A follow of one match ends once the chat has had that match's last alert.
+            f"""DELETE FROM follows WHERE (topic, chat) IN (
+                SELECT topic, follows.chat FROM follows JOIN chats ON id = follows.chat
+                WHERE topic IN (SELECT :match || match FROM ({ended} UNION {gone})) AND NOT EXISTS (
+                    SELECT 1 FROM alert_topics WHERE topic = follows.topic AND alert > max(since, served))
+                LIMIT 1000)""",
+            f"DELETE FROM threads WHERE match IN ({gone})",
+            f"DELETE FROM cards WHERE match IN ({gone})",
+            f"""DELETE FROM states WHERE id IN (SELECT id FROM states AS old WHERE match IN ({gone})
+                OR (at < :sent AND id < (SELECT max(id) FROM states WHERE match = old.match)) LIMIT 100)""",
+        ):
+            deleted = True
+            while deleted:
+                with self.transaction():
+                    deleted = self._db.execute(statement, names).rowcount > 0
+                yield

@@ -1,0 +1,95 @@
+"""`wicketbot run`, and the commands that look after it."""
+
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from core.errors import WicketbotError
+
+
+def run() -> None:
+    """Run the bot on every platform that has a token; with none, in a terminal chat."""
+    import asyncio
+    import logging
+
+    from wicketbot.home import exclusive
+    from wicketbot.logs import redacted, start_logging
+    from wicketbot.settings import load_settings
+
+    settings = load_settings()
+    start_logging(settings.secrets)
+    with exclusive(settings.home):
+        from wicketbot.serve import serve
+
+        try:
+            asyncio.run(serve(settings))
+        except WicketbotError as error:
+            raise WicketbotError(redacted(str(error), settings.secrets)) from None
+        except Exception:
+            logging.exception("The bot has crashed")  # through the log, which strikes out tokens
+            raise typer.Exit(1) from None
+
+
+def doctor() -> None:
+    """Check the feed, the tokens and the data folder, and say what to do."""
+    import asyncio
+    import logging
+
+    from wicketbot.doctor import examine
+    from wicketbot.logs import redacted, start_logging
+    from wicketbot.settings import load_settings
+
+    settings = load_settings()
+    start_logging(settings.secrets, logging.ERROR)
+    findings = asyncio.run(examine(settings))
+    for part, well, remark in findings:
+        typer.echo(redacted(f"{'ok  ' if well else 'FAIL'} {part}: {remark}", settings.secrets))
+    raise typer.Exit(0 if all(each.well for each in findings) else 1)
+
+
+def health() -> None:
+    """Ask the running bot how it is. Exits with 1 if it is down or some part is failing."""
+    import httpx
+
+    from wicketbot.home import HEALTH_FILE
+    from wicketbot.settings import load_settings
+
+    home = load_settings().home
+    try:
+        reply = httpx.get(f"{(home / HEALTH_FILE).read_text()}/healthz", trust_env=False)
+    except (OSError, httpx.HTTPError):
+        raise WicketbotError(f"no bot is answering on {home}") from None
+    typer.echo(reply.text, nl=False)
+    raise typer.Exit(0 if reply.is_success else 1)
+
+
+def _stamp() -> str:
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}"
+
+
+def backup(
+    folder: Annotated[
+        Path | None, typer.Argument(help="A new folder. Default: under backups/ in the data folder.")
+    ] = None,
+) -> None:
+    """Copy the data folder's contents safely, even while the bot runs."""
+    from wicketbot.home import back_up
+    from wicketbot.settings import load_settings
+
+    home = load_settings().home
+    folder = folder or home / "backups" / _stamp()
+    back_up(home, folder)
+    typer.echo(f"Backed up to {folder}")
+
+
+def restore(folder: Annotated[Path, typer.Argument(help="A folder that `backup` made.")]) -> None:
+    """Put a backup in place. Stop the bot first."""
+    from wicketbot.home import restore as put_in_place
+    from wicketbot.settings import load_settings
+
+    home = load_settings().home
+    aside = home / f"replaced-{_stamp()}"
+    replaced = put_in_place(folder, home, aside)
+    typer.echo(f"Restored {folder} into {home}" + f". What was there is now in {aside}" * replaced)
