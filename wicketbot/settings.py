@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
@@ -55,6 +55,13 @@ class Settings(BaseSettings):
     contact_url: str = ""
     poll_seconds: float = Field(default=10, gt=0, le=3600)
 
+    cricbuzz_key: SecretStr | None = None
+    cricbuzz_url: Url = "https://cricbuzz-cricket.p.rapidapi.com"
+    cricbuzz_monthly_quota: int | None = Field(default=None, gt=0)
+    first_feed: Annotated[
+        Literal["espn", "cricbuzz"], BeforeValidator(lambda typed: typed.strip().lower())
+    ] = "espn"
+
     telegram_token: SecretStr | None = None
     telegram_url: Url = "https://api.telegram.org"
     discord_token: SecretStr | None = None
@@ -82,6 +89,7 @@ class Settings(BaseSettings):
     banned_chats: ChatIds = ()
     health_port: int = Field(default=9470, ge=0, le=65535)
 
+    news_sync: bool = True
     history_sync: bool = True
     cricsheet_url: Url = "https://cricsheet.org"
 
