@@ -252,7 +252,6 @@ class Collapse(Fact, frozen=True):
     correctable = True
     wickets: int
     runs: int
-    balls: int
 
 
 class Swing(_OverEnd, frozen=True):

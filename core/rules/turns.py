@@ -56,7 +56,7 @@ def _collapse(innings: Innings, shape: Format) -> Collapse | None:
     for first, last in zip(falls, falls[COLLAPSE_WICKETS - 1 :], strict=False):
         slog = 0 < innings.ball_limit <= last.balls + SLOG_BALLS
         if first.dismissal and last.dismissal and not slog and last.runs - first.runs <= COLLAPSE_RUNS[shape]:
-            return Collapse(COLLAPSE_WICKETS, last.runs - first.runs, last.balls - first.balls + 1)
+            return Collapse(COLLAPSE_WICKETS, last.runs - first.runs)
     return None
 
 

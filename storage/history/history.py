@@ -1,35 +1,150 @@
 """The one door to the history."""
 
-from collections.abc import Callable, Iterable, Iterator
-from datetime import date
+import logging
+import sqlite3
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from datetime import UTC, date, datetime
 from pathlib import Path
 
+from core.clock import Clock
 from core.cricsheet.files import MatchFile
-from core.errors import MatchFileError
+from core.errors import MatchFileError, StorageError
+from core.match import Delivery, Fixture, Lineups, Phase, Update
 from core.played import PlayedMatch
+from core.records import EMPTY, RecordBook
+from core.state import MatchState
 from storage.database import open_database
-from storage.history.importing import Imported, import_files
+from storage.history.batch import Batch, Imported
+from storage.history.book import Book, OfficialTotal
+from storage.history.coverage import Coverage
+from storage.history.live_match import Look
 from storage.history.log import Log
+from storage.history.lookups import Lookups
+from storage.history.register import Identify, Register
 from storage.history.schema import migrations
+from storage.history.speed import Speed
+from storage.history.views import Views
+
+FILE = "history.db"
+PATIENT_MS, HURRIED_MS = 60_000, 5
+
+logger = logging.getLogger(__name__)
 
 
 class History:
-    def __init__(self, home: Path) -> None:
-        self._db = open_database(home / "history.db", migrations)
-        self._log = Log(self._db)
+    """For one thread. Any number of processes may have the same history open."""
+
+    def __init__(self, home: Path, clock: Clock | None = None) -> None:
+        self._db = db = open_database(home / FILE, migrations)
+        # A power cut may then lose the last few entries, which can be had again, but never the file.
+        for setting in ("synchronous = NORMAL", "temp_store = MEMORY", "journal_size_limit = 64000000"):
+            db.execute(f"PRAGMA {setting}")
+        self._wait(PATIENT_MS)
+        self._clock, self._log, self._views = clock or Clock(), Log(db), Views(db)
+        self.register, self.coverage = Register(db), Coverage(db)
+        self._batch, self._speed = Batch(db, self._log, self._views), Speed(db, self._log, self._views)
+        self._book = Book(db, self.coverage, self.register)
 
     def close(self) -> None:
+        try:
+            self._speed.write(self._clock.now())
+        except StorageError as error:
+            logger.warning("The last live balls were not logged: %s", error)
         self._db.close()
 
     def count(self) -> int:
         """How many matches `matches` would give."""
-        return len(self._log.current())
+        return len(self._log.days())
 
     def matches(self, since: date | None = None, before: date | None = None) -> Iterator[PlayedMatch]:
         """Cricsheet's matches that began from `since` and before `before`, in date order."""
         return self._log.matches(since or date.min, before or date.max)
 
+    def latest_day(self) -> date | None:
+        """When the latest of Cricsheet's matches began."""
+        days = self._log.days()
+        return date.fromisoformat(days[-1][0]) if days else None
+
     def import_files(
         self, files: Iterable[MatchFile | MatchFileError], on_broken: Callable[[MatchFileError], None]
     ) -> Imported:
-        return import_files(self._db, files, on_broken)
+        return self._batch.import_files(files, on_broken)
+
+    def catch_up(self) -> None:
+        """Move whatever the log has gained into the views."""
+        self._batch.catch_up()
+
+    def rebuild(self, track: Callable[[list[str]], Iterable[str]] = iter) -> int:
+        """Compute the views again from the log alone, and say of how many matches. Lookups stay right."""
+        matches = self._log.ids()
+        self._batch.fold(track(matches))
+        return len(matches)
+
+    def add_totals(self, totals: list[OfficialTotal]) -> None:
+        self._book.add_totals(totals)
+
+    def earliest_total(self) -> date | None:
+        return self._book.earliest_total()
+
+    def record_book(
+        self, fixture: Fixture, lineups: Lineups, identify: Identify | None = None, match_type: str = ""
+    ) -> RecordBook:
+        """History as it stood before that match. `match_type` is Cricsheet's class of it, where known."""
+        with self.lookups() as lookups:
+            if lookups.is_empty() and not self.earliest_total():
+                return EMPTY
+            return self._book.for_match(fixture, lineups, identify, match_type)
+
+    def record_live(
+        self, state: MatchState, deliveries: Sequence[Delivery] = (), identify: Identify | None = None
+    ) -> None:
+        """Log what is new in a live match. `deliveries` are the update's, which may outrun the window.
+
+        It never raises and hardly waits: what cannot be written now is written with the next call.
+        """
+        try:
+            balls = state.window.balls
+            if balls and deliveries and deliveries[-1].sequence == balls[-1].sequence:
+                balls = (*(each for each in deliveries if each.sequence < balls[0].sequence), *balls)
+            scores = [each.score for each in state.card if each.at]
+            result = state.status if state.finished else None
+            self._wait(HURRIED_MS)
+            if scores or self._speed.latest(state.fixture.id).heading:
+                self._record(
+                    Look(state.fixture, state.lineups, scores, balls, result), identify, self._clock.now()
+                )
+        except StorageError as error:
+            logger.debug("Live balls will be logged later: %s", error)
+        except Exception:
+            logger.exception("Could not log the balls of match %s", state.fixture.id)
+        finally:
+            with suppress(sqlite3.Error):
+                self._wait(PATIENT_MS)
+
+    def record_finished(self, update: Update, identify: Identify | None = None) -> None:
+        """Log a match that nobody followed, from an update with all of its balls."""
+        result = update.status if update.status.phase is Phase.OVER else None
+        self._record(
+            Look(update.fixture, update.lineups, update.scores, update.deliveries, result), identify, None
+        )
+
+    @contextmanager
+    def lookups(self, until: float | None = None) -> Iterator[Lookups]:
+        """One consistent look at the history, less live balls logged after `until`. Never await inside."""
+        connection = self._db.conn
+        connection.execute("BEGIN")
+        try:
+            self._speed.show(until)
+            parts = (self._log, self._speed, self.register, self.coverage, self._book)
+            yield Lookups(self._db, parts, datetime.fromtimestamp(self._clock.now(), UTC), until)
+        finally:
+            connection.commit()  # only the speed layer's own tables have changed
+
+    def _record(self, look: Look, identify: Identify | None, at: float | None) -> None:
+        self._speed.see(look)
+        self.register.join(look.fixture, look.lineups, identify)
+        self._speed.write(at)
+
+    def _wait(self, milliseconds: int) -> None:
+        self._db.conn.execute(f"PRAGMA busy_timeout = {milliseconds}")

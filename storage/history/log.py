@@ -5,13 +5,17 @@ from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
 
+import msgspec
 from sqlite_utils import Database
 
 from core.cricsheet.files import MatchFile
 from core.cricsheet.reader import read_match
 from core.played import PlayedMatch
+from storage.history.live_format import LiveEntry
+from storage.history.live_match import LiveMatch
 
-CRICSHEET = "cricsheet"
+CRICSHEET, LIVE = "cricsheet", "live"
+_DECODER = msgspec.json.Decoder(LiveEntry)
 
 
 class Entry(NamedTuple):
@@ -21,30 +25,66 @@ class Entry(NamedTuple):
     revision: int
     digest: bytes | None
     body: bytes
+    at: float | None = None
+
+
+def unpack(match: str, body: bytes) -> PlayedMatch:
+    return read_match(MatchFile(match, f"match {match} of the history", zlib.decompress(body)))
 
 
 class Log:
     def __init__(self, db: Database) -> None:
-        self._db = db
+        self._sql = db.conn.execute
 
     def append(self, entry: Entry) -> None:
-        self._db.execute("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?)", entry)
+        self._sql("INSERT INTO log VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", entry)
+
+    def append_live(self, match: str, now: LiveMatch, logged: LiveMatch, at: float | None) -> None:
+        if now != logged and now.heading:
+            body = msgspec.json.encode(now.entry_from(logged))
+            self.append(Entry(match, LIVE, now.heading.start.date().isoformat(), 0, None, body, at))
 
     def holds(self, digest: bytes) -> bool:
-        return bool(self._db.execute("SELECT 1 FROM log WHERE digest = ?", [digest]).fetchone())
+        return bool(self._sql("SELECT 1 FROM log WHERE digest = ?", [digest]).fetchone())
 
     def revision(self, match: str) -> int | None:
+        """That of Cricsheet's copy of the match, if there is one."""
         sql = "SELECT max(revision) FROM log WHERE source = ? AND match = ?"
-        revision: int | None = self._db.execute(sql, [CRICSHEET, match]).fetchone()[0]
+        revision: int | None = self._sql(sql, [CRICSHEET, match]).fetchone()[0]
         return revision
 
-    def current(self) -> list[tuple[str, str, int]]:
-        """The day, match and entry of each Cricsheet copy that no other supersedes, in date order."""
+    def ids(self) -> list[str]:
+        return [match for (match,) in self._sql("SELECT DISTINCT match FROM log INDEXED BY log_by_match")]
+
+    def days(self) -> list[tuple[str, str]]:
+        """The day and id of each of Cricsheet's matches, in date order."""
         sql = "SELECT day, match, max(id) FROM log WHERE source = ? GROUP BY match ORDER BY 1, 2"
-        return self._db.execute(sql, [CRICSHEET]).fetchall()
+        return [(day, match) for day, match, _ in self._sql(sql, [CRICSHEET])]
 
     def matches(self, since: date, before: date) -> Iterator[PlayedMatch]:
-        for day, match, entry in self.current():
-            if since <= date.fromisoformat(day) < before:
-                body = self._db.execute("SELECT body FROM log WHERE id = ?", [entry]).fetchone()[0]
-                yield read_match(MatchFile(match, f"match {match} of the history", zlib.decompress(body)))
+        for day, match in self.days():
+            if since <= date.fromisoformat(day) < before and (body := self.cricsheet_copy(match)):
+                yield unpack(match, body)
+
+    def cricsheet_copy(self, match: str) -> bytes | None:
+        sql = "SELECT body FROM log WHERE source = ? AND match = ? ORDER BY revision DESC, id DESC LIMIT 1"
+        return next((body for (body,) in self._sql(sql, [CRICSHEET, match])), None)
+
+    def live_entries(
+        self, match: str, after: int = 0, until: float | None = None
+    ) -> tuple[int, list[LiveEntry]]:
+        """The entries that follow the one numbered `after`, and the number of the last."""
+        sql = "SELECT id, body, at FROM log WHERE source = ? AND match = ? AND id > ? ORDER BY id"
+        entries = []
+        for number, body, at in self._sql(sql, [LIVE, match, after]).fetchall():
+            if until is not None and at is not None and at > until:
+                break
+            after = number
+            entries.append(_DECODER.decode(body))
+        return after, entries
+
+    def live_copy(self, match: str, until: float | None = None) -> LiveMatch:
+        return LiveMatch().after(self.live_entries(match, until=until)[1])
+
+    def live_since(self, time: float) -> list[str]:
+        return [match for (match,) in self._sql("SELECT DISTINCT match FROM log WHERE at > ?", [time])]

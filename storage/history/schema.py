@@ -25,3 +25,63 @@ def m001_log(db: Database) -> None:
             for change in ("update", "delete")
         ),
     )
+
+
+@migrations()
+def m002_views_and_sources(db: Database) -> None:
+    _run(
+        db,
+        # When a live entry was made, for chats that watch with a delay.
+        "ALTER TABLE log ADD COLUMN at REAL",
+        "CREATE INDEX log_by_time ON log (at) WHERE at IS NOT NULL",
+        # Matches with entries that the views do not hold yet.
+        "CREATE TABLE pending (match TEXT PRIMARY KEY, source TEXT NOT NULL, entry INTEGER NOT NULL)",
+        "INSERT INTO pending SELECT match, source, max(id) FROM log GROUP BY match",
+        """CREATE TRIGGER log_pends AFTER INSERT ON log BEGIN
+            REPLACE INTO pending VALUES (new.match, new.source, new.id); END""",
+        # The views.
+        """CREATE TABLE matches (
+            match TEXT, scope TEXT, scope_name TEXT, scope_plural TEXT, widest INTEGER, day TEXT, start TEXT,
+            first_day TEXT, last_day TEXT, trust INTEGER, whole INTEGER, match_type TEXT, team1 TEXT,
+            team2 TEXT, winner TEXT, outcome TEXT, summary TEXT, ground_key TEXT, ground TEXT, likeness TEXT,
+            PRIMARY KEY (match, scope)) WITHOUT ROWID""",
+        "CREATE INDEX matches_by_scope ON matches (scope, day, whole)",
+        "CREATE INDEX matches_by_team1 ON matches (team1, team2, day)",
+        "CREATE INDEX matches_by_team2 ON matches (team2)",
+        "CREATE INDEX matches_by_ground ON matches (ground_key, ground)",
+        "CREATE INDEX matches_by_likeness ON matches (likeness)",
+        "CREATE INDEX matches_in_part ON matches (scope) WHERE NOT whole",
+        """CREATE TABLE figures (
+            player TEXT, scope TEXT, day TEXT, match TEXT, name TEXT, innings INTEGER, outs INTEGER,
+            runs INTEGER, balls INTEGER, fifties INTEGER, hundreds INTEGER, best_score INTEGER,
+            bowled INTEGER, conceded INTEGER, wickets INTEGER, five_fors INTEGER, best_bowling INTEGER,
+            PRIMARY KEY (player, scope, day, match)) WITHOUT ROWID""",
+        "CREATE INDEX figures_by_match ON figures (match)",
+        """CREATE TABLE feats (
+            scope TEXT, feat TEXT, wicket INTEGER, rank INTEGER, day TEXT, match TEXT, innings INTEGER,
+            value INTEGER, cost INTEGER, unbeaten INTEGER, holder TEXT, team TEXT, opponent TEXT,
+            ground_key TEXT,
+            PRIMARY KEY (scope, feat, wicket, rank DESC, day, match, innings)) WITHOUT ROWID""",
+        "CREATE INDEX feats_by_match ON feats (match)",
+        """CREATE TABLE careers (
+            scope TEXT, player TEXT, runs INTEGER, wickets INTEGER,
+            PRIMARY KEY (scope, player)) WITHOUT ROWID""",
+        """CREATE TRIGGER careers_gain AFTER INSERT ON figures BEGIN
+            INSERT INTO careers VALUES (new.scope, new.player, new.runs, new.wickets)
+            ON CONFLICT DO UPDATE SET runs = runs + new.runs, wickets = wickets + new.wickets; END""",
+        """CREATE TRIGGER careers_lose AFTER DELETE ON figures BEGIN
+            UPDATE careers SET runs = runs - old.runs, wickets = wickets - old.wickets
+            WHERE scope = old.scope AND player = old.player; END""",
+        # What other sources say: who is who, official totals, and which matches there have been.
+        "CREATE TABLE aliases (id TEXT PRIMARY KEY, person TEXT NOT NULL, registered INTEGER NOT NULL)",
+        "CREATE INDEX aliases_by_person ON aliases (person)",
+        """CREATE TABLE totals (
+            person TEXT, scope TEXT, as_of TEXT, runs INTEGER, wickets INTEGER, best_score INTEGER,
+            best_wickets INTEGER, best_cost INTEGER, PRIMARY KEY (person, scope, as_of))""",
+        "CREATE TABLE lists (day TEXT PRIMARY KEY, read_on TEXT NOT NULL)",
+        """CREATE TABLE listed (
+            match TEXT, scope TEXT, list TEXT, start TEXT, team1 TEXT, team2 TEXT, begun INTEGER,
+            tries INTEGER NOT NULL DEFAULT 0, PRIMARY KEY (match, scope))""",
+        "CREATE INDEX listed_by_scope ON listed (scope, start)",
+        "CREATE TABLE notes (name TEXT PRIMARY KEY, day TEXT NOT NULL)",
+    )

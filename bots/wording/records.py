@@ -1,0 +1,125 @@
+"""The words for records, career marks and the turns of a match."""
+
+from bots.wording import figures as fig
+from bots.wording.alerts import Scene, correction, words
+from bots.wording.figures import dotted
+from core import events
+from core.match import Player
+from core.records import Best, Feat, Scope
+from storage.alerts import Content
+from storage.preferences import Switch
+
+
+def basis(scope: Scope, on_record: int) -> str:
+    """ "in IPL history", or where the record has gaps, what it rests on."""
+    if not on_record:
+        return f"in {scope.name} history"
+    return (
+        f"in the {on_record:,} {scope.plural} on record"
+        if on_record > 1
+        else f"in one {scope.name} match on record"
+    )
+
+
+def _names(players: tuple[Player, ...]) -> str:
+    return " and ".join(each.name for each in players)
+
+
+def _figure(feat: Feat, value: int, cost: int) -> str:
+    return f"{value}/{cost}" if feat is Feat.BOWLING else str(value)
+
+
+def _former(feat: Feat, best: Best) -> str:
+    by = f" by {best.holder}" if best.holder else ""
+    return f"{_figure(feat, best.value, best.cost)}{by} in {best.year or 'this match'}"
+
+
+def _achievement(fact: events.Record, scene: Scene) -> tuple[str, str]:
+    """Who has done what, and what that is the best of."""
+    who = _names(fact.who) or scene.score.team.name
+    match fact.feat:
+        case Feat.STAND:
+            did = "put on" if fact.final else "have added"
+            return f"{who} {did} {fact.figure}", f"highest {fig.ordinal(fact.wicket)}-wicket stand"
+        case Feat.TOTAL:
+            return f"{who} {'finish on' if fact.final else 'reach'} {fact.figure}", "highest total"
+        case Feat.SCORE:
+            return f"{who} {'finishes on' if fact.final else 'reaches'} {fact.figure}", "highest score"
+        case Feat.BOWLING:
+            return (
+                f"{who} {'finishes with' if fact.final else 'has'} {fact.figure}/{fact.cost}",
+                "best bowling",
+            )
+
+
+@words.register
+def _record(fact: events.Record, scene: Scene) -> Content:
+    deed, title = _achievement(fact, scene)
+    headline = f"🏅 {deed}, the {title} {basis(fact.scope, fact.on_record)}"
+    former = f"Beats {_former(fact.feat, fact.previous)}"
+    return Content((headline, dotted(former, scene.situation)), Switch.RECORDS, (headline, former), rank=15)
+
+
+@words.register
+def _career_best(fact: events.CareerBest, scene: Scene) -> Content:
+    who, best = _names(fact.who), fact.previous
+    if fact.feat is Feat.BOWLING:
+        story = f"{who}, {fact.figure}/{fact.cost}, beating {best.value}/{best.cost}"
+    else:
+        story = f"{who} goes past {best.value}"
+    headline = f"⭐ A new {fact.scope.name} best: {story}"
+    return Content((headline, scene.situation), Switch.RECORDS, (headline,), rank=16)
+
+
+def _mark(fact: events.CareerMark) -> str:
+    return f"{fact.figure:,} {fact.scope.name} {'wickets' if fact.bowling else 'runs'}"
+
+
+@words.register
+def _career_mark(fact: events.CareerMark, scene: Scene) -> Content:
+    headline = f"🌟 {_mark(fact)} for {_names(fact.who)}"
+    return Content((headline, scene.situation), Switch.RECORDS, (headline,), rank=14)
+
+
+@words.register
+def _partnership(fact: events.Partnership, scene: Scene) -> Content:
+    pair = " and ".join(each.short for each in fact.who)
+    headline = f"👥 {fact.figure} stand for the {fig.ordinal(fact.wicket)} wicket: {pair}"
+    return Content((headline, scene.situation), Switch.MILESTONES, (headline,), rank=20)
+
+
+@words.register
+def _collapse(fact: events.Collapse, scene: Scene) -> Content:
+    headline = (
+        f"📉 {scene.score.team.name} have lost {fact.wickets} wickets for {fig.counted(fact.runs, 'run')}"
+    )
+    return Content((headline, scene.situation), Switch.WICKETS, (headline,), rank=20)
+
+
+@words.register
+def _swing(fact: events.Swing, scene: Scene) -> Content:
+    side = scene.score.team if fact.now > fact.was else scene.fixture.opponent(scene.score.team)
+    headline = f"🔄 Big swing: {side.name} are now the favourites"
+    return Content((headline, scene.situation), Switch.FORECASTS, (headline,), rank=45)
+
+
+@correction.register
+def _no_record(fact: events.Record, scene: Scene) -> str:
+    if fact.final:
+        return f"the record did not end at {_figure(fact.feat, fact.figure, fact.cost)}"
+    return f"the record of {_former(fact.feat, fact.previous)} has not been passed"
+
+
+@correction.register
+def _short_of_the_mark(fact: events.CareerMark, scene: Scene) -> str:
+    return f"{_names(fact.who)} has not reached {_mark(fact)}"
+
+
+@correction.register
+def _no_career_best(fact: events.CareerBest, scene: Scene) -> str:
+    return f"{_names(fact.who)} has not set a new {fact.scope.name} best"
+
+
+@correction.register
+def _short_stand(fact: events.Partnership, scene: Scene) -> str:
+    return f"the stand has not reached {fact.figure}"

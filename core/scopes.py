@@ -1,0 +1,76 @@
+"""Which records and careers a match counts towards."""
+
+import re
+from functools import cache
+
+from core import directory
+from core.match import Fixture, Format
+from core.records import Scope
+from core.teams import GENDER, Level, name_key, take_apart
+from core.topics import Competition, competition_of
+
+# Cricsheet's classes for matches between countries that have no official status.
+_UNOFFICIAL = frozenset({"IT20", "ODM", "MDM"})
+_INTERNATIONAL = {Format.MULTI_DAY: "Test", Format.ONE_DAY: "ODI", Format.T20: "T20I"}
+_SHAPES = {
+    Format.MULTI_DAY: "multi-day",
+    Format.ONE_DAY: "one-day",
+    Format.T20: "T20",
+    Format.HUNDRED: "100-ball",
+}
+_IN_TWO_FORMATS = "asia-cup"
+_OTHER = "other"
+_TYPED = {
+    Format.MULTI_DAY: re.compile(r"w?tests?(match(es)?|cricket)?"),
+    Format.ONE_DAY: re.compile(r"w?odis?|oneday(internationals?)?"),
+    Format.T20: re.compile(r"w?(t20|twenty20)(is?|internationals?)"),
+}
+
+
+def scopes_of(fixture: Fixture, match_type: str = "") -> tuple[Scope, ...]:
+    """Its international format and its competition, the wider first; failing both, a catch-all."""
+    scopes = []
+    senior = all(take_apart(team.name).level is Level.SENIOR for team in fixture.teams)
+    official = fixture.international and senior and match_type.upper() not in _UNOFFICIAL
+    if official and fixture.format in _INTERNATIONAL:
+        scopes.append(international(fixture.format, fixture.women))
+    if competition := competition_of(fixture):
+        scopes.append(contest(competition, fixture.format))
+    return tuple(scopes) or (_other(fixture.format, fixture.women),)
+
+
+def is_news(scope: Scope) -> bool:
+    """The catch-all mixes unrelated matches, so it has careers to look up but no records."""
+    return not scope.id.startswith(f"{_OTHER}:")
+
+
+def international_named(typed: str) -> Format | None:
+    """The international format that "ODIs", "WT20I" or "women's Test" names, whatever the gender."""
+    key = name_key(GENDER.sub("", typed))
+    return next((shape for shape, pattern in _TYPED.items() if pattern.fullmatch(key)), None)
+
+
+@cache
+def international(shape: Format, women: bool) -> Scope:
+    name = _INTERNATIONAL[shape]
+    if women:
+        return Scope(f"{name.lower()}-women", f"women's {name}", f"women's {name}s")
+    return Scope(name.lower(), name, f"{name}s")
+
+
+@cache
+def contest(competition: Competition, shape: Format) -> Scope:
+    called = next((each.called for each in directory.contests() if each.id == competition.id), ())
+    if called and called[0].isupper() and called[0].endswith("L"):  # leagues go by their initials
+        name = called[0]
+    else:
+        name = competition.name.replace("Cricket World Cup", "World Cup").removeprefix("The ")
+    if competition.id.startswith(_IN_TWO_FORMATS):
+        name = f"{_SHAPES[shape]} {name}"
+    return Scope(f"{competition.id}:{shape}", name, f"{name} matches")
+
+
+@cache
+def _other(shape: Format, women: bool) -> Scope:
+    name = "other " + "women's " * women + _SHAPES[shape]
+    return Scope(f"{_OTHER}:{shape}{'-women' * women}", name, f"{name} matches")

@@ -1,0 +1,159 @@
+"""The batch layer: importing Cricsheet's files, and computing the views from the log.
+
+Work is committed a few matches at a time, so readers and the live log are never held up for long, and an
+interruption leaves every match either whole or absent.
+"""
+
+import hashlib
+import multiprocessing
+import signal
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import TypeVar
+
+import msgspec
+from sqlite_utils import Database
+
+from core.cricsheet.files import MatchFile
+from core.cricsheet.reader import read_match
+from core.errors import MatchFileError
+from storage.history.log import CRICSHEET, Entry, Log, unpack
+from storage.history.sheet import Sheet, sheet_of
+from storage.history.views import Views, writing
+
+BATCH = 100
+WORKERS = 2
+_BOM = b"\xef\xbb\xbf"
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
+
+
+@dataclass
+class Imported:
+    added: int = 0
+    corrected: int = 0
+    unchanged: int = 0
+    broken: int = 0
+
+
+class Batch:
+    def __init__(self, db: Database, log: Log, views: Views) -> None:
+        self._db, self._log, self._views = db, log, views
+
+    def import_files(
+        self, files: Iterable[MatchFile | MatchFileError], on_broken: Callable[[MatchFileError], None]
+    ) -> Imported:
+        tally = Imported()
+        self._make_room()
+
+        def unseen() -> Iterator[MatchFile | MatchFileError]:
+            for file in map(_compacted, files):
+                if isinstance(file, MatchFile) and self._log.holds(_digest(file)):
+                    tally.unchanged += 1
+                else:
+                    yield file
+
+        for batch in _in_batches(_read_files, unseen()):
+            with writing(self._db):
+                for each in batch:
+                    if isinstance(each, MatchFileError):
+                        tally.broken += 1
+                        on_broken(each)
+                    else:
+                        self._take(*each, tally)
+        self.catch_up()
+        return tally
+
+    def _take(self, entry: Entry, sheet: Sheet, tally: Imported) -> None:
+        held = self._log.revision(entry.match)
+        if (held or 0) > entry.revision or self._log.holds(entry.digest or b""):
+            tally.unchanged += 1
+            return
+        self._log.append(entry)
+        self._views.store(sheet)
+        tally.added += held is None
+        tally.corrected += held is not None
+
+    def catch_up(self) -> None:
+        """Bring the views up to the log."""
+        self.fold(self._views.pending())
+
+    def fold(self, matches: Iterable[str]) -> None:
+        """Compute those matches' views afresh, from the log alone."""
+        self._make_room()
+        copies = ((match, self._log.cricsheet_copy(match)) for match in matches)
+        for batch in _in_batches(_read_copies, copies):
+            with writing(self._db):
+                for match, body, sheet in batch:
+                    # An import may have brought a newer copy meanwhile, and with it newer views.
+                    if self._log.cricsheet_copy(match) == body:
+                        self._store(match, sheet)
+
+    def _make_room(self) -> None:
+        """Each batch touches pages all over the views, so hold them in memory and write them out less often."""
+        self._db.execute("PRAGMA cache_size = -40000")
+        self._db.execute("PRAGMA wal_autocheckpoint = 12000")
+
+    def _store(self, match: str, sheet: Sheet | None) -> None:
+        if not sheet and (live := self._log.live_copy(match).played(match)):
+            sheet = sheet_of(live, live=True)
+        if sheet:
+            self._views.store(sheet)
+
+
+def _compacted(file: MatchFile | MatchFileError) -> MatchFile | MatchFileError:
+    """Without its white space, so that it is the same file however it was saved."""
+    if isinstance(file, MatchFileError):
+        return file
+    try:
+        return file._replace(content=msgspec.json.format(file.content.removeprefix(_BOM), indent=-1))
+    except (msgspec.DecodeError, RecursionError):
+        return file  # the reader says what is wrong with it
+
+
+def _digest(file: MatchFile) -> bytes:
+    return hashlib.sha256(file.content).digest()
+
+
+def _read_files(files: list[MatchFile | MatchFileError]) -> list[tuple[Entry, Sheet] | MatchFileError]:
+    return [file if isinstance(file, MatchFileError) else _read_file(file) for file in files]
+
+
+def _read_file(file: MatchFile) -> tuple[Entry, Sheet] | MatchFileError:
+    try:
+        match = read_match(file)
+    except MatchFileError as error:
+        return error
+    sheet = sheet_of(match, live=False)
+    return Entry(
+        file.id, CRICSHEET, sheet.day, match.revision, _digest(file), zlib.compress(file.content, 3)
+    ), sheet
+
+
+def _read_copies(copies: list[tuple[str, bytes | None]]) -> list[tuple[str, bytes | None, Sheet | None]]:
+    return [
+        (match, body, sheet_of(unpack(match, body), live=False) if body else None) for match, body in copies
+    ]
+
+
+def _in_batches(work: Callable[[list[Job]], Done], jobs: Iterator[Job]) -> Iterator[Done]:
+    """The work done on each batch of jobs, in order: by other processes, if there is enough of it."""
+    batches = iter(lambda: list(islice(jobs, BATCH)), [])
+    first = list(islice(batches, WORKERS + 1))
+    if len(first) <= WORKERS:
+        yield from map(work, first)
+        return
+    spawn = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(WORKERS, spawn, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        running: deque[Future[Done]] = deque()
+        for batch in chain(first, batches):
+            running.append(pool.submit(work, batch))
+            if len(running) > WORKERS:
+                yield running.popleft().result()
+        for future in running:
+            yield future.result()

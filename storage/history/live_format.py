@@ -1,0 +1,232 @@
+"""How live play is written in the log: as JSON with these field names, for ever.
+
+The structs are the log's own, so that the engine's can change freely. Only ever add fields, with defaults.
+"""
+
+from datetime import datetime
+
+from msgspec import Struct
+
+from core.match import (
+    Batting,
+    Bowling,
+    Closure,
+    Delivery,
+    Dismissal,
+    Fixture,
+    Format,
+    Player,
+    Score,
+    Stated,
+    Team,
+)
+from core.teams import make_team
+
+
+class Logged(Struct, frozen=True, omit_defaults=True, gc=False):
+    pass
+
+
+class Heading(Logged, frozen=True):
+    teams: tuple[str, str]
+    shorts: tuple[str, str]
+    format: str
+    start: datetime
+    women: bool = False
+    international: bool = False
+    title: str = ""
+    series: str = ""
+    venue: str = ""
+    city: str = ""
+
+
+class Person(Logged, frozen=True):
+    name: str
+    short: str
+    card_name: str = ""
+    picked: bool = False  # on a team sheet
+    team: str = ""
+
+
+class Total(Logged, frozen=True):
+    innings: int
+    team: str
+    runs: int
+    wickets: int
+    balls: int
+    closure: str = ""
+
+
+class Ending(Logged, frozen=True):
+    summary: str
+    winner: str = ""
+
+
+class Out(Logged, frozen=True):
+    player: str
+    kind: str
+    bowler: str = ""
+    fielders: tuple[str, ...] = ()
+
+
+class Running(Logged, frozen=True):
+    """The feed's own figures after a ball."""
+
+    runs: int | None = None
+    wickets: int | None = None
+    batter: tuple[int, int, int, int] | None = None  # runs, balls, fours, sixes
+    partner: tuple[int, int, int, int] | None = None
+    bowler: tuple[int, int, int] | None = None  # balls, runs, wickets
+
+
+class Ball(Logged, frozen=True):
+    sequence: int
+    innings: int
+    team: str
+    balls: int
+    batter: str
+    partner: str
+    bowler: str
+    runs: int = 0
+    target: int = 0
+    ball_limit: int = 0
+    boundary: bool = False
+    wides: int = 0
+    no_balls: int = 0
+    byes: int = 0
+    leg_byes: int = 0
+    penalty: int = 0
+    outs: tuple[Out, ...] = ()
+    running: Running | None = None
+
+
+class LiveEntry(Logged, frozen=True):
+    """What changed in a match. `balls` supersede all but the first `kept` of those logged before."""
+
+    totals: tuple[Total, ...]
+    kept: int
+    balls: tuple[Ball, ...] = ()
+    heading: Heading | None = None
+    people: dict[str, Person] = {}
+    ending: Ending | None = None
+
+
+def heading_of(fixture: Fixture) -> Heading:
+    one, other = fixture.teams
+    return Heading(
+        (one.name, other.name),
+        (one.short, other.short),
+        fixture.format.value,
+        fixture.start,
+        fixture.women,
+        fixture.international,
+        fixture.title,
+        fixture.series,
+        fixture.venue,
+        fixture.city,
+    )
+
+
+def total_of(score: Score) -> Total:
+    closure = score.closure.value if score.closure else ""
+    return Total(score.innings, score.team.name, score.runs, score.wickets, score.balls, closure)
+
+
+def ball_of(ball: Delivery) -> Ball:
+    running = None
+    if stated := ball.stated:
+        spell = stated.bowler
+        running = Running(
+            stated.runs,
+            stated.wickets,
+            _batting_figures(stated.batter),
+            _batting_figures(stated.non_striker),
+            (spell.balls, spell.runs, spell.wickets) if spell else None,
+        )
+    return Ball(
+        ball.sequence,
+        ball.innings,
+        ball.team.name,
+        ball.balls,
+        ball.batter.id,
+        ball.non_striker.id if ball.non_striker else "",
+        ball.bowler.id,
+        ball.bat_runs,
+        ball.target,
+        ball.ball_limit,
+        ball.boundary,
+        ball.wides,
+        ball.no_balls,
+        ball.byes,
+        ball.leg_byes,
+        ball.penalty,
+        tuple(Out(o.player.id, o.kind, o.bowler.id if o.bowler else "", o.fielders) for o in ball.dismissals),
+        running,
+    )
+
+
+def _batting_figures(batting: Batting | None) -> tuple[int, int, int, int] | None:
+    return (batting.runs, batting.balls, batting.fours, batting.sixes) if batting else None
+
+
+class Reader:
+    """Turns one match's logged structs back into the engine's."""
+
+    def __init__(self, match: str, heading: Heading, people: dict[str, Person]) -> None:
+        one, other = (
+            make_team(name, women=heading.women, short=short)
+            for name, short in zip(heading.teams, heading.shorts, strict=True)
+        )
+        self.fixture = Fixture(
+            match,
+            (one, other),
+            Format(heading.format),
+            heading.start,
+            heading.women,
+            heading.international,
+            heading.title,
+            heading.series,
+            venue=heading.venue,
+            city=heading.city,
+        )
+        self.players = {key: Player(key, it.name, it.short, it.card_name) for key, it in people.items()}
+
+    def team(self, name: str) -> Team:
+        side = make_team(name, women=self.fixture.women)
+        return next((each for each in self.fixture.teams if each.id == side.id), side)
+
+    def score(self, total: Total) -> Score:
+        team, closure = self.team(total.team), Closure(total.closure) if total.closure else None
+        return Score(total.innings, team, total.runs, total.wickets, total.balls, closure=closure)
+
+    def delivery(self, ball: Ball, team: Team) -> Delivery:
+        players, stated = self.players, None
+        batter, partner, bowler = players[ball.batter], players.get(ball.partner), players[ball.bowler]
+        if running := ball.running:
+            stated = Stated(
+                running.runs,
+                running.wickets,
+                Batting(batter, *running.batter) if running.batter else None,
+                Batting(partner, *running.partner) if partner and running.partner else None,
+                Bowling(bowler, *running.bowler) if running.bowler else None,
+            )
+        return Delivery(
+            ball.sequence,
+            ball.innings,
+            team,
+            ball.balls,
+            batter,
+            partner,
+            bowler,
+            ball.runs,
+            ball.target,
+            ball.ball_limit,
+            ball.boundary,
+            ball.wides,
+            ball.no_balls,
+            ball.byes,
+            ball.leg_byes,
+            ball.penalty,
+            tuple(Dismissal(players[o.player], o.kind, players.get(o.bowler), o.fielders) for o in ball.outs),
+            stated,
+        )

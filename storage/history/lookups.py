@@ -1,0 +1,195 @@
+"""The serving layer: answers from the views with the live balls merged in."""
+
+from datetime import date, datetime
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from core.match import Team
+from core.played import PlayedMatch
+from core.records import Best, Career, Feat, Scope
+from storage.history.book import Book, Moment
+from storage.history.coverage import Coverage
+from storage.history.log import Log, unpack
+from storage.history.register import Register
+from storage.history.sheet import bowling_figures
+from storage.history.speed import Speed
+from storage.history.views import marks
+
+LEADERS = 3
+# A player seen live has runs under two ids, so more are summed in full than are shown.
+_CONTENDERS = 10
+
+
+class CareerLine(NamedTuple):
+    scope: Scope
+    matches: int
+    innings: int
+    outs: int
+    runs: int
+    balls: int
+    fifties: int
+    hundreds: int
+    bowled: int
+    conceded: int
+    wickets: int
+    five_fors: int
+    best_score: int
+    not_out: bool  # of the best score
+    best_bowling: Best | None
+    whole: bool
+    official: Career | None
+
+
+class Rivalry(NamedTuple):
+    scope: Scope
+    matches: int
+    wins: tuple[int, int]
+    ties: int
+    draws: int
+
+
+class Meeting(NamedTuple):
+    match: str
+    day: date
+    scope: Scope
+    summary: str  # empty while it is in play
+
+
+class Highlight(NamedTuple):
+    value: int
+    cost: int  # a bowler's runs, or the wickets that a total cost
+    unbeaten: bool
+    holder: str
+    opponent: str
+    year: int
+    wicket: int
+
+
+class Leader(NamedTuple):
+    name: str
+    total: int
+
+
+class Within(NamedTuple):
+    """Narrows records to one side's or one ground's."""
+
+    team: str = ""
+    ground: str = ""
+
+
+EVERYWHERE = Within()
+
+
+class Lookups:
+    def __init__(
+        self,
+        db: Database,
+        parts: tuple[Log, Speed, Register, Coverage, Book],
+        now: datetime,
+        until: float | None,
+    ) -> None:
+        self._sql, self._now, self._until = db.conn.execute, now, until
+        self._log, self._speed, self._register, self._coverage, self._book = parts
+
+    def is_empty(self) -> bool:
+        return not self._sql("SELECT 1 FROM all_matches LIMIT 1").fetchone()
+
+    def career(self, person: str, team: Team | None = None, before: date = date.max) -> list[CareerLine]:
+        """A line for each scope, the most played first. `team` is the side that they play for."""
+        ids, lines = self._register.ids(person), []
+        sql = f"""SELECT scope, min(match), count(*), sum(innings), sum(outs), sum(runs), sum(balls),
+            sum(fifties), sum(hundreds), sum(bowled), sum(conceded), sum(wickets), sum(five_fors),
+            max(best_score), max(best_bowling) FROM all_figures WHERE player IN ({marks(ids)}) AND day < ?
+            GROUP BY scope ORDER BY 3 DESC, 1"""
+        for key, match, *sums, score, bowling in self._sql(sql, [*ids, before.isoformat()]).fetchall():
+            named = "SELECT scope, scope_name, scope_plural FROM all_matches WHERE match = ? AND scope = ?"
+            scope = Scope(*self._sql(named, [match, key]).fetchone())
+            best, not_out = divmod(score or 0, 2)
+            spell = None if bowling is None else Best(*bowling_figures(bowling))
+            official = self._book.official(person, ids, scope, Moment(self._now), team)
+            lines.append(
+                CareerLine._make((scope, *sums, best, bool(not_out), spell, self.is_whole(scope), official))
+            )
+        return lines
+
+    def name_of(self, person: str) -> str | None:
+        sql = "SELECT name FROM all_figures WHERE player = ? LIMIT 1"
+        return next((name for (name,) in self._sql(sql, [person])), None)
+
+    def is_whole(self, scope: Scope) -> bool:
+        return self._coverage.league_is_whole(scope.id, self._now, "", None)
+
+    def head_to_head(self, one: str, other: str) -> list[Rivalry]:
+        """By team ids. A tie that a super over settled counts as a tie, as it does in the record books."""
+        sql = """SELECT scope, scope_name, scope_plural, count(*), sum(outcome = 'won' AND winner = ?),
+            sum(outcome = 'won' AND winner = ?), sum(outcome = 'tie'), sum(outcome = 'draw')
+            FROM all_matches WHERE team1 = ? AND team2 = ? AND outcome != ''
+            GROUP BY scope ORDER BY max(widest) DESC, 4 DESC, 1"""
+        return [
+            Rivalry(Scope(key, name, plural), matches, (won, lost), ties, draws)
+            for key, name, plural, matches, won, lost, ties, draws in self._sql(
+                sql, [one, other, *sorted((one, other))]
+            )
+        ]
+
+    def meetings(self, teams: tuple[str, ...], first: date, last: date, limit: int) -> list[Meeting]:
+        """The matches of one side or between two, begun on those days or between them, the latest first."""
+        sides = "team1 = :one AND team2 = :other" if len(teams) > 1 else "(team1 = :one OR team2 = :one)"
+        sql = f"""SELECT match, day, scope, scope_name, scope_plural, summary FROM all_matches
+            WHERE {sides} AND widest AND day BETWEEN :first AND :last
+            ORDER BY start DESC, match DESC LIMIT :limit"""
+        days = {"first": first.isoformat(), "last": last.isoformat()}
+        rows = self._sql(sql, {"one": min(teams), "other": max(teams), "limit": limit, **days})
+        return [
+            Meeting(match, date.fromisoformat(day), Scope(*scope), summary)
+            for match, day, *scope, summary in rows
+        ]
+
+    def match(self, match: str) -> PlayedMatch | None:
+        if body := self._log.cricsheet_copy(match):
+            return unpack(match, body)
+        return self._speed.latest(match, self._until).played(match)
+
+    def scopes(self, within: Within = EVERYWHERE, like: str = "%") -> list[tuple[Scope, int]]:
+        """Those whose ids fit `like`, each with its number of matches, the largest first."""
+        narrow = "(team1 = :team OR team2 = :team)" if within.team else "ground_key = :ground"
+        sql = f"""SELECT scope, scope_name, scope_plural, count(*) FROM all_matches
+            WHERE {narrow if any(within) else "scope >= :from AND scope < :from || '~'"} AND scope LIKE :like
+            GROUP BY scope ORDER BY 4 DESC, 1"""
+        rows = self._sql(sql, {**within._asdict(), "like": like, "from": like.partition("%")[0]})
+        return [(Scope(*scope), matches) for *scope, matches in rows]
+
+    def grounds(self) -> dict[str, str]:
+        """Their names, by key."""
+        sql = "SELECT ground_key, min(ground) FROM {} WHERE ground_key != '' GROUP BY 1"
+        return dict(self._sql(sql.format("fresh_matches"))) | dict(self._sql(sql.format("matches")))
+
+    def best(
+        self, scope: Scope, feat: Feat, within: Within = EVERYWHERE, wicket: int = 0, *, lowest: bool = False
+    ) -> Highlight | None:
+        """The first to reach the mark. The lowest total is the lowest for which a side was all out."""
+        sql = f"""SELECT value, cost, unbeaten, holder, opponent, day, rank FROM all_feats
+            WHERE scope = :scope AND feat = :feat AND wicket = :wicket
+            {"AND team = :team" * bool(within.team)} {"AND ground_key = :ground" * bool(within.ground)}
+            {"AND NOT unbeaten ORDER BY rank" if lowest else "ORDER BY rank DESC"}, day LIMIT 1"""
+        values = {"scope": scope.id, "feat": feat, "wicket": wicket, **within._asdict()}
+        for value, cost, unbeaten, holder, opponent, day, _ in self._sql(sql, values):
+            return Highlight(value, cost, bool(unbeaten), holder, opponent, int(day[:4]), wicket)
+        return None
+
+    def leaders(self, scope: Scope, *, bowling: bool) -> list[Leader]:
+        column = "wickets" if bowling else "runs"
+        sql = f"""SELECT * FROM (
+                SELECT player FROM careers WHERE scope = :scope ORDER BY {column} DESC LIMIT :few)
+            UNION SELECT player FROM fresh_figures WHERE scope = :scope AND {column}"""
+        players = self._sql(sql, {"scope": scope.id, "few": _CONTENDERS}).fetchall()
+        leaders = []
+        for person in {self._register.person(player) or player for (player,) in players}:
+            ids = self._register.ids(person)
+            sql = f"""SELECT name, sum({column}), max(day) FROM all_figures
+                WHERE player IN ({marks(ids)}) AND scope = ?"""
+            name, total, _ = self._sql(sql, [*ids, scope.id]).fetchone()
+            if total:
+                leaders.append(Leader(name, total))
+        return sorted(leaders, key=lambda each: (-each.total, each.name))[:LEADERS]

@@ -1,0 +1,70 @@
+"""The speed layer: logs live play, and shows queries the balls that the views do not hold yet."""
+
+from sqlite_utils import Database
+
+from storage.history.live_match import LiveMatch, Look
+from storage.history.log import LIVE, Log
+from storage.history.sheet import Sheet, sheet_of
+from storage.history.views import Views, writing
+
+
+class Speed:
+    def __init__(self, db: Database, log: Log, views: Views) -> None:
+        self._db, self._log, self._views = db, log, views
+        self._logged: dict[str, tuple[int, LiveMatch]] = {}  # with the number of its last entry
+        self._unwritten: dict[str, LiveMatch] = {}  # kept until another process lets go of the log
+        self._shown: dict[str, tuple[LiveMatch, Sheet | None, bool]] = {}
+
+    def see(self, look: Look) -> None:
+        self._unwritten[look.fixture.id] = self.latest(look.fixture.id).seen(look)
+
+    def write(self, at: float | None) -> None:
+        """Append what has been seen. A finished match moves on to the views."""
+        if not self._unwritten:
+            return
+        with writing(self._db):
+            for match, now in self._unwritten.items():
+                self._log.append_live(match, now, self._from_log(match), at)
+                if now.ending and self._log.revision(match) is None and (played := now.played(match)):
+                    self._views.store(sheet_of(played, live=True))
+        for match in [match for match, now in self._unwritten.items() if now.ending]:
+            del self._logged[match]
+        self._unwritten.clear()
+
+    def latest(self, match: str, until: float | None = None) -> LiveMatch:
+        if until is not None:
+            return self._log.live_copy(match, until)
+        return self._unwritten.get(match) or self._from_log(match)
+
+    def show(self, until: float | None) -> None:
+        """Make the merged views right up to the last ball, or up to the last one logged by `until`."""
+        late = self._log.live_since(until) if until is not None else []
+        fresh = {*self._views.pending(LIVE), *self._unwritten, *late}
+        fresh = {match for match in fresh if self._log.revision(match) is None}
+        for match in self._shown.keys() - fresh:
+            self._views.unfreshen(match)
+            del self._shown[match]
+        for match in self._logged.keys() - fresh:
+            del self._logged[match]
+        for match in fresh:
+            now = self.latest(match, until) if match in late else self._on_time(match, until)
+            self._show(match, now)
+
+    def _on_time(self, match: str, until: float | None) -> LiveMatch:
+        return self.latest(match) if until is None else self._from_log(match)
+
+    def _show(self, match: str, now: LiveMatch) -> None:
+        was, sheet, visible = self._shown.get(match, (None, None, False))
+        if now != was:
+            played = now.played(match)
+            sheet = sheet_of(played, live=True) if played else None
+        counts = bool(sheet and not self._views.has_twin(sheet))
+        if now != was or counts != visible:
+            self._views.freshen(match, sheet if counts else None)
+            self._shown[match] = (now, sheet, counts)
+
+    def _from_log(self, match: str) -> LiveMatch:
+        last, logged = self._logged.get(match, (0, LiveMatch()))
+        last, entries = self._log.live_entries(match, last)
+        self._logged[match] = (last, logged.after(entries) if entries else logged)
+        return self._logged[match][1]

@@ -1,0 +1,85 @@
+"""The batch layer's views, and the speed layer's tables of the same shape that are read with them."""
+
+import sqlite3
+from collections.abc import Iterator, Sized
+from contextlib import contextmanager
+
+from sqlite_utils import Database
+
+from core.errors import StorageError
+from storage.history.sheet import RENAMED_COPY, Sheet
+
+_TABLES = ("matches", "figures", "feats")
+_FRESH = "fresh_"
+
+
+@contextmanager
+def writing(db: Database) -> Iterator[None]:
+    """A transaction that takes the write lock first, since another process may be writing too."""
+    try:
+        db.conn.execute("BEGIN IMMEDIATE")
+        with db.conn:
+            yield
+    except sqlite3.OperationalError as error:
+        raise StorageError(f"cannot write to the history: {error}") from None
+
+
+def marks(values: Sized) -> str:
+    return ", ".join("?" * len(values))
+
+
+class Views:
+    """Queries read `all_matches`, `all_figures` and `all_feats`, where a fresh sheet hides a stored one."""
+
+    def __init__(self, db: Database) -> None:
+        self._db = db.conn
+        self._db.execute("CREATE TEMP TABLE fresh (match TEXT PRIMARY KEY)")
+        for table in _TABLES:
+            self._db.execute(f"CREATE TEMP TABLE {_FRESH}{table} AS SELECT * FROM {table} WHERE 0")
+            self._db.execute(
+                f"""CREATE TEMP VIEW all_{table} AS SELECT * FROM {table} WHERE match NOT IN fresh
+                UNION ALL SELECT * FROM {_FRESH}{table}"""
+            )
+
+    def pending(self, source: str | None = None) -> dict[str, int]:
+        """The latest entry of each match that the views are behind on."""
+        sql = "SELECT match, entry FROM pending WHERE source = coalesce(?, source)"
+        return dict(self._db.execute(sql, [source]))
+
+    def store(self, sheet: Sheet) -> None:
+        twins = self._twins(sheet)
+        for match in (sheet.match, *(match for match, trust in twins if trust < sheet.trust)):
+            self._delete("", match)
+        if all(trust <= sheet.trust for _, trust in twins):
+            self._insert("", sheet)
+        self._db.execute("DELETE FROM pending WHERE match = ?", [sheet.match])
+
+    def freshen(self, match: str, sheet: Sheet | None) -> None:
+        """Show this in place of the stored sheet of the match; None shows no match at all."""
+        self.unfreshen(match)
+        self._db.execute("INSERT INTO fresh VALUES (?)", [match])
+        if sheet:
+            self._insert(_FRESH, sheet)
+
+    def unfreshen(self, match: str) -> None:
+        self._db.execute("DELETE FROM fresh WHERE match = ?", [match])
+        self._delete(_FRESH, match)
+
+    def has_twin(self, sheet: Sheet) -> bool:
+        return any(trust > sheet.trust for _, trust in self._twins(sheet))
+
+    def _twins(self, sheet: Sheet) -> list[tuple[str, int]]:
+        """Other copies of the match. One of any two is a file that is not named for Cricinfo's id."""
+        sql = """SELECT DISTINCT match, trust FROM matches WHERE likeness = ? AND match != ?
+            AND abs(julianday(day) - julianday(?)) <= 1 AND ? IN (trust, ?)"""
+        values = (sheet.likeness, sheet.match, sheet.day, RENAMED_COPY, sheet.trust)
+        return self._db.execute(sql, values).fetchall()
+
+    def _delete(self, prefix: str, match: str) -> None:
+        for table in _TABLES:
+            self._db.execute(f"DELETE FROM {prefix}{table} WHERE match = ?", [match])
+
+    def _insert(self, prefix: str, sheet: Sheet) -> None:
+        for table, rows in zip(_TABLES, (sheet.matches, sheet.figures, sheet.feats), strict=True):
+            if rows:
+                self._db.executemany(f"INSERT INTO {prefix}{table} VALUES ({marks(rows[0])})", rows)
