@@ -1,6 +1,6 @@
 """Carry out the Dockerfile's steps in an empty folder that stands for the image, with no Docker engine.
 
-Usage: docker_steps.py FOLDER. It then plays the demo, and runs the health check, as the image's user.
+Usage: docker_steps.py FOLDER. It then runs the demo, the bot and its health check as the image's user.
 """
 
 import json
@@ -18,6 +18,7 @@ CONTEXT = Path(__file__).resolve().parents[1]
 IMAGE_PATHS = re.compile(r"(?<![\w.])/(?:app|data)\b")
 OWNERS = re.compile(r" -[og] \d+")
 UNHEALTHY = 1
+HEALTH_TRIES = 60  # each takes about half a second
 
 
 def instructions() -> Iterator[tuple[str, str]]:
@@ -71,7 +72,8 @@ class Image:
             case "COPY" if rest.startswith(". "):
                 copy_context(self.folder / rest[2:])
             case "RUN":
-                self.run(["sh", "-c", rest if self.open_python else OWNERS.sub("", rest)]).check_returncode()
+                script = rest if self.open_python else OWNERS.sub("", rest)
+                require(self.run(["sh", "-c", script], output=None) == 0, "That step failed")
             case "USER":
                 self.user = int(rest.partition(":")[0])
                 self.env["HOME"] = "/"
@@ -80,33 +82,44 @@ class Image:
             case _:
                 sys.exit(f"{Path(__file__).name} cannot carry out: {word} {rest}")
 
-    def run(self, command: list[str], *, quiet: bool = False) -> subprocess.CompletedProcess[bytes]:
+    def start(self, command: list[str], output: int | None = subprocess.DEVNULL) -> subprocess.Popen[bytes]:
         user = self.user if self.open_python else None
-        return subprocess.run(
+        return subprocess.Popen(
             command,
             cwd=self.folder,
             env=self.env,
             user=user,
             group=user,
             extra_groups=[] if user else None,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL if quiet else None,
+            stdin=subprocess.PIPE,  # held open, as by `docker run --interactive`
+            stdout=output,
         )
+
+    def run(self, command: list[str], output: int | None = subprocess.DEVNULL) -> int:
+        with self.start(command, output) as process:
+            return process.wait()
+
+
+def require(holds: bool, otherwise: str) -> None:
+    if not holds:
+        sys.exit(otherwise)
 
 
 def main() -> None:
     image = Image(Path(sys.argv[1]).resolve())
     for word, rest in instructions():
         image.step(word, rest)
-    if not image.user:
-        sys.exit("The image would run as root")
-    entry = image.commands["ENTRYPOINT"]
-    image.run([*entry, *image.commands["CMD"], "--help"], quiet=True).check_returncode()
-    image.run([*entry, "demo", "--speed", "0"], quiet=True).check_returncode()
-    if image.run(image.commands["HEALTHCHECK"]).returncode != UNHEALTHY:
-        sys.exit("The health check should say unhealthy while no bot is running")
+    require(bool(image.user), "The image would run as root")
+    entry, health = image.commands["ENTRYPOINT"], image.commands["HEALTHCHECK"]
+    require(image.run([*entry, "demo", "--speed", "0"]) == 0, "The demo failed")
+    with image.start([*entry, *image.commands["CMD"]]) as bot:
+        healthy = any(image.run(health) == 0 for _ in range(HEALTH_TRIES))
+        bot.terminate()
+        require(bot.wait(30) == 0, "The bot did not stop cleanly")
+    require(healthy, "The running bot never passed the health check")
+    require(image.run(health) == UNHEALTHY, "The health check should fail once the bot has stopped")
     who = f"user {image.user}" if image.open_python else "the present user, who cannot become another here"
-    print(f"The Dockerfile's steps and the demo ran, as {who}")
+    print(f"The demo, the bot and its health check ran as {who}")
 
 
 if __name__ == "__main__":
