@@ -58,9 +58,10 @@ class Bot:
         platforms: Sequence[Platform],
         knowledge: Knowledge,
         clock: Clock,
+        monitor: Monitor | None = None,
     ) -> None:
         self._settings, self._knowledge, self._clock = settings, knowledge, clock
-        self.monitor = monitor = Monitor(settings.secrets)
+        self.monitor = monitor = monitor or Monitor(settings.secrets)
         self.store = store = Store(settings.home)
         self.outbox = outbox = Outbox(store, clock, knowledge.people, monitor)
         self.tracker = source(outbox, monitor.report, self._after_commit)
@@ -93,7 +94,7 @@ class Bot:
         monitor.matches.set_function(lambda: self.tracker.tracked)
         monitor.follows.set_function(store.chats.count_follows)
         self._tasks: set[asyncio.Task[None]] = set()
-        self._connected: set[str] = set()
+        self.connected: set[str] = set()
         self._refused: list[WicketbotError] = []
         self.failure: asyncio.Future[None] = asyncio.get_running_loop().create_future()
 
@@ -111,7 +112,7 @@ class Bot:
         await self.tracker.stop()
         await asyncio.sleep(2 * _HISTORY_WAIT)
         couriers = self.outbox.couriers
-        await asyncio.gather(*(couriers[name].drain(DRAIN_SECONDS) for name in self._connected))
+        await asyncio.gather(*(couriers[name].drain(DRAIN_SECONDS) for name in self.connected))
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(
@@ -142,7 +143,7 @@ class Bot:
             self.monitor.report(name, str(error))
             return
         print(greeting, flush=True)
-        self._connected.add(name)
+        self.connected.add(name)
         self.monitor.report(name, None)
         await asyncio.gather(self._keep_up(name, courier), self._keep_up(name, self._cards[name]))
 

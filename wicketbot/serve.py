@@ -3,17 +3,24 @@
 import asyncio
 import logging
 import signal
-from contextlib import suppress
+from collections.abc import Callable, Coroutine
+from contextlib import AsyncExitStack, suppress
 from datetime import UTC
+from typing import Any
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
+from bots.chat import Platform
 from bots.platforms.terminal import TerminalPlatform
 from core.clock import Clock
+from core.errors import WicketbotError
 from core.feeds.espn import EspnFeed
-from wicketbot.bot import Bot, polling
+from wicketbot.bot import Bot, ScoreSource, polling
 from wicketbot.health import serve_health
+from wicketbot.home import exclusive
 from wicketbot.knowledge import Knowledge
+from wicketbot.logs import redacted, start_logging
+from wicketbot.monitor import Monitor
 from wicketbot.platforms import configured_platforms, follow_on_pages
 from wicketbot.settings import Settings
 
@@ -30,30 +37,49 @@ def stop_signal() -> asyncio.Future[None]:
     return stopped
 
 
-async def serve(settings: Settings) -> None:
+def run_until_stopped(settings: Settings, main: Callable[[], Coroutine[Any, Any, None]]) -> None:
+    """Run a long-lived process: alone on its data folder, and with no token in anything that it prints."""
+    start_logging(settings.secrets)
+    with exclusive(settings.home):
+        try:
+            asyncio.run(main())
+        except WicketbotError as error:
+            raise WicketbotError(redacted(str(error), settings.secrets)) from None
+        except Exception:
+            log.exception("The bot has crashed")
+            raise SystemExit(1) from None
+
+
+async def serve(settings: Settings, source: Callable[[Knowledge, Clock], ScoreSource] | None = None) -> None:
+    """With no `source` of scores, the bot polls the feed itself."""
     stopped = stop_signal()
-    platforms = configured_platforms(settings)
-    if not platforms:
-        print("No token is set, so the chat is this terminal. docs/setup.md shows how to get one.")
-        logging.getLogger().setLevel(logging.WARNING)
-        terminal = TerminalPlatform()
-        terminal.read_keyboard()
-        platforms = [terminal]
-    feed = EspnFeed(settings.espn_url, settings.contact_url)
-    knowledge, clock = Knowledge(settings.home), Clock()
-    bot = Bot(settings, polling(feed, knowledge, clock, settings.poll_seconds), platforms, knowledge, clock)
-    scheduler = AsyncIOScheduler(timezone=UTC)
-    try:
+    platforms = configured_platforms(settings) or [_terminal()]
+    knowledge, clock, monitor = Knowledge(settings.home), Clock(), Monitor(settings.secrets)
+    async with AsyncExitStack() as stack:
+        if source:
+            scores = source(knowledge, clock)
+        else:
+            feed = EspnFeed(settings.espn_url, settings.contact_url)
+            stack.push_async_callback(feed.close)
+            scores = polling(feed, knowledge, clock, settings.poll_seconds)
+        bot = Bot(settings, scores, platforms, knowledge, clock, monitor)
+        await stack.enter_async_context(serve_health(monitor, settings.health_port, settings.home))
+        stack.push_async_callback(bot.stop)
         follow_on_pages(settings, bot.store)
-        async with serve_health(bot.monitor, settings.health_port, settings.home):
-            bot.start(scheduler)
-            scheduler.start()
-            log.info("Running on %s", settings.home)
-            await asyncio.wait([stopped, bot.failure], return_when=asyncio.FIRST_COMPLETED)
-            scheduler.shutdown(wait=False)
-    finally:
-        await bot.stop()
-        await feed.close()
+        scheduler = AsyncIOScheduler(timezone=UTC)
+        bot.start(scheduler)
+        scheduler.start()
+        stack.callback(scheduler.shutdown, wait=False)
+        log.info("Running on %s", settings.home)
+        await asyncio.wait([stopped, bot.failure], return_when=asyncio.FIRST_COMPLETED)
     if bot.failure.done():
         bot.failure.result()
     log.info("Stopped")
+
+
+def _terminal() -> Platform:
+    print("No token is set, so the chat is this terminal. docs/setup.md shows how to get one.")
+    logging.getLogger().setLevel(logging.WARNING)
+    terminal = TerminalPlatform()
+    terminal.read_keyboard()
+    return terminal

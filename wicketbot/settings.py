@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 from platformdirs import user_data_path
 from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
@@ -111,9 +111,16 @@ class Settings(BaseSettings):
         return [value.get_secret_value() for _, value in self if isinstance(value, SecretStr)]
 
 
+S = TypeVar("S", bound=Settings)
+
+
 def load_settings() -> Settings:
+    return load(Settings)
+
+
+def load(kind: type[S]) -> S:
     try:
-        return Settings()
+        return kind()
     except UnicodeDecodeError:
         raise WicketbotError(".env is not UTF-8 text; save it as UTF-8") from None
     except ValidationError as error:

@@ -11,25 +11,11 @@ from core.errors import WicketbotError
 
 def run() -> None:
     """Run the bot on every platform that has a token; with none, in a terminal chat."""
-    import asyncio
-    import logging
-
-    from wicketbot.home import exclusive
-    from wicketbot.logs import redacted, start_logging
+    from wicketbot.serve import run_until_stopped, serve
     from wicketbot.settings import load_settings
 
     settings = load_settings()
-    start_logging(settings.secrets)
-    with exclusive(settings.home):
-        from wicketbot.serve import serve
-
-        try:
-            asyncio.run(serve(settings))
-        except WicketbotError as error:
-            raise WicketbotError(redacted(str(error), settings.secrets)) from None
-        except Exception:
-            logging.exception("The bot has crashed")  # through the log, which strikes out tokens
-            raise typer.Exit(1) from None
+    run_until_stopped(settings, lambda: serve(settings))
 
 
 def doctor() -> None:
