@@ -1,0 +1,66 @@
+"""A headline as the terms that say which story it tells."""
+
+import re
+import tomllib
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import snowballstemmer
+
+from core import directory
+from core.teams import make_team, slug
+
+SIDE = "@"  # marks a term that is a side's id
+CONCEPT = "#"  # marks a term that stands for a list of like words
+_LONGEST_PHRASE = 4
+_POSSESSIVE = re.compile(r"['’]s\b", re.IGNORECASE)
+_RESULT = re.compile(
+    r"\b(wins?|won|beats?|victory|defeats?|triumphs?|thrash\w*|crush\w*|routs?|outclass\w*|clinch\w*|seals?"
+    r"|edges?|stuns?|lose|past|sweep|knock(s|ed)? (\w+ )?out|(into|to|in|enters?|reach(es)?) (\S+ ){0,5}final)\b",
+    re.IGNORECASE,
+)
+_REMARK = re.compile(r"(^|: )['\"‘“]|\bsays?\b|\bafter\b.*\b(win|loss|defeat|victory)", re.IGNORECASE)
+
+_stem = lru_cache(maxsize=50_000)(snowballstemmer.stemmer("english").stemWord)
+
+
+class Wording(NamedTuple):
+    terms: tuple[str, ...]  # in order, with "" for each word that says nothing
+    sides: frozenset[str]
+    result: bool  # it reports who won
+
+
+def read_headline(headline: str) -> Wording:
+    terms = terms_of(headline)
+    sides = frozenset(each for each in terms if each.startswith(SIDE))
+    return Wording(terms, sides, bool(_RESULT.search(headline)) and not _REMARK.search(headline))
+
+
+def terms_of(text: str) -> tuple[str, ...]:
+    words, phrases, terms = _stems(text), _phrases(), []
+    while words:
+        size = next((size for size in range(_LONGEST_PHRASE, 1, -1) if words[:size] in phrases), 1)
+        terms.append(phrases.get(words[:size], words[0] if len(words[0]) > 1 else ""))
+        words = words[size:]
+    return tuple(terms)
+
+
+def _stems(text: str) -> tuple[str, ...]:
+    return tuple(_stem(each) for each in slug(_POSSESSIVE.sub("", text)).split("-") if each)
+
+
+@cache
+def _phrases() -> dict[tuple[str, ...], str]:
+    vocabulary = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
+    phrases: dict[tuple[str, ...], str] = {}
+    for side in directory.sides():
+        # Other sides' short forms and nicknames are often plain words.
+        well_known = side.circuit in (directory.FULL_MEMBERS, "ipl")
+        names = (side.name, *side.spelt, *((side.short, *side.called) if well_known else ()))
+        for name in (*names, *vocabulary["peoples"].get(side.name, ())):
+            phrases.setdefault(_stems(name), SIDE + make_team(side.name).id)
+    phrases |= {(each,): "" for each in _stems(vocabulary["empty"])}
+    for alike in vocabulary["alike"]:
+        phrases |= {_stems(each): CONCEPT + alike[0] for each in alike}
+    return phrases
