@@ -90,6 +90,7 @@ class Settings(BaseSettings):
     health_port: int = Field(default=9470, ge=0, le=65535)
 
     news_sync: bool = True
+    news_defaults: bool = True
     history_sync: bool = True
     cricsheet_url: Url = "https://cricsheet.org"
 
