@@ -3,12 +3,11 @@
 import csv
 import re
 from collections.abc import Iterator
-from datetime import UTC, date, datetime
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
-from dateutil import parser as dates
-
+from core.dates import spans_in
 from core.errors import WicketbotError
 from core.teams import name_key
 
@@ -31,9 +30,7 @@ _BLANK = frozenset({"", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", 
 # A count has no fraction, so "13,985", "13.985" and "13 985" can only be one number.
 _COUNT = re.compile(r"(\d{1,3}(?:[,.'’\s]\d{3})+|\d{1,6})(?:[.,]0{1,2})?")
 _SPELL = re.compile(r"(\d{1,2})\s*(?:/|-|–|for)\s*(\d{1,3})")
-_YEAR_FIRST = re.compile(r"\d{4}\D|\d{8}$")
 _SERIAL_DAY_0 = date(1899, 12, 30)
-_DEFAULTS = (datetime(2000, 1, 1, tzinfo=UTC), datetime(2004, 3, 2, tzinfo=UTC))
 
 
 class TotalsRow(NamedTuple):
@@ -167,18 +164,11 @@ def _day(cell: _Cell) -> date:
     text = cell.text.lstrip("'")
     if re.fullmatch(r"[45]\d{4}", text):  # a date whose cell has lost its format
         return date.fromordinal(_SERIAL_DAY_0.toordinal() + int(text))
-    orders = (False,) if _YEAR_FIRST.match(text) else (True, False)
-    try:
-        # Two sets of defaults show up a date that leaves out its day, month or year.
-        readings: list[set[date]] = [
-            {dates.parse(text, default, dayfirst=first, ignoretz=True).date() for default in _DEFAULTS}
-            for first in orders
-        ]
-    except (ValueError, OverflowError):
-        raise cell.refuse("is not a date; write it like 2025-02-22") from None
-    if len(readings[0]) > 1:
-        raise cell.refuse("lacks its day, month or year; write it like 2025-02-22")
-    first, *others = sorted(set().union(*readings))
+    if not (spans := spans_in(text)):
+        raise cell.refuse("is not a date with its year; write it like 2025-02-22")
+    (first, last), *others = spans
+    if first != last:
+        raise cell.refuse("does not name one day; write it like 2025-02-22")
     if others:
-        raise cell.refuse(f"could be {first:%d %B} or {others[0]:%d %B}; write it like {first}")
+        raise cell.refuse(f"could be {first:%d %B %Y} or {others[0][0]:%d %B %Y}; write it like {first}")
     return first

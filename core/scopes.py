@@ -34,9 +34,16 @@ def scopes_of(fixture: Fixture, match_type: str = "") -> tuple[Scope, ...]:
     official = fixture.international and senior and match_type.upper() not in _UNOFFICIAL
     if official and fixture.format in _INTERNATIONAL:
         scopes.append(international(fixture.format, fixture.women))
-    if competition := competition_of(fixture):
+    if (competition := competition_of(fixture)) and not _is_partial(competition, fixture):
         scopes.append(contest(competition, fixture.format))
     return tuple(scopes) or (_other(fixture.format, fixture.women),)
+
+
+def _is_partial(competition: Competition, fixture: Fixture) -> bool:
+    """Whether the name fits only some of the competition's matches, so that its records would mislead."""
+    if competition.id.removesuffix("-women") in ("ashes", "border-gavaskar-trophy"):
+        return fixture.women or fixture.format is not Format.MULTI_DAY
+    return competition.id == "world-test-championship"
 
 
 def is_news(scope: Scope) -> bool:

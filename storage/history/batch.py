@@ -25,7 +25,7 @@ from storage.history.log import CRICSHEET, Entry, Log, unpack
 from storage.history.sheet import Sheet, sheet_of
 from storage.history.views import Views, writing
 
-BATCH = 100
+BATCH = 60
 WORKERS = 2
 _BOM = b"\xef\xbb\xbf"
 
@@ -95,8 +95,8 @@ class Batch:
                         self._store(match, sheet)
 
     def _make_room(self) -> None:
-        """Each batch touches pages all over the views, so hold them in memory and write them out less often."""
-        self._db.execute("PRAGMA cache_size = -40000")
+        """Each batch touches pages all over the views, so keep more in memory and write less often."""
+        self._db.execute("PRAGMA cache_size = -32000")
         self._db.execute("PRAGMA wal_autocheckpoint = 12000")
 
     def _store(self, match: str, sheet: Sheet | None) -> None:

@@ -8,6 +8,7 @@ from sqlite_utils import Database
 from core.match import Team
 from core.played import PlayedMatch
 from core.records import Best, Career, Feat, Scope
+from core.teams import make_team
 from storage.history.book import Book, Moment
 from storage.history.coverage import Coverage
 from storage.history.log import Log, unpack
@@ -19,6 +20,8 @@ from storage.history.views import marks
 LEADERS = 3
 # A player seen live has runs under two ids, so more are summed in full than are shown.
 _CONTENDERS = 10
+_OF_TEAM = "(team1 = :team OR team2 = :team)"
+_IN_SCOPES = "scope >= :begins AND scope < :begins || '~'"
 
 
 class CareerLine(NamedTuple):
@@ -47,11 +50,13 @@ class Rivalry(NamedTuple):
     wins: tuple[int, int]
     ties: int
     draws: int
+    widest: bool  # not a part of another line, as a World Cup's matches are of the ODIs
 
 
 class Meeting(NamedTuple):
     match: str
     day: date
+    teams: tuple[Team, Team]
     scope: Scope
     summary: str  # empty while it is in play
 
@@ -103,8 +108,7 @@ class Lookups:
             max(best_score), max(best_bowling) FROM all_figures WHERE player IN ({marks(ids)}) AND day < ?
             GROUP BY scope ORDER BY 3 DESC, 1"""
         for key, match, *sums, score, bowling in self._sql(sql, [*ids, before.isoformat()]).fetchall():
-            named = "SELECT scope, scope_name, scope_plural FROM all_matches WHERE match = ? AND scope = ?"
-            scope = Scope(*self._sql(named, [match, key]).fetchone())
+            scope = self._scope(key, match)
             best, not_out = divmod(score or 0, 2)
             spell = None if bowling is None else Best(*bowling_figures(bowling))
             official = self._book.official(person, ids, scope, Moment(self._now), team)
@@ -123,27 +127,38 @@ class Lookups:
     def head_to_head(self, one: str, other: str) -> list[Rivalry]:
         """By team ids. A tie that a super over settled counts as a tie, as it does in the record books."""
         sql = """SELECT scope, scope_name, scope_plural, count(*), sum(outcome = 'won' AND winner = ?),
-            sum(outcome = 'won' AND winner = ?), sum(outcome = 'tie'), sum(outcome = 'draw')
+            sum(outcome = 'won' AND winner = ?), sum(outcome = 'tie'), sum(outcome = 'draw'), max(widest)
             FROM all_matches WHERE team1 = ? AND team2 = ? AND outcome != ''
             GROUP BY scope ORDER BY max(widest) DESC, 4 DESC, 1"""
         return [
-            Rivalry(Scope(key, name, plural), matches, (won, lost), ties, draws)
-            for key, name, plural, matches, won, lost, ties, draws in self._sql(
+            Rivalry(Scope(key, name, plural), matches, (won, lost), ties, draws, bool(widest))
+            for key, name, plural, matches, won, lost, ties, draws, widest in self._sql(
                 sql, [one, other, *sorted((one, other))]
             )
         ]
 
-    def meetings(self, teams: tuple[str, ...], first: date, last: date, limit: int) -> list[Meeting]:
-        """The matches of one side or between two, begun on those days or between them, the latest first."""
-        sides = "team1 = :one AND team2 = :other" if len(teams) > 1 else "(team1 = :one OR team2 = :one)"
-        sql = f"""SELECT match, day, scope, scope_name, scope_plural, summary FROM all_matches
-            WHERE {sides} AND widest AND day BETWEEN :first AND :last
-            ORDER BY start DESC, match DESC LIMIT :limit"""
-        days = {"first": first.isoformat(), "last": last.isoformat()}
-        rows = self._sql(sql, {"one": min(teams), "other": max(teams), "limit": limit, **days})
+    def meetings(
+        self, teams: tuple[str, ...], competition: str, first: date, last: date, limit: int
+    ) -> list[Meeting]:
+        """The matches of a side, a pair or a competition, on or between those days, the latest first."""
+        which = (_IN_SCOPES, f"widest AND {_OF_TEAM}", "widest AND team1 = :team AND team2 = :other")[
+            len(teams)
+        ]
+        sql = f"""SELECT match, day, name1, name2, summary, scope, scope_name, scope_plural FROM all_matches
+            WHERE {which} AND day BETWEEN :first AND :last
+            ORDER BY day DESC, start DESC, match DESC LIMIT :limit"""
+        values = {
+            "first": first.isoformat(),
+            "last": last.isoformat(),
+            "limit": limit,
+            "begins": f"{competition}:",
+        }
+        rows = self._sql(sql, {"team": min(teams, default=""), "other": max(teams, default=""), **values})
         return [
-            Meeting(match, date.fromisoformat(day), Scope(*scope), summary)
-            for match, day, *scope, summary in rows
+            Meeting(
+                match, date.fromisoformat(day), (make_team(one), make_team(other)), Scope(*scope), summary
+            )
+            for match, day, one, other, summary, *scope in rows
         ]
 
     def match(self, match: str) -> PlayedMatch | None:
@@ -151,14 +166,24 @@ class Lookups:
             return unpack(match, body)
         return self._speed.latest(match, self._until).played(match)
 
-    def scopes(self, within: Within = EVERYWHERE, like: str = "%") -> list[tuple[Scope, int]]:
-        """Those whose ids fit `like`, each with its number of matches, the largest first."""
-        narrow = "(team1 = :team OR team2 = :team)" if within.team else "ground_key = :ground"
-        sql = f"""SELECT scope, scope_name, scope_plural, count(*) FROM all_matches
-            WHERE {narrow if any(within) else "scope >= :from AND scope < :from || '~'"} AND scope LIKE :like
-            GROUP BY scope ORDER BY 4 DESC, 1"""
-        rows = self._sql(sql, {**within._asdict(), "like": like, "from": like.partition("%")[0]})
-        return [(Scope(*scope), matches) for *scope, matches in rows]
+    def scopes(self, within: Within = EVERYWHERE, begins: str = "") -> list[tuple[Scope, int]]:
+        """A side's, a ground's, or those whose ids begin so: each with its matches, the largest first."""
+        which = _OF_TEAM if within.team else "ground_key = :ground" if within.ground else _IN_SCOPES
+        sql = (
+            f"SELECT scope, min(match), count(*) FROM all_matches WHERE {which} GROUP BY 1 ORDER BY 3 DESC, 1"
+        )
+        rows = self._sql(sql, {**within._asdict(), "begins": begins}).fetchall()
+        return [(self._scope(key, match), matches) for key, match, matches in rows]
+
+    def _scope(self, key: str, match: str) -> Scope:
+        sql = "SELECT scope, scope_name, scope_plural FROM all_matches WHERE match = ? AND scope = ?"
+        return Scope(*self._sql(sql, [match, key]).fetchone())
+
+    def name_within(self, within: Within) -> str:
+        """The ground's name, or the side's latest."""
+        latest = self.meetings((within.team,), "", date.min, date.max, 1) if within.team else []
+        names = (team.name for each in latest for team in each.teams if team.id == within.team)
+        return self.grounds()[within.ground] if within.ground else next(names, "")
 
     def grounds(self) -> dict[str, str]:
         """Their names, by key."""

@@ -43,8 +43,8 @@ def m002_views_and_sources(db: Database) -> None:
         """CREATE TABLE matches (
             match TEXT, scope TEXT, scope_name TEXT, scope_plural TEXT, widest INTEGER, day TEXT, start TEXT,
             first_day TEXT, last_day TEXT, trust INTEGER, whole INTEGER, match_type TEXT, team1 TEXT,
-            team2 TEXT, winner TEXT, outcome TEXT, summary TEXT, ground_key TEXT, ground TEXT, likeness TEXT,
-            PRIMARY KEY (match, scope)) WITHOUT ROWID""",
+            team2 TEXT, name1 TEXT, name2 TEXT, winner TEXT, outcome TEXT, summary TEXT, ground_key TEXT,
+            ground TEXT, likeness TEXT, PRIMARY KEY (match, scope)) WITHOUT ROWID""",
         "CREATE INDEX matches_by_scope ON matches (scope, day, whole)",
         "CREATE INDEX matches_by_team1 ON matches (team1, team2, day)",
         "CREATE INDEX matches_by_team2 ON matches (team2)",

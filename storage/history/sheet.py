@@ -1,5 +1,6 @@
 """One match boiled down to its rows in the views. Imported and live matches go through the same sums."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, timedelta
 from typing import NamedTuple
@@ -76,7 +77,8 @@ def sheet_of(match: PlayedMatch, *, live: bool) -> Sheet:
         (start + slack + length).date().isoformat(),
         trust,
         not live or (match.result.phase is Phase.OVER and all(map(_adds_up, played))),
-        *(match.match_type, *teams, match.result.winner.id if match.result.winner else ""),
+        *(match.match_type, *teams, *(team.name for team in fixture.teams)),
+        match.result.winner.id if match.result.winner else "",
         *(match.outcome, match.result.summary, name_key(ground), ground, likeness),
     )
     figures = list(_figures(match, card))
@@ -151,21 +153,20 @@ def _feats(innings: Innings, played: PlayedInnings) -> Iterator[tuple[Feat, int,
         ends = [0, *(fall.runs for fall in innings.falls), innings.runs]
         for wicket, names in _partners(innings, played).items():
             runs, unbroken = ends[wicket] - ends[wicket - 1], wicket > innings.wickets
-            yield Feat.STAND, wicket, score_rank(runs, unbroken), runs, 0, unbroken, " and ".join(names)
+            yield Feat.STAND, wicket, score_rank(runs, unbroken), runs, 0, unbroken, names
 
 
-def _partners(innings: Innings, played: PlayedInnings) -> dict[int, list[str]]:
+def _partners(innings: Innings, played: PlayedInnings) -> dict[int, str]:
     """Who made the runs for each wicket, in batting order: two, or more where a batter retired."""
-    shared: dict[int, set[str]] = {}
+    shared: dict[int, set[str]] = defaultdict(set)
     numbers = {fall.dismissal: number for number, fall in enumerate(innings.falls, 1)}
-    wicket, last = 1, played.deliveries[-1]
+    wicket = 1
     for ball in played.deliveries:
-        if ball.dismissals or ball is last:
-            shared.setdefault(wicket, set()).update(
-                each.id for each in (ball.batter, ball.non_striker) if each
-            )
-            wicket = max([wicket, *(numbers.get(each, 0) + 1 for each in ball.dismissals)])
-    return {
-        wicket: [_name(each.player) for key, each in innings.batters.items() if key in keys]
-        for wicket, keys in shared.items()
-    }
+        shared[wicket].update((ball.batter.id, (ball.non_striker or ball.batter).id))
+        if ball.dismissals:
+            wicket = max(wicket, *(numbers.get(each, 0) + 1 for each in ball.dismissals))
+    partners = {}
+    for wicket, keys in shared.items():
+        names = [_name(each.player) for key, each in innings.batters.items() if key in keys]
+        partners[wicket] = " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
+    return partners
