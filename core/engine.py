@@ -4,12 +4,13 @@ from msgspec.structs import replace
 
 from core import listing
 from core.context import MatchContext
-from core.events import Change, Event
+from core.events import Change, Event, Kind
 from core.ledger import Claims
-from core.match import Closure, Delivery, Format, Phase, Score, Update
+from core.match import Closure, Delivery, Format, Phase, Score, Update, innings_of
 from core.rules import COURSE_RULES, PLAY_RULES, course, play
-from core.scorecard import Innings, Scorecard, record_ball, record_score
+from core.scorecard import Innings, Scorecard, record_ball
 from core.state import MatchState
+from core.terms import on_current_terms, with_terms_from
 from core.window import Window
 
 # Balls trail the list by up to two minutes. After this many updates without one, the list's score is used.
@@ -27,34 +28,25 @@ def step(context: MatchContext, state: MatchState | None, update: Update) -> tup
         and state.doubts + 1 < CONFIRMATIONS
         and any(each.change is Change.RETRACT for each in events)
     )
-    if in_doubt:
-        after, events = _advance(context, state, replace(update, deliveries=()))
-        # A result must wait too, since it ends the polling.
-        return (
-            (replace(state, doubts=state.doubts + 1), [])
-            if after.finished
-            else (
-                replace(after, doubts=state.doubts + 1),
-                events,
-            )
-        )
-    return after, events
+    if not in_doubt:
+        return after, events
+    after, events = _advance(context, state, replace(update, deliveries=()))
+    if after.finished:  # a result must wait too, since it ends the polling
+        after, events = state, []
+    return replace(after, doubts=state.doubts + 1), events
 
 
 def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[MatchState, list[Event]]:
     shape = update.fixture.format
     claims = Claims(update.fixture.id, state.ledger)
-    status, scores = listing.newest_listing(state, update)
-    window = _play_balls(context, claims, shape, state.window, update.deliveries)
-    if scores and window.card:
-        current = listing.with_listed_terms(window.card[-1], scores)
-        window = replace(window, card=(*window.card[:-1], current))
+    window = _play_balls(context, claims, shape, state, update.deliveries)
+    status, scores = listing.newest_listing(state, update, window.card)
 
-    trailing = listing.balls_trail(scores, window.card, shape)
+    trailing = listing.is_ahead_of_card(scores, window.card, shape)
     waited = min(state.waited + 1, PATIENCE) if trailing and window.last == state.window.last else 0
-    by_score = not window.spans or waited == PATIENCE
-    waiting = trailing and not by_score
-    finished = status.phase is Phase.OVER and not waiting
+    by_score = waited == PATIENCE or listing.no_balls_to_wait_for(state, status, scores, window.card)
+    card = _fill_in(context, claims, state, window, scores, by_score)
+    waiting = trailing and listing.is_ahead_of_card(scores, card, shape)
     pause = listing.announced_pause(state.pause, status, waiting)
     after = MatchState(
         update.fixture,
@@ -63,12 +55,12 @@ def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[
         update.toss or state.toss,
         update.lineups or state.lineups,
         update.cursor or state.cursor,
-        _fill_in(context, claims, shape, state.card, window.card, scores, by_score),
+        card,
         window,
         state.ledger,
         pause,
         state.pauses + (pause is not None and pause != state.pause),
-        finished,
+        status.phase is Phase.OVER and not waiting,
         waited,
     )
     moment = course.Course(context, claims, state, after)
@@ -81,20 +73,20 @@ def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[
 
 
 def _play_balls(
-    context: MatchContext, claims: Claims, shape: Format, window: Window, reply: tuple[Delivery, ...]
+    context: MatchContext, claims: Claims, shape: Format, state: MatchState, reply: tuple[Delivery, ...]
 ) -> Window:
-    known = window.last
-    window, balls = window.rewind(reply)
+    known = state.window.last
+    window, balls = state.window.rewind(reply)
     if not balls:
         return window
     card = corrected = window.card
     cards = []
     for ball in balls:
         before = card[-1] if card and card[-1].number == ball.innings else Innings(ball.innings, ball.team)
-        card = record_ball(card, ball, shape)
-        cards.append(card)
-        if card[-1] is not before:
-            _apply(play.Play(context, claims, shape, card, before, card[-1], ball))
+        after = record_ball(card, on_current_terms(ball, state.card), shape)
+        if after is not card:
+            _apply(play.Play(context, claims, shape, after, before, after[-1], ball))
+        cards.append(card := after)
         if ball.sequence <= known:
             corrected = card
     if balls[0].sequence <= known or window.last < known:
@@ -105,39 +97,40 @@ def _play_balls(
 def _fill_in(
     context: MatchContext,
     claims: Claims,
-    shape: Format,
-    previous: Scorecard,
-    bowled: Scorecard,
+    state: MatchState,
+    window: Window,
     scores: tuple[Score, ...],
     by_score: bool,
 ) -> Scorecard:
     """The card from the balls, with what only the list knows; if `by_score`, its play raises events too."""
-    earlier = {each.number: each for each in previous}
-    card = earlier | {each.number: each for each in bowled}
-    current = bowled[-1].number if bowled else 0
-    for score in scores:
-        number = score.innings
-        innings = card.get(number) or Innings(number, score.team)
-        if number > current:
-            innings = listing.with_listed_terms(innings, scores)
-        passed = number < current
-        if (by_score or passed) and (listing.is_ahead(score, innings, shape) or not innings.crease):
-            before = earlier.get(number, innings) if not passed and number == current else innings
-            before = before if before.at >= innings.at else innings
-            innings = replace(before, target=innings.target, ball_limit=innings.ball_limit)
-            if listing.is_ahead(score, innings, shape):
-                innings = record_score(innings, score, shape)
-                so_far = (*(card[each] for each in sorted(card) if each < number), innings)
-                if not passed:
-                    _apply(play.Play(context, claims, shape, so_far, before, innings, None))
-        card[number] = listing.with_listed_closure(innings, score, shape)
+    shape, latest = state.fixture.format, window.latest
+    current = latest.innings if latest else 0
+    # Innings that are behind both the last window and this one change only when the list does.
+    settled = innings_of(min(state.window.first, window.first)) if scores is state.scores else 0
+    card = [each for each in state.card if each.number < settled]
+    earlier = {each.number: each for each in state.card[len(card) :]}
+    bowled = {each.number: each for each in window.card if each.number >= settled}
+    listed = {each.innings: each for each in scores if each.innings >= settled}
 
-    ordered = [card[each] for each in sorted(card)]
-    latest = max((each.number for each in ordered if each.at), default=0)
-    return tuple(
-        replace(each, closure=Closure.COMPLETE) if each.number < latest and not each.closure else each
-        for each in ordered
-    )
+    for number in sorted({*earlier, *bowled, *listed}):
+        was, score = earlier.get(number), listed.get(number)
+        from_list = was if was and not was.bowler else None
+        if number > current and card and not (card[-1].closure or by_score or (from_list and from_list.at)):
+            break  # the list is already at the next innings, and the balls have this one to finish
+        if not (source := bowled.get(number) or score or from_list):
+            continue
+        innings = bowled.get(number) or Innings(number, source.team)
+        before = with_terms_from(listing.with_told(innings, was, shape), was, score, latest)
+        innings = listing.with_listed(before, score, shape, by_score or number < current)
+        if number >= current and innings.at and not innings.bowler:
+            _apply(play.Play(context, claims, shape, (*card, innings), before, innings, None))
+        # Wickets that the list showed, and the balls did not bear out when they caught up.
+        for wicket in range(innings.wickets + 1, from_list.wickets + 1 if from_list else 0):
+            claims.withdraw(claims.key(number, Kind.WICKET, play.unnamed(wicket)), innings.at, innings.score)
+        if innings.at:
+            card = [each if each.closure else replace(each, closure=Closure.COMPLETE) for each in card]
+        card.append(innings)
+    return tuple(card)
 
 
 def _apply(move: play.Play) -> None:

@@ -77,8 +77,9 @@ class Claims:
             events.append(event)
 
         for key, (at, score) in self._withdrawn.items():
-            told = entries.get(aliases.pop(key, key))
+            told = entries.get(aliases.get(key, key))
             if told and told.change is not Change.RETRACT:
+                aliases = {name: alias for name, alias in aliases.items() if alias != told.key}
                 publish(replace(told, at=at, score=score), Change.RETRACT)
         for key, event in self._claimed.items():
             if key in aliases:
@@ -104,10 +105,13 @@ class Claims:
                 del self._claimed[key]
                 for each in [each for each in self._withdrawn if aliases.get(each, each) == told.key]:
                     del self._withdrawn[each]
-            elif not told.fact.players and key not in self._ledger.events:
+            elif not told.fact.players and not self._was_told(key):
                 aliases[key] = told.key
                 self._withdrawn.pop(told.key, None)
         return aliases
+
+    def _was_told(self, key: str) -> bool:
+        return key in self._ledger.events and self._ledger.events[key].change is not Change.RETRACT
 
     def _same_fall(self, event: Event, wicket: Wicket) -> Event | None:
         innings = event.score and event.score.innings

@@ -4,25 +4,37 @@ from msgspec.structs import replace
 
 from core.match import Format, Pause, Phase, Score, Status, Update
 from core.rules.course import HOLD_UPS
-from core.scorecard import Innings, Scorecard, with_terms
+from core.scorecard import Innings, Scorecard, record_score
 from core.state import MatchState
 
 
-def _progress(scores: tuple[Score, ...]) -> tuple[int, int, int]:
-    begun = (each for each in reversed(scores) if each.balls or each.runs or each.wickets)
-    return next(((each.innings, each.balls, each.wickets) for each in begun), (0, 0, 0))
+def _totals(line: Score | Innings) -> tuple[int, int, int]:
+    return line.runs, line.wickets, line.balls
 
 
-def newest_listing(state: MatchState, update: Update) -> tuple[Status, tuple[Score, ...]]:
+def _latest(scores: tuple[Score, ...]) -> Score | None:
+    """The last innings that has begun."""
+    for score in reversed(scores):
+        if score.balls or score.runs or score.wickets:
+            return score
+    return None
+
+
+def _progress(score: Score | None) -> tuple[int, int, int]:
+    return (score.innings, score.balls, score.wickets) if score else (0, 0, 0)
+
+
+def newest_listing(state: MatchState, update: Update, bowled: Scorecard) -> tuple[Status, tuple[Score, ...]]:
     """The update's status and scores, unless they are from before the ones already seen."""
     old, new = state.status, update.status
     if new == old and update.scores == state.scores:
         return old, state.scores
-    was, now = _progress(state.scores), _progress(update.scores)
+    was, now = _progress(_latest(state.scores)), _progress(_latest(update.scores))
     if new.phase is Phase.OVER:
         return new, update.scores if now[:2] >= was[:2] else state.scores
+    overturned = bowled and now[:2] == was[:2] and now == _progress(bowled[-1].score)
     stale = (
-        now < was
+        (now < was and not overturned)
         or 0 < new.day < old.day
         or (new.phase is Phase.COMING and was[0] > 0)
         or (old.phase is Phase.OVER and now <= was)
@@ -30,48 +42,67 @@ def newest_listing(state: MatchState, update: Update) -> tuple[Status, tuple[Sco
     return (old, state.scores) if stale else (new, update.scores)
 
 
-def is_ahead(score: Score, innings: Innings | None, shape: Format) -> bool:
-    """Whether a listed score shows play that the innings lacks."""
-    if innings is None:
-        return bool(score.balls or score.runs or score.wickets)
-    more = score.runs > innings.runs or score.wickets > innings.wickets
+def is_ahead(line: Score | Innings, innings: Innings, shape: Format) -> bool:
+    """Whether it shows play that the innings lacks."""
+    more = line.runs > innings.runs or line.wickets > innings.wickets
     if shape is Format.HUNDRED:  # lists count its balls in no settled way
-        return more and score.runs >= innings.runs
-    return score.balls > innings.balls or (more and score.balls == innings.balls)
+        return more and line.runs >= innings.runs
+    return line.balls > innings.balls or (more and line.balls == innings.balls)
 
 
-def balls_trail(scores: tuple[Score, ...], bowled: Scorecard, shape: Format) -> bool:
-    latest = bowled[-1] if bowled else None
-    for score in reversed(scores):
-        if latest and score.innings <= latest.number:
-            return score.innings == latest.number and is_ahead(score, latest, shape)
-        if is_ahead(score, None, shape):
-            return True
-    return False
+def is_ahead_of_card(scores: tuple[Score, ...], card: Scorecard, shape: Format) -> bool:
+    if not (score := _latest(scores)):
+        return False
+    innings = next((each for each in reversed(card) if each.at), None)
+    if not innings or innings.number != score.innings:
+        return not innings or innings.number < score.innings
+    return is_ahead(score, innings, shape)
 
 
-def with_listed_terms(innings: Innings, scores: tuple[Score, ...]) -> Innings:
-    """The list has a revised target before any ball does; but a list from before the last ball is stale."""
-    for score in reversed(scores):
-        if score.innings == innings.number and (score.balls >= innings.balls or not innings.ball_limit):
-            return with_terms(innings, score.target, score.ball_limit, innings.at)
+def no_balls_to_wait_for(
+    state: MatchState, status: Status, scores: tuple[Score, ...], bowled: Scorecard
+) -> bool:
+    over = status.phase is Phase.OVER
+    if (bowled and not over) or not (score := _latest(scores)):
+        return False
+    if not bowled:  # the list leads by a few balls at the start of any match, but not by an over
+        return over or state.score_only or score.innings > 1 or score.balls >= 6
+    last = bowled[-1]
+    only_dots_missing = (score.innings, score.runs, score.wickets) == (last.number, last.runs, last.wickets)
+    return only_dots_missing or state.finished or not state.card
+
+
+def with_told(innings: Innings, was: Innings | None, shape: Format) -> Innings:
+    """What the list has already added to an innings stays, until the balls go past it."""
+    if not was:
+        return innings
+    if was.at and not was.bowler and (not innings.at or is_ahead(was, innings, shape)):
+        falls = innings.falls + was.falls[innings.wickets :]
+        return replace(was, falls=falls, batters=innings.batters, bowlers=innings.bowlers)
+    if was.closure and was.closure != innings.closure and _totals(was) == _totals(innings):
+        return replace(innings, closure=was.closure)
     return innings
 
 
-def with_listed_closure(innings: Innings, score: Score, shape: Format) -> Innings:
-    """Only the list tells of a declaration, or of an innings that rain or injury ended."""
-    if score.closure and score.closure != innings.closure and not is_ahead(score, innings, shape):
-        agree = score.runs >= innings.runs and score.wickets == innings.wickets
-        return replace(innings, closure=score.closure) if agree else innings
+def with_listed(innings: Innings, score: Score | None, shape: Format, take_play: bool) -> Innings:
+    """The innings with the list's closure and, if `take_play`, with any play that the balls lack."""
+    if not score:
+        return innings
+    ahead = is_ahead(score, innings, shape)
+    corrected = not innings.bowler and score.balls >= innings.balls and _totals(score) != _totals(innings)
+    if take_play and (ahead or corrected):
+        return record_score(innings, score, shape)
+    # Only the list tells of a declaration, or of an innings that rain or injury ended.
+    agree = not ahead and score.runs >= innings.runs and score.wickets == innings.wickets
+    if agree and score.closure and score.closure != innings.closure:
+        return replace(innings, closure=score.closure)
     return innings
 
 
 def announced_pause(told: Pause | None, status: Status, balls_trailing: bool) -> Pause | None:
     """The break that chats should believe play is in."""
     pause = status.pause
-    if pause is None:
-        return None
-    if pause is Pause.DRINKS or pause is Pause.INNINGS_BREAK:
+    if pause in (None, Pause.DRINKS, Pause.INNINGS_BREAK):
         return None
     if balls_trailing or (pause in HOLD_UPS and told in HOLD_UPS):
         return told

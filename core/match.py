@@ -189,6 +189,10 @@ def sequence_of(innings: int, completed_overs: int, delivery: int) -> int:
     return innings * 100_000 + completed_overs * 100 + delivery
 
 
+def innings_of(sequence: int) -> int:
+    return sequence // 100_000
+
+
 Lineups = dict[str, tuple[Player, ...]]  # by team id
 
 

@@ -40,13 +40,13 @@ class Innings(Value, frozen=True):
     batters: dict[str, Batting] = {}  # noqa: RUF012 - by player id, in batting order
     bowlers: dict[str, Bowling] = {}  # noqa: RUF012
     crease: tuple[str, ...] = ()  # who is in, the last striker first; empty when only the score is known
-    bowler: str = ""
+    bowler: str = ""  # of the latest ball; empty when the score is the list's
     streaks: dict[str, int] = {}  # noqa: RUF012 - wickets from each bowler's latest consecutive balls
     overs: tuple[int, ...] = ()  # the total at the end of each over
     closure: Closure | None = None
     at: int = 0  # the sequence number of the latest ball
     former_terms: tuple[tuple[int, int], ...] = ()  # targets and ball limits since revised
-    terms_at: int = 0
+    terms_at: int = 0  # the ball that the terms came with or after
 
     @property
     def wickets(self) -> int:
@@ -80,16 +80,6 @@ def lead(card: Scorecard) -> int:
     return sum(each.runs if each.team.id == batting else -each.runs for each in card)
 
 
-def with_terms(innings: Innings, target: int, ball_limit: int, at: int) -> Innings:
-    """Take a stated target and ball limit, unless they are ones that a revision has already replaced."""
-    current = (innings.target, innings.ball_limit)
-    terms = (target or innings.target, ball_limit or innings.ball_limit)
-    if terms == current or terms in innings.former_terms:
-        return innings
-    former = (*innings.former_terms, current) if any(current) else ()
-    return replace(innings, target=terms[0], ball_limit=terms[1], former_terms=former, terms_at=at)
-
-
 def record_ball(card: Scorecard, ball: Delivery, shape: Format) -> Scorecard:
     """The card after one more delivery; the same card if the delivery only echoes an earlier one."""
     if not card or card[-1].number != ball.innings:
@@ -99,18 +89,21 @@ def record_ball(card: Scorecard, ball: Delivery, shape: Format) -> Scorecard:
     innings = card[-1]
     if ball.balls < innings.balls or (ball.dismissals and _is_echo(innings, ball)):
         return card
-    if ball.target != innings.target or ball.ball_limit != innings.ball_limit:
-        innings = with_terms(innings, ball.target, ball.ball_limit, ball.sequence)
+    target, ball_limit = ball.target or innings.target, ball.ball_limit or innings.ball_limit
+    if target != innings.target or ball_limit != innings.ball_limit:
+        innings = replace(innings, target=target, ball_limit=ball_limit, terms_at=ball.sequence)
 
     stated = ball.stated or _UNSTATED
     runs = innings.runs + ball.runs if stated.runs is None else stated.runs
-    falls, streaks = innings.falls, innings.streaks
     striker, partner, bowler = ball.batter, ball.non_striker, ball.bowler
     crease: tuple[str, ...] = (striker.id, partner.id) if partner else (striker.id,)
+    if stated.wickets is not None and stated.wickets < len(innings.falls):
+        innings = _with_reprieves(innings, crease)
+    falls, streaks = innings.falls, innings.streaks
     batters = _batters_after(innings, ball, stated)
     taken = 0
     if ball.dismissals or (stated.wickets is not None and stated.wickets != len(falls)):
-        falls = _falls_after(falls, ball, runs, stated.wickets, crease)
+        falls = _falls_after(falls, ball, runs, stated.wickets)
         gone = {each.player.id: each.player for each in ball.dismissals}
         crease = tuple(each for each in crease if each not in gone)
         batters |= {key: Batting(player) for key, player in gone.items() if key not in batters}
@@ -194,15 +187,23 @@ def _credited(falls: tuple[Fall, ...], bowler: Player) -> int:
     return sum(1 for f in falls if f.dismissal and f.dismissal.bowler and f.dismissal.bowler.id == bowler.id)
 
 
-def _falls_after(
-    falls: tuple[Fall, ...], ball: Delivery, runs: int, stated: int | None, crease: tuple[str, ...]
-) -> tuple[Fall, ...]:
+def _with_reprieves(innings: Innings, crease: tuple[str, ...]) -> Innings:
+    """Fewer are down than the card shows: a batter who is still in was reprieved."""
+    for fall in innings.falls:
+        if not (fall.dismissal and fall.dismissal.player.id in crease):
+            continue
+        innings = replace(innings, falls=tuple(each for each in innings.falls if each is not fall))
+        if bowler := fall.dismissal.bowler:
+            figures = replace(innings.bowlers[bowler.id], wickets=_credited(innings.falls, bowler))
+            streaks = {key: count for key, count in innings.streaks.items() if key != bowler.id}
+            innings = replace(innings, bowlers={**innings.bowlers, bowler.id: figures}, streaks=streaks)
+    return innings
+
+
+def _falls_after(falls: tuple[Fall, ...], ball: Delivery, runs: int, stated: int | None) -> tuple[Fall, ...]:
     new = tuple(Fall(runs, ball.balls, each) for each in ball.dismissals if each.kind not in NOT_OUT)
     if stated is None:
         return falls + new
-    if stated < len(falls):
-        # Fewer are down than the card shows: a batter who is still in was reprieved.
-        falls = tuple(f for f in falls if not (f.dismissal and f.dismissal.player.id in crease))
     while falls and not falls[-1].dismissal and stated < len(falls) + len(new):
         falls = falls[:-1]  # the total moved first; this ball names the batter, or takes the wicket back
     return falls + (Fall(runs, ball.balls),) * (stated - len(falls) - len(new)) + new

@@ -8,6 +8,7 @@ from core.scorecard import Scorecard
 
 SPAN_BALLS = 30
 SPANS_KEPT = 4
+NEW_BALLS = 3  # more than renumbering an over can account for
 
 _sequence = attrgetter("sequence")
 
@@ -34,13 +35,17 @@ class Window(Value, frozen=True):
         return self.spans[-1].balls[-1].sequence if self.spans else 0
 
     @property
+    def latest(self) -> Delivery | None:
+        return self.spans[-1].balls[-1] if self.spans else None
+
+    @property
     def balls(self) -> tuple[Delivery, ...]:
         return tuple(ball for span in self.spans for ball in span.balls)
 
     def rewind(self, reply: tuple[Delivery, ...]) -> tuple["Window", tuple[Delivery, ...]]:
         """The window to go on from, and the balls to play from there, to agree with a feed's reply."""
         last = self.last
-        if not reply or reply[-1].sequence < last:
+        if not reply or (reply[-1].sequence < last and not self._went_another_way(reply)):
             return self, ()
         if reply[0].sequence > last:
             return Window(self.spans, self.card), reply
@@ -64,6 +69,12 @@ class Window(Value, frozen=True):
         span = (start + agreed) // SPAN_BALLS
         replayed = known[span * SPAN_BALLS : start + agreed] + reply[agreed:]
         return Window(self.spans[:span], self.spans[span].card, superseded), replayed
+
+    def _went_another_way(self, reply: tuple[Delivery, ...]) -> bool:
+        """A reply that ends early is stale, unless it ends in new balls: then our last was misnumbered."""
+        known, ending = {ball.sequence for ball in self.balls}, reply[-NEW_BALLS:]
+        unseen = [ball for ball in ending if ball.sequence > self.first and ball.sequence not in known]
+        return len(unseen) == NEW_BALLS
 
     def extended(self, balls: tuple[Delivery, ...], cards: list[Scorecard]) -> "Window":
         """The window after more balls; `cards` holds the card after each of them."""

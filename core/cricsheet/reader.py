@@ -70,6 +70,8 @@ class _Reader:
         info = raw.info
         if info.match_type.upper() not in _FORMATS:
             raise ValueError(f"unknown match_type {info.match_type!r}")
+        if info.teams[0] == info.teams[1]:
+            raise ValueError("it names the same team twice")
         self._id, self._raw, self._info = match_id, raw, info
         self._shape = Format.HUNDRED if info.balls_per_over == 5 else _FORMATS[info.match_type.upper()]
         self._women = info.gender.lower() == "female"

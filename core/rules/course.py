@@ -57,7 +57,7 @@ def innings_ends(course: Course) -> None:
             match_lead(so_far, course.shape),
             course.context.model.forecast(so_far),
         )
-        claims.claim(key, innings.at or card[index - 1].at, fact, innings.score)
+        claims.claim(key, max(each.at for each in so_far), fact, innings.score)
 
 
 def _same_ending(now: Innings, then: Innings) -> bool:
@@ -78,13 +78,14 @@ def terms(course: Course) -> None:
     now, claims = course.after.card[-1], course.claims
     then = next((each for each in course.before.card if each.number == now.number), None)
     target, ball_limit = (then.target, then.ball_limit) if then else (0, 0)
-    revised = 0 < target != now.target or 0 < ball_limit != now.ball_limit
+    cut = 0 < ball_limit != now.ball_limit and not course.shape.is_super_over(now.number)
+    revised = cut or 0 < target != now.target
     if not revised and (target or not now.target):
         return
     ended = claims.standing(claims.key(now.number - 1, Kind.INNINGS_END))
     if not revised and ended and isinstance(ended.fact, InningsEnd) and ended.fact.chase:
         return
-    key = claims.key(now.number, Kind.STATUS, "terms", now.target, now.ball_limit)
+    key = claims.key(now.number, Kind.STATUS, "terms", now.target, now.ball_limit, len(now.former_terms))
     if not claims.standing(key):
         at = max(now.terms_at - 1, _position(course.before)[0], ended.at if ended else 0)
         claims.claim(key, at, Target(revised), now.score)

@@ -63,9 +63,10 @@ def start(play: Play) -> None:
     number = play.after.number
     if play.before.at:
         return
+    super_over = number % 2 and play.shape.is_super_over(number)
     if number == 1 and not play.claims.standing(play.key(Kind.START)):
         play.claim(Started())
-    elif number % 2 and play.shape.is_super_over(number):
+    elif super_over and not play.claims.standing(play.key(Kind.STATUS, "super-over")):
         play.claim(SuperOver(number // 2), "super-over")
 
 
@@ -76,8 +77,13 @@ def arrivals(play: Play) -> None:
                 play.claim(Arrival(play.after.batters[key].player), key)
 
 
+def unnamed(wicket: int) -> str:
+    """What stands for the batter in the key of a wicket that only the total showed."""
+    return f"#{wicket}"
+
+
 def _fall_name(fall: Fall, number: int) -> str:
-    return fall.dismissal.player.id if fall.dismissal else f"#{number}"
+    return fall.dismissal.player.id if fall.dismissal else unnamed(number)
 
 
 def wickets(play: Play) -> None:
@@ -123,12 +129,14 @@ def batter_milestones(play: Play) -> None:
 def five_wickets(play: Play) -> None:
     if not play.ball:
         return
-    key = play.ball.bowler.id
-    bowling, earlier = play.after.bowlers[key], play.before.bowlers.get(key)
-    if earlier and earlier.wickets < 5 <= bowling.wickets:
-        play.claim(FiveWickets(5, bowling), key)
-    elif earlier and bowling.wickets < 5 <= earlier.wickets:
-        play.withdraw(Kind.FIVE_WICKETS, key)
+    before, after = play.before, play.after
+    # A reprieve can show on another bowler's ball.
+    for key in (play.ball.bowler.id,) if after.falls is before.falls else after.bowlers:
+        bowling, earlier = after.bowlers[key], before.bowlers.get(key)
+        if earlier and earlier.wickets < 5 <= bowling.wickets:
+            play.claim(FiveWickets(5, bowling), key)
+        elif earlier and bowling.wickets < 5 <= earlier.wickets:
+            play.withdraw(Kind.FIVE_WICKETS, key)
 
 
 def hat_tricks(play: Play) -> None:

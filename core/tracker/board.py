@@ -36,6 +36,7 @@ class Board:
         self._read_at = -inf
         self.matches: dict[str, Update] = {}
         self.current: set[str] = set()  # the ids in the undated list
+        self.in_doubt: set[str] = set()
         self.answered: float | None = None
         self.error: FeedError | None = None  # why the last read failed, if it did
         self.reading = Errand("the match list", self._read_current)
@@ -66,12 +67,25 @@ class Board:
 
     async def _read_current(self) -> None:
         try:
-            self._current = await self._backoff.call(LIST, self._feed.matches)
+            current = await self._backoff.call(LIST, self._feed.matches)
         except FeedError as error:
             self.error = error
             return
+        self._current = self._confirmed(current)
         self.error, self.answered, self._read_at = None, self._clock.now(), self._clock.monotonic()
         self._merge()
+
+    def _confirmed(self, current: list[Update]) -> list[Update]:
+        """A break that starts or ends with no change in the score may be stale, so it must come twice."""
+        earlier = {each.fixture.id: each for each in self._current}
+        self.in_doubt = {
+            each.fixture.id
+            for each in current
+            if (was := earlier.get(each.fixture.id))
+            and was.status.pause != each.status.pause
+            and (was.status.phase, was.scores) == (each.status.phase, each.scores)
+        } - self.in_doubt
+        return [earlier[each.fixture.id] if each.fixture.id in self.in_doubt else each for each in current]
 
     async def _read_days(self) -> None:
         wanted = self._wanted()

@@ -92,7 +92,8 @@ class Tracker:
     def wake(self) -> None:
         """Follows have changed."""
         self._choose()
-        self._read_lists()
+        if self._job and self._board.older_than(LIVE_POLLS) and self._journal.has_follows():
+            self._board.reading.start()
 
     @property
     def tracked(self) -> int:
@@ -172,15 +173,15 @@ class Tracker:
         self._tie_polls = max(self._tie_polls - 1, 0)
         self._release()
         self._read_lists()
-        # After a restart the list comes first, so that one look catches up on both the balls and the result.
-        if self._board.answered is not None or self._board.error:
+        board = self._board
+        # After a restart the lists come first, so that one look catches up on both the balls and the result.
+        if board.answered is not None or board.error:
             for watch in self._followed():
-                watch.poll()
+                if watch.stepped or watch.id in board.matches or not board.reading_days.running:
+                    watch.poll()
 
     def _read_lists(self) -> None:
         board = self._board
-        if not self._job:
-            return
         if not self._journal.has_follows():
             for watch in self._watches.values():
                 watch.followed = False
@@ -196,7 +197,9 @@ class Tracker:
         paces = [LIVE_POLLS if self._tie_polls else IDLE_POLLS]
         for watch in self._followed():
             pause = watch.listed.status.pause
-            if pause is Pause.STUMPS:
+            if watch.id in self._board.in_doubt:
+                paces.append(1)
+            elif pause is Pause.STUMPS:
                 paces.append(STUMPS_POLLS)
             else:
                 paces.append(1 if watch.state and watch.state.score_only and not pause else LIVE_POLLS)
@@ -227,7 +230,8 @@ class Tracker:
                 watch.followed = not lost and journal.is_followed(watch.listed.fixture, lineups)
             if listed:
                 watch.relist(listed)
-        if not self._job:
+        # An old list may show a match as live that is long over. It serves only if no other can be had.
+        if not self._job or (board.older_than(LIVE_POLLS) and not board.error):
             return
         for listed in board.matches.values():
             self._consider(listed)

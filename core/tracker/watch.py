@@ -77,7 +77,9 @@ class Watch:
     @property
     def done(self) -> bool:
         """Whether the result is in, and the list has had nothing to add."""
-        return bool(self.state and self.state.finished) and self.stepped == self.listed
+        return (
+            bool(self.state and self.state.finished and not self.state.doubts) and self.stepped == self.listed
+        )
 
     @property
     def pace(self) -> int:
@@ -125,7 +127,7 @@ class Watch:
         if update is None:
             # The list can carry a match whose balls keep failing, but must not pass one off as score-only.
             self._misses += 1
-            if board.error or not ((state and state.window.spans) or self._misses >= PATIENCE):
+            if board.error or not ((state and state.card) or self._misses >= PATIENCE):
                 return
         else:
             self._misses = 0
@@ -198,4 +200,6 @@ class Watch:
     def _is_late(self, state: MatchState, now: float) -> bool:
         if self.answered is None:
             return bool(state.card and state.card[0].overs)
+        if self.state and self.state.score_only and len(state.window.spans) > 1:
+            return True  # the commentary has turned up at last, with all that it had missed
         return now - self.answered > max(LATE_SECONDS, LATE_POLLS * self._services.poll_seconds)

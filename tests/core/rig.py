@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import Counter
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
@@ -9,11 +10,13 @@ from msgspec import msgpack
 
 from core.clock import Clock
 from core.context import MatchContext
+from core.engine import step
 from core.errors import StorageError
-from core.events import Change
+from core.events import Change, Kind
 from core.feeds.espn import EspnFeed
 from core.forecast import Forecast
 from core.journal import Saved
+from core.played import updates
 from core.state import MatchState
 from core.tracker import Tracker
 from tests.standins.espn import EspnStandIn
@@ -168,3 +171,26 @@ def assert_never_twice(events):
         assert event.revision == (before.revision + 1 if before else 1), event
         assert (event.change is Change.RAISE) == (not before or before.change is Change.RETRACT), event
         last[event.key] = event
+
+
+def replayed(match):
+    """The events of the match, played ball by ball with no feed."""
+    state, events = None, []
+    for update in updates(match):
+        state, raised = step(CONTEXT, state, update)
+        events += raised
+    return events
+
+
+def gist(events):
+    """What stands, in terms that do not depend on a source's ids or on when a target came to be known."""
+    return Counter(
+        (
+            each.fact.kind,
+            tuple(player.name for player in each.fact.players),
+            each.fact.value,
+            each.score and (each.score.innings, each.score.runs, each.score.wickets, each.score.balls),
+        )
+        for each in standing(events).values()
+        if each.fact.kind is not Kind.STATUS
+    )

@@ -1,0 +1,93 @@
+"""Polling one match and writing its raw replies as a recording."""
+
+import asyncio
+import gzip
+import time
+from collections.abc import AsyncIterator
+from typing import BinaryIO
+
+import msgspec
+
+from core import __version__
+from core.engine import PATIENCE
+from core.errors import FeedError, FeedRefused
+from core.feeds.espn.client import EspnFeed, Query
+from core.feeds.recording import Header, Poll, Reply
+from core.match import Phase, Update
+
+LIST_POLLS = 3
+SHEETS_POLLS = 6
+LONGEST_WAIT = 32  # polls
+
+
+class Recorder:
+    def __init__(self, feed: EspnFeed, listed: Update, file: BinaryIO) -> None:
+        self._feed, self._listed, self._file = feed, listed, file
+        self._replies: list[Reply] = []
+        self._bodies: dict[str, int] = {}  # a hash of the last reply to each request
+        self._cursor: tuple[int, ...] = ()
+        self._has_sheets = self._dropped = False
+        feed.on_reply = self._keep
+
+    async def run(self, poll_seconds: float) -> AsyncIterator[Update | FeedError]:
+        """Record until the match is over or is no longer listed, yielding what each poll gave."""
+        self._write(Header(1, self._listed.fixture.id, __version__))
+        polls = failures = ending = 0
+        while ending <= PATIENCE:
+            wait = poll_seconds
+            try:
+                update = await self._poll(polls)
+            except FeedError as error:
+                self._save(str(error))
+                yield error
+                failures += 1
+                told = error.retry_after if isinstance(error, FeedRefused) else 0
+                wait = max(told, poll_seconds * min(2**failures, LONGEST_WAIT))
+            else:
+                self._save()
+                yield update
+                if update.status.phase is Phase.OVER and _has_last_ball(update):
+                    return
+                polls, failures = polls + 1, 0
+                ending = ending + 1 if self._dropped or update.status.phase is Phase.OVER else 0
+            await asyncio.sleep(wait)
+
+    async def _poll(self, number: int) -> Update:
+        if number % LIST_POLLS == 0:
+            match = self._listed.fixture.id
+            found = [each for each in await self._feed.matches() if each.fixture.id == match]
+            self._listed, self._dropped = found[0] if found else self._listed, not found
+        if number % SHEETS_POLLS == 0 and not self._has_sheets:
+            try:
+                toss, lineups = await self._feed.team_sheets(self._listed)
+                self._has_sheets = bool(toss and lineups)
+            except FeedRefused:
+                raise
+            except FeedError:
+                pass  # the balls matter more
+        update = await self._feed.balls(self._listed, self._cursor)
+        self._cursor = update.cursor
+        return update
+
+    def _keep(self, what: str, query: Query, body: bytes) -> None:
+        reply = Reply(what, query)
+        if self._bodies.get(reply.request) != hash(body):
+            self._bodies[reply.request] = hash(body)
+            reply = Reply(what, query, body.decode(errors="replace"))
+        self._replies.append(reply)
+
+    def _save(self, error: str = "") -> None:
+        self._write(Poll(time.time(), tuple(self._replies), error))
+        self._replies.clear()
+
+    def _write(self, line: Header | Poll) -> None:
+        # Each line is a gzip member of its own, so the file is whole however the recording ends.
+        self._file.write(gzip.compress(msgspec.json.encode(line) + b"\n", compresslevel=6))
+        self._file.flush()
+
+
+def _has_last_ball(update: Update) -> bool:
+    if not (update.deliveries and update.scores):
+        return not update.cursor
+    ball, score = update.deliveries[-1], update.scores[-1]
+    return (ball.innings, ball.balls) >= (score.innings, score.balls)

@@ -1,0 +1,100 @@
+"""Recordings of the feed's raw replies for one match, to be played back through the real decoder.
+
+A recording is gzipped JSON lines: a header, then one line for each poll.
+"""
+
+import gzip
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from core.errors import FeedError, MatchFileError
+from core.feeds.espn.balls import Cursor, join_pages, read_page
+from core.feeds.espn.matches import read_matches
+from core.feeds.espn.sheets import read_sheets
+from core.match import Update, Value
+
+MAX_LINE_BYTES = 100_000_000  # the first poll of a Test that is nearly over takes about 20 MB
+
+
+class Header(Value, frozen=True):
+    wicketbot_recording: Literal[1]
+    match: str
+    version: str
+
+
+class Reply(Value, frozen=True):
+    what: str
+    query: dict[str, str | int]
+    body: str | None = None  # None if it is the same as the last reply to that request
+
+    @property
+    def request(self) -> str:
+        return f"{self.what} {self.query}"
+
+
+class Poll(Value, frozen=True):
+    at: float
+    replies: tuple[Reply, ...]
+    error: str = ""
+
+
+def is_recording(path: Path) -> bool:
+    with suppress(OSError, EOFError, zlib.error, ValueError, msgspec.DecodeError), gzip.open(path) as file:
+        return bool(msgspec.json.decode(file.readline(1000), type=Header))
+    return False
+
+
+def recorded_updates(path: Path) -> Iterator[Update]:
+    """What the feed client made of each poll. A recording that was cut short plays as far as it goes."""
+    try:
+        with suppress(EOFError), gzip.open(path) as file:
+            playback = _Playback(msgspec.json.decode(file.readline(1000), type=Header).match)
+            while line := file.readline(MAX_LINE_BYTES):
+                if update := playback.play(msgspec.json.decode(line, type=Poll)):
+                    yield update
+    except (OSError, zlib.error, ValueError, msgspec.DecodeError) as error:
+        raise MatchFileError(f"{path}: not a whole recording ({error})") from None
+
+
+class _Playback:
+    def __init__(self, match: str) -> None:
+        self._match = match
+        self._bodies: dict[str, bytes] = {}
+        self._update: Update | None = None
+
+    def play(self, poll: Poll) -> Update | None:
+        self._bodies |= {each.request: each.body.encode() for each in poll.replies if each.body is not None}
+        pages = {}
+        for reply in poll.replies:
+            body = self._bodies.get(reply.request, b"")
+            with suppress(FeedError):
+                if reply.what == "playbyplay":
+                    pages[int(reply.query.get("page", 1))] = read_page(body)
+                elif reply.what == "summary":
+                    self._take_sheets(body)
+                else:
+                    self._take_list(body)
+        if poll.error or not self._update:
+            return None
+        update = join_pages(self._update, pages, Cursor(*self._update.cursor)) if pages else self._update
+        self._update = replace(update, deliveries=())
+        return update
+
+    def _take_list(self, body: bytes) -> None:
+        for listed in read_matches(body):
+            if listed.fixture.id == self._match:
+                was = self._update or listed
+                self._update = replace(
+                    listed, toss=was.toss or listed.toss, lineups=was.lineups, cursor=was.cursor
+                )
+
+    def _take_sheets(self, body: bytes) -> None:
+        if was := self._update:
+            toss, lineups = read_sheets(body, was.fixture)
+            self._update = replace(was, toss=toss or was.toss, lineups=lineups or was.lineups)
