@@ -11,7 +11,8 @@ import msgspec
 from core import __version__
 from core.engine import PATIENCE
 from core.errors import FeedError, FeedRefused
-from core.feeds.espn.client import EspnFeed, Query
+from core.feeds.espn import EspnFeed
+from core.feeds.http import Query
 from core.feeds.recording import Header, Poll, Reply
 from core.match import Phase, Update
 

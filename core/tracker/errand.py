@@ -37,11 +37,11 @@ class Errand:
             await asyncio.wait([self._task])
 
     async def _run(self) -> None:
-        try:
-            await self._work()
-        except Exception:
-            log.exception("Reading %s failed", self._name)
-        self._task = None
-        if self._again:
+        self._again = True
+        while self._again:
             self._again = False
-            self.start()
+            try:
+                await self._work()
+            except Exception:
+                log.exception("Reading %s failed", self._name)
+        self._task = None

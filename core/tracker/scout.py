@@ -21,14 +21,20 @@ class Scout:
         self.lineups: dict[str, Lineups] = {}
         self.reading = Errand("the team sheets", self._read)
 
-    def cover(self, matches: list[Update]) -> None:
-        """Read the team sheets that these matches still lack, and forget those of any other."""
+    def keep(self, matches: list[Update]) -> None:
+        """Forget all matches but these."""
         ids = {each.fixture.id for each in matches}
         self.lineups = {key: each for key, each in self.lineups.items() if key in ids}
         self._asked = {key: each for key, each in self._asked.items() if key in ids}
-        self._due = [each for each in matches if self._is_due(each.fixture.id)]
-        if self._due:
-            self.reading.start()
+
+    def cover(self, matches: list[Update]) -> bool:
+        """Start to read the team sheets that these matches lack. True if any are on their way."""
+        due = [each for each in matches if self._is_due(each.fixture.id)]
+        if due:
+            self._due += due
+            self._asked |= {each.fixture.id: self._services.clock.monotonic() for each in due}
+            self.reading.start(afresh=True)
+        return self.reading.running
 
     def _is_due(self, match: str) -> bool:
         if match not in self._asked:
@@ -37,8 +43,8 @@ class Scout:
         return len(self.lineups.get(match, ())) < 2 and waited >= SCOUT_POLLS
 
     async def _read(self) -> None:
-        self._asked |= {each.fixture.id: self._services.clock.monotonic() for each in self._due}
-        await asyncio.gather(*map(self._read_one, self._due))
+        due, self._due = self._due, []
+        await asyncio.gather(*map(self._read_one, due))
 
     async def _read_one(self, listed: Update) -> None:
         with suppress(FeedError):

@@ -12,12 +12,12 @@ from core.context import ContextSource, MatchContext
 from core.errors import FeedError
 from core.feeds.feed import Feed
 from core.journal import Journal
-from core.match import Pause, Phase, Update
+from core.match import Lineups, Pause, Phase, Update
 from core.state import MatchState
 from core.tracker.backoff import Backoff
 from core.tracker.board import Board
 from core.tracker.scout import Scout
-from core.tracker.watch import AfterCommit, Services, Watch
+from core.tracker.watch import AfterCommit, OnStep, Services, Watch
 
 if TYPE_CHECKING:
     from apscheduler.job import Job
@@ -46,13 +46,17 @@ class Tracker:
         poll_seconds: float,
         report: Callable[[str, str | None], None],
         after_commit: AfterCommit | None = None,
+        on_step: OnStep | None = None,
     ) -> None:
-        """`after_commit` is given each new state, with all the balls of the reply that led to it."""
+        """`after_commit` is given each new state, with all the balls of the reply that led to it.
+
+        `on_step` is given every update before its commit, and may raise `StorageError` to have it read again.
+        """
         self._journal, self._clock, self._poll_seconds = journal, clock, poll_seconds
         self._backoff = Backoff(clock, poll_seconds, report)
         self._board = Board(feed, self._backoff, clock, poll_seconds, self._choose)
         self._services = Services(
-            feed, self._backoff, self._board, contexts, journal, clock, poll_seconds, after_commit
+            feed, self._backoff, self._board, contexts, journal, clock, poll_seconds, after_commit, on_step
         )
         self._scout = Scout(self._services, self._choose)
         self._watches: dict[str, Watch] = {}
@@ -91,9 +95,14 @@ class Tracker:
 
     def wake(self) -> None:
         """Follows have changed."""
-        self._choose()
-        if self._job and self._board.older_than(LIVE_POLLS) and self._journal.has_follows():
-            self._board.reading.start()
+        board = self._board
+        # An old list may show a match as live that is long over. It serves only if no other can be had.
+        if board.error or not board.older_than(LIVE_POLLS):
+            self._choose()
+            return
+        self._drop_unfollowed()
+        if self._job and self._journal.has_follows():
+            board.reading.start()
 
     @property
     def tracked(self) -> int:
@@ -134,9 +143,20 @@ class Tracker:
                 saved = self._journal.load(match_id)
                 return saved.state if saved else None
             watch = self._watch(listed)
-        if not watch.done and watch.older_than(1):
-            await watch.reading.run(ANSWER_SECONDS if watch.state else None)
-        return watch.state
+        return await watch.look(ANSWER_SECONDS)
+
+    async def lineups(self) -> dict[str, Lineups]:
+        """The team sheets of the matches in play, by match id, as far as the feed has them."""
+        await self._freshen_list()
+        if self._scout.cover(self._in_play()):
+            await self._scout.reading.run(ANSWER_SECONDS)
+        known = {each.fixture.id: self._lineups_of(each.fixture.id) for each in self._in_play()}
+        return {match: each for match, each in known.items() if each}
+
+    def is_stale(self, match_id: str) -> bool:
+        """Whether the last attempt to read the match, or the list, failed."""
+        watch = self._watches.get(match_id)
+        return self._board.error is not None or (watch is not None and watch.stale)
 
     def age(self, match_id: str) -> float | None:
         """Seconds since the feed last answered for the match."""
@@ -220,39 +240,49 @@ class Tracker:
 
     def _choose(self) -> None:
         """Square the watches with the list and the follows."""
-        board, journal = self._board, self._journal
+        board = self._board
         self._settled = {key: each for key, each in self._settled.items() if board.matches.get(key) == each}
+        self._drop_unfollowed()
         for watch in self._watches.values():
-            listed = board.matches.get(watch.id)
-            if watch.followed:
-                lost = not listed and (self._clock.now() - watch.changed) > LOST_SECONDS
-                lineups = watch.lineups or self._scout.lineups.get(watch.id, {})
-                watch.followed = not lost and journal.is_followed(watch.listed.fixture, lineups)
-            if listed:
-                watch.relist(listed)
-        # An old list may show a match as live that is long over. It serves only if no other can be had.
-        if not self._job or (board.older_than(LIVE_POLLS) and not board.error):
+            watch.relist(board.matches.get(watch.id, watch.listed))
+        if not self._job:
             return
         for listed in board.matches.values():
             self._consider(listed)
         if board.answered is not None:
             board.seek(each.listed.fixture for each in self._followed() if each.id not in board.current)
-        in_play = [each for each in board.matches.values() if self._is_on(each)]
-        self._scout.cover(in_play if in_play and journal.follows_players() else [])
+        self._scout.keep(in_play := self._in_play())
+        if in_play and self._journal.follows_players():
+            self._scout.cover(in_play)
+
+    def _drop_unfollowed(self) -> None:
+        for watch in self._watches.values():
+            if watch.followed:
+                lost = (
+                    watch.id not in self._board.matches and self._clock.now() - watch.changed > LOST_SECONDS
+                )
+                followed = self._journal.is_followed(watch.listed.fixture, self._lineups_of(watch.id))
+                watch.followed = followed and not lost
+
+    def _lineups_of(self, match: str) -> Lineups:
+        watch = self._watches.get(match)
+        return self._scout.lineups.get(match, {}) | (watch.lineups if watch else {})
+
+    def _in_play(self) -> list[Update]:
+        return [each for each in self._board.matches.values() if self._is_on(each)]
 
     def _consider(self, listed: Update) -> None:
         match, over = listed.fixture.id, listed.status.phase is Phase.OVER
         watch = self._watches.get(match)
         if (watch and watch.followed) or match in self._settled or not (over or self._is_on(listed)):
             return
-        lineups = (watch and watch.lineups) or self._scout.lineups.get(match, {})
         if over:
             # Nothing is polled, but a match that has a state takes in the list's last word.
             self._settled[match] = listed
             saved = self._journal.load(match)
             if saved and self._journal.is_followed(listed.fixture, saved.state.lineups):
                 self._watch(listed).reading.start()
-        elif self._journal.is_followed(listed.fixture, lineups):
+        elif self._journal.is_followed(listed.fixture, self._lineups_of(match)):
             watch = self._watch(listed)
             watch.followed = True
             if watch.older_than(1):

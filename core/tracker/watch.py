@@ -33,6 +33,8 @@ SHEETS_POLLS = 3
 LATE_SHEETS_POLLS = 30  # once play has begun without them, as they may never come
 
 AfterCommit = Callable[[MatchState, tuple[Delivery, ...]], None]
+# An update, its context, whether it is late, and whether its events are kept from chats.
+OnStep = Callable[[Update, MatchContext, bool, bool], None]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +49,7 @@ class Services:
     clock: Clock
     poll_seconds: float
     after_commit: AfterCommit | None
+    on_step: OnStep | None
 
 
 def _headline(listed: Update) -> object:
@@ -67,6 +70,7 @@ class Watch:
         self.answered = saved.at if saved else None
         self.changed = saved.at if saved else services.clock.now()
         self.followed = False
+        self.stale = False  # the last read failed, or kept someone waiting in vain
         self.stepped: Update | None = None  # the listing that the state has taken in
         self.reading = Errand(f"match {self.id}", self._read)
         self._context: tuple[tuple[Fixture, Lineups, Toss | None], MatchContext] | None = None
@@ -99,6 +103,14 @@ class Watch:
         if self._idle >= self.pace:
             self.reading.start()
 
+    async def look(self, seconds: float) -> MatchState | None:
+        """The state, no more than a poll old. If there is an older one, wait only so long for better."""
+        if not self.done and self.older_than(1):
+            read_at = self._read_at
+            await self.reading.run(seconds if self.state else None)
+            self.stale |= self._read_at == read_at
+        return self.state
+
     def relist(self, listed: Update) -> None:
         earlier, self.listed = self.listed, listed
         if self.followed and listed != earlier:
@@ -126,7 +138,7 @@ class Watch:
         update = await self._balls(listed)
         if update is None:
             # The list can carry a match whose balls keep failing, but must not pass one off as score-only.
-            self._misses += 1
+            self._misses, self.stale = self._misses + 1, True
             if board.error or not ((state and state.card) or self._misses >= PATIENCE):
                 return
         else:
@@ -178,15 +190,19 @@ class Watch:
         )
         state, events = step(context, before, update)
         now = services.clock.now()
-        if listed.status.phase is Phase.OVER and not (before and (self.followed or before.finished)):
-            events = []  # it ended while nobody was listening
-        if changed := state != before:
-            try:
-                services.journal.commit(state, events, late=self._is_late(state, now))
-            except StorageError as error:
-                log.warning("Match %s was not saved, and will be read again: %s", self.id, error)
-                return
-            self.changed = now
+        late, changed = self._is_late(state, now), state != before
+        # A match that ended while nobody was listening is nobody's news.
+        silent = listed.status.phase is Phase.OVER and not (before and (self.followed or before.finished))
+        try:
+            if services.on_step:
+                services.on_step(update, context, late, silent)
+            if changed:
+                services.journal.commit(state, [] if silent else events, late=late)
+                self.changed = now
+        except StorageError as error:
+            log.warning("Match %s was not saved, and will be read again: %s", self.id, error)
+            return
+        self.stale = self._misses > 0
         self.state, self.stepped = state, listed
         if update.deliveries:
             self.answered = now

@@ -87,7 +87,7 @@ class Rig:
     def __init__(self, espn, feed):
         self.espn, self.feed, self.clock = espn, feed, SetClock()
         self.journal = MemoryJournal(self.clock)
-        self.reports, self.contexts, self.handed_on = [], [], []
+        self.reports, self.contexts, self.handed_on, self.steps = [], [], [], []
         self._start()
 
     def _start(self):
@@ -99,6 +99,7 @@ class Rig:
             POLL,
             lambda _, text: self.reports.append(text),
             lambda _, balls: self.handed_on.extend(balls),
+            lambda *step: self.steps.append(step),
         )
         self.tracker.start(self)
 

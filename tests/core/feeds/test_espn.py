@@ -11,7 +11,8 @@ from msgspec.structs import replace
 from core import __version__
 from core.engine import step
 from core.errors import FeedError, FeedRefused
-from core.feeds.espn import EspnFeed, client
+from core.feeds import http
+from core.feeds.espn import EspnFeed
 from core.feeds.espn.balls import Cursor, join_pages, read_page
 from core.feeds.espn.matches import read_matches
 from core.feeds.espn.sheets import toss_in
@@ -105,13 +106,13 @@ async def test_retry_after_may_be_a_date(rig):
 
 
 async def test_an_endless_reply_is_refused(rig):
-    rig.espn.fail(200, body=b" " * (client.MAX_REPLY_BYTES + 1))
+    rig.espn.fail(200, body=b" " * (http.MAX_REPLY_BYTES + 1))
     with pytest.raises(FeedError, match="16 MB"):
         await rig.feed.matches()
 
 
 async def test_a_silent_server_times_out(rig, monkeypatch):
-    monkeypatch.setattr(client, "TIMEOUT_SECONDS", 0.01)
+    monkeypatch.setattr(http, "TIMEOUT_SECONDS", 0.01)
     rig.espn.hold()
     with pytest.raises(FeedError, match="did not answer"):
         await rig.feed.matches()

@@ -134,6 +134,41 @@ async def test_a_match_without_the_followed_player_costs_one_summary(rig):
     assert [each.what for each in rig.espn.asked(match=game.id)] == ["summary"]
 
 
+async def test_team_sheets_can_be_had_before_any_player_is_followed(rig):
+    rig.espn.add(MATCH, id="on").toss()
+    rig.espn.add(MATCH, id="no toss yet")
+    for _ in range(2):
+        assert {key: len(each) for key, each in (await rig.tracker.lineups()).items()} == {"on": 2}
+    assert len(rig.espn.asked("summary")) == 2
+
+
+async def test_a_match_is_stale_while_its_reads_fail(rig):
+    broken, sound = [await live(rig, id=each) for each in ("1", "2")]
+    rig.espn.fail(502, match=broken.id, times=1)
+    await rig.poll()
+    assert (rig.tracker.is_stale(broken.id), rig.tracker.is_stale(sound.id)) == (True, False)
+    await rig.poll()
+    assert not rig.tracker.is_stale(broken.id)
+
+
+async def test_a_look_does_not_wait_long_for_a_hanging_feed(rig, monkeypatch):
+    monkeypatch.setattr("core.tracker.tracker.ANSWER_SECONDS", 0.01)
+    game = await live(rig)
+    rig.espn.hold()
+    rig.clock.time += 5 * POLL
+    assert (await rig.tracker.look(game.id)).card[0].balls == 10
+    assert rig.tracker.is_stale(game.id)
+
+
+async def test_every_step_is_offered_whether_or_not_it_changed_anything(rig):
+    await live(rig)
+    rig.steps.clear()
+    await rig.poll(5)
+    assert [(len(update.deliveries), *rest) for update, *rest in rig.steps] == [
+        (10, CONTEXT, False, False)
+    ] * 5
+
+
 async def test_an_unchanged_match_is_not_committed(rig):
     await live(rig)
     commits = len(rig.journal.commits)
