@@ -61,7 +61,7 @@ def innings_ends(course: Course) -> None:
 
 
 def _same_ending(now: Innings, then: Innings) -> bool:
-    return now.score == then.score if now.closure else not then.closure
+    return now is then or (now.score == then.score if now.closure else not then.closure)
 
 
 def _play_goes_on(card: Scorecard, shape: Format) -> bool:
