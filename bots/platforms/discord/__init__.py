@@ -1,0 +1,3 @@
+from bots.platforms.discord.platform import DiscordPlatform
+
+__all__ = ["DiscordPlatform"]

@@ -1,0 +1,67 @@
+"""What each of Discord's refusals means for delivery."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import aiohttp
+import discord
+
+from bots.chat import ChatClosed, ChatGone, MessageGone, Rejected, SendError, TryAgain, Wait
+
+_BY_CODE: dict[int, type[SendError]] = {
+    10003: ChatGone,  # unknown channel
+    10004: ChatGone,  # unknown server
+    50007: ChatGone,  # the user blocked the bot, or closed their DMs
+    50278: ChatGone,  # no server in common
+    50001: ChatClosed,  # missing access
+    50013: ChatClosed,  # missing permissions
+    50083: ChatClosed,  # archived thread
+    160005: ChatClosed,  # locked thread
+    40058: ChatClosed,  # a forum, rather than one of its posts
+    10008: MessageGone,
+}
+
+
+@asynccontextmanager
+async def translated(seconds: float) -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(seconds):
+            yield
+    except SendError:
+        raise
+    except discord.RateLimited as error:
+        raise Wait(error.retry_after, everywhere=False) from error
+    except discord.HTTPException as error:
+        raise _translate(error) from error
+    except Exception as error:  # discord.py meets a strange reply with anything from KeyError to TypeError
+        # Only the kind is named: the text may hold a URL, and an interaction's URL holds its token.
+        raise TryAgain(f"Discord is out of reach or failing: {type(error).__name__}") from None
+
+
+def _translate(error: discord.HTTPException) -> SendError:
+    reason = f"Discord answered {error.status}: {' '.join(error.text.split())[:200]}"
+    if error.status == 401:
+        return TryAgain("Discord refuses the token")
+    # With no code, the answer is from something in front of Discord.
+    return _BY_CODE.get(error.code, Rejected if error.code or error.status == 413 else TryAgain)(reason)
+
+
+def without_retries() -> aiohttp.TraceConfig:
+    """Raise on a 429 or 5xx before discord.py sees it and sleeps: waiting is the outbox's job."""
+
+    async def inspect(_session: object, _context: object, end: aiohttp.TraceRequestEndParams) -> None:
+        response = end.response
+        if "Upgrade" in end.headers or not (response.status == 429 or response.status >= 500):
+            return
+        async with response:
+            if response.status != 429:
+                raise TryAgain(f"Discord is failing: it answered {response.status}")
+            if response.content_type != "application/json":  # the whole address is shut out for a while
+                raise Wait(float(response.headers.get("Retry-After", 60)), everywhere=True)
+            told = await response.json()
+            raise Wait(float(told["retry_after"]), everywhere=bool(told.get("global")))
+
+    trace = aiohttp.TraceConfig()
+    trace.on_request_end.append(inspect)
+    return trace

@@ -1,0 +1,156 @@
+"""Slash commands, autocomplete and button presses, as requests to the desk."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from typing import Any
+
+import discord
+from discord import Interaction, InteractionType, Permissions
+
+from bots.chat import Command, Desk, Message, Request, SendError
+from bots.platforms.discord.errors import translated
+from bots.platforms.discord.markup import PADDING, to_edit, to_send
+from storage.place import Place
+
+log = logging.getLogger(__name__)
+
+DEFER_SECONDS = 1.5  # Discord allows 3
+TAKE_A_CHANNEL = ("follow", "unfollow")
+
+_STRING, _CHANNEL = 3, 7
+_THREADS = (10, 11, 12)
+_TEXT_CHANNELS = (0, 5, *_THREADS)
+
+
+def slash_command(command: Command) -> dict[str, Any]:
+    options: list[dict[str, Any]] = []
+    if command.argument:
+        name, hint = "-".join(command.argument.lower().split()), command.hint or command.argument
+        options.append({"type": _STRING, "name": name, "description": hint[:100], "autocomplete": True})
+    if command.name in TAKE_A_CHANNEL:
+        hint = "The channel, if not this one"
+        options.append(
+            {"type": _CHANNEL, "name": "channel", "description": hint, "channel_types": _TEXT_CHANNELS}
+        )
+    return {"type": 1, "name": command.name, "description": command.summary[:100], "options": options}
+
+
+class Exchange:
+    """One interaction, from its arrival to its last reply."""
+
+    def __init__(self, interaction: Interaction, desk: Desk, timeout: float) -> None:
+        self._interaction = interaction
+        self._desk = desk
+        self._timeout = timeout
+        self._pressed = interaction.type is InteractionType.component
+        self._turn = asyncio.Lock()
+        self._thinking = False
+
+        data: dict[str, Any] = dict(interaction.data or {})
+        options = {each["type"]: str(each["value"]) for each in data.get("options", ())}
+        if self._pressed:
+            self._command, _, self._argument = data["custom_id"].rstrip(PADDING).partition(" ")
+        else:
+            self._command, self._argument = data.get("name", ""), options.get(_STRING, "")
+        chat = (interaction.guild_id and options.get(_CHANNEL)) or str(interaction.channel_id)
+        self._named: dict[str, Any] = data.get("resolved", {}).get("channels", {}).get(chat, {})
+        self._place = discord_place(chat, interaction.guild_id)
+
+    async def run(self) -> None:
+        try:
+            if self._interaction.type is InteractionType.autocomplete:
+                await self._suggest()
+            else:
+                await self._answer()
+        except SendError as error:
+            log.warning("A Discord interaction went unanswered: %s", error)
+
+    async def _suggest(self) -> None:
+        choices = [
+            discord.app_commands.Choice(name=label[:100], value=argument)
+            for label, argument in self._desk.suggest(self._place, self._command, self._argument)
+            if len(argument) <= 100
+        ]
+        async with translated(self._timeout):
+            await self._interaction.response.autocomplete(choices[:25])
+
+    async def _answer(self) -> None:
+        self._private = self._desk.replies_privately(self._place, self._command)
+        request = Request(
+            self._place,
+            self._command,
+            self._argument.strip(),
+            self._reply,
+            self._is_admin,
+            self._missing_permission,
+            str(self._interaction.user.id),
+            self._pressed,
+        )
+        async with asyncio.TaskGroup() as group:
+            handling = group.create_task(self._desk.handle(request))
+            await asyncio.wait([handling], timeout=DEFER_SECONDS)
+            if self._pressed or not handling.done():
+                with suppress(SendError):
+                    await self._defer()
+        if self._thinking:  # the desk chose to say nothing
+            async with translated(self._timeout):
+                await self._interaction.delete_original_response()
+
+    async def _defer(self) -> None:
+        async with self._turn, translated(self._timeout):
+            if not self._interaction.response.is_done():
+                await self._interaction.response.defer(ephemeral=self._private)
+                self._thinking = not self._pressed
+
+    async def _reply(self, message: Message) -> None:
+        interaction, in_place = self._interaction, self._pressed and message.in_place
+        async with self._turn, translated(self._timeout):
+            if not interaction.response.is_done():
+                if in_place:
+                    await interaction.response.edit_message(**to_edit(message))
+                else:
+                    await interaction.response.send_message(**to_send(message), ephemeral=self._private)
+            elif in_place or self._thinking:
+                await interaction.edit_original_response(**to_edit(message))
+                self._thinking = False
+            else:
+                await interaction.followup.send(**to_send(message), ephemeral=self._private)
+
+    async def _is_admin(self) -> bool:
+        rights = self._interaction.permissions
+        if "permissions" in self._named:  # managing one channel gives no say over another
+            rights = Permissions(int(self._named["permissions"]))
+        return not self._place.server or rights.administrator or rights.manage_guild or rights.manage_channels
+
+    async def _missing_permission(self) -> str:
+        interaction = self._interaction
+        if not interaction.guild:
+            return ""
+        if self._place.chat == str(interaction.channel_id):
+            rights, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
+            if not rights.value:  # Discord did not say
+                return ""
+        else:
+            in_thread = self._named.get("type") in _THREADS
+            channel = interaction.guild.get_channel(
+                int(self._named["parent_id"] if in_thread else self._place.chat)
+            )
+            if not channel:
+                return ""
+            rights = channel.permissions_for(interaction.guild.me)
+        return "" if rights.administrator else _lacking(rights, in_thread)
+
+
+def _lacking(rights: Permissions, in_thread: bool) -> str:
+    if not rights.view_channel:
+        return "View Channel"
+    if in_thread and not rights.send_messages_in_threads:
+        return "Send Messages in Threads"
+    if not in_thread and not rights.send_messages:
+        return "Send Messages"
+    return "" if rights.embed_links else "Embed Links"
+
+
+def discord_place(chat: int | str, server: int | None) -> Place:
+    return Place("discord", str(chat), server=str(server or ""), group=bool(server))

@@ -1,0 +1,151 @@
+"""The Discord adapter."""
+
+import asyncio
+import logging
+import time
+from hashlib import blake2b
+
+import discord
+from discord.http import Route
+from msgspec.structs import replace
+
+from bots.chat import ChatClosed, Desk, Limits, Message, Rate, Rejected, SendError, TryAgain
+from bots.platforms.discord.errors import translated
+from bots.platforms.discord.gateway import PART, Gateway
+from bots.platforms.discord.interactions import slash_command
+from bots.platforms.discord.markup import to_edit, to_send
+from core.errors import WicketbotError
+from storage.place import Place
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS = discord.Permissions(
+    view_channel=True,
+    send_messages=True,
+    send_messages_in_threads=True,
+    create_public_threads=True,
+    embed_links=True,
+    attach_files=True,
+    pin_messages=True,
+)
+LONGEST_PAUSE = 300
+
+
+class DiscordPlatform:
+    name = "discord"
+    # discord.py holds the send that empties a channel's bucket until it refills, so many may be in flight.
+    limits = Limits(
+        overall=(Rate(50, 1),), chat=(Rate(5, 5),), length=2000, in_flight=256, paced_replies=False
+    )
+
+    def __init__(self, token: str, url: str | None = None, *, timeout: float = 15) -> None:
+        self._token = token.strip().removeprefix("Bot ")
+        self._url = url
+        self._timeout = timeout
+        self._gateway: Gateway | None = None
+        self._listening: asyncio.Task[None] | None = None
+
+    async def check(self) -> str:
+        return str((await self._log_in()).user)
+
+    async def start(self, desk: Desk) -> str:
+        gateway = await self._log_in()
+        application = gateway.application_id or 0
+        try:
+            async with translated(self._timeout):
+                await gateway.http.bulk_upsert_global_commands(
+                    application, [*map(slash_command, desk.commands)]
+                )
+        except SendError as error:
+            log.warning("Discord's slash commands were not updated: %s", error)
+        self._listening = self._listening or asyncio.create_task(self._listen(desk))
+        link = discord.utils.oauth_url(application, permissions=PERMISSIONS)
+        return f"Discord: invite {gateway.user} with {link}"
+
+    async def stop(self) -> None:
+        listening, self._listening = self._listening, None
+        if listening:
+            listening.cancel()
+            await asyncio.wait([listening])
+        if self._gateway:
+            await self._gateway.close()
+
+    async def _log_in(self) -> Gateway:
+        if self._gateway and not self._gateway.is_closed():
+            return self._gateway
+        if self._url:
+            Route.BASE = self._url.rstrip("/")
+        gateway = Gateway(self._timeout)
+        try:
+            async with translated(self._timeout):
+                try:
+                    await gateway.login(self._token)
+                except (discord.LoginFailure, ValueError):  # ValueError: it cannot even go in a header
+                    pass
+                else:
+                    self._gateway = gateway
+                    return gateway
+        except SendError as error:
+            raise TryAgain(str(error)) from error
+        finally:
+            if self._gateway is not gateway:
+                await gateway.close()
+        raise WicketbotError(
+            "Discord refuses the token: set WICKETBOT_DISCORD_TOKEN to the one on your application's Bot page"
+        )
+
+    async def _listen(self, desk: Desk) -> None:
+        pause = 0.5
+        while True:
+            began = time.monotonic()
+            try:
+                await (await self._log_in()).listen(desk, ask_address=bool(self._url))
+            except (WicketbotError, discord.DiscordException) as error:
+                desk.report(PART, str(error))
+            except Exception:  # discord.py trips over its own state when its first connection fails
+                desk.report(PART, "Discord's gateway is out of reach")
+            pause = 1 if time.monotonic() - began > LONGEST_PAUSE else min(pause * 2, LONGEST_PAUSE)
+            await asyncio.sleep(pause)
+
+    def _connected(self) -> Gateway:
+        if not self._gateway or self._gateway.is_closed():
+            raise TryAgain("not connected to Discord")
+        return self._gateway
+
+    def _channel(self, place: Place) -> discord.PartialMessageable:
+        return self._connected().get_partial_messageable(int(place.chat))
+
+    async def send(self, place: Place, message: Message, nonce: str, *, paid: bool = False) -> str:
+        # Discord matches nonces across all of the bot's chats, and allows 25 characters.
+        digest = blake2b(f"{place.chat} {nonce}".encode(), digest_size=12).hexdigest()
+        try:
+            async with translated(self._timeout):
+                return str((await self._channel(place).send(**to_send(message), nonce=digest)).id)
+        except ChatClosed:
+            if not message.picture:
+                raise
+        return await self.send(place, replace(message, picture=None), nonce)  # it may lack only Attach Files
+
+    async def edit(self, place: Place, message_id: str, message: Message) -> None:
+        parts = to_edit(message)
+        del parts["attachments"]  # a picture stays as it was sent
+        async with translated(self._timeout):
+            await self._channel(place).get_partial_message(int(message_id)).edit(**parts)
+
+    async def pin(self, place: Place, message_id: str, *, pinned: bool = True) -> None:
+        async with translated(self._timeout):
+            message = self._channel(place).get_partial_message(int(message_id))
+            await (message.pin() if pinned else message.unpin())
+
+    async def open_thread(self, place: Place, title: str) -> Place:
+        gateway = self._connected()
+        if not place.server or isinstance(gateway.get_channel(int(place.chat)), discord.Thread):
+            return place
+        try:
+            async with translated(self._timeout):
+                thread = await gateway.http.start_thread_without_message(
+                    place.chat, name=title[:100], auto_archive_duration=1440, type=11
+                )
+        except (ChatClosed, Rejected):
+            return place
+        return replace(place, chat=str(thread["id"]))

@@ -1,0 +1,113 @@
+"""The adapter for a Facebook Page, through the Graph API."""
+
+from typing import Any
+
+import httpx
+
+from bots.chat import ChatClosed, Limits, Message, Rate, Rejected, SendError, TryAgain, Wait
+from bots.platforms.noticeboard import BREAK, Noticeboard
+from core.errors import WicketbotError
+from storage.place import Place
+
+PAGE = Place("facebook", "page")
+THROTTLED_SECONDS = 300  # the error does not say how long
+
+_THROTTLED = (4, 17, 32, 341, 613, 80001)
+_PASSING = (1, 2, 368)
+_BAD_TOKEN = (102, 190)
+
+
+class _Refused(TryAgain):
+    pass
+
+
+class _Duplicate(Rejected):
+    pass
+
+
+class FacebookPlatform(Noticeboard):
+    name = "facebook"
+    title = "Facebook"
+    # The budget of a Page with one reader is 4,800 calls a day.
+    limits = Limits(overall=(Rate(1, 1), Rate(200, 3600)), chat=(), length=5000, in_flight=1, edits=False)
+
+    def __init__(
+        self,
+        page_id: str,
+        token: str,
+        *,
+        url: str = "https://graph.facebook.com",
+        version: str = "v26.0",
+        timeout: float = 15,
+    ) -> None:
+        self._page = page_id.strip()
+        self._token = token.strip()
+        self._base = f"{url.rstrip('/')}/v{version.lower().removeprefix('v')}"
+        self._client = httpx.AsyncClient(timeout=timeout)
+
+    async def check(self) -> str:
+        advice = f"give a Page access token of Page {self._page}, with pages_manage_posts"
+        try:
+            owner = await self._call("GET", "me", params={"fields": "id,name"})
+        except (_Refused, ChatClosed, Rejected) as error:
+            raise WicketbotError(f"{error}; {advice}") from None
+        except Wait as error:
+            raise TryAgain(f"Facebook is {error}") from None
+        if owner["id"] != self._page:
+            raise WicketbotError(
+                f"the Facebook token belongs to {owner.get('name')} ({owner['id']}); {advice}"
+            )
+        return str(owner.get("name"))
+
+    async def stop(self) -> None:
+        await self._client.aclose()
+
+    async def send(self, place: Place, message: Message, nonce: str, *, paid: bool = False) -> str:
+        text = message.text.replace("@[", f"@{BREAK}[")
+        try:
+            if picture := message.picture:
+                posted = await self._call(
+                    "POST",
+                    f"{self._page}/photos",
+                    data={"caption": text, "alt_text_custom": picture.description},
+                    files={"source": ("chart.png", picture.png, "image/png")},
+                )
+            else:
+                posted = await self._call("POST", f"{self._page}/feed", data={"message": text})
+        except _Duplicate:
+            return ""  # an earlier try got through
+        return str(posted.get("post_id") or posted["id"])
+
+    async def _call(self, method: str, path: str, **options: Any) -> dict[str, Any]:
+        if not (self._token.isascii() and self._token.isprintable() and self._token):
+            raise _Refused("the Facebook token is malformed")
+        headers = {"Authorization": f"Bearer {self._token}"}
+        try:
+            response = await self._client.request(method, f"{self._base}/{path}", headers=headers, **options)
+            answer: dict[str, Any] = response.json()
+        except (
+            httpx.HTTPError,
+            httpx.InvalidURL,
+            ValueError,
+            RuntimeError,
+        ) as error:  # RuntimeError: stopped
+            raise TryAgain(f"Facebook is out of reach or failing: {type(error).__name__}") from None
+        if "id" not in answer:
+            raise self._translate(answer.get("error", {}), response.status_code)
+        return answer
+
+    def _translate(self, error: dict[str, Any], status: int) -> SendError:
+        code = error.get("code", 0)
+        # Facebook quotes a malformed token back.
+        reason = f"Facebook answered {code or status}: {error.get('message', '')}".replace(
+            self._token, "TOKEN"
+        )
+        if code in _THROTTLED:
+            return Wait(THROTTLED_SECONDS, everywhere=True)
+        if code in _BAD_TOKEN:
+            return _Refused("Facebook refuses the token, which may have expired")
+        if code == 506:
+            return _Duplicate(reason)
+        if code == 10 or 200 <= code < 300:
+            return ChatClosed(reason)
+        return TryAgain(reason) if not code or code in _PASSING or status >= 500 else Rejected(reason)

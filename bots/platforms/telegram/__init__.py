@@ -1,0 +1,3 @@
+from bots.platforms.telegram.platform import TelegramPlatform
+
+__all__ = ["TelegramPlatform"]

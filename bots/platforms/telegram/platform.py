@@ -1,0 +1,79 @@
+"""The Telegram adapter."""
+
+import logging
+from contextlib import suppress
+
+from telegram.error import InvalidToken, TelegramError
+
+from bots.chat import Desk, Limits, Message, Rate, Rejected, TryAgain
+from bots.platforms.telegram.errors import translated
+from bots.platforms.telegram.listener import Listener
+from bots.platforms.telegram.sender import Sender
+from bots.platforms.telegram.transport import LeanBot, Transport
+from core.errors import WicketbotError
+from storage.place import Place
+
+log = logging.getLogger(__name__)
+
+
+class TelegramPlatform:
+    name = "telegram"
+
+    def __init__(self, token: str, url: str, *, paid: bool = False, timeout: float = 15) -> None:
+        self.limits = Limits(
+            overall=(Rate(30, 1),),
+            chat=(Rate(1, 1),),
+            group=(Rate(20, 60),),
+            length=4096,
+            caption_length=1024,
+            in_flight=256 if paid else 64,
+            paid=Rate(1000, 1) if paid else None,
+        )
+        self._transport = Transport(token, url, timeout)
+        self._bot = LeanBot(self._transport)
+        self._sender = Sender(self._bot)
+        self._listener: Listener | None = None
+
+    async def check(self) -> str:
+        await self._transport.initialize()
+        try:
+            return f"@{(await self._bot.get_me()).username}"
+        except InvalidToken:
+            raise WicketbotError(
+                "Telegram refuses the token: set WICKETBOT_TELEGRAM_TOKEN to the one that @BotFather gave you"
+            ) from None
+        except TelegramError as error:
+            raise TryAgain(f"Telegram is out of reach or failing: {error.message[:200]}") from error
+
+    async def start(self, desk: Desk) -> str:
+        name = await self.check()
+        try:
+            await self._bot.delete_webhook()
+            await self._bot.set_my_commands([(each.name, each.summary[:256]) for each in desk.commands])
+        except TelegramError as error:
+            log.warning("Telegram's command menu was not updated: %s", error.message[:200])
+        self._listener = self._listener or Listener(self._bot, self._sender, desk)
+        return f"Telegram: chat with {name} at {self._bot.link}"
+
+    async def stop(self) -> None:
+        listener, self._listener = self._listener, None
+        if listener:
+            await listener.stop()
+        await self._transport.shutdown()
+
+    async def send(self, place: Place, message: Message, nonce: str, *, paid: bool = False) -> str:
+        return await self._sender.send(place, message, paid=paid and self.limits.paid is not None)
+
+    async def edit(self, place: Place, message_id: str, message: Message) -> None:
+        await self._sender.edit(place, message_id, message)
+
+    async def pin(self, place: Place, message_id: str, *, pinned: bool = True) -> None:
+        # What is left to reject is a pin that changes nothing.
+        with suppress(Rejected), translated(group=place.group):
+            if pinned:
+                await self._bot.pin_chat_message(place.chat, int(message_id), disable_notification=True)
+            else:
+                await self._bot.unpin_chat_message(place.chat, int(message_id))
+
+    async def open_thread(self, place: Place, title: str) -> Place:
+        return place

@@ -1,0 +1,41 @@
+"""What a user, or the bot itself, may do in a Telegram chat."""
+
+from telegram import Chat
+from telegram.error import Forbidden, TelegramError
+
+from bots.platforms.telegram.transport import LeanBot
+
+_ADMINS = ("creator", "administrator")
+
+
+async def is_admin(bot: LeanBot, chat: Chat, sender: int) -> bool:
+    # Only a private chat's owner, a channel's posters and anonymous admins speak under the chat's own id.
+    if sender == chat.id or chat.type == Chat.PRIVATE:
+        return True
+    if sender < 0:  # someone posting as a channel of theirs
+        return False
+    try:
+        member = await bot.call("getChatMember", {"chat_id": chat.id, "user_id": sender})
+    except TelegramError:
+        return False
+    return member["status"] in _ADMINS
+
+
+async def missing_permission(bot: LeanBot, chat: Chat) -> str:
+    if chat.type == Chat.PRIVATE:
+        return ""
+    try:
+        allowed = await _may_post(bot, chat)
+    except TelegramError as error:
+        allowed = not isinstance(error, Forbidden)
+    return "" if allowed else "Post Messages" if chat.type == Chat.CHANNEL else "Send Messages"
+
+
+async def _may_post(bot: LeanBot, chat: Chat) -> bool:
+    member = await bot.call("getChatMember", {"chat_id": chat.id, "user_id": bot.id})
+    if member["status"] in _ADMINS:
+        return chat.type != Chat.CHANNEL or bool(member.get("can_post_messages", True))
+    if member["status"] == "member":
+        member = (await bot.call("getChat", {"chat_id": chat.id})).get("permissions", {})
+        return bool(member.get("can_send_messages", True))
+    return bool(member.get("can_send_messages"))

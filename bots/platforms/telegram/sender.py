@@ -1,0 +1,99 @@
+"""Sending and editing Telegram messages."""
+
+import asyncio
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from msgspec.structs import replace
+from telegram import InputFile
+
+from bots.chat import ChatClosed, Message, Picture, Rejected
+from bots.platforms.telegram.errors import translated
+from bots.platforms.telegram.markup import html, keyboard
+from bots.platforms.telegram.transport import LeanBot
+from storage.place import Place
+
+Fields = dict[str, Any]
+
+_NO_PREVIEW = '{"is_disabled":true}'
+
+
+@dataclass(slots=True)
+class _Upload:
+    file_id: str = ""
+    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+class Sender:
+    def __init__(self, bot: LeanBot) -> None:
+        self._bot = bot
+        self._upload: Callable[[str], _Upload] = lru_cache(maxsize=256)(lambda _key: _Upload())
+
+    async def send(self, place: Place, message: Message, *, paid: bool = False) -> str:
+        fields = {
+            "message_thread_id": place.thread or None,
+            "reply_markup": keyboard(message),
+            "disable_notification": None if message.sound else "true",
+            "allow_paid_broadcast": "true" if paid else None,
+        }
+        if not message.picture:
+            sent = await self._call(place, "sendMessage", fields | _text(message))
+            return str(sent["message_id"])
+        try:
+            sent = await self._send_photo(place, message.picture, fields | _caption(message))
+        except ChatClosed as error:
+            if "photo" not in str(error).lower():
+                raise
+            return await self.send(place, replace(message, picture=None), paid=paid)
+        return str(sent["message_id"])
+
+    async def edit(self, place: Place, message_id: str, message: Message) -> None:
+        """Change the words and buttons. A picture stays as it was sent."""
+        fields = {"message_id": message_id, "reply_markup": keyboard(message)}
+        ways = [("editMessageText", _text), ("editMessageCaption", _caption)]
+        for method, words in reversed(ways) if message.picture else ways:
+            try:
+                await self._call(place, method, fields | words(message))
+                return
+            except Rejected as error:
+                if "not modified" in str(error):
+                    return
+                if "in the message to edit" not in str(error):  # it has no text, or no caption
+                    raise
+        raise Rejected("the message has no words to edit")
+
+    async def _send_photo(self, place: Place, picture: Picture, fields: Fields) -> Any:
+        """The first to need a picture uploads it while the rest wait; if that fails, the next one tries."""
+
+        async def send(photo: str | InputFile) -> Any:
+            return await self._call(place, "sendPhoto", fields | {"photo": photo})
+
+        upload = self._upload(picture.key)
+        if file_id := upload.file_id:
+            try:
+                return await send(file_id)
+            except Rejected as error:
+                if "file" not in str(error).lower():
+                    raise
+                if upload.file_id == file_id:
+                    upload.file_id = ""
+        async with upload.turn:
+            if not upload.file_id:
+                sent = await send(InputFile(picture.png, "chart.png"))
+                upload.file_id = sent["photo"][-1]["file_id"] if sent.get("photo") else ""
+                return sent
+        return await send(upload.file_id)
+
+    async def _call(self, place: Place, method: str, fields: Fields) -> Any:
+        with translated(group=place.group):
+            return await self._bot.call(method, {"chat_id": place.chat, **fields})
+
+
+def _text(message: Message) -> Fields:
+    return {"text": html(message), "parse_mode": "HTML", "link_preview_options": _NO_PREVIEW}
+
+
+def _caption(message: Message) -> Fields:
+    return {"caption": html(message), "parse_mode": "HTML"}

@@ -1,0 +1,91 @@
+"""python-telegram-bot over aiohttp, which stays fast with hundreds of sends in flight, unlike httpx."""
+
+from typing import Any
+from urllib.parse import quote
+
+import aiohttp
+from telegram import Bot
+from telegram.error import NetworkError, TimedOut
+from telegram.request import BaseRequest, RequestData
+from yarl import URL
+
+_FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+_HIDDEN = "TOKEN"
+
+
+class Transport(BaseRequest):
+    """The only holder of the token: the library, which logs its URLs, is given a placeholder."""
+
+    def __init__(self, token: str, url: str, timeout: float) -> None:
+        self._token = quote(token.strip().removeprefix("bot"), safe=":") or _HIDDEN
+        self._base = f"{url.rstrip('/')}/bot{self._token}/"
+        self._urls: dict[str, URL] = {}
+        self._timeout = timeout
+        self._session: aiohttp.ClientSession | None = None
+
+    @property
+    def read_timeout(self) -> float:
+        return self._timeout
+
+    async def initialize(self) -> None:
+        self._session = self._session or aiohttp.ClientSession(
+            connector=aiohttp.TCPConnector(limit=0), cookie_jar=aiohttp.DummyCookieJar()
+        )
+
+    async def shutdown(self) -> None:
+        session, self._session = self._session, None
+        if session:
+            await session.close()
+
+    async def do_request(
+        self,
+        url: str,
+        method: str,
+        request_data: RequestData | None = None,
+        read_timeout: Any = None,
+        write_timeout: Any = None,
+        connect_timeout: Any = None,
+        pool_timeout: Any = None,
+    ) -> tuple[int, bytes]:
+        if self._session is None:
+            raise NetworkError("not connected")
+        data = request_data or RequestData()
+        held_open = read_timeout if isinstance(read_timeout, int) else 0
+        try:
+            async with self._session.post(
+                self._url(url.rpartition("/")[2]),
+                data=_multipart(data) if data.contains_files else data.url_encoded_parameters().encode(),
+                headers=None if data.contains_files else _FORM,
+                timeout=aiohttp.ClientTimeout(total=self._timeout + held_open),
+                allow_redirects=False,
+            ) as response:
+                body = await response.read()
+        except TimeoutError:
+            raise TimedOut from None
+        except (aiohttp.ClientError, OSError, ValueError) as error:
+            raise NetworkError(f"{type(error).__name__}: {error}".replace(self._token, _HIDDEN)) from None
+        # A proxy's error page may quote the URL.
+        return response.status, body.replace(self._token.encode(), _HIDDEN.encode())
+
+    def _url(self, method: str) -> URL:
+        if method not in self._urls:
+            self._urls[method] = URL(self._base + method)
+        return self._urls[method]
+
+
+def _multipart(data: RequestData) -> aiohttp.FormData:
+    form = aiohttp.FormData(data.json_parameters)
+    for name, (filename, content, mimetype) in data.multipart_data.items():
+        form.add_field(name, content, filename=filename, content_type=mimetype)
+    return form
+
+
+class LeanBot(Bot):
+    __slots__ = ()
+
+    def __init__(self, transport: Transport) -> None:
+        super().__init__(_HIDDEN, request=transport, get_updates_request=transport)
+
+    async def call(self, method: str, fields: dict[str, Any], *, held_open: int = 0) -> Any:
+        """The result as plain JSON. Building the library's objects costs more than the request does."""
+        return await self._post(method, fields, read_timeout=held_open)

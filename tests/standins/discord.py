@@ -1,0 +1,282 @@
+"""Discord's REST API and gateway on loopback. See `tests.standins.chat` for how to use it.
+
+Replies to commands arrive in `messages` as any other message does. In `text`, the embed follows the content,
+and a timestamp reads "[1700000000:R]".
+"""
+
+import json
+import math
+import re
+import time
+
+from aiohttp import web
+
+from tests.standins.chat import Refusal, read_form, respond
+from tests.standins.discord_gateway import APPLICATION, BOT, CHANNEL, DM, DiscordGateway
+from tests.standins.specs import openapi_problems
+
+EPHEMERAL, SILENT = 1 << 6, 1 << 12
+NONCE_SECONDS = 180
+
+MESSAGES = "/channels/{channel_id}/messages"
+WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
+ROUTES = [
+    (method, path, re.compile(re.sub(r"\{\w+\}", "([^/]+)", path)), handler)
+    for method, path, handler in [
+        ("POST", MESSAGES, "_send"),
+        ("PATCH", MESSAGES + "/{message_id}", "_edit"),
+        ("PUT", MESSAGES + "/pins/{message_id}", "_pin"),
+        ("DELETE", MESSAGES + "/pins/{message_id}", "_pin"),
+        ("POST", "/channels/{channel_id}/threads", "_open_thread"),
+        ("POST", "/interactions/{interaction_id}/{interaction_token}/callback", "_callback"),
+        ("POST", WEBHOOK, "_follow_up"),
+        ("PATCH", WEBHOOK + "/messages/@original", "_edit_original"),
+        ("DELETE", WEBHOOK + "/messages/@original", "_delete_original"),
+        ("GET", "/users/@me", "_me"),
+        ("GET", "/oauth2/applications/@me", "_application"),
+        ("GET", "/gateway/bot", "_gateway"),
+        ("PUT", "/applications/{application_id}/commands", "_register"),
+    ]
+]
+_MARKDOWN = re.compile(
+    r"```\n(?P<table>.*?)\n```|\\(?P<escaped>[^\w\s]|_)|<(?P<link>https?://[^\s>]+)>|<t:(?P<time>\d+:\w)>"
+    r"|<@(?P<mention>[&!]?\d+)>|<(?P<channel>#\d+)>|[*_~|`]|^(?:#+|>|-|\d+\.) ",
+    re.DOTALL | re.MULTILINE,
+)
+
+
+def rendered(markdown):
+    """What a fan reads. Any mark that is not escaped is taken for formatting, and vanishes."""
+
+    def show(found):
+        shape = {"time": "[{}]", "mention": "@{}"}.get(found.lastgroup, "{}")
+        return shape.format(found[found.lastgroup]) if found.lastgroup else ""
+
+    return _MARKDOWN.sub(show, markdown).replace("\u200b", "")
+
+
+def refusal(status, code, message):
+    return Refusal(respond({"code": code, "message": message}, status))
+
+
+class DiscordStandIn(DiscordGateway):
+    path = "/api/v10"
+
+    def __init__(self, **options):
+        super().__init__(**options)
+        self.deduplicated = 0  # repeats that a nonce caught
+        self.text_only = set()  # chats where the bot lacks Attach Files
+        self._nonces = {}
+
+    def too_many(self, seconds, everywhere):
+        body = {
+            "message": "You are being rate limited.",
+            "retry_after": round(seconds, 3),
+            "global": everywhere,
+        }
+        return respond(body, 429, {"Via": "1.1 google", "Retry-After": str(math.ceil(seconds))})
+
+    async def serve(self, request):
+        path = request.path.removeprefix(self.path)
+        if path.startswith("/socket"):
+            return await self._converse(request)
+        authorised = request.headers.get("Authorization") == f"Bot {self.token}"
+        if not authorised and not path.startswith(("/interactions", "/webhooks")):
+            raise refusal(401, 0, "401: Unauthorized")
+        for method, template, pattern, handler in ROUTES:
+            if method == request.method and (found := pattern.fullmatch(path)):
+                body = await self._read(request, template)
+                if path.startswith("/channels"):
+                    self._enter(request, found[1])
+                return getattr(self, handler)(request, body, *found.groups())
+        self.violations.append(f"{request.method} {path}: not served")
+        raise refusal(404, 0, "404: Not Found")
+
+    async def _read(self, request, template):
+        form = await read_form(request) if request.content_type == "multipart/form-data" else {}
+        body = json.loads(form.get("payload_json") or await request.read() or "{}")
+        message = body.get("data", body) if isinstance(body, dict) else {}
+        if self.checks:
+            for attachment in message.get("attachments", ()):
+                attachment["id"] = str(
+                    attachment["id"]
+                )  # Discord takes numbers, though its specification does not
+            if roles := message.get("allowed_mentions", {}).get("roles"):
+                roles[:] = map(str, roles)
+            self.violations += openapi_problems("discord-openapi.json", request.method, template, body)
+        if "files[0]" in form:
+            self.uploads += 1
+            message["file"] = form["files[0]"]
+        return body
+
+    def _enter(self, request, chat):
+        if chat in self.blocked and chat[0] == DM:
+            raise refusal(403, 50007, "Cannot send messages to this user")
+        if chat in self.blocked:
+            raise refusal(404, 10003, "Unknown Channel")
+        self._inject_fault(request, chat)
+        if chat in self.closed:
+            raise refusal(403, 50013, "Missing Permissions")
+        self._spend((None, 50, 1), _bucket(request, chat))
+
+    def _respond_in_bucket(self, request, message):
+        spent = self._spent.get(_bucket(request, message.chat))
+        if not self.limits or not spent:
+            return respond(self._describe(message))
+        wait = max(spent[0] + 5 - self.clock(), 0)
+        headers = {
+            "Bucket": request.method,
+            "Limit": 5,
+            "Remaining": 5 - len(spent),
+            "Reset-After": f"{wait:.3f}",
+            "Reset": f"{time.time() + wait:.3f}",
+        }
+        return respond(self._describe(message), 200, {f"X-RateLimit-{k}": str(v) for k, v in headers.items()})
+
+    def _me(self, request, body):
+        return respond(BOT)
+
+    def _application(self, request, body):
+        about = {"id": APPLICATION, "name": "wicketbot", "description": "", "icon": None, "owner": BOT}
+        return respond(about | {"bot_public": True, "bot_require_code_grant": False, "verify_key": ""})
+
+    def _gateway(self, request, body):
+        logins = {
+            "total": 1000,
+            "remaining": self.logins_left,
+            "reset_after": 7_200_000,
+            "max_concurrency": 1,
+        }
+        return respond({"url": self._gateway_url, "shards": 1, "session_start_limit": logins})
+
+    def _register(self, request, body, application):
+        self.commands = {
+            each["name"]: each | {"id": str(next(self._ids)), "application_id": application} for each in body
+        }
+        return respond(list(self.commands.values()))
+
+    def _send(self, request, body, chat):
+        nonce = body.get("nonce") if body.get("enforce_nonce") else None
+        earlier = self._nonces.get(nonce)
+        if earlier and time.time() - earlier.at < NONCE_SECONDS:
+            self.deduplicated += 1
+            return self._respond_in_bucket(request, earlier)
+        if "file" in body and chat in self.text_only:
+            raise refusal(403, 50013, "Missing Permissions")
+        message = self._post(chat, body)
+        if nonce:
+            self._nonces[nonce] = message
+        return self._respond_in_bucket(request, message)
+
+    def _post(self, chat, body, private=False):
+        flags = body.get("flags", 0)
+        private = private or bool(flags & EPHEMERAL)
+        return self._keep(chat, **_content(body), silent=bool(flags & SILENT), private=private)
+
+    def _find(self, chat, message_id):
+        if message := self._by_id.get((chat, message_id)):
+            return message
+        raise refusal(404, 10008, "Unknown Message")
+
+    def _edit(self, request, body, chat, message_id):
+        message = self._find(chat, message_id)
+        _rewrite(message, body)
+        return self._respond_in_bucket(request, message)
+
+    def _pin(self, request, body, chat, message_id):
+        self._find(chat, message_id).pinned = request.method == "PUT"
+        return web.Response(status=204)
+
+    def _open_thread(self, request, body, chat):
+        if chat[0] != CHANNEL:
+            raise refusal(400, 50024, "Cannot execute action on this channel type")
+        return respond(self._channel(self.thread(chat, body["name"])), 201)
+
+    def _callback(self, request, body, interaction_id, token):
+        interaction, data = self.interactions[token], body.get("data", {})
+        if interaction.answered:
+            self.violations.append("an interaction was answered twice")
+            raise refusal(400, 40060, "Interaction has already been acknowledged.")
+        if self.limits and time.monotonic() - interaction.at > 3:
+            raise refusal(404, 10062, "Unknown interaction")
+        match body["type"]:
+            case 4:
+                interaction.original = self._post(interaction.chat, data)
+            case 5:
+                interaction.thinking, interaction.private = True, bool(data.get("flags", 0) & EPHEMERAL)
+            case 7:
+                _rewrite(interaction.original, data)
+            case 8:
+                interaction.choices = [(each["name"], each["value"]) for each in data["choices"]]
+        interaction.answered = True
+        return respond({"interaction": {"id": interaction_id}})
+
+    def _answered(self, token):
+        if not self.interactions[token].answered:
+            raise refusal(404, 10015, "Unknown Webhook")
+        return self.interactions[token]
+
+    def _follow_up(self, request, body, application, token):
+        return respond(self._describe(self._post(self._answered(token).chat, body)))
+
+    def _edit_original(self, request, body, application, token):
+        interaction = self._answered(token)
+        if interaction.thinking:
+            interaction.original = self._post(interaction.chat, body, interaction.private)
+            interaction.thinking = False
+        else:
+            _rewrite(interaction.original, body)
+        return respond(self._describe(interaction.original))
+
+    def _delete_original(self, request, body, application, token):
+        self._answered(token).thinking = False
+        return web.Response(status=204)
+
+
+def _bucket(request, chat):
+    return (f"{request.method} {chat}", 5, 5)
+
+
+def _rewrite(message, body):
+    """An edit keeps the parts that it does not name, and pings nobody."""
+    kept = {part: value for part, value in message.raw.items() if part != "file" or "attachments" not in body}
+    message.rewrite(**_content(kept | body) | {"pings": message.pings})
+
+
+def _content(body):
+    content = body.get("content") or ""
+    descriptions = [each["description"] for each in body.get("embeds", ()) if "description" in each]
+    rows = [row["components"] for row in body.get("components", ())]
+    buttons = [button for row in rows for button in row]
+    if not content.strip() and not body.get("embeds"):
+        raise refusal(400, 50006, "Cannot send an empty message")
+    if (
+        len(content) > 2000
+        or any(len(each) > 4096 for each in descriptions)
+        or len(body.get("nonce", "")) > 25
+        or max(map(len, [rows, *rows])) > 5
+        or any(len(each["label"]) > 80 or len(each["custom_id"]) > 100 for each in buttons)
+        or len({each["custom_id"] for each in buttons}) < len(buttons)
+    ):
+        raise refusal(400, 50035, "Invalid Form Body")
+    return {
+        "text": "\n".join(map(rendered, [content, *descriptions])),
+        "buttons": {each["label"]: each["custom_id"] for each in buttons},
+        "picture": body.get("file"),
+        "pings": _pings(content, body.get("allowed_mentions")),
+        "raw": body,
+    }
+
+
+def _pings(content, allowed):
+    if allowed is None:
+        allowed = {"parse": ["everyone", "roles", "users"]}
+    mentions = [("everyone", each) for each in re.findall("@(everyone|here)", content)]
+    mentions += [
+        ("roles" if role else "users", each) for role, each in re.findall(r"<@(&?)!?(\d+)>", content)
+    ]
+    return [
+        whom
+        for kind, whom in mentions
+        if kind in allowed.get("parse", ()) or whom in map(str, allowed.get(kind, ()))
+    ]

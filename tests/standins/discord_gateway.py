@@ -1,0 +1,234 @@
+"""The side of the Discord stand-in that speaks to the bot: the gateway, and what fans do through it."""
+
+import itertools
+import json
+import time
+from dataclasses import dataclass, field
+
+from aiohttp import WSMsgType, web
+
+from storage.place import Place
+from tests.standins.chat import Received, StandIn
+
+APPLICATION = "424242424242424242"
+BOT = {"id": APPLICATION, "username": "wicketbot", "discriminator": "0", "avatar": None, "bot": True}
+DM, CHANNEL, THREAD, SERVER = "1239"  # the first digit of an id
+TYPES = {DM: 1, CHANNEL: 0, THREAD: 11}
+
+MANAGE_SERVER, VIEW = 1 << 5, 1 << 10
+SEND = 1 << 11 | 1 << 38  # in channels and in threads
+MEMBER = VIEW | SEND | 1 << 14 | 1 << 15 | 1 << 35 | 1 << 51
+PRIVILEGED_INTENTS = 1 << 1 | 1 << 8 | 1 << 15
+
+
+@dataclass
+class Interaction:
+    chat: str
+    original: Received | None = None  # the pressed message, until there is a reply of its own
+    answered: bool = False
+    thinking: bool = False
+    private: bool = False
+    choices: list | None = None
+    at: float = field(default_factory=time.monotonic)
+
+
+def _id(kind, server, number):
+    return f"{kind}{server:08}{number:09}"
+
+
+def server_of(chat):
+    return "" if chat[0] == DM else _id(SERVER, int(chat[1:9]), 0)
+
+
+class DiscordGateway(StandIn):
+    name = "discord"
+    token = "stand-in.discord.secret"
+
+    def __init__(self, **options):
+        super().__init__(**options)
+        self.commands = {}  # name -> the slash command as registered
+        self.interactions = {}  # token -> Interaction
+        self.threads = {}  # id -> (parent, title)
+        self.identifies = 0
+        self.logins_left = 1000
+        self._socket = None
+        self._sequence = itertools.count(1)
+
+    def private(self, number):
+        return _id(DM, 0, number)
+
+    def group(self, number, server=1):
+        return _id(CHANNEL, server, number)
+
+    def thread(self, parent, title="Thread"):
+        thread = _id(THREAD, int(parent[1:9]), next(self._ids))
+        self.threads[thread] = (parent, title)
+        return thread
+
+    def place(self, chat):
+        return Place("discord", chat, server=server_of(chat), group=chat[0] != DM)
+
+    @property
+    def connected(self):
+        return self._socket is not None and not self._socket.closed
+
+    async def say(self, chat, text, *, admin=True, channel=None, admin_there=None):
+        """Use a slash command, once the bot is connected. `channel` fills the option of that name."""
+        await self.until(lambda: self.connected)
+        data = self._command(text)
+        if channel:
+            await self._describe_server(channel)
+            data["options"].append({"type": 7, "name": "channel", "value": channel})
+            rights = _rights(admin if admin_there is None else admin_there)
+            data["resolved"] = {"channels": {channel: self._channel(channel) | {"permissions": rights}}}
+        return await self._interact(2, Interaction(chat), data, admin)
+
+    async def press(self, message, label, *, admin=True):
+        data = {"component_type": 2, "custom_id": message.buttons[label]}
+        pressed = Interaction(message.chat, message)
+        return await self._interact(3, pressed, data, admin, message=self._describe(message))
+
+    async def suggest(self, chat, text):
+        """The labels and arguments offered for a half-typed command."""
+        await self.until(lambda: self.connected)
+        interaction = await self._interact(4, Interaction(chat), self._command(text, focused=True), False)
+        await self.until(lambda: interaction.answered)
+        return interaction.choices
+
+    async def remove(self, chat):
+        """Delete a channel or thread, and tell the bot so."""
+        self.blocked.add(chat)
+        await self._describe_server(chat)
+        await self._dispatch("THREAD_DELETE" if chat[0] == THREAD else "CHANNEL_DELETE", self._channel(chat))
+
+    async def remove_server(self, chat, *, unavailable=False):
+        """Kick the bot from this chat's server or, if `unavailable`, have that server go down."""
+        await self._describe_server(chat)
+        await self._dispatch(
+            "GUILD_DELETE", {"id": server_of(chat)} | ({"unavailable": True} if unavailable else {})
+        )
+
+    async def disconnect(self, code=4000):
+        await self.until(lambda: self.connected)
+        socket, self._socket = self._socket, None
+        await socket.close(code=code)
+
+    def _command(self, text, focused=False):
+        name, _, argument = text.removeprefix("/").partition(" ")
+        command = self.commands[name]
+        options = []
+        if argument or focused:
+            (option,) = (each for each in command["options"] if each["type"] == 3)
+            options = [{"type": 3, "name": option["name"], "value": argument, "focused": focused}]
+        return {"id": command["id"], "type": 1, "name": name, "options": options}
+
+    async def _interact(self, kind, interaction, data, admin, **more):
+        await self.until(lambda: self.connected)
+        chat, number = interaction.chat, str(next(self._ids))
+        interaction.at = time.monotonic()
+        self.interactions[f"reply{number}"] = interaction
+        user = {"id": "11" if admin else "12", "username": "fan", "discriminator": "0", "avatar": None}
+        member = {"user": user, "roles": [], "flags": 0, "permissions": _rights(admin)}
+        event = {
+            "id": number,
+            "type": kind,
+            "token": f"reply{number}",
+            "version": 1,
+            "application_id": APPLICATION,
+            "attachment_size_limit": 10 << 20,
+            "app_permissions": str(MEMBER & ~SEND if chat in self.closed else MEMBER),
+            "channel": self._channel(chat),
+            "channel_id": chat,
+            "data": data,
+        }
+        who = {"user": user} if chat[0] == DM else {"guild_id": server_of(chat), "member": member}
+        await self._dispatch("INTERACTION_CREATE", event | who | more)
+        return interaction
+
+    def _channel(self, chat):
+        channel = {"id": chat, "type": TYPES[chat[0]]}
+        if chat[0] == DM:
+            return channel
+        denied = (
+            [{"id": APPLICATION, "type": 1, "allow": "0", "deny": str(SEND)}] if chat in self.closed else []
+        )
+        channel |= {
+            "guild_id": server_of(chat),
+            "name": "cricket",
+            "position": 0,
+            "permission_overwrites": denied,
+        }
+        if chat[0] == THREAD:
+            parent, title = self.threads[chat]
+            state = {
+                "archived": False,
+                "auto_archive_duration": 1440,
+                "archive_timestamp": "2027-01-01T00:00:00Z",
+            }
+            channel |= {"parent_id": parent, "name": title, "owner_id": APPLICATION, "thread_metadata": state}
+            channel |= {"message_count": 0, "member_count": 1}
+        return channel
+
+    def _describe(self, message):
+        content = message.raw.get("content", "")
+        return {"id": message.id, "channel_id": message.chat, "type": 0, "content": content, "author": BOT}
+
+    async def _describe_server(self, chat):
+        server = server_of(chat)
+        parent = self.threads[chat][0] if chat[0] == THREAD else chat
+        described = {
+            "id": server,
+            "name": "Club",
+            "owner_id": "11",
+            "roles": [{"id": server, "name": "@everyone", "permissions": str(MEMBER)}],
+            "members": [{"user": BOT, "roles": [], "flags": 0}],
+            "channels": [self._channel(parent)],
+        }
+        await self._dispatch("GUILD_CREATE", described)
+
+    async def _dispatch(self, name, data, socket=None):
+        socket = socket or await self.until(lambda: self.connected and self._socket)
+        await socket.send_json({"op": 0, "t": name, "s": next(self._sequence), "d": data})
+
+    @property
+    def _gateway_url(self):
+        return self.url.replace("http", "ws", 1) + "/socket"
+
+    async def _converse(self, request):
+        socket = web.WebSocketResponse(timeout=0.1)
+        await socket.prepare(request)
+        try:
+            await socket.send_json({"op": 10, "d": {"heartbeat_interval": 41250}})
+            async for frame in socket:
+                if frame.type is WSMsgType.TEXT:
+                    await self._hear(socket, json.loads(frame.data))
+        finally:
+            if self._socket is socket:
+                self._socket = None
+        return socket
+
+    async def _hear(self, socket, said):
+        if said["op"] == 1:
+            await socket.send_json({"op": 11})
+        elif said["op"] in (2, 6) and said["d"]["token"] != self.token:
+            await socket.close(code=4004)
+        elif said["op"] == 2:
+            self.identifies += 1
+            self.logins_left -= 1
+            if said["d"]["intents"] & PRIVILEGED_INTENTS:
+                self.violations.append("IDENTIFY asks for a privileged intent")
+            ready = {
+                "session_id": "session",
+                "resume_gateway_url": self._gateway_url,
+                "user": BOT,
+                "guilds": [],
+            }
+            await self._dispatch("READY", ready, socket)
+            self._socket = socket
+        elif said["op"] == 6:
+            await self._dispatch("RESUMED", {}, socket)
+            self._socket = socket
+
+
+def _rights(admin):
+    return str(MEMBER | MANAGE_SERVER if admin else MEMBER)

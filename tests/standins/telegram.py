@@ -1,0 +1,275 @@
+"""A Telegram Bot API server on loopback. See `tests.standins.chat` for how to use it."""
+
+import asyncio
+import html
+import itertools
+import json
+import math
+import re
+import time
+from contextlib import suppress
+from urllib.parse import parse_qsl
+
+from storage.place import Place
+from tests.standins.chat import Refusal, StandIn, read_form, respond, utf16_length
+from tests.standins.specs import telegram_problems
+
+BOT = {"id": 4242, "is_bot": True, "first_name": "wicketbot", "username": "wicket_test_bot"}
+ADMIN, FAN, ANONYMOUS_ADMIN = 11, 12, 1087968824
+GROUPS, CHANNELS = -1001_000_000_000, -1002_000_000_000
+
+_ELEMENT = re.compile(r"<(b|i|code|pre)>([^<>]*)</\1>")
+_CODE = re.compile(r"<(code|pre)>[^<>]*</\1>")
+_STRAY = re.compile(r"[<>]|&(?!(?:amp|lt|gt|quot|#\d+);)")
+
+
+def error(status, description, **parameters):
+    body = {"ok": False, "error_code": status, "description": description}
+    return respond(body | ({"parameters": parameters} if parameters else {}), status)
+
+
+def bad_request(description, **parameters):
+    return Refusal(error(400, f"Bad Request: {description}", **parameters))
+
+
+def _user(number):
+    return {"id": number, "is_bot": False, "first_name": "Fan"}
+
+
+def _chat(chat):
+    number = int(chat)
+    return {
+        "id": number,
+        "type": "private" if number > 0 else "supergroup" if number > CHANNELS else "channel",
+    }
+
+
+def _message(chat, message_id, thread=""):
+    topic = {"message_thread_id": int(thread), "is_topic_message": True} if thread else {}
+    return {"message_id": int(message_id), "date": int(time.time()), "chat": _chat(chat), **topic}
+
+
+class TelegramStandIn(StandIn):
+    name = "telegram"
+    token = "4242:stand-in-secret"
+
+    def __init__(self, **options):
+        super().__init__(**options)
+        self.commands = {}  # the menu: name -> description
+        self.polls = 0
+        self.unanswered = set()  # presses whose spinner still turns
+        self.moved = {}
+        self.deleted_topics = set()  # of (chat, thread)
+        self.text_only = set()  # chats that allow no photos
+        self.files = {}
+        self._updates = []
+        self._update_ids = itertools.count(1)
+        self._poll = None
+
+    def private(self, number):
+        return str(1000 + number)
+
+    def group(self, number):
+        return str(GROUPS - number)
+
+    def channel(self, number):
+        return str(CHANNELS - number)
+
+    def place(self, chat, thread=""):
+        return Place("telegram", chat, thread, group=chat.startswith("-"))
+
+    async def say(self, chat, text, *, admin=True, thread="", anonymous=False, **more):
+        """Telegram keeps it until the bot confirms it. `more` adds fields to the message."""
+        message = _message(chat, next(self._ids), thread) | {"text": text}
+        if command := re.match(r"/[\w@]+", text):
+            message["entities"] = [{"type": "bot_command", "offset": 0, "length": command.end()}]
+        if message["chat"]["type"] == "channel":
+            return self.push(channel_post=message | {"sender_chat": message["chat"]} | more)
+        message["from"] = _user(ANONYMOUS_ADMIN) if anonymous else self._speaker(chat, admin)
+        return self.push(message=message | ({"sender_chat": message["chat"]} if anonymous else {}) | more)
+
+    async def press(self, message, label, *, admin=True):
+        press = {
+            "id": str(next(self._ids)),
+            "from": self._speaker(message.chat, admin),
+            "chat_instance": message.chat,
+            "message": _message(message.chat, message.id, message.thread),
+            "data": message.buttons[label],
+        }
+        self.unanswered.add(press["id"])
+        self.push(callback_query=press)
+
+    async def remove(self, chat):
+        """Block or kick the bot, and tell it so."""
+        self.blocked.add(chat)
+        change = {
+            "old_chat_member": {"status": "member", "user": BOT},
+            "new_chat_member": {"status": "kicked", "user": BOT, "until_date": 0},
+        }
+        self.push(my_chat_member={"chat": _chat(chat), "from": _user(ADMIN), "date": 1} | change)
+
+    async def migrate(self, chat, to, *, announce=True):
+        self.moved[chat] = to
+        if announce:
+            self.push(message=_message(chat, next(self._ids)) | {"migrate_to_chat_id": int(to)})
+
+    def push(self, **update):
+        self._updates.append({"update_id": next(self._update_ids), **update})
+        self._end_poll("updates")
+
+    def _speaker(self, chat, admin):
+        return _user(int(chat) if int(chat) > 0 else ADMIN if admin else FAN)
+
+    def too_many(self, seconds, everywhere):
+        seconds = math.ceil(seconds)
+        return error(429, f"Too Many Requests: retry after {seconds}", retry_after=seconds)
+
+    async def serve(self, request):
+        token, _, method = request.path.removeprefix("/bot").partition("/")
+        if token != self.token:
+            return error(401, "Unauthorized")
+        if request.content_type == "multipart/form-data":
+            form = await read_form(request)
+        else:
+            form = dict(parse_qsl((await request.read()).decode()))
+        if self.checks:
+            self.violations += telegram_problems(method, form)
+        if "chat_id" in form:
+            self._enter(request, method, form)
+        result = await self._updates_for(form) if method == "getUpdates" else self._call(method, form)
+        return respond({"ok": True, "result": result})
+
+    def _call(self, method, form):
+        match method:
+            case "sendMessage" | "sendPhoto":
+                return self._send(form)
+            case "editMessageText" | "editMessageCaption":
+                return self._edit(method, form)
+            case "pinChatMessage" | "unpinChatMessage":
+                self._find(form, "pin").pinned = method == "pinChatMessage"
+            case "getMe":
+                return BOT
+            case "getChat":
+                return _chat(form["chat_id"]) | {"permissions": {"can_send_messages": True}}
+            case "getChatMember":
+                return self._member(form["chat_id"], int(form["user_id"]))
+            case "setMyCommands":
+                self.commands = {
+                    each["command"]: each["description"] for each in json.loads(form["commands"])
+                }
+            case "answerCallbackQuery":
+                self.unanswered.discard(form["callback_query_id"])
+            case "deleteWebhook":
+                pass
+            case _:
+                raise Refusal(error(404, "Not Found"))
+        return True
+
+    def _end_poll(self, why):
+        if self._poll and not self._poll.done():
+            self._poll.set_result(why)
+
+    async def _updates_for(self, form):
+        self.polls += 1
+        self._end_poll("conflict")
+        self._updates = [each for each in self._updates if each["update_id"] >= int(form.get("offset", 0))]
+        if not self._updates:
+            self._poll = poll = asyncio.get_running_loop().create_future()
+            with suppress(TimeoutError):
+                if await asyncio.wait_for(poll, int(form.get("timeout", 0))) == "conflict":
+                    raise Refusal(error(409, "Conflict: terminated by other getUpdates request"))
+        return self._updates[:100]
+
+    def _enter(self, request, method, form):
+        chat = form["chat_id"]
+        group = chat.startswith("-")
+        if chat in self.blocked:
+            reason = "bot was kicked from the supergroup chat" if group else "bot was blocked by the user"
+            raise Refusal(error(403, f"Forbidden: {reason}"))
+        if to := self.moved.get(chat):
+            raise bad_request("group chat was upgraded to a supergroup chat", migrate_to_chat_id=int(to))
+        if method.startswith("get"):
+            return
+        self._inject_fault(request, chat)
+        if chat in self.closed:
+            raise bad_request("not enough rights to send text messages to the chat")
+        if "photo" in form and chat in self.text_only:
+            raise bad_request("not enough rights to send photos to the chat")
+        if (chat, form.get("message_thread_id")) in self.deleted_topics:
+            raise bad_request("message thread not found")
+        overall = (None, 1000 if form.get("allow_paid_broadcast") == "true" else 30, 1)
+        # One a second in a chat, with short bursts let through.
+        self._spend(overall, (chat, 3, 1), (chat, 12, 10), *([(chat, 20, 60)] if group else []))
+
+    def _member(self, chat, user):
+        if user != BOT["id"]:
+            return {"status": "creator" if user == ADMIN else "member", "user": _user(user)}
+        if _chat(chat)["type"] == "channel":
+            return {"status": "administrator", "user": BOT, "can_post_messages": chat not in self.closed}
+        if chat in self.closed:
+            return {"status": "restricted", "user": BOT, "can_send_messages": False}
+        return {"status": "member", "user": BOT}
+
+    def _send(self, form):
+        message = self._keep(
+            form["chat_id"],
+            **self._content(form),
+            picture=self._photo(form.get("photo")),
+            thread=form.get("message_thread_id", ""),
+            silent=form.get("disable_notification") == "true",
+            paid=form.get("allow_paid_broadcast") == "true",
+        )
+        return self._describe(message)
+
+    def _edit(self, method, form):
+        message = self._find(form, "edit")
+        if method == "editMessageText" and message.picture:
+            raise bad_request("there is no text in the message to edit")
+        if method == "editMessageCaption" and not message.picture:
+            raise bad_request("there is no caption in the message to edit")
+        content = self._content(form)
+        if all(getattr(message, part) == value for part, value in content.items() if part != "raw"):
+            raise bad_request("message is not modified: the content and reply markup are exactly the same")
+        message.rewrite(**content)
+        return self._describe(message)
+
+    def _find(self, form, verb):
+        if message := self._by_id.get((form["chat_id"], form["message_id"])):
+            return message
+        raise bad_request(f"message to {verb} not found")
+
+    def _describe(self, message):
+        described = _message(message.chat, message.id, message.thread) | {"from": BOT}
+        if not message.picture:
+            return described | {"text": message.text}
+        size = {"file_unique_id": "u", "width": 1, "height": 1}
+        sizes = [size | {"file_id": "thumbnail"}, size | {"file_id": f"file{hash(message.picture)}"}]
+        return described | {"caption": message.text, "photo": sizes}
+
+    def _photo(self, photo):
+        if isinstance(photo, bytes):
+            self.uploads += 1
+            self.files[f"file{hash(photo)}"] = photo
+            return photo
+        if photo and photo not in self.files:
+            raise bad_request("wrong file identifier/HTTP URL specified")
+        return self.files.get(photo)
+
+    def _content(self, form):
+        text = linked = form.get("text") or form.get("caption", "")
+        if form.get("parse_mode") == "HTML":
+            linked = _CODE.sub("", text)
+            text = _ELEMENT.sub(r"\2", text)
+            if _STRAY.search(text):
+                raise bad_request("can't parse entities")
+            text = html.unescape(text)
+        if "text" in form and not text.strip():
+            raise bad_request("message text is empty")
+        if utf16_length(text) > (4096 if "text" in form else 1024):
+            raise bad_request("message is too long" if "text" in form else "message caption is too long")
+        rows = json.loads(form["reply_markup"])["inline_keyboard"] if "reply_markup" in form else ()
+        buttons = {each["text"]: each["callback_data"] for row in rows for each in row}
+        if not all(1 <= len(command.encode()) <= 64 for command in buttons.values()):
+            raise bad_request("BUTTON_DATA_INVALID")
+        pings = re.findall(r"(?<![\w/])@\w{4,}", linked) if "@" in linked else []
+        return {"text": text, "buttons": buttons, "pings": pings, "raw": form}
