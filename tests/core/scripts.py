@@ -76,3 +76,11 @@ def _balls(script, number, team, opponent, target, limit):
             striker = waiting.pop(0)
         if runs % 2 != (ball == 5):
             striker, partner = partner, striker
+
+
+async def playing(rig, *innings, balls=None, **fixture):
+    """A followed match, polled once after so many balls: by default, all of the first innings' script."""
+    game = await rig.follow(scripted(*innings), **fixture)
+    game.bowl(len(innings[0].split()) if balls is None else balls)
+    await rig.poll(3)
+    return game

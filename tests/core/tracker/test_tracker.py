@@ -1,42 +1,17 @@
 import asyncio
 import logging
-from datetime import UTC, datetime, timedelta
 
 import pytest
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from core.clock import Clock
-from core.engine import PATIENCE
 from core.errors import FeedError
 from core.events import Result, Started, Target, TossWon, Wicket
 from core.match import Format, Phase
 from core.tracker import Tracker
 from tests.core.rig import CONTEXT, POLL, of
 from tests.core.scripts import scripted
-
-MATCH = scripted("1 1 W " + "1 " * 40 + "W " + "1 " * 76, "1 W 1")
-
-
-def soon(**interval):
-    return datetime.now(UTC) + timedelta(**interval)
-
-
-async def live(rig, balls=10, match=MATCH, **fixture):
-    game = await rig.follow(match, **fixture)
-    game.bowl(balls)
-    await rig.poll(3)
-    rig.espn.requests.clear()
-    return game
-
-
-def lists(rig):
-    return [each for each in rig.espn.asked("scorepanel") if "dates" not in each.query]
-
-
-async def until(condition):
-    async with asyncio.timeout(30):
-        while not condition():  # noqa: ASYNC110
-            await asyncio.sleep(0.005)
+from tests.core.tracker.following import MATCH, lists, live, soon, until
 
 
 async def test_nothing_is_fetched_while_nobody_follows_anything(rig):
@@ -181,92 +156,6 @@ async def test_every_ball_is_handed_on_after_its_commit(rig):
     assert {each.sequence for each in rig.handed_on} == {each.sequence for each in game.balls[:121]}
 
 
-async def test_a_failed_commit_is_made_again_with_the_same_events(rig):
-    game = await live(rig, balls=2)
-    rig.journal.full = True
-    game.bowl()
-    assert await rig.poll(4) == []
-    rig.journal.full = False
-    assert [each.revision for each in of(await rig.poll(), Wicket)] == [1]
-
-
-async def test_a_restart_neither_repeats_nor_loses(rig):
-    game = await live(rig, balls=43)
-    await rig.restart(after=60)
-    assert rig.tracker.age(game.id) >= 60
-    game.bowl()
-    assert [each.fact.number for each in of(await rig.poll(3), Wicket)] == [2]
-    assert not rig.journal.commits[-1].late
-
-
-async def test_the_first_look_after_an_outage_is_late_and_has_all_that_was_missed(rig):
-    game = await live(rig)
-    mark = len(rig.journal.commits)
-    await rig.restart(after=3600)
-    game.finish()
-    await rig.poll(3)
-    (commit,) = rig.journal.commits[mark:]
-    assert commit.late
-    assert len(of(commit.events, Wicket, Result)) == 3
-
-
-async def test_a_long_break_is_no_outage(rig):
-    game = await live(rig)
-    game.pause("Stumps")
-    await rig.poll(200)
-    mark = len(rig.journal.commits)
-    game.bowl()
-    await rig.poll(20)
-    assert [each.late for each in rig.journal.commits[mark:]] == [False]
-
-
-async def test_a_match_that_left_the_list_during_an_outage_is_still_finished(rig):
-    game = await live(rig)
-    await rig.restart(after=2 * 86_400)
-    game.finish()
-    game.listed = False
-    await rig.poll(3)
-    (commit,) = [each for each in rig.journal.commits if of(each.events, Result)]
-    assert commit.late
-    assert rig.tracker.tracked == 0
-
-
-async def test_a_match_that_no_list_has_is_given_up_in_the_end(rig):
-    game = await live(rig)
-    del rig.espn.games[game.id]
-    await rig.poll(5)
-    assert rig.tracker.tracked == 1
-    rig.clock.time += 8 * 86_400
-    await rig.poll()
-    assert rig.tracker.tracked == 0
-
-
-async def test_a_match_already_over_raises_nothing(rig):
-    game = rig.espn.add(MATCH)
-    game.finish()
-    game.lag = 2
-    rig.journal.follows.add(game.id)
-    await rig.poll(5)
-    assert rig.espn.asked(match=game.id) == []
-    assert (await rig.tracker.look(game.id)).finished
-    await rig.restart()
-    await rig.poll(PATIENCE + 5)
-    assert rig.events == []
-
-
-async def test_a_match_that_ended_since_a_look_is_no_backlog_for_a_new_follower(rig):
-    game = rig.espn.add(MATCH)
-    game.bowl(10)
-    await rig.tracker.look(game.id)
-    game.finish()
-    await rig.poll(50)
-    rig.journal.follows.add(game.id)
-    rig.tracker.wake()
-    assert await rig.poll(5) == []
-    await rig.restart()
-    assert await rig.poll(5) == []
-
-
 async def test_a_look_before_a_follow_leaves_no_backlog(rig):
     game = rig.espn.add(MATCH)
     game.bowl(43)
@@ -301,59 +190,6 @@ async def test_an_unfollowed_match_is_dropped_from_memory(rig):
     await rig.poll(10)
     assert rig.espn.asked(match=game.id) == []
     assert rig.tracker._watches == {}
-
-
-async def test_a_failed_first_load_does_not_make_a_match_score_only(rig):
-    rig.espn.fail(502, what="playbyplay")
-    game = await live(rig)
-    assert of(rig.events, Wicket) == []
-    rig.espn.recover()
-    await rig.poll(5)
-    assert of(rig.events, Wicket)[0].fact.dismissal
-    assert not rig.state(game).score_only
-
-
-@pytest.mark.parametrize(("status", "polls"), [(404, 0), (502, PATIENCE)])
-async def test_commentary_that_is_absent_or_never_loads_gives_way_to_the_score(rig, status, polls):
-    rig.espn.fail(status, what="playbyplay")
-    game = await live(rig)
-    await rig.poll(polls)
-    assert rig.state(game).score_only
-
-
-async def test_a_hanging_match_does_not_hold_up_another(rig):
-    slow, quick = [await live(rig, balls=2, id=each) for each in ("1", "2")]
-    rig.espn.hold(match=slow.id)
-    for _ in range(3):
-        quick.bowl()
-        await rig.tick()
-        await until(lambda: rig.state(quick).card[0].balls == quick.bowled)
-    rig.espn.recover()
-    await until(lambda: rig.espn.asked(match=slow.id))
-    assert len(rig.espn.asked(match=slow.id)) == 1
-
-
-async def test_one_502_costs_one_poll_and_is_not_reported(rig):
-    game = await live(rig, balls=2)
-    rig.espn.fail(502, times=1, what="playbyplay")
-    game.bowl()
-    assert len(of(await rig.poll(2), Wicket)) == 1
-    assert rig.reports == []
-
-
-async def test_retry_after_is_obeyed_by_polls_and_looks_alike(rig):
-    game = await live(rig)
-    rig.espn.fail(429, what="playbyplay", times=1, retry_after=50 * POLL)
-    await rig.poll()
-    rig.espn.requests.clear()
-    for _ in range(49):
-        await rig.poll()
-        await rig.tracker.look(game.id)
-        await rig.tracker.matches()
-    assert rig.espn.requests == []
-    assert "refused" in rig.reports[0]
-    await rig.poll(2)
-    assert rig.reports[1:] == [None]
 
 
 async def test_matches_are_live_coming_and_finished_each_once(rig):

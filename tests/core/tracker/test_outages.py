@@ -1,0 +1,92 @@
+"""Restarts, outages, and matches that ended unseen."""
+
+from core.engine import PATIENCE
+from core.events import Result, Wicket
+from tests.core.rig import of
+from tests.core.tracker.following import MATCH, live
+
+
+async def test_a_failed_commit_is_made_again_with_the_same_events(rig):
+    game = await live(rig, balls=2)
+    rig.journal.full = True
+    game.bowl()
+    assert await rig.poll(4) == []
+    rig.journal.full = False
+    assert [each.revision for each in of(await rig.poll(), Wicket)] == [1]
+
+
+async def test_a_restart_neither_repeats_nor_loses(rig):
+    game = await live(rig, balls=43)
+    await rig.restart(after=60)
+    assert rig.tracker.age(game.id) >= 60
+    game.bowl()
+    assert [each.fact.number for each in of(await rig.poll(3), Wicket)] == [2]
+    assert not rig.journal.commits[-1].late
+
+
+async def test_the_first_look_after_an_outage_is_late_and_has_all_that_was_missed(rig):
+    game = await live(rig)
+    mark = len(rig.journal.commits)
+    await rig.restart(after=3600)
+    game.finish()
+    await rig.poll(3)
+    (commit,) = rig.journal.commits[mark:]
+    assert commit.late
+    assert len(of(commit.events, Wicket, Result)) == 3
+
+
+async def test_a_long_break_is_no_outage(rig):
+    game = await live(rig)
+    game.pause("Stumps")
+    await rig.poll(200)
+    mark = len(rig.journal.commits)
+    game.bowl()
+    await rig.poll(20)
+    assert [each.late for each in rig.journal.commits[mark:]] == [False]
+
+
+async def test_a_match_that_left_the_list_during_an_outage_is_still_finished(rig):
+    game = await live(rig)
+    await rig.restart(after=2 * 86_400)
+    game.finish()
+    game.listed = False
+    await rig.poll(3)
+    (commit,) = [each for each in rig.journal.commits if of(each.events, Result)]
+    assert commit.late
+    assert rig.tracker.tracked == 0
+
+
+async def test_a_match_that_no_list_has_is_given_up_in_the_end(rig):
+    game = await live(rig)
+    del rig.espn.games[game.id]
+    await rig.poll(5)
+    assert rig.tracker.tracked == 1
+    rig.clock.time += 8 * 86_400
+    await rig.poll()
+    assert rig.tracker.tracked == 0
+
+
+async def test_a_match_already_over_raises_nothing(rig):
+    game = rig.espn.add(MATCH)
+    game.finish()
+    game.lag = 2
+    rig.journal.follows.add(game.id)
+    await rig.poll(5)
+    assert rig.espn.asked(match=game.id) == []
+    assert (await rig.tracker.look(game.id)).finished
+    await rig.restart()
+    await rig.poll(PATIENCE + 5)
+    assert rig.events == []
+
+
+async def test_a_match_that_ended_since_a_look_is_no_backlog_for_a_new_follower(rig):
+    game = rig.espn.add(MATCH)
+    game.bowl(10)
+    await rig.tracker.look(game.id)
+    game.finish()
+    await rig.poll(50)
+    rig.journal.follows.add(game.id)
+    rig.tracker.wake()
+    assert await rig.poll(5) == []
+    await rig.restart()
+    assert await rig.poll(5) == []
