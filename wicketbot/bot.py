@@ -12,7 +12,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bots.charts import Charts
 from bots.chat import Message, Platform, SendError, TryAgain
-from bots.commands import following, lookups, preferences
+from bots.commands import following, history, lookups, preferences
 from bots.commands.call import Services
 from bots.commands.desk import FrontDesk
 from bots.commands.gatekeeper import Gatekeeper
@@ -35,6 +35,7 @@ from wicketbot.settings import Settings
 
 log = logging.getLogger(__name__)
 
+COMMANDS = (*following.SPECS, *lookups.SPECS, *history.SPECS, *preferences.SPECS)
 DRAIN_SECONDS = 8  # Docker allows ten
 _LONGEST_RECONNECT = 300
 _HISTORY_WAIT = 0.01
@@ -86,9 +87,7 @@ class Bot:
         services = Services(
             store, self.tracker, outbox, knowledge.people, knowledge.history, self._charts, self._cards, clock
         )
-        self.desk = FrontDesk(
-            services, (*following.SPECS, *lookups.SPECS, *preferences.SPECS), gatekeeper, monitor
-        )
+        self.desk = FrontDesk(services, COMMANDS, gatekeeper, monitor)
         monitor.tell_operator = self._tell_operator
         monitor.feed_age.set_function(lambda: math.nan if (age := self.tracker.list_age) is None else age)
         monitor.matches.set_function(lambda: self.tracker.tracked)

@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 async def serve_health(monitor: Monitor, port: int, home: Path) -> AsyncIterator[None]:
     async def healthz(request: web.Request) -> web.Response:
         lines = [f"{part}: {problem}\n" for part, problem in monitor.problems.items()]
-        return web.Response(text="".join(lines) or "ok\n", status=503 if lines else 200)
+        return web.Response(text="".join(lines) or "ok\n", status=200 if monitor.is_healthy else 503)
 
     async def metrics(request: web.Request) -> web.Response:
         return web.Response(

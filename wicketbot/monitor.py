@@ -10,6 +10,8 @@ from wicketbot.logs import redacted
 log = logging.getLogger(__name__)
 
 _LAG_BUCKETS = (0.025, 0.1, 0.25, 1, 2.5, 10, 30, 60, 180, 420, 900)
+# While only these are failing, fans still get their alerts.
+_INESSENTIAL = ("first feed", "cricbuzz", "history", "news", "daily cap")
 
 
 class Monitor:
@@ -40,6 +42,10 @@ class Monitor:
 
     def _gauge(self, name: str, meaning: str, *labels: str) -> Gauge:
         return Gauge(f"wicketbot_{name}", meaning, labels, registry=self.registry)
+
+    @property
+    def is_healthy(self) -> bool:
+        return all(part.endswith(_INESSENTIAL) for part in self.problems)
 
     def report(self, part: str, problem: str | None) -> None:
         if (problem is not None) == (part in self.problems):

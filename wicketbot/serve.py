@@ -15,6 +15,7 @@ from bots.platforms.terminal import TerminalPlatform
 from core.clock import Clock
 from core.errors import WicketbotError
 from core.feeds.espn import EspnFeed
+from wicketbot import history_sync
 from wicketbot.bot import Bot, ScoreSource, polling
 from wicketbot.health import serve_health
 from wicketbot.home import exclusive
@@ -68,6 +69,7 @@ async def serve(settings: Settings, source: Callable[[Knowledge, Clock], ScoreSo
         follow_on_pages(settings, bot.store)
         scheduler = AsyncIOScheduler(timezone=UTC)
         bot.start(scheduler)
+        stack.push_async_callback(history_sync.schedule(scheduler, settings, monitor.report).stop)
         scheduler.start()
         stack.callback(scheduler.shutdown, wait=False)
         log.info("Running on %s", settings.home)

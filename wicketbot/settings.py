@@ -5,14 +5,19 @@ from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
 from platformdirs import user_data_path
-from pydantic import BeforeValidator, Field, SecretStr, ValidationError, field_validator
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from core.errors import WicketbotError
 from storage.preferences import Preset
 
 PREFIX = "WICKETBOT_"
-Url = Annotated[str, Field(pattern=r"^https?://[^/\s]\S*$")]
+
+
+def _url(typed: str) -> str:
+    if not re.fullmatch(r"https?://[^/\s]\S*", typed, re.IGNORECASE):
+        raise ValueError("it must be an address that begins with https:// or http://")
+    return typed
 
 
 def _items(typed: object) -> object:
@@ -32,6 +37,7 @@ def _chat_ids(typed: object) -> object:
     return ids
 
 
+Url = Annotated[str, AfterValidator(_url)]
 Names = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_items)]
 ChatIds = Annotated[tuple[str, ...], NoDecode, BeforeValidator(_chat_ids)]
 AnyCasePreset = Annotated[

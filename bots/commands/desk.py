@@ -3,14 +3,15 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from msgspec import structs
 from rapidfuzz import fuzz, process
 
-from bots.chat import Button, Command, Limits, Message, Request, SendError, plain
+from bots.chat import Button, Command, Message, Request, SendError
 from bots.commands.call import Call, Refusal, Services, Spec, Suggestions
 from bots.commands.gatekeeper import Gatekeeper, Verdict
-from bots.delivery.compose import length
+from bots.delivery.compose import in_parts
 from bots.delivery.watch import Watch
 from core.errors import StorageError
 from storage.place import Place
@@ -51,12 +52,13 @@ class FrontDesk:
             message = await self._answer(request)
         courier = self._services.outbox.couriers[place.platform]
         limits = courier.platform.limits
-        message = _trimmed(structs.replace(message, in_place=message.in_place and request.pressed), limits)
+        message = structs.replace(message, in_place=message.in_place and request.pressed)
         try:
-            if limits.paced_replies:
-                await courier.pacer.first(place, lambda: request.reply(message))
-            else:
-                await request.reply(message)
+            for part in in_parts(
+                structs.replace(message, in_place=message.in_place and request.pressed), limits
+            ):
+                send = partial(request.reply, part)
+                await (courier.pacer.first(place, send) if limits.paced_replies else send())
         except SendError as error:
             self._watch.failed(place.platform, type(error).__name__)
             log.info("cannot reply in %s chat %s: %s", place.platform, place.chat, error)
@@ -131,17 +133,3 @@ class FrontDesk:
 
     def report(self, part: str, problem: str | None) -> None:
         self._watch.report(part, problem)
-
-
-def _trimmed(message: Message, limits: Limits) -> Message:
-    room = (limits.caption_length if message.picture else 0) or limits.length
-    if length(message.text) <= room:
-        return message
-    room -= length(message.headline) + 2
-    kept = []
-    for line in message.body:
-        room -= length(plain(line)) + 1
-        if room < 0:
-            break
-        kept.append(line)
-    return structs.replace(message, body=(*kept, "…"))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bots.chat import Button, Command, Line, Message
 from bots.commands.call import Call, Refusal, Spec, rows
 from bots.commands.finding import match_button, meant_match, meant_matches, suggest_targets, view
+from bots.commands.history import past_scorecard
 from bots.wording import figures as fig
 from bots.wording.scorecard import innings_card
 from bots.wording.state import brief, forecast_lines, score_message, similar_lines, title
@@ -65,6 +66,8 @@ async def chart(call: Call) -> Message:
 
 
 async def scorecard(call: Call) -> Message:
+    if past := await past_scorecard(call):
+        return past
     state, notes = await meant_match(call)
     begun = [each for each in state.card if each.at]
     if not begun:
@@ -99,7 +102,7 @@ def _lookup(name: str, summary: str, *, lookup: bool = True) -> Command:
 SPECS = (
     Spec(_lookup("score", "The score now"), score, suggest_targets),
     Spec(_lookup("predict", "The likely total and each side's chance"), predict, suggest_targets),
-    Spec(_lookup("scorecard", "The full scorecard"), scorecard, suggest_targets),
+    Spec(_lookup("scorecard", "The full scorecard; add a date for a past match"), scorecard, suggest_targets),
     Spec(_lookup("chart", "Runs and forecasts as a chart"), chart, suggest_targets),
     Spec(_lookup("live", "Pin a scorecard that updates itself", lookup=False), live, suggest_targets),
 )

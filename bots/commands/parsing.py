@@ -36,6 +36,8 @@ _ZONES = {
 def seconds_in(typed: str, bare_unit: str) -> float | None:
     """ "90", "2h", "1 h 30", "1.5 hours". A bare number is in `bare_unit`, or the next unit down."""
     text = typed.casefold().replace(" and ", " ")
+    if clock := re.fullmatch(r"(\d\d?):([0-5]\d)", text):
+        text = f"{clock[1]}{'m' if bare_unit == 's' else 'h'}{clock[2]}"
     if not re.fullmatch(rf"(?:{_AMOUNT} ?){{1,3}}", text):
         return None
     total, units = 0.0, list(_UNITS)

@@ -3,13 +3,16 @@
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from bots.chat import Button, Limits, Message
+from msgspec.structs import replace
+
+from bots.chat import Button, Limits, Line, Message, plain
 from bots.wording.figures import counted, dotted
 from core.events import Change
 from storage.alerts import Alert, Content
 from storage.preferences import Switch
 
 Bundle = list[Alert]
+MAX_PARTS = 4
 
 
 def bundles(alerts: Sequence[Alert]) -> list[Bundle]:
@@ -84,3 +87,25 @@ def compose(balls: list[Bundle], limits: Limits) -> tuple[Message, str]:
         button = Button("Chart", f"chart match:{result.match}")
         return Message(text[0], tuple(text[1:]), ((button,),), sound=sound), ""
     return Message(text[0], tuple(text[1:]), sound=sound), result.match if result else ""
+
+
+def in_parts(message: Message, limits: Limits) -> list[Message]:
+    """A reply as one message or, if it is too long, as a few that break at its blank lines where they can."""
+    room = (limits.caption_length if message.picture else 0) or limits.length
+    if length(message.text) <= room:
+        return [message]
+    parts: list[list[Line]] = [[message.headline]]
+    for _, run in groupby(message.body, bool):
+        lines = list(run)
+        for piece in [lines] if _size(lines) < room else [[line] for line in lines]:
+            if _size(parts[-1] + piece) <= room:
+                parts[-1] += piece
+            elif any(piece) and _size(piece) < room:
+                parts.append(piece if isinstance(piece[0], str) else ["…", *piece])
+    first, *rest = (Message(plain(each[0]), tuple(each[1:])) for each in parts[:MAX_PARTS])
+    messages = [replace(message, body=first.body, buttons=()), *rest]
+    return [*messages[:-1], replace(messages[-1], buttons=message.buttons)]
+
+
+def _size(lines: list[Line]) -> int:
+    return sum(length(plain(line)) + 2 for line in lines)

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from core.errors import WicketbotError
-from wicketbot.cli import history, models, operate, play
+from wicketbot.cli import cluster, history, models, operate, play, record
 
 app = typer.Typer(
     help="Live cricket alerts and forecasts for Telegram and Discord.",
@@ -21,12 +21,14 @@ for command in (
     operate.health,
     operate.backup,
     operate.restore,
+    record.record,
     play.replay,
     models.train,
     models.backtest,
 ):
     app.command()(command)
 app.add_typer(history.app, name="history")
+app.add_typer(cluster.app, name="cluster")
 
 
 def main() -> None:

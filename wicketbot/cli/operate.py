@@ -36,7 +36,7 @@ def doctor() -> None:
 
 
 def health() -> None:
-    """Ask the running bot how it is. Exits with 1 if it is down or some part is failing."""
+    """Ask the running bot how it is. Exits with 1 if it is down or cannot send alerts."""
     import httpx
 
     from wicketbot.home import HEALTH_FILE

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -58,22 +59,32 @@ def replay(
         try:
             if isinstance(match, WicketbotError):
                 raise match
-            sys.stdout.write("".join(map(spell, alerts_by_ball(match, knowledge.context))))
+            updates, match_type = match
+            alerts = alerts_by_ball(updates, partial(knowledge.context, match_type=match_type))
+            sys.stdout.write("".join(map(spell, alerts)))
         except WicketbotError as error:
             typer.echo(f"skipped {error}", err=True)
             broken += 1
     raise typer.Exit(1 if broken else 0)
 
 
-def _matches(paths: list[Path]) -> Iterator["Iterator[Update] | WicketbotError"]:
-    from core.cricsheet.files import MatchFile, find_matches
+def _matches(paths: list[Path]) -> Iterator[tuple[Iterator["Update"], str] | WicketbotError]:
+    """Each match's updates, with Cricsheet's class of it where that is known."""
+    from core.cricsheet.files import find_matches
     from core.cricsheet.reader import read_match
+    from core.feeds.recording import is_recording, recorded_updates
     from core.played import updates
 
-    def played(file: MatchFile) -> Iterator["Update"]:
-        yield from updates(read_match(file), _REPLAY_BALLS)
-
     for path in paths:
-        yield from (
-            each if isinstance(each, MatchFileError) else played(each) for each in find_matches([path])
-        )
+        if is_recording(path):
+            yield recorded_updates(path), ""
+            continue
+        for file in find_matches([path]):
+            try:
+                if isinstance(file, MatchFileError):
+                    raise file
+                match = read_match(file)
+            except MatchFileError as error:
+                yield error
+            else:
+                yield updates(match, _REPLAY_BALLS), match.match_type

@@ -1,0 +1,57 @@
+"""How fast `wicketbot replay` is on the whole history, and what a ball costs early and late in a Test."""
+
+import subprocess
+import time
+from statistics import fmean
+
+from benchmarks.figures import scratch
+from core.cricsheet.files import find_matches
+from core.cricsheet.reader import read_match
+from core.engine import step
+from core.match import Format
+from core.played import updates
+from core.simulation import simulate
+from tests.process import COMMAND, environment
+from tests.shared_data import SHARED
+from wicketbot.knowledge import Knowledge
+
+
+def cost_through_a_test(home):
+    knowledge, early, late = Knowledge(home), [], []
+    for seed in range(30):
+        match, state, costs = simulate(seed, Format.MULTI_DAY), None, []
+        context = knowledge.context(match.fixture, match.lineups, match.toss)
+        for update in updates(match):
+            began = time.perf_counter()
+            state, _ = step(context, state, update)
+            costs.append(time.perf_counter() - began)
+        # Both are past the first 120 balls, by when the window of recent balls is full.
+        early += costs[120:420]
+        late += costs[-300:]
+    print(f"One ball a step, in a Test: {fmean(early) * 1e6:.1f} µs early, {fmean(late) * 1e6:.1f} µs late")
+
+
+def whole_history(home):
+    history = SHARED / "history"
+    if not history.is_dir():
+        return print("The reference history is absent, so the replay of it is left out.")
+    sizes = [
+        sum(len(each.deliveries) for each in read_match(file).innings) for file in find_matches([history])
+    ]
+    began = time.perf_counter()
+    command = [*COMMAND, "replay", history, "--json"]
+    subprocess.run(command, env=environment(home), cwd=home.parent, stdout=subprocess.DEVNULL, check=True)
+    took = time.perf_counter() - began
+    return print(
+        f"replay: {len(sizes):,} matches, {sum(sizes):,} balls in {took:.0f} s: {sum(sizes) / took:,.0f} a second"
+    )
+
+
+def main():
+    with scratch() as folder:
+        cost_through_a_test(folder / "home")
+        whole_history(folder / "home")
+
+
+if __name__ == "__main__":
+    main()

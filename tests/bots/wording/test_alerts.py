@@ -1,0 +1,137 @@
+from datetime import UTC, datetime
+from typing import get_args
+
+import pytest
+from msgspec.structs import replace
+
+from bots.wording.alerts import words
+from bots.wording.events import describe
+from bots.wording.figures import how_out, ordinal, totals
+from bots.wording.forecasts import chances
+from bots.wording.times import duration
+from core import events
+from core.events import Change, Event
+from core.forecast import Forecast
+from core.match import Batting, Closure, Dismissal, Fixture, Format, Pause, Player, Score, Team
+
+INDIA, AUSTRALIA = Team("india", "India", "IND"), Team("australia", "Australia", "AUS")
+ODI = Fixture("1", (INDIA, AUSTRALIA), Format.ONE_DAY, datetime(2027, 1, 1, tzinfo=UTC))
+GILL, GREEN = Player("g", "Shubman Gill", "Gill"), Player("c", "Cameron Green", "Green")
+FIRST = Score(1, INDIA, 249, 4, 210, 0, 300)
+CHASE = Score(2, AUSTRALIA, 98, 3, 90, 180, 186)
+
+
+def said(fact, score, shape=Format.ONE_DAY, change=Change.RAISE):
+    return "\n".join(describe(Event("key", 0, fact, score, 1, change), replace(ODI, format=shape)).lines)
+
+
+@pytest.mark.parametrize("fact", get_args(events.AnyFact))
+def test_every_fact_has_its_words(fact):
+    assert words.dispatch(fact) is not words.dispatch(object)
+
+
+def test_a_wicket():
+    wicket = events.Wicket(4, Dismissal(GILL, "caught", GREEN, ("Carey",)), Batting(GILL, 104, 97), 56)
+    assert said(wicket, replace(FIRST, runs=243, balls=209)) == (
+        "🔴 WICKET · Shubman Gill c Carey b Green 104 (97)\nIND 243/4 (34.5) · stand of 56 ends"
+    )
+
+
+def test_a_fifty_taken_back():
+    fifty = events.BatterMilestone(50, Batting(GILL, 50, 40))
+    assert (
+        said(fifty, FIRST, change=Change.RETRACT)
+        == "✏️ Correction: Shubman Gill has not reached 50. IND 249/4 (35)"
+    )
+
+
+def test_a_forecast_in_the_first_innings():
+    outlook = events.Outlook(35, Forecast(0.78, 362, 335, 388), (38, 1), 0.74)
+    assert said(outlook, FIRST) == (
+        "📈 IND 249/4 after 35 overs, heading for 362 (335–388)\nWin chance IND 78% ▲4 · last 5 overs 38/1"
+    )
+
+
+def test_a_chase_cut_to_31_overs_is_told_in_the_feeds_terms():
+    assert said(events.Target(revised=True), CHASE) == (
+        "🎯 Revised target: Australia need 180 from 31 overs\nAUS 98/3 (15) · need 82 from 96 balls"
+    )
+    outlook = said(events.Outlook(15, Forecast(0.7, 180, finish=170), (30, 0)), CHASE)
+    assert "need 82 from 96 balls" in outlook
+    assert "AUS likely to get there in the 29th over" in outlook
+
+
+def test_the_hundred_counts_balls():
+    outlook = events.Outlook(10, Forecast(0.5, 150, 130, 170), (40, 1))
+    text = said(outlook, Score(1, INDIA, 70, 2, 50, 0, 100), Format.HUNDRED)
+    assert "after 50 balls" in text
+    assert "last 25 balls 40/1" in text
+
+
+def test_stumps_gives_the_lead_and_all_three_chances():
+    stumps = events.Paused(Pause.STUMPS, 2, (Batting(GILL, 84),), -53, Forecast(0.333, 400, 350, 460, 0.333))
+    assert said(stumps, Score(2, INDIA, 249, 4, 480), Format.MULTI_DAY) == (
+        "🌙 Stumps, day 2 · IND 249/4 (80) · trail by 53\n"
+        "Gill 84* · heading for 400 (350–460)\n"
+        "Win chance IND 34% · draw 33% · AUS 33%"
+    )
+
+
+def test_rain_before_the_start_names_the_match():
+    assert said(events.Paused(Pause.RAIN), None) == "🌧 Rain delays the start · India v Australia"
+
+
+def test_an_innings_end_never_makes_up_a_target():
+    assert "250" not in said(events.InningsEnd(), replace(FIRST, closure=Closure.COMPLETE))
+
+
+def test_the_totals_of_a_test_and_of_a_tie():
+    test = (
+        Score(1, INDIA, 421, 5, closure=Closure.DECLARED),
+        Score(2, AUSTRALIA, 150, 10, closure=Closure.ALL_OUT),
+        Score(3, AUSTRALIA, 60, 2),
+    )
+    assert totals(test, Format.MULTI_DAY) == ("IND 421/5d · AUS 150 & 60/2",)
+    tie = (FIRST, replace(CHASE, runs=249), Score(3, AUSTRALIA, 9, 1), Score(4, INDIA, 10, 0))
+    assert totals(tie, Format.ONE_DAY) == (
+        "IND 249/4 (35) · AUS 249/3 (15)",
+        "Super over: AUS 9/1 · IND 10/0",
+    )
+
+
+@pytest.mark.parametrize(
+    ("kind", "bowler", "fielders", "text"),
+    [
+        ("bowled", GREEN, (), "b Green"),
+        ("lbw", GREEN, (), "lbw b Green"),
+        ("caught and bowled", GREEN, (), "c & b Green"),
+        ("caught", GREEN, (), "caught b Green"),
+        ("stumped", GREEN, ("Carey",), "st Carey b Green"),
+        ("run out", None, ("Smith", "Carey"), "run out (Smith/Carey)"),
+        ("timed out", None, (), "timed out"),
+    ],
+)
+def test_how_a_batter_was_out(kind, bowler, fielders, text):
+    assert how_out(Dismissal(GILL, kind, bowler, fielders)) == text
+
+
+def test_a_chance_is_the_favourites_and_is_never_rounded_to_a_certainty():
+    assert chances(Forecast(0.001), INDIA, ODI, 0.2) == "Win chance AUS 99% ▲19"
+    assert chances(Forecast(1), INDIA, ODI) == "Win chance IND 100%"
+
+
+def test_ordinals_and_durations():
+    assert [ordinal(each) for each in (1, 2, 3, 11, 22, 113)] == [
+        "1st",
+        "2nd",
+        "3rd",
+        "11th",
+        "22nd",
+        "113th",
+    ]
+    assert [duration(each) for each in (90, 150, 12_000, 190_000)] == [
+        "90 s",
+        "2 min 30 s",
+        "3 h 20 min",
+        "2 days 4 h",
+    ]

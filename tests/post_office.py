@@ -1,0 +1,216 @@
+"""The outbox and a courier on a simulated clock, with a platform that enforces its limits to the letter."""
+
+import asyncio
+import random
+import selectors
+from collections import defaultdict, deque
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from bots.chat import Limits, Message, Rate, Wait
+from bots.delivery.courier import Courier
+from bots.delivery.outbox import Outbox
+from core.clock import Clock
+from core.context import MatchContext
+from core.engine import step
+from core.forecast import Forecast
+from core.match import Format
+from core.played import updates
+from core.simulation import simulate
+from storage.chats import Follow
+from storage.place import Place
+from storage.store import Store
+from wicketbot.monitor import Monitor
+
+EPOCH = 1_800_000_000
+TELEGRAM = Limits(overall=(Rate(30, 1),), chat=(Rate(1, 1),), group=(Rate(20, 60),), length=4096)
+
+
+class _LeapingSelector(selectors.DefaultSelector):
+    now = 0.0
+
+    def select(self, timeout=None):
+        assert timeout is not None, "everything is waiting, and nothing will wake"
+        self.now += timeout
+        return []
+
+
+class SimulatedLoop(asyncio.SelectorEventLoop):
+    """Leaps to the next timer instead of waiting for it."""
+
+    def __init__(self):
+        self._leaping = _LeapingSelector()
+        super().__init__(self._leaping)
+
+    def time(self):
+        return self._leaping.now
+
+
+def simulated(work):
+    with asyncio.Runner(loop_factory=SimulatedLoop) as runner:
+        return runner.run(work)
+
+
+class LoopClock(Clock):
+    def now(self):
+        return EPOCH + self.monotonic()
+
+
+@dataclass(slots=True)
+class Sent:
+    chat: str
+    message: Message
+    nonce: str
+    at: float
+    paid: bool
+
+
+class StrictPlatform:
+    name = "strict"
+
+    def __init__(self, limits, latency=0.1, jitter=0.0):
+        self.limits, self._latency, self._jitter = limits, latency, jitter
+        self.sent, self.by_chat = [], defaultdict(list)
+        self.refused = 0
+        self.faults = deque()  # errors for the next sends to raise
+        self.down = None  # an error for every send to raise
+        self.attempts = []
+        self._spent = defaultdict(deque)
+        self._random = random.Random(1)
+
+    async def send(self, place, message, nonce, *, paid=False):
+        await asyncio.sleep(self._latency / 2 + self._random.uniform(0, self._jitter))
+        now = asyncio.get_running_loop().time()
+        if self.down or self.faults:
+            self.attempts.append(Sent(place.chat, message, nonce, now, paid))
+            raise self.down or self.faults.popleft()
+        self._spend(place, paid, now)
+        sent = Sent(place.chat, message, nonce, now, paid)
+        self.sent.append(sent)
+        self.by_chat[place.chat].append(sent)
+        number = len(self.sent)
+        await asyncio.sleep(self._latency / 2)
+        return str(number)
+
+    async def edit(self, place, message_id, message):
+        self._spend(place, False, asyncio.get_running_loop().time())
+        self.sent[int(message_id) - 1].message = message
+
+    def _spend(self, place, paid, now):
+        limits = self.limits
+        rates = [(None, each) for each in ((limits.paid,) if paid else limits.overall)]
+        rates += [(place.chat, each) for each in limits.chat + (limits.group if place.group else ())]
+        for key in rates:
+            spent, rate = self._spent[key], key[1]
+            while spent and spent[0] <= now - rate.seconds:
+                spent.popleft()
+            if len(spent) >= rate.count:
+                self.refused += 1
+                raise Wait(1, everywhere=key[0] is None)
+        for key in rates:
+            self._spent[key].append(now)
+
+    def texts(self, chat="1"):
+        return [each.message.text for each in self.by_chat[chat]]
+
+
+class _Steady:
+    def forecast(self, card):
+        return Forecast(0.6, 400, 380, 420)
+
+    def identify(self, player, team):
+        return None
+
+
+class Playing:
+    """A match that a test moves on by hand."""
+
+    def __init__(self, outbox, match):
+        self.outbox, self._updates, self.state, self.match = outbox, updates(match), None, match
+        self.events = []
+
+    def ball(self):
+        """Commit the next update, and return its events; None once the match is over."""
+        update = next(self._updates, None)
+        return None if update is None else self.take(update)
+
+    def take(self, update):
+        self.state, events = step(MatchContext(_Steady()), self.state, update)
+        self.outbox.commit(self.state, events, late=False)
+        self.events += events
+        return events
+
+    def until(self, kind, count=1):
+        for _ in range(count):
+            while not any(each.fact.kind == kind for each in self.ball()):
+                pass
+        return next(each for each in reversed(self.events) if each.fact.kind == kind)
+
+
+class PostOffice:
+    def __init__(self, home, platform, paid_daily=0, clock=None):
+        self.platform, self.clock, self.monitor = platform, clock or LoopClock(), Monitor()
+        self.worst_lag, self.monitor.delivered = 0, self._delivered
+        self.store = Store(home)
+        self.outbox = Outbox(self.store, self.clock, _Steady(), self.monitor)
+        self.courier = self.outbox.couriers[platform.name] = Courier(
+            platform, self.store, self.clock, self.monitor, lambda match: None, lambda place: True, paid_daily
+        )
+
+    def _delivered(self, platform, lag):
+        self.worst_lag = max(self.worst_lag, lag)
+
+    def follow(self, chats, topic="team:india", *, group=False):
+        with self.store.transaction():
+            for chat in chats:
+                self.store.chats.follow(
+                    Place(self.platform.name, str(chat), group=group), Follow(topic, topic)
+                )
+
+    def play(self, seed=1, shape=Format.T20, teams=None):
+        return Playing(self.outbox, simulate(seed, shape, teams))
+
+    async def settled(self, step=0.05):
+        await asyncio.sleep(step)
+        while self.courier.backlog() or self.courier.is_busy:  # noqa: ASYNC110
+            await asyncio.sleep(step)
+
+
+@asynccontextmanager
+async def post_office(
+    home, limits=TELEGRAM, *, platform=None, paid_daily=0, clock=None, durable=False, **timing
+):
+    office = PostOffice(home, platform or StrictPlatform(limits, **timing), paid_daily, clock)
+    if not durable:
+        office.store._db.execute("PRAGMA synchronous = OFF")
+    running = asyncio.create_task(office.courier.run())
+    try:
+        yield office
+    finally:
+        if running.done():
+            running.result()
+        running.cancel()
+        office.store.close()
+
+
+async def crowd_at_a_t20(home, chats, seed=1):
+    """Play a T20 at 40 s a ball. Gives, by chat, how late each wicket and the result came."""
+    async with post_office(home, jitter=0.02) as office:
+        office.follow(range(chats))
+        match, fell = office.play(seed), {}
+        while (events := match.ball()) is not None:
+            for event in events:
+                if event.fact.kind in ("wicket", "result"):
+                    fell[office.store.alerts.last_words(event.key).lines[0]] = office.clock.monotonic()
+            await asyncio.sleep(40)
+        await office.settled(5)
+        lags = {
+            chat: [
+                each.at - fell[line]
+                for each in sent
+                for line in each.message.text.split("\n")
+                if line in fell
+            ]
+            for chat, sent in office.platform.by_chat.items()
+        }
+        return office, fell, lags
