@@ -101,8 +101,6 @@ class DiscordStandIn(DiscordGateway):
                 attachment["id"] = str(
                     attachment["id"]
                 )  # Discord takes numbers, though its specification does not
-            if roles := message.get("allowed_mentions", {}).get("roles"):
-                roles[:] = map(str, roles)
             self.violations += openapi_problems("discord-openapi.json", request.method, template, body)
         if "files[0]" in form:
             self.uploads += 1

@@ -2,6 +2,7 @@
 
 import re
 from io import BytesIO
+from types import SimpleNamespace
 from typing import Any
 
 import discord
@@ -45,7 +46,8 @@ def to_edit(message: Message) -> dict[str, Any]:
     mentions = discord.AllowedMentions.none()
     if message.role.isdecimal():
         content += f" <@&{message.role}>"
-        mentions.roles = [discord.Object(int(message.role))]
+        # Discord's specification wants the id as text, and a discord.Object would make it a number.
+        mentions.roles = [SimpleNamespace(id=message.role)]
     description = "\n".join(map(_line, body))[:DESCRIPTION_LENGTH].strip()
     embed = discord.Embed(description=description or None, colour=_PITCH_GREEN)
     files = []

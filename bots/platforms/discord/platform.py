@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
 from hashlib import blake2b
 
 import discord
@@ -64,9 +65,9 @@ class DiscordPlatform:
 
     async def stop(self) -> None:
         listening, self._listening = self._listening, None
-        if listening:
-            listening.cancel()
-            await asyncio.wait([listening])
+        # Before Python 3.12, the wait_for in discord.py can swallow a cancellation.
+        while listening and listening.cancel():
+            await asyncio.wait([listening], timeout=0.1)
         if self._gateway:
             await self._gateway.close()
 
@@ -105,6 +106,8 @@ class DiscordPlatform:
             except Exception:  # discord.py trips over its own state when its first connection fails
                 desk.report(PART, "Discord's gateway is out of reach")
             pause = 1 if time.monotonic() - began > LONGEST_PAUSE else min(pause * 2, LONGEST_PAUSE)
+            with suppress(WicketbotError):  # discord.py may have closed the client, which alerts still need
+                await self._log_in()
             await asyncio.sleep(pause)
 
     def _connected(self) -> Gateway:

@@ -1,5 +1,6 @@
 """What each of Telegram's refusals means for delivery."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -7,6 +8,8 @@ from datetime import timedelta
 from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, RetryAfter, TelegramError
 
 from bots.chat import ChatClosed, ChatGone, ChatMoved, MessageGone, Rejected, SendError, TryAgain, Wait
+
+os.environ.setdefault("PTB_TIMEDELTA", "1")  # or the library warns at every 429
 
 _CLOSED = ("topic_closed", "rights", "chat_write_forbidden", "chat_restricted", "chat_admin_required")
 _GONE = ("chat not found", "peer_id_invalid", "chat was deactivated")

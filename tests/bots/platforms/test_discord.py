@@ -1,0 +1,195 @@
+import asyncio
+from datetime import UTC, datetime
+from urllib.parse import parse_qs
+
+import discord
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bots.chat import ChatLink, Message, Timed
+from bots.platforms.discord import interactions
+from bots.platforms.discord.gateway import PART
+from bots.platforms.discord.markup import escape
+from tests.bots.platforms.rig import CHART, rigged
+from tests.bots.platforms.test_conversation import MENU
+from tests.standins.discord import rendered
+
+
+@pytest.fixture
+async def rig():
+    async with rigged("discord") as rig:
+        yield rig
+
+
+@pytest.fixture
+def slow_desk(rig, monkeypatch):
+    """Makes the desk give these replies only once the interaction has been deferred."""
+    monkeypatch.setattr(interactions, "DEFER_SECONDS", 0)
+
+    def script(*messages):
+        async def answer(request):
+            await rig.standin.until(lambda: all(each.answered for each in rig.standin.interactions.values()))
+            for message in messages:
+                await request.reply(message)
+
+        rig.desk.answer = answer
+
+    return script
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text("a1 \n.\\*_~|`<>@#-+[]():t&", max_size=20))
+def test_escaped_text_reads_as_typed(text):
+    assert rendered(escape(text)) == text
+
+
+def test_a_link_stays_whole_and_has_no_preview():
+    assert escape("See https://example.org/a_b.") == "See <https://example.org/a_b>."
+
+
+async def test_the_invite_asks_only_for_what_is_used(rig):
+    query = parse_qs(rig.greeting.partition("?")[2])
+    granted = {name for name, on in discord.Permissions(int(query["permissions"][0])) if on}
+    posting = {"read_messages", "send_messages", "send_messages_in_threads", "embed_links", "attach_files"}
+    assert granted == posting | {"create_public_threads", "pin_messages"}
+    assert query["scope"] == ["bot applications.commands"]
+
+
+async def test_only_follow_and_unfollow_take_a_channel(rig):
+    options = {name: [each["name"] for each in it["options"]] for name, it in rig.standin.commands.items()}
+    assert options == {
+        "follow": ["team", "channel"],
+        "unfollow": ["team", "channel"],
+        "score": ["match"],
+        "help": [],
+    }
+
+
+async def test_the_headline_and_role_are_in_the_content_and_only_that_role_is_pinged(rig):
+    arrived = await rig.send(Message("WICKET <@&6>", ("IND 243/4",), role="5"))
+    assert arrived.raw["content"] == "WICKET \\<@&6> <@&5>"
+    assert arrived.raw["embeds"][0]["description"] == "IND 243/4"
+    assert arrived.pings == ["5"]
+
+
+async def test_times_and_channels_use_discords_own_markup(rig):
+    body = (Timed("Starts ", datetime.fromtimestamp(1800000000, UTC), "in 3 h"), ChatLink("7", "club"))
+    embed = (await rig.send(Message("Next", body))).raw["embeds"][0]
+    assert embed["description"] == "Starts <t:1800000000:f> (<t:1800000000:R>)\n<#7>"
+
+
+async def test_one_nonce_reaches_two_chats(rig):
+    for number in (1, 2):
+        await rig.platform.send(rig.standin.place(rig.standin.group(number)), MENU, "long nonce " * 9)
+    assert len(rig.standin.received) == 2
+
+
+async def test_suggestions_come_from_the_desk(rig):
+    rig.desk.suggestions = [("India", "IND"), ("Australia", "AUS"), ("Too long", "I" * 101)]
+    assert await rig.standin.suggest(rig.chat, "/follow I") == [("India", "IND")]
+
+
+async def test_the_channel_option_moves_the_request_but_not_the_reply(rig):
+    other = rig.standin.group(2)
+    await rig.standin.ask(rig.chat, "/follow IND", channel=other)
+    (request,) = rig.desk.requests
+    assert (request.place, await request.missing_permission()) == (rig.standin.place(other), "")
+
+
+async def test_rights_are_those_of_the_named_channel(rig):
+    rig.standin.closed.add(other := rig.standin.group(2))
+    request = await rig.request("/follow IND", channel=other, admin=True, admin_there=False)
+    assert (await request.is_admin(), await request.missing_permission()) == (False, "Send Messages")
+
+
+async def test_a_thread_is_a_chat_with_a_permission_of_its_own(rig):
+    thread = rig.standin.thread(rig.chat)
+    rig.standin.closed |= {thread, rig.chat}
+    for request in (
+        await rig.request("/follow IND", thread),
+        await rig.request("/follow IND", channel=thread),
+    ):
+        assert request.place == rig.standin.place(thread)
+        assert await request.missing_permission() == "Send Messages in Threads"
+
+
+async def test_a_thread_is_opened_under_a_channel(rig):
+    place = await rig.platform.open_thread(rig.place, "India v Australia")
+    assert rig.standin.threads == {place.chat: (rig.chat, "India v Australia")}
+    assert place.server == rig.place.server
+
+
+async def test_no_thread_is_opened_where_there_can_be_none(rig):
+    rig.standin.closed.add(rig.chat)
+    for chat in (rig.chat, rig.standin.private(1), rig.standin.thread(rig.chat)):
+        assert await rig.platform.open_thread(rig.standin.place(chat), "Match") == rig.standin.place(chat)
+
+
+async def test_a_reply_is_private_where_the_desk_says_so(rig):
+    rig.desk.private = {"score"}
+    assert (await rig.standin.ask(rig.chat, "/score")).private
+    assert not (await rig.standin.ask(rig.chat, "/help")).private
+
+
+async def test_a_slow_answer_is_deferred_and_stays_private(rig, slow_desk):
+    rig.desk.private = {"score"}
+    slow_desk(Message("IND 243/4", picture=CHART))
+    reply = await rig.standin.ask(rig.chat, "/score")
+    assert (reply.text, reply.private, reply.picture) == ("IND 243/4", True, CHART.png)
+
+
+async def test_a_slow_answer_to_a_button_still_edits_in_place(rig, slow_desk):
+    slow_desk(Message("Saved", in_place=True), Message("And more"))
+    await rig.standin.press(await rig.send(MENU), "Fewer")
+    await rig.standin.until(lambda: len(rig.standin.received) == 2)
+    assert rig.standin.texts(rig.chat) == ["Saved", "And more"]
+
+
+async def test_a_desk_that_says_nothing_leaves_no_thinking_notice(rig, slow_desk):
+    slow_desk()
+    interaction = await rig.standin.say(rig.chat, "/score")
+    await rig.standin.until(lambda: interaction.answered and not interaction.thinking)
+    assert not rig.standin.received
+
+
+async def test_the_desk_hears_of_a_deleted_thread(rig):
+    await rig.standin.remove(thread := rig.standin.thread(rig.chat))
+    assert await rig.standin.until(lambda: rig.desk.events) == [("gone", rig.standin.place(thread))]
+
+
+async def test_a_server_that_removed_the_bot_is_gone_but_one_that_is_down_is_not(rig):
+    await rig.standin.remove_server(rig.standin.group(1, server=2), unavailable=True)
+    await rig.standin.remove_server(rig.chat)
+    assert await rig.standin.until(lambda: rig.desk.events) == [("server gone", "discord", rig.place.server)]
+
+
+async def test_a_dropped_connection_is_resumed_without_a_new_login(rig):
+    await rig.standin.disconnect()
+    await rig.standin.ask(rig.chat, "/help")
+    assert rig.standin.identifies == 1
+
+
+async def test_a_connection_closed_for_good_is_reported_and_made_again(rig):
+    await rig.standin.disconnect(4004)
+    assert "4004" in await rig.standin.until(lambda: rig.desk.problems.get(PART))
+    await rig.standin.ask(rig.chat, "/help")
+    assert await rig.send(MENU)
+    assert rig.desk.problems == {PART: None}
+
+
+async def test_a_crash_loop_stops_short_of_the_logins_that_reset_the_token():
+    async with rigged("discord", start=False) as rig:
+        rig.standin.logins_left = 99
+        await rig.platform.start(rig.desk)
+        assert "2.0 h" in await rig.standin.until(lambda: rig.desk.problems.get(PART))
+        assert await rig.send(MENU)
+        assert rig.standin.identifies == 0
+
+
+@pytest.mark.parametrize("turns", range(0, 40, 3))
+async def test_stopping_midway_through_connecting_ends_cleanly(rig, turns):
+    for _ in range(turns):
+        await asyncio.sleep(0)
+    await asyncio.wait_for(rig.platform.stop(), 20)
+    assert await rig.standin.until(lambda: not rig.standin.connected)

@@ -1,0 +1,203 @@
+import asyncio
+
+import pytest
+
+from bots.chat import ChatGone, ChatMoved, Message, Rate, Rejected, Table, Wait
+from bots.platforms.telegram.listener import PART
+from tests.bots.platforms.rig import CHART, FakeDesk, adapter, rigged
+from tests.bots.platforms.test_conversation import MENU
+
+RESULT = Message("India won", picture=CHART)
+
+
+@pytest.fixture
+async def rig():
+    async with rigged("telegram") as rig:
+        yield rig
+
+
+def privates(rig, count):
+    return [rig.standin.place(rig.standin.private(number)) for number in range(count)]
+
+
+async def test_the_headline_is_bold_and_links_have_no_preview(rig):
+    sent = (await rig.send(Message("A & B", ("<c>", Table("d  1"))))).raw
+    assert sent["text"] == "<b>A &amp; B</b>\n&lt;c&gt;\n<pre>d  1</pre>"
+    assert sent["link_preview_options"] == '{"is_disabled":true}'
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "expected"),
+    [
+        ("group", "/FOLLOW Ind-Aus", ("follow", "Ind-Aus")),
+        ("group", "/follow@Wicket_Test_Bot\nIND", ("follow", "IND")),
+        ("group", "/start@wicket_test_bot IND-AUS", ("start", "IND-AUS")),
+        ("group", "/folow@wicket_test_bot", ("folow", "")),
+        ("private", "/folow IND", ("folow", "IND")),
+        ("private", "/start IND-AUS", ("start", "IND-AUS")),
+        ("private", "india v australia", ("", "india v australia")),
+        ("channel", "/follow IND", ("follow", "IND")),
+    ],
+)
+async def test_what_is_typed_becomes_a_command(rig, kind, text, expected):
+    request = await rig.request(text, getattr(rig.standin, kind)(2))
+    assert (request.command, request.argument) == expected
+
+
+async def test_what_is_meant_for_others_in_a_group_is_ignored(rig):
+    for text in ("/follow@other_bot IND", "/weather", "what a catch"):
+        await rig.standin.say(rig.chat, text)
+    await rig.standin.say(rig.chat, "/follow IND", is_automatic_forward=True)
+    assert (await rig.request("/help")).command == "help"
+
+
+async def test_an_unreadable_update_is_skipped(rig):
+    rig.standin.push(message={"text": "/follow IND"})
+    assert (await rig.request("/help")).command == "help"
+
+
+async def test_replies_and_presses_stay_in_their_topic(rig):
+    rig.desk.answer = lambda request: request.reply(MENU)
+    menu = await rig.standin.ask(rig.chat, "/help", thread="7")
+    await rig.standin.press(menu, "Fewer")
+    await rig.standin.until(lambda: len(rig.standin.received) == 2)
+    assert [each.thread for each in rig.standin.received] == ["7", "7"]
+
+
+async def test_a_reply_thread_is_not_a_topic(rig):
+    assert (await rig.request("/help", message_thread_id=7)).place.thread == ""
+
+
+async def test_a_deleted_topic_does_not_take_its_chat(rig):
+    rig.standin.deleted_topics.add((rig.chat, "7"))
+    with pytest.raises(ChatGone) as caught:
+        await rig.send(MENU, rig.standin.place(rig.chat, "7"))
+    assert caught.value.thread_only
+
+
+async def test_anonymous_admins_and_channel_posters_are_admins(rig):
+    assert await (await rig.request("/follow IND", anonymous=True)).is_admin()
+    assert await (await rig.request("/follow IND", rig.standin.channel(1))).is_admin()
+
+
+async def test_posting_as_ones_own_channel_proves_nothing(rig):
+    channel = {"id": int(rig.standin.channel(1)), "type": "channel"}
+    assert not await (await rig.request("/follow IND", sender_chat=channel)).is_admin()
+
+
+async def test_a_channels_reader_who_presses_a_button_is_no_admin(rig):
+    await rig.standin.press(
+        await rig.send(MENU, rig.standin.place(rig.standin.channel(1))), "Fewer", admin=False
+    )
+    (request,) = await rig.standin.until(lambda: rig.desk.requests)
+    assert not await request.is_admin()
+
+
+async def test_a_channel_needs_the_right_to_post(rig):
+    rig.standin.closed.add(channel := rig.standin.channel(1))
+    assert await (await rig.request("/follow IND", channel)).missing_permission() == "Post Messages"
+
+
+async def test_a_press_is_acknowledged_before_the_desk_answers(rig):
+    release = asyncio.Event()
+    rig.desk.answer = lambda request: release.wait()
+    await rig.standin.press(await rig.send(MENU), "Fewer")
+    await rig.standin.until(lambda: not rig.standin.unanswered)
+    release.set()
+    assert len(rig.standin.received) == 1
+
+
+async def test_an_in_place_reply_is_sent_anew_if_its_message_was_deleted(rig):
+    rig.desk.answer = lambda request: request.reply(Message("Saved", in_place=True))
+    rig.standin.delete(menu := await rig.send(MENU))
+    await rig.standin.press(menu, "Fewer")
+    assert await rig.standin.until(lambda: rig.standin.texts(rig.chat)[1:]) == ["Saved"]
+
+
+async def test_a_slow_command_holds_up_its_own_chat_only(rig):
+    release = asyncio.Event()
+
+    async def answer(request):
+        if request.argument == "slow":
+            await release.wait()
+        await request.reply(Message(request.argument))
+
+    rig.desk.answer = answer
+    await rig.standin.say(rig.chat, "/score slow")
+    await rig.standin.say(rig.chat, "/score next")
+    await rig.standin.ask(rig.standin.private(1), "/score elsewhere")
+    release.set()
+    await rig.standin.until(lambda: len(rig.standin.received) == 3)
+    assert [each.text for each in rig.standin.received] == ["elsewhere", "slow", "next"]
+
+
+async def test_a_command_typed_while_the_bot_was_down_is_answered():
+    async with rigged("telegram", start=False) as rig:
+        await rig.standin.say(rig.chat, "/score IND")
+        await rig.platform.start(rig.desk)
+        assert await rig.standin.until(lambda: rig.standin.texts(rig.chat)) == ["score|IND"]
+
+
+async def test_a_migration_is_learnt_from_its_notice_and_from_a_send(rig):
+    await rig.standin.migrate(rig.chat, supergroup := rig.standin.group(2))
+    assert await rig.standin.until(lambda: rig.desk.events) == [("moved", rig.place, supergroup)]
+    with pytest.raises(ChatMoved) as caught:
+        await rig.send(MENU)
+    assert caught.value.chat == supergroup
+
+
+async def test_a_second_poller_is_reported(rig):
+    await rig.standin.until(lambda: rig.standin.polls)
+    rival = adapter(rig.standin)
+    await rival.start(FakeDesk())
+    problem = await rig.standin.until(lambda: rig.desk.problems.get(PART))
+    await rival.stop()
+    assert "another program" in problem
+
+
+async def test_an_outage_is_reported_and_so_is_its_end(rig):
+    rig.standin.outage = True
+    await rig.standin.say(rig.chat, "hello")  # ends the poll that is open
+    await rig.standin.until(lambda: rig.desk.problems.get(PART))
+    rig.standin.outage = False
+    await rig.standin.ask(rig.chat, "/help")
+    assert rig.desk.problems == {PART: None}
+
+
+async def test_racing_sends_upload_a_picture_once(rig):
+    arrived = await asyncio.gather(*(rig.send(RESULT, place) for place in privates(rig, 40)))
+    assert ({each.picture for each in arrived}, rig.standin.uploads) == ({CHART.png}, 1)
+
+
+async def test_a_failed_upload_fails_only_its_own_chat(rig):
+    places = privates(rig, 5)
+    rig.standin.blocked.add(places[0].chat)
+    first, *_ = await asyncio.gather(*(rig.send(RESULT, place) for place in places), return_exceptions=True)
+    assert isinstance(first, ChatGone)
+    assert (len(rig.standin.received), rig.standin.uploads) == (4, 1)
+
+
+async def test_a_picture_that_telegram_forgot_is_uploaded_again(rig):
+    await rig.send(RESULT)
+    rig.standin.files.clear()
+    assert (await rig.send(RESULT)).picture == CHART.png
+
+
+async def test_a_groups_rate_limit_holds_up_only_that_group(rig):
+    rig.standin.fail("429")
+    with pytest.raises(Wait) as caught:
+        await rig.send(MENU)
+    assert not caught.value.everywhere
+
+
+async def test_an_oversize_message_is_rejected_for_good(rig):
+    with pytest.raises(Rejected):
+        await rig.send(Message("a" * 4097))
+
+
+@pytest.mark.parametrize("allowed", [True, False])
+async def test_a_send_is_paid_only_if_the_operator_allows_it_and_it_asks(allowed):
+    async with rigged("telegram", paid=allowed) as rig:
+        assert rig.platform.limits.paid == (Rate(1000, 1) if allowed else None)
+        assert (await rig.send(MENU, paid=True)).paid is allowed
+        assert not (await rig.send(MENU)).paid
