@@ -9,12 +9,12 @@ from core.match import Format
 from core.official_totals import TotalsRow
 from core.people import People
 from core.scopes import international, international_named
-from core.teams import GENDER, make_team, name_key, senior_id
+from core.teams import GENDER, make_team, name_key, senior_id, slug
 from core.topics import edition
 from storage.history import History
 from storage.history.book import OfficialTotal
 from storage.history.lookups import CareerLine, Lookups
-from storage.history.register import LIVE_PREFIX
+from storage.history.sheet import LIVE_PREFIX
 
 _CRICSHEET_ID = re.compile(r"[0-9a-f]{8}")
 _AGREEMENT = 0.99  # scorers differ by a run here and there
@@ -58,10 +58,17 @@ def _candidates(history: History, people: People, row: TotalsRow) -> dict[str, s
         return {person or row.id.lower(): row.player}
     name, _, note = row.player.partition("(")  # "V Kohli (IND)"
     surname, _, forenames = name.partition(",")
-    found = people.search(f"{forenames} {surname}")
+    # A slip that /stats would forgive could give one player's career to another.
+    last = slug(surname).rpartition("-")[2]
+    found = [each for each in people.search(f"{forenames} {surname}") if last in slug(each.name).split("-")]
     side = name_key(GENDER.sub("", row.team or note))
     theirs = [each for each in found if side in _spellings(each.team)]
-    return {each.id: f"{each.name} of {each.team} (id {each.id})" for each in theirs or found}
+    named = {each.id: f"{each.name} of {each.team} (id {each.id})" for each in theirs or found}
+    if side and found and not theirs and international_named(row.format):
+        raise WicketbotError(
+            f"{row.where}: the nearest is {named[found[0].id]}; check the team, or give the id"
+        )
+    return named
 
 
 def _spellings(team_name: str) -> set[str]:

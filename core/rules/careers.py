@@ -1,5 +1,7 @@
 """Rules for careers. The record book holds only those that are known to be whole."""
 
+from collections.abc import Iterable
+
 from core.events import CareerBest, CareerMark, Kind
 from core.match import Player
 from core.records import Best, Career, Feat
@@ -32,6 +34,14 @@ def runs_moved(play: Play, player: str) -> tuple[int, int]:
     return (earlier.runs if earlier else now - (play.ball.bat_runs if play.ball else 0)), now
 
 
+def bowlers_to_judge(play: Play) -> Iterable[str]:
+    """All of them when the innings ends, or when a wicket falls or is taken back on another's ball."""
+    if not play.ball:
+        return ()
+    after = play.after
+    return after.bowlers if after.closure or after.falls is not play.before.falls else (play.ball.bowler.id,)
+
+
 def wickets_moved(play: Play, player: str) -> tuple[int, int]:
     """A bowler's wickets before this ball and after it."""
     earlier, now = play.before.bowlers.get(player), play.after.bowlers[player].wickets
@@ -61,14 +71,14 @@ def career_runs(play: Play) -> None:
 
 
 def career_wickets(play: Play) -> None:
-    if not play.ball:
-        return
-    player = play.ball.bowler
-    for career in _careers(play, player.id):
-        was, now = wickets_moved(play, player.id)
-        if career.wickets is not None and was != now:
-            start = career.wickets + sum(each.value for each in _earlier_bowling(play, player.id))
-            _pass_mark(play, player, career, start + was, start + now, bowling=True)
+    for key in bowlers_to_judge(play):
+        for career in _careers(play, key):
+            was, now = wickets_moved(play, key)
+            if career.wickets is not None and was != now:
+                start = career.wickets + sum(each.value for each in _earlier_bowling(play, key))
+                _pass_mark(
+                    play, play.after.bowlers[key].player, career, start + was, start + now, bowling=True
+                )
 
 
 def best_scores(play: Play) -> None:
@@ -89,10 +99,8 @@ def best_scores(play: Play) -> None:
 
 def best_bowling(play: Play) -> None:
     """More wickets than ever is a best at once; as many for fewer runs is one only when the innings ends."""
-    if not (play.ball and play.context.book.careers):
-        return
     closed = play.after.closure is not None
-    for key in play.after.bowlers if closed else (play.ball.bowler.id,):
+    for key in bowlers_to_judge(play):
         for career in _careers(play, key):
             if not career.bowling or career.bowling.value < NOTABLE_WICKETS - 1:
                 continue

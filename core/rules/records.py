@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from core.events import Kind, Record
 from core.match import Player
 from core.records import Best, Feat, Records
-from core.rules.careers import runs_moved, wickets_moved
+from core.rules.careers import bowlers_to_judge, runs_moved, wickets_moved
 from core.rules.play import Play
 from core.rules.turns import stand_start, the_pair
 
@@ -71,11 +71,9 @@ def highest_scores(play: Play) -> None:
 
 def best_bowling(play: Play) -> None:
     """A bowler's runs can only grow, so until the innings ends only more wickets make a record."""
-    if not play.ball:
-        return
     after, ended = play.after, play.after.closure is not None
     for book in _books(play):
-        for key in after.bowlers if ended else (play.ball.bowler.id,):
+        for key in bowlers_to_judge(play):
             spell, earlier = after.bowlers[key], play.before.bowlers.get(key)
             if not book.bowling or max(spell.wickets, earlier.wickets if earlier else 0) < book.bowling.value:
                 continue

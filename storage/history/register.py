@@ -8,10 +8,10 @@ from sqlite_utils import Database
 
 from core.errors import WicketbotError
 from core.match import Fixture, Lineups, Player, Team
+from storage.history.sheet import LIVE_PREFIX
 from storage.history.views import writing
 
 Identify = Callable[[Player, Team], str | None]
-LIVE_PREFIX = "cricinfo:"
 _KEYS = ("key_cricinfo", "key_cricinfo_2", "key_cricinfo_3")
 
 
@@ -35,7 +35,7 @@ class Register:
         return len(pairs)
 
     def person(self, player: str) -> str | None:
-        if not player.startswith(LIVE_PREFIX):
+        if ":" not in player:
             return player
         return next(
             (each for (each,) in self._sql("SELECT person FROM aliases WHERE id = ?", [player])), None
@@ -45,6 +45,8 @@ class Register:
         if person := self.person(player.id):
             return person
         person = by_name(player, team) if by_name else None
+        if not player.id.startswith(LIVE_PREFIX):
+            return person
         # Someone whom the register gives another id is a namesake.
         taken = self._sql("SELECT 1 FROM aliases WHERE person = ? AND registered", [person]).fetchone()
         return None if taken else person
@@ -55,7 +57,9 @@ class Register:
             (player.id, person)
             for team in fixture.teams
             for player in lineups.get(team.id, ())
-            if not self.person(player.id) and (person := self.identify(player, team, by_name))
+            if player.id.startswith(LIVE_PREFIX)
+            and not self.person(player.id)
+            and (person := self.identify(player, team, by_name))
         ]
         if joins:
             with writing(self._db):

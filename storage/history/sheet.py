@@ -20,6 +20,7 @@ Row = tuple[object, ...]
 LIVE_COPY, RENAMED_COPY, CRICSHEET_COPY = range(3)
 # A feed's start is in UTC. Within this of midnight there, the date at the ground may be another.
 LOCAL_DAY_SLACK = timedelta(hours=5)
+LIVE_PREFIX = "cricinfo:"  # of the live ids that the register can join
 _BOWLING_BASE = 1000
 
 
@@ -100,8 +101,11 @@ def sheet_of(match: PlayedMatch, *, live: bool) -> Sheet:
 
 
 def _adds_up(innings: PlayedInnings) -> bool:
-    """Whether the balls that are held account for the whole of the innings' total."""
+    """Whether the balls that are held account for the innings' total, under ids that can be joined."""
     balls = innings.deliveries
+    ids = {each.id for ball in balls for each in (ball.batter, ball.bowler)}
+    if any(":" in each and not each.startswith(LIVE_PREFIX) for each in ids):
+        return False
     out = {each.player.id for ball in balls for each in ball.dismissals if each.kind not in NOT_OUT}
     return (sum(ball.runs for ball in balls), len(out)) == (innings.score.runs, innings.score.wickets)
 
