@@ -4,11 +4,14 @@ from urllib.parse import parse_qs
 
 import discord
 import pytest
+from discord.gateway import DiscordWebSocket
+from discord.http import Route
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from yarl import URL
 
 from bots.chat import ChatLink, Message, Timed
-from bots.platforms.discord import interactions
+from bots.platforms.discord import DiscordPlatform, interactions
 from bots.platforms.discord.gateway import PART
 from bots.platforms.discord.markup import escape
 from tests.bots.platforms.rig import CHART, rigged
@@ -193,3 +196,14 @@ async def test_stopping_midway_through_connecting_ends_cleanly(rig, turns):
         await asyncio.sleep(0)
     await asyncio.wait_for(rig.platform.stop(), 20)
     assert await rig.standin.until(lambda: not rig.standin.connected)
+
+
+async def test_with_no_url_the_librarys_own_addresses_are_used_and_left_alone(monkeypatch):
+    async with rigged("discord", start=False) as rig:
+        gateway = URL(rig.standin.url).with_scheme("ws") / "socket" / "preset"
+        monkeypatch.setattr(Route, "BASE", rig.standin.url)
+        monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", gateway)
+        rig.platform = DiscordPlatform(rig.standin.token)
+        await rig.platform.start(rig.desk)
+        await rig.standin.ask(rig.chat, "/help")
+        assert gateway == DiscordWebSocket.DEFAULT_GATEWAY
