@@ -11,8 +11,10 @@ def percentile(values, share):
 
 
 def spread(seconds):
-    middle, high, worst = median(seconds), percentile(seconds, 0.99), max(seconds)
-    return f"median {middle * 1000:.1f} ms, p99 {high * 1000:.1f} ms, worst {worst * 1000:.1f} ms (n={len(seconds)})"
+    marks = {"median": median(seconds), "p99": percentile(seconds, 0.99), "worst": max(seconds)}
+    return (
+        ", ".join(f"{name} {value * 1000:.1f} ms" for name, value in marks.items()) + f" (n={len(seconds)})"
+    )
 
 
 def resident_mb(pid, field="VmRSS"):

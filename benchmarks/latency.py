@@ -42,7 +42,7 @@ async def measure(home, standin):
                 await asyncio.sleep(3)
                 games[chat] = await begin(chat)
                 continue
-            # The quiet balls go first, with time for what they raise, so that the next message is this ball's.
+            # The quiet balls go first, with time for what they raise, so the next message is this ball's.
             game.bowl(ahead)
             await asyncio.sleep(0.25)
             await asyncio.sleep(max(standin.messages[chat][-1].at + 1.1 - datetime.now(UTC).timestamp(), 0))
@@ -52,7 +52,8 @@ async def measure(home, standin):
             if (lag := message.at - game.served.get(game.bowled - 1, float("inf"))) > 0:
                 lags.append(lag)
             if len(lags) == SAMPLES:
-                return lags
+                break
+        return lags
 
 
 def main():

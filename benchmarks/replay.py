@@ -34,7 +34,8 @@ def cost_through_a_test(home):
 def whole_history(home):
     history = SHARED / "history"
     if not history.is_dir():
-        return print("The reference history is absent, so the replay of it is left out.")
+        print("The reference history is absent, so the replay of it is left out.")
+        return
     sizes = [
         sum(len(each.deliveries) for each in read_match(file).innings) for file in find_matches([history])
     ]
@@ -42,9 +43,8 @@ def whole_history(home):
     command = [*COMMAND, "replay", history, "--json"]
     subprocess.run(command, env=environment(home), cwd=home.parent, stdout=subprocess.DEVNULL, check=True)
     took = time.perf_counter() - began
-    return print(
-        f"replay: {len(sizes):,} matches, {sum(sizes):,} balls in {took:.0f} s: {sum(sizes) / took:,.0f} a second"
-    )
+    balls = sum(sizes)
+    print(f"replay: {len(sizes):,} matches, {balls:,} balls in {took:.0f} s: {balls / took:,.0f} a second")
 
 
 def main():

@@ -54,9 +54,7 @@ class FrontDesk:
         limits = courier.platform.limits
         message = structs.replace(message, in_place=message.in_place and request.pressed)
         try:
-            for part in in_parts(
-                structs.replace(message, in_place=message.in_place and request.pressed), limits
-            ):
+            for part in in_parts(message, limits):
                 send = partial(request.reply, part)
                 await (courier.pacer.first(place, send) if limits.paced_replies else send())
         except SendError as error:
