@@ -41,6 +41,7 @@ class Content(Value, frozen=True):
     title: str = ""  # of the match
     standing: str = ""  # the score in a few characters, to head a catch-up
     late: bool = False  # first seen after an outage
+    for_operator: bool = False  # no mute or delay holds it back
 
 
 class NewAlert(NamedTuple):
@@ -137,7 +138,8 @@ class Alerts:
         preferences, owed = chat.preferences, []
         for key, by_player in rows:
             alert = self._get(key)
-            muted = alert.content.switch and alert.created + preferences.delay < preferences.muted_until
+            muted = alert.created + preferences.delay < preferences.muted_until
+            muted = muted and not alert.content.for_operator
             # An edit is silent and goes only to a chat that has the message, so nothing holds it back.
             if alert.change is Change.AMEND or (
                 not muted and (by_player or wants(preferences, alert.content))

@@ -16,6 +16,7 @@ from storage.preferences import Preferences
 PLAYER = "player:"
 MATCH = match_topic("")
 OPERATOR = "operator"
+NEWS = "news"
 
 CHAT_COLUMNS = "chats.id, platform, chats.chat, thread, server, is_group, preferences, served"
 _LATEST_ALERT = "(SELECT coalesce(max(id), 0) FROM alerts)"
@@ -116,8 +117,9 @@ class Chats:
         return bool(self._db.execute(sql, (json.dumps(topics),)).fetchone())
 
     def anyone_follows_a(self, prefix: str = "") -> bool:
-        sql = "SELECT 1 FROM follows WHERE topic > ? AND topic < ? || x'ff' AND topic != ? LIMIT 1"
-        return bool(self._db.execute(sql, (prefix, prefix, OPERATOR)).fetchone())
+        """Whether some chat follows play, on a topic that starts so."""
+        sql = "SELECT 1 FROM follows WHERE topic > ? AND topic < ? || x'ff' AND topic NOT IN (?, ?) LIMIT 1"
+        return bool(self._db.execute(sql, (prefix, prefix, OPERATOR, NEWS)).fetchone())
 
     def count_follows(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM follows").fetchone()[0])

@@ -1,11 +1,14 @@
 """The outbox and a courier on a simulated clock, with a platform that enforces its limits to the letter."""
 
 import asyncio
+import functools
 import random
 import selectors
 from collections import defaultdict, deque
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+
+from msgspec.structs import replace
 
 from bots.chat import Limits, Message, Rate, Wait
 from bots.delivery.courier import Courier
@@ -49,6 +52,14 @@ class SimulatedLoop(asyncio.SelectorEventLoop):
 def simulated(work):
     with asyncio.Runner(loop_factory=SimulatedLoop) as runner:
         return runner.run(work)
+
+
+def on_a_simulated_clock(test):
+    @functools.wraps(test)
+    def run(*arguments, **named):
+        simulated(test(*arguments, **named))
+
+    return run
 
 
 class LoopClock(Clock):
@@ -166,6 +177,12 @@ class PostOffice:
                 self.store.chats.follow(
                     Place(self.platform.name, str(chat), group=group), Follow(topic, topic)
                 )
+
+    def prefer(self, chat, **changes):
+        """Change a chat's settings, as a command does."""
+        found = self.store.chats.find(Place(self.platform.name, str(chat)))
+        self.store.set_preferences(found, replace(found.preferences, **changes))
+        self.courier.recheck(found.id)
 
     def play(self, seed=1, shape=Format.T20, teams=None):
         return Playing(self.outbox, simulate(seed, shape, teams))

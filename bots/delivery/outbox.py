@@ -17,7 +17,7 @@ from core.people import People
 from core.state import MatchState
 from core.topics import topics_of
 from storage.alerts import Content, NewAlert
-from storage.chats import OPERATOR, PLAYER, Follow
+from storage.chats import NEWS, OPERATOR, PLAYER, Follow
 from storage.place import Place
 from storage.store import Store
 
@@ -104,9 +104,12 @@ class Outbox:
 
     def tell_operator(self, place: Place, text: str) -> None:
         self._store.chats.follow_alone(place, Follow(OPERATOR, ""))
-        self._raise(
-            f"{OPERATOR}:{self._clock.now()}:{text}", Content((text,), sound=True, urgent=True), (OPERATOR,)
-        )
+        content = Content((text,), sound=True, urgent=True, for_operator=True)
+        self._raise(f"{OPERATOR}:{self._clock.now()}:{text}", content, (OPERATOR,))
+
+    def announce_news(self, key: str, lines: Sequence[str]) -> None:
+        """Tell the chats that follow the news, without sound. A repeat of the key is dropped."""
+        self._raise(f"{NEWS}:{key}", Content(tuple(lines)), (NEWS,))
 
     def _raise(self, key: str, content: Content, topics: tuple[str, ...]) -> None:
         now = self._clock.now()
