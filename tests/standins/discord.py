@@ -169,7 +169,18 @@ class DiscordStandIn(DiscordGateway):
     def _post(self, chat, body, private=False):
         flags = body.get("flags", 0)
         private = private or bool(flags & EPHEMERAL)
-        return self._keep(chat, **_content(body), silent=bool(flags & SILENT), private=private)
+        return self._keep(chat, **self._content(body), silent=bool(flags & SILENT), private=private)
+
+    def _content(self, body):
+        linked = (self.attachments.get(each.get("image", {}).get("url")) for each in body.get("embeds", ()))
+        return _content(body) | {"picture": body.get("file") or next(linked, None)}
+
+    def _rewrite(self, message, body):
+        """An edit keeps the parts that it does not name, and pings nobody."""
+        kept = {
+            part: value for part, value in message.raw.items() if part != "file" or "attachments" not in body
+        }
+        message.rewrite(**self._content(kept | body) | {"pings": message.pings})
 
     def _find(self, chat, message_id):
         if message := self._by_id.get((chat, message_id)):
@@ -178,7 +189,7 @@ class DiscordStandIn(DiscordGateway):
 
     def _edit(self, request, body, chat, message_id):
         message = self._find(chat, message_id)
-        _rewrite(message, body)
+        self._rewrite(message, body)
         return self._respond_in_bucket(request, message)
 
     def _pin(self, request, body, chat, message_id):
@@ -203,11 +214,16 @@ class DiscordStandIn(DiscordGateway):
             case 5:
                 interaction.thinking, interaction.private = True, bool(data.get("flags", 0) & EPHEMERAL)
             case 7:
-                _rewrite(interaction.original, data)
+                self._rewrite(interaction.original, data)
             case 8:
                 interaction.choices = [(each["name"], each["value"]) for each in data["choices"]]
         interaction.answered = True
-        return respond({"interaction": {"id": interaction_id}})
+        made = (
+            {"resource": {"type": 4, "message": self._describe(interaction.original)}}
+            if body["type"] == 4
+            else {}
+        )
+        return respond({"interaction": {"id": interaction_id}} | made)
 
     def _answered(self, token):
         if not self.interactions[token].answered:
@@ -223,7 +239,7 @@ class DiscordStandIn(DiscordGateway):
             interaction.original = self._post(interaction.chat, body, interaction.private)
             interaction.thinking = False
         else:
-            _rewrite(interaction.original, body)
+            self._rewrite(interaction.original, body)
         return respond(self._describe(interaction.original))
 
     def _delete_original(self, request, body, application, token):
@@ -233,12 +249,6 @@ class DiscordStandIn(DiscordGateway):
 
 def _bucket(request, chat):
     return (f"{request.method} {chat}", 5, 5)
-
-
-def _rewrite(message, body):
-    """An edit keeps the parts that it does not name, and pings nobody."""
-    kept = {part: value for part, value in message.raw.items() if part != "file" or "attachments" not in body}
-    message.rewrite(**_content(kept | body) | {"pings": message.pings})
 
 
 def _content(body):
@@ -260,7 +270,6 @@ def _content(body):
     return {
         "text": "\n".join(map(rendered, [content, *descriptions])),
         "buttons": {each["label"]: each["custom_id"] for each in buttons},
-        "picture": body.get("file"),
         "pings": _pings(content, body.get("allowed_mentions")),
         "raw": body,
     }

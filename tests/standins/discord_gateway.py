@@ -49,6 +49,7 @@ class DiscordGateway(StandIn):
         self.commands = {}  # name -> the slash command as registered
         self.interactions = {}  # token -> Interaction
         self.threads = {}  # id -> (parent, title)
+        self.attachments = {}  # link -> picture
         self.identifies = 0
         self.logins_left = 1000
         self._socket = None
@@ -171,7 +172,18 @@ class DiscordGateway(StandIn):
 
     def _describe(self, message):
         content = message.raw.get("content", "")
-        return {"id": message.id, "channel_id": message.chat, "type": 0, "content": content, "author": BOT}
+        described = {
+            "id": message.id,
+            "channel_id": message.chat,
+            "type": 0,
+            "content": content,
+            "author": BOT,
+        }
+        if "file" in message.raw:
+            link = f"https://cdn.invalid/attachments/{message.chat}/{message.id}/chart.png"
+            self.attachments[link] = message.picture
+            described["embeds"] = [{"type": "rich", "image": {"url": f"{link}?ex=1&is=2&hm=3"}}]
+        return described
 
     async def _describe_server(self, chat):
         server = server_of(chat)

@@ -10,6 +10,7 @@ from yarl import URL
 from bots.chat import Desk, SendError
 from bots.platforms.discord.errors import translated, without_retries
 from bots.platforms.discord.interactions import Exchange, discord_place
+from bots.platforms.uploads import Uploads
 
 PART = "discord commands"
 SPARE_LOGINS = 100  # Discord resets the token of a bot that uses up its 1,000 a day
@@ -21,7 +22,7 @@ _ANSWERED = (InteractionType.application_command, InteractionType.autocomplete, 
 class Gateway(discord.Client):
     _desk: Desk
 
-    def __init__(self, timeout: float) -> None:
+    def __init__(self, timeout: float, uploads: Uploads) -> None:
         # Otherwise every start warns that voice will not work.
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
@@ -31,7 +32,7 @@ class Gateway(discord.Client):
             max_ratelimit_timeout=30,
             http_trace=without_retries(),
         )
-        self._timeout = timeout
+        self._timeout, self._uploads = timeout, uploads
         self._alarm: asyncio.TimerHandle | None = None
 
     async def listen(self, desk: Desk, *, ask_address: bool) -> None:
@@ -80,7 +81,7 @@ class Gateway(discord.Client):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _ANSWERED:
-            await Exchange(interaction, self._desk, self._timeout).run()
+            await Exchange(interaction, self._desk, self._timeout, self._uploads).run()
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         self._desk.chat_gone(discord_place(channel.id, channel.guild.id))

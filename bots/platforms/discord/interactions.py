@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import discord
@@ -11,6 +12,8 @@ from discord import Interaction, InteractionType, Permissions
 from bots.chat import Command, Desk, Message, Request, SendError
 from bots.platforms.discord.errors import translated
 from bots.platforms.discord.markup import PADDING, to_edit, to_send
+from bots.platforms.discord.pictures import post
+from bots.platforms.uploads import Uploads
 from storage.place import Place
 
 log = logging.getLogger(__name__)
@@ -39,10 +42,10 @@ def slash_command(command: Command) -> dict[str, Any]:
 class Exchange:
     """One interaction, from its arrival to its last reply."""
 
-    def __init__(self, interaction: Interaction, desk: Desk, timeout: float) -> None:
+    def __init__(self, interaction: Interaction, desk: Desk, timeout: float, uploads: Uploads) -> None:
         self._interaction = interaction
         self._desk = desk
-        self._timeout = timeout
+        self._timeout, self._uploads = timeout, uploads
         self._pressed = interaction.type is InteractionType.component
         self._turn = asyncio.Lock()
         self._thinking = False
@@ -104,18 +107,27 @@ class Exchange:
                 self._thinking = not self._pressed
 
     async def _reply(self, message: Message) -> None:
+        if self._private:  # what is attached to a private reply does not last, so it is not shared
+            await self._respond(message, "")
+        else:
+            await post(self._uploads, message, partial(self._respond, message))
+
+    async def _respond(self, message: Message, link: str) -> discord.Message | None:
         interaction, in_place = self._interaction, self._pressed and message.in_place
+        response, sent = interaction.response, None
         async with self._turn, translated(self._timeout):
-            if not interaction.response.is_done():
-                if in_place:
-                    await interaction.response.edit_message(**to_edit(message))
-                else:
-                    await interaction.response.send_message(**to_send(message), ephemeral=self._private)
+            if not response.is_done() and in_place:
+                await response.edit_message(**to_edit(message, link))
+            elif not response.is_done():
+                sent = (
+                    await response.send_message(**to_send(message, link), ephemeral=self._private)
+                ).resource
             elif in_place or self._thinking:
-                await interaction.edit_original_response(**to_edit(message))
+                sent = await interaction.edit_original_response(**to_edit(message, link))
                 self._thinking = False
             else:
-                await interaction.followup.send(**to_send(message), ephemeral=self._private)
+                sent = await interaction.followup.send(**to_send(message, link), ephemeral=self._private)
+        return sent if isinstance(sent, discord.Message) else None
 
     async def _is_admin(self) -> bool:
         rights = self._interaction.permissions

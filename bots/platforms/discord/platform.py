@@ -15,6 +15,8 @@ from bots.platforms.discord.errors import translated
 from bots.platforms.discord.gateway import PART, Gateway
 from bots.platforms.discord.interactions import slash_command
 from bots.platforms.discord.markup import to_edit, to_send
+from bots.platforms.discord.pictures import post
+from bots.platforms.uploads import remembered_uploads
 from core.errors import WicketbotError
 from storage.place import Place
 
@@ -43,6 +45,7 @@ class DiscordPlatform:
         self._token = token.strip().removeprefix("Bot ")
         self._url = url
         self._timeout = timeout
+        self._uploads = remembered_uploads()
         self._gateway: Gateway | None = None
         self._listening: asyncio.Task[None] | None = None
 
@@ -76,7 +79,7 @@ class DiscordPlatform:
             return self._gateway
         if self._url:
             Route.BASE = self._url.rstrip("/")
-        gateway = Gateway(self._timeout)
+        gateway = Gateway(self._timeout, self._uploads)
         try:
             async with translated(self._timeout):
                 try:
@@ -121,16 +124,24 @@ class DiscordPlatform:
     async def send(self, place: Place, message: Message, nonce: str, *, paid: bool = False) -> str:
         # Discord matches nonces across all of the bot's chats, and allows 25 characters.
         digest = blake2b(f"{place.chat} {nonce}".encode(), digest_size=12).hexdigest()
-        try:
+
+        async def send(link: str) -> discord.Message:
             async with translated(self._timeout):
-                return str((await self._channel(place).send(**to_send(message), nonce=digest)).id)
+                sent: discord.Message = await self._channel(place).send(
+                    **to_send(message, link), nonce=digest
+                )
+            return sent
+
+        try:
+            return str((await post(self._uploads, message, send)).id)
         except ChatClosed:
             if not message.picture:
                 raise
         return await self.send(place, replace(message, picture=None), nonce)  # it may lack only Attach Files
 
     async def edit(self, place: Place, message_id: str, message: Message) -> None:
-        parts = to_edit(message)
+        upload = self._uploads(message.picture.key) if message.picture else None
+        parts = to_edit(message, (upload.handle or "") if upload and upload.message != message_id else "")
         del parts["attachments"]  # a picture stays as it was sent
         async with translated(self._timeout):
             await self._channel(place).get_partial_message(int(message_id)).edit(**parts)

@@ -1,9 +1,5 @@
 """Sending and editing Telegram messages."""
 
-import asyncio
-from collections.abc import Callable
-from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,6 +9,7 @@ from bots.chat import ChatClosed, Message, Picture, Rejected
 from bots.platforms.telegram.errors import translated
 from bots.platforms.telegram.markup import html, keyboard
 from bots.platforms.telegram.transport import LeanBot
+from bots.platforms.uploads import remembered_uploads
 from storage.place import Place
 
 Fields = dict[str, Any]
@@ -20,16 +17,10 @@ Fields = dict[str, Any]
 _NO_PREVIEW = '{"is_disabled":true}'
 
 
-@dataclass(slots=True)
-class _Upload:
-    file_id: str = ""
-    turn: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-
 class Sender:
     def __init__(self, bot: LeanBot) -> None:
         self._bot = bot
-        self._upload: Callable[[str], _Upload] = lru_cache(maxsize=256)(lambda _key: _Upload())
+        self._uploads = remembered_uploads()
 
     async def send(self, place: Place, message: Message, *, paid: bool = False) -> str:
         fields = {
@@ -65,26 +56,21 @@ class Sender:
         raise Rejected("the message has no words to edit")
 
     async def _send_photo(self, place: Place, picture: Picture, fields: Fields) -> Any:
-        """The first to need a picture uploads it while the rest wait; if that fails, the next one tries."""
+        async def send(file_id: str) -> Any:
+            return await self._call(
+                place, "sendPhoto", fields | {"photo": file_id or InputFile(picture.png, "chart.png")}
+            )
 
-        async def send(photo: str | InputFile) -> Any:
-            return await self._call(place, "sendPhoto", fields | {"photo": photo})
-
-        upload = self._upload(picture.key)
-        if file_id := upload.file_id:
-            try:
-                return await send(file_id)
-            except Rejected as error:
-                if "file" not in str(error).lower():
-                    raise
-                if upload.file_id == file_id:
-                    upload.file_id = ""
-        async with upload.turn:
-            if not upload.file_id:
-                sent = await send(InputFile(picture.png, "chart.png"))
-                upload.file_id = sent["photo"][-1]["file_id"] if sent.get("photo") else ""
-                return sent
-        return await send(upload.file_id)
+        upload = self._uploads(picture.key)
+        known = upload.handle
+        try:
+            return await upload.send(send, _file_id)
+        except Rejected as error:
+            if not known or "file" not in str(error).lower():
+                raise
+        if upload.handle == known:  # Telegram has forgotten it
+            upload.handle = None
+        return await upload.send(send, _file_id)
 
     async def _call(self, place: Place, method: str, fields: Fields) -> Any:
         with translated(group=place.group):
@@ -97,3 +83,7 @@ def _text(message: Message) -> Fields:
 
 def _caption(message: Message) -> Fields:
     return {"caption": html(message), "parse_mode": "HTML"}
+
+
+def _file_id(sent: Any) -> str:
+    return str(sent["photo"][-1]["file_id"]) if sent.get("photo") else ""

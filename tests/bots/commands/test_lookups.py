@@ -82,8 +82,8 @@ async def test_scorecard_has_every_batter_even_if_a_test_takes_several_messages(
     assert all(ball.batter.short in text for ball in game.balls[:-1])
 
 
-async def test_a_chart_is_drawn_and_uploaded_once_for_a_state(on_telegram):
-    rig = on_telegram
+async def test_a_chart_is_drawn_and_uploaded_once_for_a_state(anywhere):
+    rig = anywhere
     game = rig.list_match()
     assert "Nothing to draw yet" in (await rig.ask(rig.chat.private(1), "/chart IND")).text
     game.bowl(70)

@@ -1,5 +1,7 @@
 """What commands may expect of both Telegram and Discord."""
 
+import asyncio
+
 import pytest
 
 from bots.chat import Button, ChatGone, Message, MessageGone, Wait
@@ -98,6 +100,14 @@ async def test_an_edit_keeps_the_picture_without_uploading_it_again(rig, picture
     result = await rig.send(Message("Won by 9", picture=CHART))
     await rig.platform.edit(rig.place, result.id, Message("Won by 99", picture=picture))
     assert (result.text, result.picture, rig.standin.uploads) == ("Won by 99", CHART.png, 1)
+
+
+async def test_racing_sends_upload_a_picture_once_and_edits_keep_it(rig):
+    places = [rig.standin.place(rig.standin.private(number)) for number in range(2, 22)]
+    arrived = await asyncio.gather(*(rig.send(Message("Won by 9", picture=CHART), each) for each in places))
+    for place, message in zip(places, arrived, strict=True):
+        await rig.platform.edit(place, message.id, Message("Won by 99", picture=CHART))
+    assert ({each.picture for each in arrived}, rig.standin.uploads) == ({CHART.png}, 1)
 
 
 async def test_a_chat_that_allows_no_pictures_still_gets_the_words(rig):

@@ -164,11 +164,6 @@ async def test_an_outage_is_reported_and_so_is_its_end(rig):
     assert rig.desk.problems == {PART: None}
 
 
-async def test_racing_sends_upload_a_picture_once(rig):
-    arrived = await asyncio.gather(*(rig.send(RESULT, place) for place in privates(rig, 40)))
-    assert ({each.picture for each in arrived}, rig.standin.uploads) == ({CHART.png}, 1)
-
-
 async def test_a_failed_upload_fails_only_its_own_chat(rig):
     places = privates(rig, 5)
     rig.standin.blocked.add(places[0].chat)
