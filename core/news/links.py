@@ -1,6 +1,5 @@
 """Addresses: one spelling for each, and what can be told from one."""
 
-import ipaddress
 import re
 from urllib.parse import quote, urljoin, urlsplit, urlunsplit
 
@@ -19,7 +18,7 @@ _WRAPPER = "news.google.com"
 _PLATFORMS = re.compile(
     r"(^|\.)(youtube|facebook|instagram|twitter|x|tiktok|linkedin|pinterest|whatsapp|reddit|google|apple"
     r"|spotify|feedburner|acast|soundcloud|audioboom|spreaker|buzzsprout)\.com$"
-    r"|^(medium\.com|youtu\.be|t\.co|t\.me|wa\.me|bsky\.app|threads\.net|anchor\.fm|omny\.fm|localhost)$"
+    r"|^(medium\.com|youtu\.be|t\.co|t\.me|wa\.me|bsky\.app|threads\.net|anchor\.fm|omny\.fm)$"
 )
 _ARTICLE = re.compile(r"[^\W_]+([-_][^\W_]+){3}|\d{6}|/20\d\d/\w+/.|/articles?/.|[?&](p|id)=\d")
 _NOT_AN_ARTICLE = re.compile(
@@ -66,13 +65,14 @@ def same_site(one: str, other: str) -> bool:
     return f".{one}".endswith(f".{other}") or f".{other}".endswith(f".{one}")
 
 
-def own_host(url: str) -> str:
+def site_host(url: str) -> str:
     """The host, if it tells which outlet a page belongs to."""
-    try:
-        ipaddress.ip_address(urlsplit(url).hostname or "")
-    except ValueError:
-        return "" if _is_platform(url) else host_of(url)
-    return ""
+    return "" if _is_platform(url) else host_of(url)
+
+
+def has_domain(url: str) -> bool:
+    """As against a number or a bare name, under which an operator may serve many outlets' feeds."""
+    return bool(re.search(r"\.[^\W\d][\w-]*$", urlsplit(url).hostname or ""))
 
 
 def is_wrapper(url: str) -> bool:

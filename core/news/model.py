@@ -1,11 +1,10 @@
 """What is read from the news sites, and what is made of it."""
 
-from enum import StrEnum
-
 from core.match import Value
 
 HOUR = 3600
 DAY = 24 * HOUR
+_LATELY = 6 * HOUR
 
 
 class Source(Value, frozen=True):
@@ -18,7 +17,15 @@ class Source(Value, frozen=True):
 
 class Link(Value, frozen=True):
     url: str
-    text: str
+    headline: str
+    published: float | None = None
+
+
+class Validators(Value, frozen=True):
+    """What a server gave, to be asked whether a page has changed."""
+
+    etag: str = ""
+    modified: str = ""
 
 
 class Item(Value, frozen=True):
@@ -27,7 +34,6 @@ class Item(Value, frozen=True):
     headline: str
     url: str
     published: float | None = None
-    links: tuple[Link, ...] = ()  # to other sites
     outlet: str = ""  # where that is not the source's own, as in a search engine's feed
 
 
@@ -42,8 +48,16 @@ class Page(Value, frozen=True):
     name: str
     home: str  # the address of its site
     items: tuple[Item, ...]
-    links: tuple[Link, ...]  # to other sites, outside any item
+    links: tuple[Link, ...]  # to other sites, each under the headline that it stood beneath
     traits: Traits
+
+
+class Visit(Value, frozen=True):
+    source: Source
+    validators: Validators
+    page: Page | None = None  # None if it had not changed, or could not be read
+    problem: str = ""
+    retry_after: float = 0
 
 
 class Mention(Value, frozen=True):
@@ -56,12 +70,6 @@ class Mention(Value, frozen=True):
     at: float
     cited: bool = False
     backlog: bool = False  # it came from a file or a first crawl, so nobody saw it break
-
-
-class Trend(StrEnum):
-    RISING = "rising"
-    STEADY = "steady"
-    FADING = "fading"
 
 
 class Arrival(Value, frozen=True, array_like=True):
@@ -77,6 +85,7 @@ class Story(Value, frozen=True):
     url: str
     arrivals: tuple[Arrival, ...]  # in order, one for each site
     terms: frozenset[str]  # what most of its headlines share
+    topics: frozenset[str]  # what a fan may ask for it by
     forecast: int = 0  # the sites that it will have reached a week after it began
 
     @property
@@ -86,3 +95,16 @@ class Story(Value, frozen=True):
     @property
     def first(self) -> Arrival:
         return self.arrivals[0]
+
+    def is_rising(self, now: float) -> bool:
+        """Whether sites are still taking it up, and no more slowly than before."""
+        spans = [(now - each.at) // _LATELY for each in self.arrivals]
+        return sum(each <= 0 for each in spans) >= max(spans.count(1), 1)
+
+
+class Pattern(Value, frozen=True):
+    """One way in which stories spread."""
+
+    name: str
+    stories: int
+    shares: tuple[float, ...]  # of a story's sites, by the day on which they took it up

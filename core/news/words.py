@@ -17,7 +17,8 @@ _LONGEST_PHRASE = 4
 _POSSESSIVE = re.compile(r"['’]s\b", re.IGNORECASE)
 _RESULT = re.compile(
     r"\b(wins?|won|beats?|victory|defeats?|triumphs?|thrash\w*|crush\w*|routs?|outclass\w*|clinch\w*|seals?"
-    r"|edges?|stuns?|lose|past|sweep|knock(s|ed)? (\w+ )?out|(into|to|in|enters?|reach(es)?) (\S+ ){0,5}final)\b",
+    r"|edges?|stuns?|lose|past|sweep|knock(s|ed)? (\w+ )?out"
+    r"|(into|to|in|enters?|reach(es)?) (\S+ ){0,5}final)\b",
     re.IGNORECASE,
 )
 _REMARK = re.compile(r"(^|: )['\"‘“]|\bsays?\b|\bafter\b.*\b(win|loss|defeat|victory)", re.IGNORECASE)

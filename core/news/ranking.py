@@ -1,0 +1,44 @@
+"""Which stories come first."""
+
+import math
+from collections.abc import Iterable
+
+from core.news.model import DAY, Story
+
+FRESH = 3 * DAY  # a story that no new site has taken up for this long is off the list
+TRENDING_OUTLETS = 2
+WOMEN = "women"  # the topic of a story that says it is of the women's game
+_HALF_LIFE = DAY
+_ALIKE, _FEWEST_SHARED = 0.75, 3
+
+
+def side_topic(side: str) -> str:
+    return f"side:{side}"
+
+
+def heat(story: Story) -> float:
+    """In doublings. Each site's vote halves in a day, so all cool alike and the order never goes stale."""
+    latest = story.arrivals[-1].at
+    votes = sum(2 ** ((each.at - latest) / _HALF_LIFE) for each in story.arrivals)
+    return latest / _HALF_LIFE + math.log2(votes * math.sqrt(story.outlets))
+
+
+def coolest(now: float) -> float:
+    """No fresh story has less heat than this."""
+    return (now - FRESH) / _HALF_LIFE
+
+
+def alike(one: frozenset[str], other: frozenset[str]) -> bool:
+    """Whether two stories with these terms would read as the same one."""
+    return len(one & other) >= max(_FEWEST_SHARED, _ALIKE * min(len(one), len(other)))
+
+
+def distinct(ranked: Iterable[Story], count: int) -> list[Story]:
+    """The first `count` that do not repeat one above them."""
+    chosen: list[Story] = []
+    for story in ranked:
+        if not any(alike(story.terms, each.terms) for each in chosen):
+            chosen.append(story)
+        if len(chosen) == count:
+            break
+    return chosen

@@ -1,0 +1,145 @@
+"""Reading a feed or a front page into headlines, outbound links and traits."""
+
+import calendar
+import re
+from io import BytesIO
+from typing import Any
+
+import feedparser
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from core.errors import FeedError
+from core.news.filler import is_cricket
+from core.news.links import clean, host_of, is_article, is_wrapper, same_site
+from core.news.model import Item, Link, Page, Source, Traits
+from core.news.text import MAX_HEADLINE, MAX_NAME, one_line, tidy_headline
+
+MAX_ITEMS = 300
+MAX_LINKS = 2000
+MAX_TAGS = 100_000  # parsing takes time by the square of how deeply they nest
+
+_ROOT = re.compile(rb"<(?:(rss|(?:atom:)?feed|rdf:rdf)|html|!doctype html|body)[\s>]", re.IGNORECASE)
+_FEWEST_WORDS = 5  # in a link's text, for it to be a headline
+_HEADINGS = "h1, h2, h3, h4"
+
+
+def read_page(source: Source, url: str, content: bytes, content_type: str = "") -> Page:
+    """`url` is where the content came from, after any redirect."""
+    if content.count(b"<") > MAX_TAGS * 2:
+        raise FeedError(f"has more than the limit of {MAX_TAGS:,} elements")
+    root = _ROOT.search(content)
+    if root[1] if root else "xml" in content_type:
+        return _feed(source, url, content, content_type)
+    if root or "html" in content_type:
+        return _front_page(source, url, content)
+    raise FeedError("is neither a feed nor a web page")
+
+
+class _Tally:
+    """A page's links and images, as they are met."""
+
+    def __init__(self, *homes: str) -> None:
+        self._hosts = {host_of(each) for each in homes}
+        self.within: set[str] = set()
+        self.out: dict[str, Link] = {}
+        self.images = 0
+
+    def add(self, link: Link) -> None:
+        if self.is_within(link.url):
+            self.within.add(link.url)
+        elif len(self.out) < MAX_LINKS:
+            self.out[link.url] = link  # a feed ends with its oldest item, which had the link first
+
+    def is_within(self, url: str) -> bool:
+        return any(same_site(host_of(url), each) for each in self._hosts)
+
+    def page(self, name: str, home: str, items: list[Item], size: int) -> Page:
+        traits = Traits(size, self.images, len(self.within), len(self.out))
+        return Page(_short_name(name), home, tuple(items[:MAX_ITEMS]), tuple(self.out.values()), traits)
+
+
+def _feed(source: Source, url: str, content: bytes, content_type: str) -> Page:
+    try:
+        feed = feedparser.parse(
+            BytesIO(content),
+            response_headers={"content-type": content_type or "application/xml"},
+            resolve_relative_uris=False,
+            sanitize_html=False,
+        )
+    except Exception as error:  # the library lets several kinds through on mangled input
+        raise FeedError(f"is not a readable feed ({type(error).__name__})") from None
+    if not feed.entries and not feed.feed.get("title"):
+        raise FeedError("is not a readable feed")
+    home = clean(feed.feed.get("link", ""), url) or url
+    tally, items = _Tally(home, url), []
+    for entry in feed.entries[:MAX_ITEMS]:
+        given = entry.get("feedburner_origlink") or entry.get("link")
+        if not given or not (link := clean(given, url)):
+            continue
+        outlet = one_line(entry.get("source", {}).get("title", ""), MAX_NAME) if is_wrapper(link) else ""
+        headline = tidy_headline(_title(entry), link, source.name)
+        markup = "".join(each.value for each in entry.get("content", ())) or entry.get("summary", "")
+        body = _html(markup)
+        tags = (each.get("term") or "" for each in entry.get("tags", ()))
+        if source.general and not is_cricket(" ".join((headline, link, *tags, body.text()[:500]))):
+            continue
+        published = _published(entry)
+        items.append(Item(headline, link, published, "" if source.name else outlet))
+        tally.images += len(body.css("img")) + len(entry.get("media_content", ()))
+        cited = (clean(each.attributes["href"] or "", link) for each in body.css("a[href]"))
+        for each in (link, *cited):
+            if each and not is_wrapper(each):
+                tally.add(Link(each, headline, published))
+    return tally.page(_title(feed.feed), home, items, len(content))
+
+
+def _title(entry: Any) -> str:
+    title = str(entry.get("title", ""))
+    return _html(title).text() if "html" in entry.get("title_detail", {}).get("type", "") else title
+
+
+def _html(markup: str) -> LexborHTMLParser:
+    tree = LexborHTMLParser(markup.encode(errors="replace"))
+    tree.strip_tags(["script", "style"])
+    return tree
+
+
+def _published(entry: Any) -> float | None:
+    parsed = entry.get("published_parsed") or ("updated_parsed" in entry and entry["updated_parsed"])
+    # A site with no date to give writes the year 1970, or the year 1.
+    return calendar.timegm(parsed) if parsed and parsed.tm_year > 1990 else None
+
+
+def _front_page(source: Source, url: str, content: bytes) -> Page:
+    tree = LexborHTMLParser(content, encoding=True)
+    base = tree.css_first("base[href]")
+    base_url = (base and clean(base.attributes["href"] or "", url)) or url
+    tally, items, heading = _Tally(url), dict[str, Item](), ""
+    tally.images = len(tree.css("img"))
+    furniture = {each.mem_id for each in tree.css("nav a, footer a")}
+    for node in tree.css(f"{_HEADINGS}, a[href]")[: MAX_LINKS * 2]:
+        if node.tag != "a":
+            heading = _text(node)
+        elif link := clean(node.attributes["href"] or "", base_url):
+            text = _text(node.css_first(_HEADINGS) or node)
+            wordy = len(text.split()) >= _FEWEST_WORDS
+            wanted = node.mem_id not in furniture
+            wanted &= not source.general or is_cricket(f"{text if wordy else heading} {link}")
+            tally.add(Link(link, (text if wordy else heading or text) if wanted else ""))
+            titled = text == heading or node.css_first(_HEADINGS) is not None
+            if wanted and wordy and tally.is_within(link) and link != url and (titled or is_article(link)):
+                items.setdefault(link, Item(tidy_headline(text, link), link))
+    named, title = tree.css_first('meta[property="og:site_name"]'), tree.css_first("title")
+    name = (named and named.attributes.get("content")) or (title.text() if title else "")
+    return tally.page(name, url, list(items.values()), len(content))
+
+
+def _text(node: LexborNode) -> str:
+    return one_line(node.text(separator=" "), MAX_HEADLINE)
+
+
+def _short_name(title: str) -> str:
+    """The outlet in a title such as "Cricket | The Daily Paper"."""
+    parts = re.split(r" [|–—»] ", one_line(title, MAX_HEADLINE))
+    named = (each for each in parts if not re.fullmatch(r"(?i)(latest |cricket ?|news|home|sports?)+", each))
+    return one_line(next(named, ""), MAX_NAME)

@@ -1,0 +1,109 @@
+"""Taking news in, from a crawl or a file, and leaving the stories ranked for the bot to read."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import aclosing, closing, contextmanager
+from dataclasses import dataclass, field
+from typing import Self
+
+from filelock import FileLock, Timeout
+
+from core.clock import Clock
+from core.errors import WicketbotError
+from core.news.crawler import crawl
+from core.news.fetcher import Fetcher, Limits
+from core.news.grouping import group
+from core.news.likeness import REACH
+from core.news.model import Item, Source, Validators, Visit
+from core.news.sources import default_sources
+from core.news.stories import summarise
+from storage.news import News
+from storage.news.mentions import Taken
+from storage.news.sources import Listed
+from wicketbot.news_sync.breaking import note_break
+from wicketbot.news_sync.forecasts import refit_when_due, with_forecasts
+from wicketbot.settings import Settings
+
+
+class Busy(WicketbotError):
+    pass
+
+
+@dataclass
+class Round:
+    read: int = 0
+    unchanged: int = 0
+    resting: int = 0
+    headlines: int = 0
+    failed: list[Visit] = field(default_factory=list)
+
+
+@dataclass
+class Newsroom:
+    news: News
+    settings: Settings
+    clock: Clock = field(default_factory=Clock)
+    limits: Limits = field(default_factory=Limits)
+
+    @classmethod
+    @contextmanager
+    def open(cls, settings: Settings) -> Iterator[Self]:
+        with closing(News(settings.home)) as news:
+            yield cls(news, settings)
+
+    def listed(self) -> list[Listed]:
+        return self.news.sources.listed(default_sources() if self.settings.news_defaults else ())
+
+    def crawl(self, unless_within: float | None = None) -> Round:
+        """With `unless_within`, a source that was visited that lately, or keeps failing, is left alone."""
+        with self._alone():
+            now, listed = self.clock.now(), self.listed()
+            due = {
+                each.source: each.validators
+                for each in listed
+                if each.resting_until <= now and (unless_within is None or each.is_due(now, unless_within))
+            }
+            tally = asyncio.run(self._visit(due))
+            tally.resting = len(listed) - len(due)
+            self._settle()
+            note_break(self.news, self.clock.now())
+            refit_when_due(self.news, self.clock.now())
+        return tally
+
+    def take(self, items: list[Item]) -> Counter[Taken]:
+        with self._alone():
+            tally = self.news.mentions.import_items(items, self.clock.now())
+            self._settle()
+        return tally
+
+    async def _visit(self, due: dict[Source, Validators]) -> Round:
+        sources, tally, began = self.news.sources, Round(), self.clock.now()
+        robots = sources.robots(began)
+        known = set(robots)
+        async with aclosing(Fetcher(robots, self.limits, self.settings.contact_url)) as fetcher:
+            # One time for the round, or whichever server answered soonest would seem to have been first.
+            async for visit in crawl(fetcher, due):
+                tally.headlines += sources.record(visit, began)
+                if visit.problem:
+                    tally.failed.append(visit)
+                elif visit.page:
+                    tally.read += 1
+                else:
+                    tally.unchanged += 1
+        sources.keep_robots({origin: robots[origin] for origin in robots.keys() - known}, began)
+        return tally
+
+    def _settle(self) -> None:
+        """Group the new mentions with all that are near them in time, so early mistakes are not kept."""
+        groups = group(self.news.mentions.unsettled(REACH))
+        stories = with_forecasts(self.news, list(map(summarise, groups)), self.clock.now())
+        self.news.stories.replace(list(zip(stories, groups, strict=True)))
+
+    @contextmanager
+    def _alone(self) -> Iterator[None]:
+        try:
+            with FileLock(self.settings.home / "news.lock", blocking=False):
+                yield
+        except Timeout:
+            raise Busy("another news crawl or import is under way; try again in a minute") from None
