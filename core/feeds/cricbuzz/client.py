@@ -1,0 +1,204 @@
+"""The requests to Cricbuzz's keyed API. Each one counts against the quota, so lists are kept a while."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from datetime import UTC, date, datetime
+from functools import partial
+from typing import NamedTuple, TypeVar
+from urllib.parse import urlsplit
+
+from msgspec.structs import replace
+
+from core.clock import Clock
+from core.errors import FeedError, FeedRefused
+from core.feeds.cricbuzz import schema
+from core.feeds.cricbuzz.allowance import Allowance, Paced
+from core.feeds.cricbuzz.commentary import Commentary, Start
+from core.feeds.cricbuzz.matches import ID_PREFIX, progress_of, read_head, read_matches
+from core.feeds.cricbuzz.wording import over_of
+from core.feeds.http import Http, Query
+from core.feeds.notice import Notice, Report
+from core.match import Fixture, Lineups, Toss, Update, innings_of, sequence_of
+from core.tracker.backoff import FAILURES_TO_REPORT, Backoff
+
+LIVE_POLLS = 12  # between reads of the live list; a match that is being read brings its own score
+DATED_SECONDS = {"upcoming": 6 * 3600, "recent": 1800}
+MAX_PAGES = 35  # an innings of fifty overs. A match is taken up from no further back than that.
+OVERLAP = 12  # balls that are given again, with whatever the scorer has corrected
+SLOW_SECONDS = 1.1  # between requests, once the gateway has asked for fewer each second
+_FORGET_SECONDS = 3600
+_REFUSED_SECONDS = 3600
+
+T = TypeVar("T")
+
+
+class Cursor(NamedTuple):
+    sequence: int = 0  # of the latest ball read
+    ball_limit: int = 0  # as last known; Cricbuzz seldom states it
+
+
+@dataclass(slots=True)
+class _Reading:
+    commentary: Commentary
+    at: float = 0
+    since: int = 0  # the cursor's ball
+    updated: int = 0  # when Cricbuzz made the newest reply seen
+    head: Update | None = None
+
+
+class CricbuzzFeed:
+    def __init__(
+        self,
+        url: str,
+        key: str,
+        allowance: Allowance,
+        clock: Clock,
+        poll_seconds: float,
+        report: Report,
+        contact: str = "",
+    ) -> None:
+        headers = {"x-rapidapi-key": key, "x-rapidapi-host": urlsplit(url).netloc}
+        self._http = Http("Cricbuzz", url, contact, headers)
+        self._allowance, self._clock = allowance, clock
+        self._backoff = Backoff(clock, poll_seconds, report)
+        self._notice, self._failures = Notice("cricbuzz", report), 0
+        self._lifetimes = DATED_SECONDS | {"live": LIVE_POLLS * poll_seconds}
+        self._lists: dict[str, tuple[float, list[Update]]] = {}
+        self._listing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._readings: dict[str, _Reading] = {}
+        self._slow: asyncio.Lock | None = None
+
+    async def matches(self, day: date | None = None) -> list[Update]:
+        if day is None:
+            listed = await self._list("live")
+            return [max(self.head(each.fixture.id) or each, each, key=progress_of) for each in listed]
+        past = day < datetime.fromtimestamp(self._clock.now(), UTC).date()
+        listed = await self._list("recent" if past else "upcoming")
+        return [each for each in listed if each.fixture.start.date() == day]
+
+    async def balls(self, listed: Update, cursor: tuple[int, ...]) -> Update:
+        """As any feed does, but with the reply's own status and scores. Raises `Paced` before its turn."""
+        fixture, place = listed.fixture, Cursor(*cursor)
+        reading = self._reading(fixture, place)
+        await self._call(fixture.id, partial(self._read_on, reading, fixture))
+        balls = reading.commentary.deliveries()
+        balls = balls[max(sum(each.sequence <= place.sequence for each in balls) - OVERLAP, 0) :]
+        moved = Cursor(balls[-1].sequence, balls[-1].ball_limit) if balls else place
+        return replace(reading.head or listed, deliveries=tuple(balls), cursor=tuple(max(moved, place)))
+
+    async def team_sheets(self, listed: Update) -> tuple[Toss | None, Lineups]:
+        """The toss, at no cost. The commentary has no team sheets."""
+        return (self.head(listed.fixture.id) or listed).toss or listed.toss, {}
+
+    def head(self, match: str) -> Update | None:
+        """The status and scores that came with the match's last commentary, at no cost."""
+        return reading.head if (reading := self._readings.get(match)) else None
+
+    async def check(self) -> list[Update]:
+        """The live list, by one request whatever the pace."""
+        return await self._fetch_list("live")
+
+    async def close(self) -> None:
+        await self._http.close()
+
+    async def _call(self, subject: str, request: Callable[[], Awaitable[T]]) -> T:
+        self._allowance.wait_turn(subject)
+        try:
+            answer = await self._backoff.call(subject, request, vital=False)
+        except FeedError as error:
+            self._failures += 1
+            if self._failures >= FAILURES_TO_REPORT or isinstance(error, FeedRefused):
+                self._notice.set(str(error))
+            raise
+        self._failures = 0
+        self._notice.set(None)
+        return answer
+
+    async def _list(self, which: str) -> list[Update]:
+        async with self._listing[which]:
+            kept, now = self._lists.get(which), self._clock.monotonic()
+            if not kept or now - kept[0] >= self._lifetimes[which]:
+                try:
+                    self._lists[which] = now, await self._call(which, partial(self._fetch_list, which))
+                except Paced:
+                    if not kept:
+                        raise
+            return self._lists[which][1]
+
+    def _reading(self, fixture: Fixture, place: Cursor) -> _Reading:
+        now = self._clock.monotonic()
+        for match in [key for key, each in self._readings.items() if now - each.at > _FORGET_SECONDS]:
+            del self._readings[match]
+            self._backoff.forget(match)
+        reading = self._readings.get(fixture.id)
+        if not reading or place.sequence < reading.since:
+            reading = self._readings[fixture.id] = _Reading(Commentary(fixture, place.ball_limit))
+        reading.at, reading.since = now, place.sequence
+        reading.commentary.forget_before(place.sequence)
+        return reading
+
+    async def _read_on(self, reading: _Reading, fixture: Fixture) -> None:
+        page = await self._page(fixture, {})
+        head = read_head(page, fixture)
+        if page.entries and not head:
+            raise FeedError("Cricbuzz's commentary does not say which match it is of")
+        # Successive replies can come from caches of different ages.
+        if head and not 0 < page.response_last_updated < reading.updated:
+            entries, start = await self._page_back(reading, page.entries, fixture)
+            reading.commentary.take(entries, head.scores, start)
+            reading.commentary.mark(page.miniscore)
+            reading.head, reading.updated = head, page.response_last_updated
+
+    async def _fetch_list(self, which: str) -> list[Update]:
+        body = await self._get(f"/matches/v1/{which}", {})
+        return read_matches(body) if body else []
+
+    async def _page_back(
+        self, reading: _Reading, entries: list[schema.Entry], fixture: Fixture
+    ) -> tuple[list[schema.Entry], Start]:
+        """The entries, with older ones as far as those held, or as the over before the latest ball read."""
+        if not entries:
+            return entries, Start.INNINGS
+        innings, wanted = entries[0].innings_id, reading.since // 100 * 100
+        for _ in range(MAX_PAGES):
+            places = ((each.innings_id, over_of(each, fixture.format)) for each in entries)
+            if reading.commentary.reaches(entries[0]) or any(
+                place and sequence_of(number, place[0], 0) < wanted for number, place in places
+            ):
+                return entries, Start.KNOWN_PLAY
+            if not innings:  # notes from before the first ball
+                return entries, Start.INNINGS
+            oldest = entries[0].timestamp
+            page = await self._page(fixture, {"iid": innings, "tms": oldest})
+            if older := [each for each in page.entries if each.timestamp < oldest]:
+                entries = older + entries
+            elif innings > max(innings_of(wanted), 1):
+                innings -= 1
+            else:
+                first = next(filter(None, (over_of(each, fixture.format) for each in entries)), (0, 1))
+                return entries, Start.INNINGS if first == (0, 1) else Start.AFTER_A_GAP
+        return entries, Start.AFTER_A_GAP
+
+    async def _page(self, fixture: Fixture, query: Query) -> schema.Page:
+        body = await self._get(f"/mcenter/v1/{fixture.id.removeprefix(ID_PREFIX)}/comm", query)
+        return schema.decode(body, schema.Page) if body else schema.Page()
+
+    async def _get(self, path: str, query: Query) -> bytes | None:
+        """The reply's body, or None if Cricbuzz has nothing to say."""
+        if slow := self._slow:
+            async with slow:
+                await asyncio.sleep(SLOW_SECONDS)
+        self._allowance.spend()
+        reply = await self._http.get(path, query)
+        if reply.status == 429 and b"per second" in reply.body and not slow:
+            self._slow = self._slow or asyncio.Lock()
+            return await self._get(path, query)
+        if reply.status == 429 and b"MONTHLY" in reply.body:
+            raise FeedRefused("Cricbuzz says that the plan's monthly quota is used up", _REFUSED_SECONDS)
+        if reply.status in (401, 403):
+            raise FeedRefused(f"Cricbuzz refused the key (HTTP {reply.status})", _REFUSED_SECONDS)
+        if reply.status == 404 and path.startswith("/matches"):
+            raise FeedError("Cricbuzz has no match list at this address (HTTP 404)")
+        return None if reply.status == 204 else reply.content()

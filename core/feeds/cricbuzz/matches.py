@@ -1,0 +1,199 @@
+"""From Cricbuzz's lists, and the head of its commentary, to fixtures, statuses and scores."""
+
+import logging
+import re
+from collections.abc import Iterable
+from datetime import UTC, datetime
+
+import msgspec
+from msgspec.structs import replace
+
+from core.errors import FeedError
+from core.feeds.cricbuzz import schema
+from core.feeds.espn.schema import balls_in, plain
+from core.feeds.espn.sheets import side_named
+from core.match import Closure, Fixture, Format, Pause, Phase, Score, Status, Team, Toss, Update
+from core.teams import make_team
+
+log = logging.getLogger(__name__)
+
+ID_PREFIX = "cb"
+
+_FORMATS = {"T20": Format.T20, "HUN": Format.HUNDRED, "ODI": Format.ONE_DAY, "TEST": Format.MULTI_DAY}
+_PHASES = {"upcoming": Phase.COMING, "preview": Phase.COMING, "complete": Phase.OVER, "abandon": Phase.OVER}
+_IN_PLAY = ("in progress", "toss")
+_PAUSES = {
+    "stumps": Pause.STUMPS,
+    "lunch": Pause.LUNCH,
+    "tea": Pause.TEA,
+    "dinner": Pause.DINNER,
+    "innings break": Pause.INNINGS_BREAK,
+    "drinks?|time.?out": Pause.DRINKS,
+    "wet": Pause.WET_OUTFIELD,
+    "rain": Pause.RAIN,
+    "light": Pause.BAD_LIGHT,
+}
+_TOSS = re.compile(r"(.+?) opt to (bat|bowl)")
+_WINNER = re.compile(r"([^(]+?) won (?:by|the)\b")
+_NEED = re.compile(r"\bneed (\d{1,4}) runs?(?: in (\d{1,3}) balls?)?")
+_SHORTENED = re.compile(r"\b(\d{1,2}) overs game\b")
+_DAY = re.compile(r"\bDay (\d)\b")
+_TOUR = re.compile(r"\btour of\b|\bICC\b|\b(ODI|T20I|Test)\b")
+
+
+def read_matches(body: bytes) -> list[Update]:
+    lists = schema.decode(body, schema.Lists)
+    if lists.type_matches is None and lists.message:
+        raise FeedError("Cricbuzz's reply holds no match list")
+    matches, problem = [], None
+    for group in lists.type_matches or ():
+        for raw in (each for slot in group.series_matches for each in slot.series_ad_wrapper.matches):
+            try:
+                matches.append(_listed(schema.convert(raw, schema.Listed), group.match_type))
+            except (msgspec.ValidationError, ValueError, OverflowError) as error:
+                log.debug("A listed match is left out: %s", error)
+                problem = error
+    if problem and not matches:
+        raise FeedError(f"Cricbuzz's reply cannot be read ({problem})")
+    return [each for each in matches if each.fixture.teams[0].id != each.fixture.teams[1].id]
+
+
+def read_head(page: schema.Page, fixture: Fixture) -> Update | None:
+    """What the commentary's newest page says of the match as a whole, which is more than a list does."""
+    header, miniscore = page.match_headers, page.miniscore
+    named = {
+        each.team_id: side_named(fixture, plain(each.team_name)) for each in (header.team1, header.team2)
+    }
+    sides = {number: team for number, team in named.items() if team}
+    if not (header.state and len(sides) == 2):
+        return None
+    status = _status(header.state, header.status, fixture, sides.get(header.winning_team_id))
+    lines = ((sides.get(each.bat_team_id), each) for each in miniscore.innings_scores.innings_score)
+    scores = _scores(
+        lines, status, fixture, (miniscore.innings_id, header.revised_target or miniscore.target)
+    )
+    winner, choice = sides.get(header.toss_results.toss_winner_id), header.toss_results.decision.lower()
+    return Update(fixture, status, scores, toss=Toss(winner, choice == "batting") if winner else None)
+
+
+def progress_of(listed: Update) -> tuple[bool, tuple[int, int], bool]:
+    """How far the match has gone by that account, to tell the later of two."""
+    play = max(((each.innings, each.balls) for each in listed.scores if each.balls), default=(0, 0))
+    return listed.status.phase is Phase.OVER, play, listed.status.phase is Phase.LIVE
+
+
+def _listed(listed: schema.Listed, group: str) -> Update:
+    info, score = listed.match_info, listed.match_score
+    fixture = _fixture(info, group)
+    status = _status(info.state, info.status, fixture, None)
+    sides = zip(fixture.teams, (score.team1_score, score.team2_score), strict=True)
+    scores = _scores(((team, each) for team, lines in sides for each in lines.values()), status, fixture)
+    chose = _TOSS.match(status.summary)
+    winner = chose and side_named(fixture, chose[1])
+    return Update(fixture, status, scores, toss=Toss(winner, chose[2] == "bat") if chose and winner else None)
+
+
+def _fixture(info: schema.Info, group: str) -> Fixture:
+    names = [plain(each.team_name) for each in (info.team1, info.team2)]
+    if not all(names) or info.match_format.upper() not in _FORMATS:
+        raise ValueError(f"match {info.match_id} lacks a side's name or a known format")
+    women = group == "Women" or any(each.endswith("Women") for each in names)
+    title, series, city = plain(info.match_desc), plain(info.series_name), plain(info.venue_info.city)
+    official = group == "International" or (group == "Women" and bool(_TOUR.search(f"{title} {series}")))
+    return Fixture(
+        f"{ID_PREFIX}{info.match_id}",
+        (
+            make_team(names[0], women=women, short=plain(info.team1.team_s_name)),
+            make_team(names[1], women=women, short=plain(info.team2.team_s_name)),
+        ),
+        _FORMATS[info.match_format.upper()],
+        _start(str(info.start_date)),
+        women,
+        official and not re.search("warm-up|practice|unofficial", title, re.IGNORECASE),
+        title,
+        series,
+        str(info.series_id),
+        ", ".join(filter(None, (plain(info.venue_info.ground), city))),
+        city,
+    )
+
+
+def _start(stated: str) -> datetime:
+    if stated.isdigit():
+        return datetime.fromtimestamp(int(stated) / 1000, UTC)
+    start = datetime.fromisoformat(stated)
+    return start.astimezone(UTC) if start.tzinfo else start.replace(tzinfo=UTC)
+
+
+def _status(state: str, text: str, fixture: Fixture, winner: Team | None) -> Status:
+    state, summary = state.lower(), plain(text)
+    phase = _PHASES.get(state, Phase.LIVE)
+    if phase is Phase.OVER:
+        won = _WINNER.search(summary)
+        winner = winner or (side_named(fixture, won[1]) if won else None)
+        return Status(phase, re.sub(r"\bwkt(?=s?\b)", "wicket", summary) or "No result", winner=winner)
+    day = _DAY.search(summary)
+    pause = None
+    if phase is Phase.LIVE and state not in _IN_PLAY:
+        pause = _pause_in(state) or _pause_in(summary.lower()) or Pause.DELAY
+    return Status(phase, summary, pause, int(day[1]) if day else 0)
+
+
+def _pause_in(words: str) -> Pause | None:
+    return next((each for key, each in _PAUSES.items() if re.search(rf"\b({key})\b", words)), None)
+
+
+def _scores(
+    lines: Iterable[tuple[Team | None, schema.Line]],
+    status: Status,
+    fixture: Fixture,
+    target: tuple[int, int] = (0, 0),
+) -> tuple[Score, ...]:
+    """`target` is an innings' number and the target stated in it."""
+    known = {line.innings_id: (team, line) for team, line in lines if team and line.innings_id}
+    scores = []
+    for number, (team, line) in sorted(known.items()):
+        chasing = target[1] if target[0] == number and _is_chase(number, fixture.format) else 0
+        score = Score(number, team, line.runs, line.wickets, _balls(line, fixture.format), chasing)
+        begun = bool(score.balls or score.runs)
+        ended = number < max(known) or (begun and status.pause is Pause.INNINGS_BREAK)
+        scores.append(replace(score, closure=_closure(score, line, ended)))
+    return _with_terms(scores, status, fixture) if scores and status.phase is Phase.LIVE else tuple(scores)
+
+
+def _is_chase(innings: int, shape: Format) -> bool:
+    return innings == 4 if shape is Format.MULTI_DAY else innings % 2 == 0
+
+
+def _balls(line: schema.Line, shape: Format) -> int:
+    if line.balls is not None:
+        return line.balls
+    return int(line.overs) if shape is Format.HUNDRED else balls_in(line.overs)
+
+
+def _closure(score: Score, line: schema.Line, ended: bool) -> Closure | None:
+    if 0 < score.target <= score.runs:
+        return Closure.TARGET_REACHED
+    if score.wickets >= 10:
+        return Closure.ALL_OUT
+    if line.is_declared:
+        return Closure.DECLARED
+    return Closure.COMPLETE if ended else None
+
+
+def _with_terms(scores: list[Score], status: Status, fixture: Fixture) -> tuple[Score, ...]:
+    """An innings' length stands only in the status text, as does the target until the chase begins."""
+    last, shape = scores[-1], fixture.format
+    if last.innings == 1 and (overs := _SHORTENED.search(status.summary)):
+        scores[-1] = replace(last, ball_limit=int(overs[1]) * shape.balls_per_over)
+    if not (need := _NEED.search(status.summary)):
+        return tuple(scores)
+    if last.closure and _is_chase(last.innings + 1, shape):
+        scores.append(last := Score(last.innings + 1, fixture.opponent(last.team)))
+    if not _is_chase(last.innings, shape):
+        return tuple(scores)
+    target = last.target or (0 if last.balls or last.runs else int(need[1]))
+    limit = last.balls + int(need[2]) if need[2] else 0
+    # The text can be a ball apart from the score, which must not pass for a change of terms.
+    in_step = target - last.runs == int(need[1]) and limit % shape.balls_per_over == 0
+    return (*scores[:-1], replace(last, target=target, ball_limit=limit if in_step else 0))

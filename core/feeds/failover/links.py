@@ -1,0 +1,91 @@
+"""Every known match's link, found by the product's id or by either provider's."""
+
+import logging
+from collections.abc import Iterable, Sequence
+from typing import Protocol
+
+from core.clock import Clock
+from core.errors import StorageError
+from core.feeds.cricbuzz.matches import ID_PREFIX
+from core.feeds.failover.fixtures import apart
+from core.feeds.failover.link import Link, Provider
+from core.match import Fixture
+
+log = logging.getLogger(__name__)
+
+KEPT_SECONDS = 30 * 86_400  # from a match's start
+
+
+def is_provisional(match: str) -> bool:
+    """Whether the match was first seen on Cricbuzz, so that Cricsheet will know it by another id."""
+    return match.startswith(ID_PREFIX)
+
+
+class LinkStore(Protocol):
+    def load(self) -> list[Link]: ...
+
+    def save(self, links: Sequence[Link], forgotten: Sequence[str]) -> None:
+        """Store some and delete others or, raising `StorageError`, neither."""
+
+
+class Links:
+    def __init__(self, store: LinkStore, clock: Clock) -> None:
+        self._store, self._clock = store, clock
+        self._links = {each.fixture.id: each for each in store.load()}
+        self._by_view = {view.id: link for link in self._links.values() for view in link.views.values()}
+        self._seen: dict[str, float] = {}
+
+    def of(self, fixture: Fixture) -> Link:
+        """The link of one of the product's fixtures, be it from before there were links."""
+        provider = Provider.CRICBUZZ if is_provisional(fixture.id) else Provider.ESPN
+        self._seen[fixture.id] = self._clock.now()
+        return self._links.get(fixture.id) or self._add(provider, fixture)
+
+    def join(self, provider: Provider, views: Iterable[Fixture], *, add: bool = True) -> dict[str, Link]:
+        """The links of a provider's fixtures, by its ids. One that has none gets one if `add`."""
+        views = list(views)
+        new = [each for each in views if each.id not in self._by_view]
+        single = [each for each in self._links.values() if provider not in each.views] if new else []
+        fits = [
+            (gap, view, link)
+            for view in new
+            for link in single
+            if (gap := apart(view, link.fixture)) is not None
+        ]
+        for _, view, link in sorted(fits, key=lambda each: each[0]):
+            if view.id not in self._by_view and provider not in link.views:
+                self._by_view[view.id] = link
+                link.see(provider, view)
+        joined = {}
+        for view in views:
+            if add or view.id in self._by_view:
+                link = joined[view.id] = self._by_view.get(view.id) or self._add(provider, view)
+                link.see(provider, view)
+                self._seen[link.fixture.id] = self._clock.now()
+        return joined
+
+    def save(self) -> None:
+        """Store what has changed. What cannot be stored now is tried again next time."""
+        if not (changed := [each for each in self._links.values() if each.changed]):
+            return
+        horizon = self._clock.now() - KEPT_SECONDS
+        old = [
+            key
+            for key, link in self._links.items()
+            if max(link.fixture.start.timestamp(), self._seen.get(key, 0)) < horizon
+        ]
+        try:
+            self._store.save(changed, old)
+        except StorageError as error:
+            log.debug("The links between the feeds will be stored later: %s", error)
+            return
+        for link in changed:
+            link.changed = False
+        for key in old:
+            self._seen.pop(key, None)
+            for view in self._links.pop(key).views.values():
+                del self._by_view[view.id]
+
+    def _add(self, provider: Provider, view: Fixture) -> Link:
+        link = self._links[view.id] = self._by_view[view.id] = Link(view, {provider: view}, changed=True)
+        return link

@@ -1,0 +1,88 @@
+"""Reading either provider in the product's terms."""
+
+from datetime import date
+from functools import partial
+
+from msgspec.structs import replace
+
+from core.clock import Clock
+from core.errors import FeedError
+from core.feeds.cricbuzz import CricbuzzFeed
+from core.feeds.failover.link import Link, Provider
+from core.feeds.failover.links import Links
+from core.feeds.feed import Feed
+from core.match import Lineups, Toss, Update
+from core.tracker.backoff import LIST, Backoff
+
+SEEK_SECONDS = 900  # between looks for a match that Cricbuzz's list lacked
+
+
+class Unlisted(FeedError):
+    """The provider does not carry the match."""
+
+
+class Sources:
+    def __init__(
+        self, espn: Feed, cricbuzz: CricbuzzFeed, links: Links, clock: Clock, poll_seconds: float
+    ) -> None:
+        self._espn, self._cricbuzz, self._links, self._clock = espn, cricbuzz, links, clock
+        # While Cricbuzz answers, the tracker sees no failure, and would not back off from ESPN.
+        self._backoff = Backoff(clock, poll_seconds, lambda part, problem: None)
+        self._sought: dict[str, float] = {}
+
+    async def matches(self, provider: Provider, day: date | None) -> list[Update]:
+        if provider is Provider.ESPN:
+            listed = await self._backoff.call("days" if day else LIST, partial(self._espn.matches, day))
+        else:
+            listed = await self._cricbuzz.matches(day)
+        links = self._links.join(provider, (each.fixture for each in listed))
+        return [links[each.fixture.id].ours(each) for each in listed]
+
+    async def balls(self, provider: Provider, listed: Update, cursor: tuple[int, ...]) -> Update:
+        link = self._links.of(listed.fixture)
+        theirs = await self._theirs(provider, link, listed)
+        if provider is Provider.ESPN:
+            update = await self._backoff.call(listed.fixture.id, partial(self._espn.balls, theirs, cursor))
+        else:
+            update = await self._cricbuzz.balls(theirs, cursor)
+        balls = link.deliveries(theirs.fixture, update.deliveries)
+        self._links.save()
+        return replace(link.ours(update), deliveries=balls, cursor=update.cursor)
+
+    async def team_sheets(self, listed: Update) -> tuple[Toss | None, Lineups]:
+        link = self._links.of(listed.fixture)
+        theirs = await self._theirs(Provider.ESPN, link, listed)
+        request = partial(self._espn.team_sheets, theirs)
+        sheets = link.sheets(
+            theirs.fixture, *await self._backoff.call(f"sheets {listed.fixture.id}", request)
+        )
+        self._links.save()
+        return sheets
+
+    def head(self, link: Link) -> Update | None:
+        """The status and scores that came with Cricbuzz's last commentary on the match."""
+        view = link.views.get(Provider.CRICBUZZ)
+        head = view and self._cricbuzz.head(view.id)
+        return head and link.ours(head)
+
+    def forget(self, match: str) -> None:
+        self._sought.pop(match, None)
+        self._backoff.forget(match)
+        self._backoff.forget(f"sheets {match}")
+
+    async def close(self) -> None:
+        await self._espn.close()
+        await self._cricbuzz.close()
+
+    async def _theirs(self, provider: Provider, link: Link, listed: Update) -> Update:
+        match, now = link.fixture.id, self._clock.monotonic()
+        if (
+            provider is Provider.CRICBUZZ
+            and provider not in link.views
+            and now >= self._sought.get(match, now)
+        ):
+            self._links.join(provider, (each.fixture for each in await self._cricbuzz.matches()), add=False)
+            self._sought[match] = now + SEEK_SECONDS
+        if provider not in link.views:
+            raise Unlisted(f"{provider.title} does not list the match")
+        return link.theirs(provider, listed)
