@@ -12,7 +12,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bots.charts import Charts
 from bots.chat import Message, Platform, SendError, TryAgain
-from bots.commands import following, history, lookups, preferences
+from bots.commands import following, history, lookups, preferences, trending
 from bots.commands.call import Services
 from bots.commands.desk import FrontDesk
 from bots.commands.gatekeeper import Gatekeeper
@@ -27,6 +27,7 @@ from core.match import Delivery
 from core.state import MatchState
 from core.tracker import Tracker
 from core.tracker.watch import AfterCommit
+from storage.news import News
 from storage.place import Place
 from storage.store import Store
 from wicketbot.knowledge import Knowledge
@@ -35,7 +36,7 @@ from wicketbot.settings import Settings
 
 log = logging.getLogger(__name__)
 
-COMMANDS = (*following.SPECS, *lookups.SPECS, *history.SPECS, *preferences.SPECS)
+COMMANDS = (*following.SPECS, *lookups.SPECS, *history.SPECS, *trending.SPECS, *preferences.SPECS)
 DRAIN_SECONDS = 8  # Docker allows ten
 _LONGEST_RECONNECT = 300
 _HISTORY_WAIT = 0.01
@@ -66,7 +67,7 @@ class Bot:
         self.store = store = Store(settings.home)
         self.outbox = outbox = Outbox(store, clock, knowledge.people, monitor)
         self.tracker = source(outbox, monitor.report, self._after_commit)
-        self._charts = Charts(store.states)
+        self._charts, self._news = Charts(store.states), News(settings.home)
         operator = [settings.operator_chat] if settings.operator_chat and settings.allowed_chats else []
         gatekeeper = Gatekeeper([*settings.allowed_chats, *operator], settings.banned_chats)
         self._cards: dict[str, LiveCards] = {}
@@ -85,7 +86,15 @@ class Bot:
             )
             monitor.backlog.labels(platform.name).set_function(courier.backlog)
         services = Services(
-            store, self.tracker, outbox, knowledge.people, knowledge.history, self._charts, self._cards, clock
+            store,
+            self.tracker,
+            outbox,
+            knowledge.people,
+            knowledge.history,
+            self._news,
+            self._charts,
+            self._cards,
+            clock,
         )
         self.desk = FrontDesk(services, COMMANDS, gatekeeper, monitor)
         monitor.tell_operator = self._tell_operator
@@ -119,6 +128,7 @@ class Bot:
         )
         self._charts.close()
         self.store.close()
+        self._news.close()
         self._knowledge.close()
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:

@@ -10,6 +10,7 @@ from core.errors import FeedError, FeedRefused, WicketbotError
 from core.feeds.espn import EspnFeed
 from core.match import Phase
 from storage.store import Store
+from wicketbot.feeds import check_cricbuzz
 from wicketbot.platforms import configured_platforms
 from wicketbot.settings import Settings
 
@@ -27,6 +28,7 @@ async def examine(settings: Settings) -> list[Finding]:
     findings = await asyncio.gather(
         _finding("data folder", _data_folder(settings)),
         _finding("feed", _feed(settings)),
+        *([_finding("second feed", check_cricbuzz(settings))] if settings.cricbuzz_key else []),
         *(_finding(each.name, _platform(each)) for each in platforms),
     )
     if platforms:

@@ -14,9 +14,9 @@ from bots.chat import Platform
 from bots.platforms.terminal import TerminalPlatform
 from core.clock import Clock
 from core.errors import WicketbotError
-from core.feeds.espn import EspnFeed
-from wicketbot import history_sync
+from wicketbot import history_sync, news_sync
 from wicketbot.bot import Bot, ScoreSource, polling
+from wicketbot.feeds import open_feed
 from wicketbot.health import serve_health
 from wicketbot.home import exclusive
 from wicketbot.knowledge import Knowledge
@@ -60,7 +60,7 @@ async def serve(settings: Settings, source: Callable[[Knowledge, Clock], ScoreSo
         if source:
             scores = source(knowledge, clock)
         else:
-            feed = EspnFeed(settings.espn_url, settings.contact_url)
+            feed = open_feed(settings, monitor.report, clock)
             stack.push_async_callback(feed.close)
             scores = polling(feed, knowledge, clock, settings.poll_seconds)
         bot = Bot(settings, scores, platforms, knowledge, clock, monitor)
@@ -70,6 +70,8 @@ async def serve(settings: Settings, source: Callable[[Knowledge, Clock], ScoreSo
         scheduler = AsyncIOScheduler(timezone=UTC)
         bot.start(scheduler)
         stack.push_async_callback(history_sync.schedule(scheduler, settings, monitor.report).stop)
+        crawl = news_sync.schedule(scheduler, settings, monitor.report, bot.outbox.announce_news)
+        stack.push_async_callback(crawl.stop)
         scheduler.start()
         stack.callback(scheduler.shutdown, wait=False)
         log.info("Running on %s", settings.home)

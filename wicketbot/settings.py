@@ -1,17 +1,21 @@
 """The operator's settings, from the environment or a `.env` file."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
+from dotenv import dotenv_values
 from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
+from rapidfuzz.distance import OSA
 
 from core.errors import WicketbotError
 from storage.preferences import Preset
 
 PREFIX = "WICKETBOT_"
+ENV_FILE, ENV_ENCODING = ".env", "utf-8-sig"
 
 
 def _url(typed: str) -> str:
@@ -48,8 +52,8 @@ AnyCasePreset = Annotated[
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix=PREFIX,
-        env_file=".env",
-        env_file_encoding="utf-8-sig",
+        env_file=ENV_FILE,
+        env_file_encoding=ENV_ENCODING,
         env_ignore_empty=True,
         extra="ignore",
         str_strip_whitespace=True,
@@ -127,12 +131,24 @@ def load_settings() -> Settings:
 
 def load(kind: type[S]) -> S:
     try:
+        _refuse_misspelt([*os.environ, *dotenv_values(ENV_FILE, encoding=ENV_ENCODING)], kind)
         return kind()
+    except OSError as error:
+        raise WicketbotError(f"cannot read {ENV_FILE}: {error.strerror}") from None
     except UnicodeDecodeError:
-        raise WicketbotError(".env is not UTF-8 text; save it as UTF-8") from None
+        raise WicketbotError(f"{ENV_FILE} is not UTF-8 text; save it as UTF-8") from None
     except ValidationError as error:
         problems = (
             f"{PREFIX}{str(each['loc'][0]).upper()}: {each['msg'].removeprefix('Value error, ')}"
             for each in error.errors()
         )
         raise WicketbotError("; ".join(problems)) from None
+
+
+def _refuse_misspelt(names: list[str], kind: type[Settings]) -> None:
+    """Only near misses are refused, since Kubernetes and the like set WICKETBOT_ names of their own."""
+    known = [PREFIX + field.upper() for field in kind.model_fields]
+    for name in {each.upper() for each in names}.difference(known):
+        for meant in known:
+            if OSA.distance(name, meant) <= 2 or set(meant.split("_")) <= set(name.split("_")):
+                raise WicketbotError(f"there is no setting {name}; did you mean {meant}?")

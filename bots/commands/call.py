@@ -14,6 +14,7 @@ from core.live_scores import LiveScores
 from core.people import People
 from storage.chats import Chat, Follow
 from storage.history import History
+from storage.news import News
 from storage.place import Place
 from storage.preferences import Preferences
 from storage.store import Store
@@ -28,6 +29,7 @@ class Services:
     outbox: Outbox
     people: People
     history: History
+    news: News
     charts: Charts
     cards: dict[str, LiveCards]  # by platform
     clock: Clock

@@ -23,7 +23,7 @@ from core.match import Format, Phase, Update
 from core.people import Person
 from core.teams import slug
 from core.topics import match_topic
-from storage.chats import MATCH, PLAYER, Follow
+from storage.chats import MATCH, NEWS, PLAYER, Follow
 from storage.place import Place
 from storage.preferences import Preset
 
@@ -41,6 +41,11 @@ async def follow(call: Call) -> Message:
         return Message("What would you like to follow?", (_EXAMPLES,), rows(offered[:10]))
     await call.require_admin()
     await call.require_permission()
+    if call.argument.casefold() == NEWS:
+        call.services.store.chats.follow(call.place, Follow(NEWS, "cricket news"))
+        return Message(
+            "Following cricket news", ("You'll hear when a story breaks widely, a few times a day at most.",)
+        )
     wanted, others = _target(call, listed or [])
     known_before = any(each.topic == wanted.topic for each in call.follows)
     if not known_before and len(call.follows) >= MAX_FOLLOWS:
@@ -187,7 +192,9 @@ def _meant(call: Call, follows: list[Follow]) -> list[Follow]:
     typed, listed = call.argument, call.services.tracker.listed
     if not typed:
         return []
-    if exact := [each for each in follows if typed == _handle(each) or slug(typed) == slug(each.label)]:
+    if exact := [
+        each for each in follows if typed == _handle(each) or slug(typed) in (slug(each.label), each.topic)
+    ]:
         return exact
     chosen, others = understand(call.services, typed, listed)
     if chosen:

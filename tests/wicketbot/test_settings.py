@@ -52,6 +52,9 @@ def test_lists_and_presets_read_as_people_write_them(dotenv):
         ("WICKETBOT_OPERATOR_CHAT=me", "utf-8", "telegram:CHAT_ID"),
         ("WICKETBOT_ALLOWED_CHATS=@club", "utf-8", "'@club' is not a chat id"),
         ("WICKETBOT_ESPN_URL=espn", "utf-8", "WICKETBOT_ESPN_URL: .*http"),
+        ("WICKETBOT_TELEGARM_TOKEN=1:a", "utf-8", "did you mean WICKETBOT_TELEGRAM_TOKEN"),
+        ("WICKETBOT_DISCORD_BOT_TOKEN=a", "utf-8", "did you mean WICKETBOT_DISCORD_TOKEN"),
+        ("WIKETBOT_HOME=x", "utf-8", "no setting WIKETBOT_HOME"),
         ("WICKETBOT_HOME=x", "utf-16", "save it as UTF-8"),
     ],
 )

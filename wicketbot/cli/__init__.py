@@ -5,7 +5,7 @@ import sys
 import typer
 
 from core.errors import WicketbotError
-from wicketbot.cli import cluster, history, models, operate, play, record
+from wicketbot.cli import cluster, history, models, news, operate, play, record
 
 app = typer.Typer(
     help="Live cricket alerts and forecasts for Telegram and Discord.",
@@ -28,6 +28,7 @@ for command in (
 ):
     app.command()(command)
 app.add_typer(history.app, name="history")
+app.add_typer(news.app, name="news")
 app.add_typer(cluster.app, name="cluster")
 
 

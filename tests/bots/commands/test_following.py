@@ -215,3 +215,14 @@ async def test_start_greets_or_follows_a_deep_link_and_help_lists_every_command(
     assert (await rig.ask(chat, "/start IND-AUS")).text.startswith("Following India v Australia")
     helped = (await rig.ask(chat, "/help")).text
     assert all(f"/{name} " in helped for name in rig.chat.commands.keys() - {"help", "start"})
+
+
+async def test_news_comes_only_to_a_chat_that_asked_for_it(on_telegram):
+    rig, keen, other = on_telegram, on_telegram.chat.private(1), on_telegram.chat.private(2)
+    await rig.ask(keen, "/follow News")
+    await rig.ask(other, "/follow IND")
+    for _ in range(2):
+        rig.bot.outbox.announce_news("story", ("📰 A new ball is taken",))
+    await rig.idle()
+    assert (len(rig.heard(keen, "📰")), rig.heard(other, "📰")) == (1, [])
+    assert (await rig.ask(keen, "/unfollow news")).text == "Unfollowed cricket news"
