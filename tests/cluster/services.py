@@ -1,0 +1,207 @@
+"""Real Kafka and Flink on loopback, each a process that a test may kill and start again."""
+
+import asyncio
+import os
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+import httpx
+
+from tests.process import COMMAND, environment
+
+JARS = Path(sys.prefix) / "jars"
+PATIENCE = 300  # seconds, for anything at all on a busy machine
+# The quick compiler and the plain collector halve the time that a small machine spends starting a JVM.
+LIGHT_JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
+
+
+async def until(condition, what, seconds=PATIENCE):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"waited in vain for {what}")
+        await asyncio.sleep(0.1)
+    return value
+
+
+def listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+class Service:
+    def __init__(self, log, command, env=None):
+        self.log, self._command, self._env = log, [str(each) for each in command], env
+        self._process = None
+
+    def start(self):
+        with self.log.open("ab") as log:
+            self._process = subprocess.Popen(
+                self._command,
+                env=self._env,
+                cwd=self.log.parent,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+            )
+        return self
+
+    def signal(self, number):
+        """To its children too, as when a machine fails."""
+        with suppress(ProcessLookupError):
+            os.killpg(self._process.pid, number)
+
+    def kill(self):
+        if self._process:
+            self.signal(signal.SIGKILL)
+            self._process.wait()
+            self._process = None
+
+    @property
+    def alive(self):
+        return bool(self._process) and self._process.poll() is None
+
+    @property
+    def exit_code(self):
+        return self._process.poll()
+
+    @property
+    def output(self):
+        return self.log.read_text(errors="replace")
+
+
+class Kafka(Service):
+    """One KRaft node, from Apache's own jars."""
+
+    port = 9092
+
+    def __init__(self, folder):
+        properties = folder / "kafka.properties"
+        options = {
+            "process.roles": "broker,controller",
+            "node.id": 1,
+            "controller.quorum.voters": "1@127.0.0.1:9093",
+            "listeners": f"PLAINTEXT://127.0.0.1:{self.port},CONTROLLER://127.0.0.1:9093",
+            "controller.listener.names": "CONTROLLER",
+            "log.dirs": folder / "kafka",
+            "auto.create.topics.enable": "false",
+            "offsets.topic.replication.factor": 1,
+            "offsets.topic.num.partitions": 1,
+            "log.cleaner.dedupe.buffer.size": 2**24,
+        }
+        properties.write_text("".join(f"{name}={value}\n" for name, value in options.items()))
+        java = ("java", *LIGHT_JVM, "-Xmx512m", "-cp", JARS / "broker" / "*")
+        layout = ("format", "--cluster-id", "d2lja2V0Ym90LWNsdXN0ZQ", "--config", properties)
+        subprocess.run([*java, "kafka.tools.StorageTool", *layout], check=True, capture_output=True)
+        super().__init__(folder / "kafka.log", (*java, "kafka.Kafka", properties))
+
+    async def ready(self):
+        await until(lambda: listening(self.port), "Kafka")
+
+
+class Flink:
+    """A job manager and one task manager with two slots, from PyFlink's own distribution."""
+
+    url = "http://127.0.0.1:8081"
+
+    def __init__(self, folder, jvm):
+        scripts = Path(find_spec("pyflink").origin).parent / "bin"
+        self.env = {"FLINK_LOG_DIR": str(folder), "FLINK_PID_DIR": str(folder), "JVM_ARGS": " ".join(jvm)}
+        options = {
+            "io.tmp.dirs": folder,
+            "rest.bind-address": "127.0.0.1",
+            "taskmanager.numberOfTaskSlots": 2,
+            "execution.checkpointing.dir": (folder / "checkpoints").as_uri(),
+            # A dead task manager refuses the next heartbeat, so these find it soon and mistake no slow one.
+            "heartbeat.interval": "1s",
+            "heartbeat.timeout": "180s",
+            "pekko.ask.timeout": "120s",
+        }
+        flags = [part for name, value in options.items() for part in ("-D", f"{name}={value}")]
+        self.job_manager, self.task_manager = (
+            Service(
+                folder / f"{name}.log",
+                (scripts / f"{name}.sh", "start-foreground", *flags),
+                os.environ | self.env,
+            )
+            for name in ("jobmanager", "taskmanager")
+        )
+
+    def get(self, path):
+        with suppress(httpx.HTTPError):
+            return httpx.get(self.url + path, trust_env=False, timeout=30).raise_for_status().json()
+        return {}
+
+    async def ready(self):
+        await until(lambda: self.get("/overview").get("taskmanagers"), "Flink")
+
+    @property
+    def running(self):
+        """The ids of the jobs whose every task is running."""
+        jobs = self.get("/jobs/overview").get("jobs", ())
+        return [each["jid"] for each in jobs if each["tasks"]["running"] == each["tasks"]["total"] > 0]
+
+    async def cancel_all(self):
+        for job in self.running:
+            await asyncio.to_thread(httpx.patch, f"{self.url}/jobs/{job}?mode=cancel", trust_env=False)
+        await until(lambda: self.get("/overview").get("slots-available") == 2, "the slots")
+
+    def checkpoints(self, job):
+        return self.get(f"/jobs/{job}/checkpoints").get("counts", {"completed": 0, "restored": 0})
+
+
+class Cluster:
+    def __init__(self, folder, jvm):
+        self.folder, self.kafka, self.flink = folder, Kafka(folder), Flink(folder, jvm)
+
+    async def revive(self):
+        """Start whatever is not running, and wait for it."""
+        for each in (self.kafka, self.flink.job_manager, self.flink.task_manager):
+            if not each.alive:
+                each.start()
+        await self.kafka.ready()
+        await self.flink.ready()
+
+    async def submit(self, *options, **settings):
+        """`wicketbot cluster process`. Returns what it printed, once the job runs."""
+        await self.revive()
+        connector = next((JARS / "connector").iterdir())
+        env = environment(self.folder / "home", flink_connector=connector, **settings) | self.flink.env
+        command = (*COMMAND, "cluster", "process", *map(str, options))
+        done = await asyncio.to_thread(
+            subprocess.run,
+            command,
+            env=env,
+            cwd=self.folder,
+            capture_output=True,
+            text=True,
+            timeout=PATIENCE,
+        )
+        assert done.returncode == 0, done.stderr
+        await until(lambda: any(job in done.stdout for job in self.flink.running), "the job to run")
+        return done.stdout
+
+
+@contextmanager
+def running_cluster(folder, jvm=LIGHT_JVM):
+    if {name for _, name in socket.if_nameindex() if is_up(name)} != {"lo"}:
+        raise RuntimeError(
+            "this needs a network with only loopback: use `make test-cluster` or `make bench-cluster`"
+        )
+    cluster = Cluster(folder, jvm)
+    try:
+        yield cluster
+    finally:
+        for each in (cluster.flink.task_manager, cluster.flink.job_manager, cluster.kafka):
+            each.kill()
+
+
+def is_up(interface):
+    return bool(subprocess.check_output(["ip", "link", "show", "up", "dev", interface]))

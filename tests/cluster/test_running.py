@@ -1,0 +1,122 @@
+"""What fans and operators see of a cluster."""
+
+import asyncio
+import signal
+
+from confluent_kafka import Producer
+
+from core.match import Format
+from core.simulation import simulate
+from tests.cluster.services import until
+from wicketbot.cluster.bus import Bus
+from wicketbot.cluster.messages import DeadLetter, Topic
+from wicketbot.cluster.settings import ClusterSettings
+
+
+def a_wicket(game):
+    return game.bowl_until(lambda ball: ball.dismissals).dismissals[0].player.name
+
+
+def wickets(node, chat):
+    return [line for line in node.heard(chat).splitlines() if "WICKET" in line]
+
+
+async def following(ground, wickets_down=0):
+    game = ground.add(simulate(1, Format.T20))
+    game.toss()
+    for _ in range(wickets_down):
+        a_wicket(game)
+    crawler, node = await ground.crawler_and_node()
+    chat = node.chat.group(1)
+    assert (await node.ask(chat, "/follow IND-AUS")).startswith("Following India v Australia")
+    return crawler, node, game, chat
+
+
+async def hears(node, chat, name):
+    await until(lambda: any(name in line for line in wickets(node, chat)), f"the wicket of {name}")
+
+
+async def test_a_node_answers_lookups_of_a_match_that_nobody_follows(ground):
+    game = ground.add(simulate(1, Format.T20))
+    runs = sum(ball.runs for ball in game.bowl(40))
+    _, node = await ground.crawler_and_node()
+    single = await ground.single_process()
+    chat = node.chat.group(1)
+    assert f" {runs}/" in await node.ask(chat, "/score IND-AUS")
+    for command in ("/matches", "/score", "/scorecard", "/predict"):
+        assert await node.ask(chat, command) == await single.ask(chat, command)
+
+
+async def test_a_new_follower_gets_no_backlog_even_on_a_node_that_joins_late(ground):
+    _, node, game, chat = await following(ground, wickets_down=2)
+    await hears(node, chat, a_wicket(game))
+    other = await ground.node("other")
+    await other.ask(chat, "/follow India")
+    name = a_wicket(game)
+    await hears(node, chat, name)
+    await hears(other, chat, name)
+    assert (len(wickets(node, chat)), len(wickets(other, chat))) == (2, 1)
+
+
+async def test_a_crawler_that_was_relieved_while_frozen_stands_down_and_undoes_no_correction(ground):
+    first, node, game, chat = await following(ground)
+    second = await ground.crawler("second")
+    await hears(node, chat, a_wicket(game))
+    old = await until(lambda: next((each for each in (first, second) if each.on_duty), None), "duty")
+    new = second if old is first else first
+    old.signal(signal.SIGSTOP)
+    await until(lambda: new.on_duty, "the takeover")
+    game.rewrite(-1, dismissals=())
+    await until(lambda: "Correction" in node.heard(chat), "the correction")
+    old.signal(signal.SIGCONT)
+    await until(lambda: "Relieved" in old.output, "the old crawler to stand down")
+    await hears(node, chat, a_wicket(game))
+    changes = [change for key, _, change, _ in node.alerts()[game.id] if ":wicket:" in key]
+    assert changes == ["raise", "retract", "amend", "raise"]
+
+
+async def test_a_crawler_that_is_told_to_stop_hands_over_and_exits_cleanly(ground):
+    first, node, game, chat = await following(ground)
+    first.signal(signal.SIGTERM)
+    await ground.crawler("second")
+    await hears(node, chat, a_wicket(game))
+    node.signal(signal.SIGTERM)
+    await until(lambda: not (first.alive or node.alive), "both to exit")
+    assert (first.exit_code, node.exit_code) == (0, 0)
+    assert "Traceback" not in first.output + node.output
+
+
+async def test_unreadable_messages_go_to_the_dead_letters_and_stall_nothing(ground):
+    _, node, game, chat = await following(ground)
+    bus, dead = Bus(ClusterSettings.model_construct()), []
+
+    async def keep(letter, origin):
+        dead.append((letter.topic, letter.excerpt))
+
+    reading = asyncio.create_task(bus.read(Topic.DEAD_LETTERS, DeadLetter, keep))
+    producer = Producer({"bootstrap.servers": "127.0.0.1:9092"})
+    sent = [
+        (topic.under("wicketbot"), value)
+        for topic in (Topic.REQUESTS, Topic.BOARD, Topic.UPDATES, Topic.EVENTS)
+        for value in (b"\xff not JSON", b'{"schema": "reading.v2"}')
+    ]
+    for topic, value in sent:
+        producer.produce(topic, value, game.id)
+    producer.flush()
+    await hears(node, chat, a_wicket(game))
+    await until(lambda: set(sent) <= set(dead), "the dead letters")
+    reading.cancel()
+
+
+async def test_submitting_twice_leaves_one_job(ground, cluster):
+    await until(lambda: cluster.flink.running, "the job")
+    assert "already running" in await cluster.submit()
+    assert len(cluster.flink.running) == 1
+
+
+async def test_a_job_that_starts_afresh_in_mid_match_repeats_nothing(ground, cluster):
+    _, node, game, chat = await following(ground)
+    await hears(node, chat, a_wicket(game))
+    assert "Submitted" in await cluster.submit("--replace", "--parallelism", 2)
+    await hears(node, chat, a_wicket(game))
+    assert len(wickets(node, chat)) == 2

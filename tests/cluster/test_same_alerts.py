@@ -1,0 +1,149 @@
+"""The cluster against the single process, both reading one feed."""
+
+import asyncio
+from contextlib import suppress
+from math import ceil
+
+from core.feeds.espn import EspnFeed
+from core.match import Format
+from core.simulation import simulate
+from tests.cluster.services import until
+from tests.shared_data import SHARED, real_match
+
+REAL = (
+    *(1359531, 1324652, 1327272, 1347472, 1462174, 1381218, 1473483, 1341235),  # T20
+    *(1473469, 1460841),  # a super over, and a chase that rain cut short
+    *(1415120, 1319712, 1340847, 1384402, 1377005, 1302349),  # one-day
+    *(1471069, 1471031, 1355624),  # The Hundred
+    1348652,  # a Test
+)
+SPELLS = 5  # to an innings
+
+
+def twenty_matches():
+    if SHARED.is_dir():
+        return [real_match(each) for each in REAL]
+    shapes = (Format.T20, Format.ONE_DAY, Format.T20, Format.HUNDRED)
+    return [simulate(seed, shapes[seed % len(shapes)]) for seed in range(20)]
+
+
+class Day:
+    """Twenty matches, each followed by a chat of each bot, and played a spell at a time.
+
+    What is said depends on whether the list or the commentary shows a thing first, so the list is held back
+    until both bots have the balls.
+    """
+
+    def __init__(self, ground):
+        self._espn, self._bots, self._chats = ground.espn, (), {}
+        self.games = [ground.add(each) for each in twenty_matches()]
+
+    async def begin(self, single, node):
+        self._bots = single, node
+        self._chats = {game: single.chat.group(number) for number, game in enumerate(self.games, 1)}
+        for bot in self._bots:
+            replies = (bot.ask(chat, f"/follow match:{game.id}") for game, chat in self._chats.items())
+            assert {each.split()[0] for each in await asyncio.gather(*replies)} == {"Following"}
+        await self._settle()
+        for game in self.games:
+            game.toss()
+        await self._settle()
+        await self._until(lambda bot, game: len(bot.state(game).lineups) == 2, "the team sheets")
+
+    def bowl(self, games):
+        for game in (each for each in games if each.left):
+            number = game.balls[game.bowled].innings
+            innings = [index for index, ball in enumerate(game.balls) if ball.innings == number]
+            spell = max(ceil(len(innings) / SPELLS), 12)
+            game.list_lag += len(game.bowl(min(spell, innings[-1] + 1 - game.bowled)))
+
+    async def catch_up(self):
+        await self._until(lambda bot, game: bot.has_every_ball(game), "the balls")
+        for game in self.games:
+            game.list_lag = 0
+            if not game.left:
+                game.finish()
+        await self._settle()
+
+    async def play(self, spells=1000):
+        for _ in range(spells):
+            if any(game.left for game in self.games):
+                self.bowl(self.games)
+                await self.catch_up()
+
+    async def _settle(self):
+        feed = EspnFeed(self._espn.url)
+        listed = {each.fixture.id: each for each in await feed.matches()}
+        await feed.close()
+
+        def agrees(bot, game):
+            state, wanted = bot.state(game), listed[game.id]
+            return state and (state.status, state.scores) == (wanted.status, wanted.scores)
+
+        await self._until(agrees, "the list")
+
+    async def _until(self, condition, what):
+        for number, bot in enumerate(self._bots):
+            for game in self.games:
+                await until(lambda b=bot, g=game: condition(b, g), f"{what} of {game.id} in bot {number}")
+
+    async def assert_same_alerts(self):
+        single, node = self._bots
+        expected, delivered = single.alerts(), node.alerts()
+        for game, chat in self._chats.items():
+            assert delivered[game.id] == expected[game.id]
+            # A chat that is behind skips scores and gets several alerts at once, so lines are compared.
+            headlines = {content.lines[0] for *_, content in expected[game.id] if not content.replaceable}
+            result = next(content.lines[0] for key, *_, content in expected[game.id] if ":result" in key)
+
+            def told(bot, chat=chat, headlines=headlines):
+                return [line for line in bot.heard(chat).splitlines() if line in headlines]
+
+            with suppress(TimeoutError):
+                await until(
+                    lambda r=result, t=told: r in t(node) and t(node) == t(single), "the last messages"
+                )
+            assert result in told(node)
+            assert told(node) == told(single)
+            wickets = sum(each.score.wickets for each in game.match.innings)
+            assert sum("WICKET" in line for line in told(node)) == wickets
+        assert not node.chat.violations
+
+
+async def test_twenty_matches_at_once_give_the_alerts_of_the_single_process(ground):
+    day = Day(ground)
+    _, node = await ground.crawler_and_node()
+    await day.begin(await ground.single_process(), node)
+    await day.play()
+    await day.assert_same_alerts()
+
+
+async def test_the_alerts_are_the_same_though_each_part_is_killed_in_mid_match(ground, cluster):
+    day = Day(ground)
+    first, node = await ground.crawler_and_node()
+    second = await ground.crawler("second")
+    await day.begin(await ground.single_process(), node)
+    await day.play(spells=1)
+    (job,) = cluster.flink.running
+    before = cluster.flink.checkpoints(job)
+    await until(lambda: cluster.flink.checkpoints(job)["completed"] > before["completed"], "a checkpoint")
+    await day.play(spells=1)
+
+    def on_duty():
+        return next((each for each in (first, second) if each.on_duty), None)
+
+    for choose in (lambda: cluster.flink.task_manager, lambda: cluster.kafka, on_duty, lambda: node):
+        # Half of the matches have balls on their way as it dies, and the rest are bowled while it is dead.
+        early, late = day.games[::2], day.games[1::2]
+        victim = await until(choose, "a crawler on duty")
+        day.bowl(early)
+        await until(lambda early=early: any(map(node.has_every_ball, early)), "the first balls")
+        victim.kill()
+        day.bowl(late)
+        await until(lambda late=late: all(each.bowled - 1 in each.served for each in late), "a poll")
+        victim.start()
+        await day.catch_up()
+
+    await day.play()
+    await day.assert_same_alerts()
+    assert cluster.flink.checkpoints(job)["restored"] > before["restored"]

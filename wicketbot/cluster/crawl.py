@@ -1,0 +1,159 @@
+"""`wicketbot cluster crawl`: poll the feed while on duty, and otherwise stand by."""
+
+import asyncio
+import logging
+from collections.abc import Iterable
+from contextlib import AsyncExitStack, suppress
+from datetime import UTC
+from functools import partial
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+from core.clock import Clock, wait_for
+from core.errors import StorageError
+from core.feeds.espn import EspnFeed
+from core.feeds.feed import Feed
+from core.tracker import Tracker
+from wicketbot import history_sync
+from wicketbot.cluster.bus import Bus
+from wicketbot.cluster.duty import Duty
+from wicketbot.cluster.logbook import Logbook
+from wicketbot.cluster.messages import Ask, Board, Origin, Pulse, Skimmed, Topic, Wants
+from wicketbot.cluster.settings import ClusterSettings
+from wicketbot.cluster.shift import PROBE, Shift
+from wicketbot.health import serve_health
+from wicketbot.knowledge import Knowledge
+from wicketbot.monitor import Monitor
+from wicketbot.serve import stop_signal
+
+log = logging.getLogger(__name__)
+
+PULSES_TO_TAKE_OVER = 5
+PROBE_SECONDS = 20
+PROBES_TO_REPORT = 3
+
+
+class Crawler:
+    def __init__(
+        self, settings: ClusterSettings, bus: Bus, feed: Feed, knowledge: Knowledge, monitor: Monitor
+    ) -> None:
+        self._settings, self._bus, self._monitor = settings, bus, monitor
+        self._clock = clock = Clock()
+        self._duty, self._logbook = Duty(clock, settings.takeover_seconds), Logbook(clock)
+        self._tracker = partial(
+            Tracker,
+            *(feed, knowledge.context, self._logbook, clock, settings.poll_seconds),
+            *(monitor.report, knowledge.learn),
+        )
+        self._shift: Shift | None = None
+        self._duty_changed = asyncio.Event()
+        self._probed_at = self._flink_heard_at = clock.monotonic()
+        monitor.matches.set_function(lambda: self._shift.tracker.tracked if self._shift else 0)
+
+    async def run(self, scheduler: AsyncIOScheduler) -> None:
+        caught_up = requests, board, events = asyncio.Event(), asyncio.Event(), asyncio.Event()
+        jobs = (
+            self._bus.read(Topic.REQUESTS, Wants | Ask, self._on_request, caught_up=requests),
+            self._bus.read(Topic.BOARD, Pulse | Board, self._on_board, caught_up=board),
+            self._bus.read(Topic.EVENTS, Skimmed, self._on_progress, caught_up=events),
+            self._keep_watch(scheduler, caught_up),
+        )
+        tasks = [asyncio.create_task(each) for each in jobs]
+        try:
+            await asyncio.gather(*tasks)
+        finally:
+            for task in tasks:
+                task.cancel()
+            if shift := self._shift:
+                await shift.stop()
+                with suppress(StorageError):
+                    self._bus.send(Topic.BOARD, "pulse", Pulse(shift.epoch, leaving=True))
+
+    async def _keep_watch(self, scheduler: AsyncIOScheduler, caught_up: Iterable[asyncio.Event]) -> None:
+        for each in caught_up:
+            await each.wait()
+        log.info("Standing by")
+        while True:
+            self._duty_changed.clear()
+            self._logbook.prune()
+            self._duty.claim_if_vacant()
+            await self._change_shift(scheduler)
+            with suppress(StorageError):  # Kafka is away, which the silence of the pulses shows
+                if self._shift:
+                    self._on_duty(self._shift)
+                elif self._duty.claimed:
+                    self._bus.send(Topic.BOARD, "pulse", Pulse(self._duty.claimed))
+            await wait_for(self._duty_changed, self._settings.takeover_seconds / PULSES_TO_TAKE_OVER)
+            unheard = self._duty.claimed and self._duty.vacant
+            self._monitor.report("kafka", "it does not answer" if unheard else None)
+
+    async def _change_shift(self, scheduler: AsyncIOScheduler) -> None:
+        if (shift := self._shift) and shift.epoch != self._duty.epoch:
+            self._shift = None
+            await shift.stop()
+            self._logbook.forget_own()
+            for part in list(self._monitor.problems):
+                self._monitor.report(part, None)
+            log.info("Relieved by another crawler, and standing by")
+        if not self._shift and (epoch := self._duty.epoch):
+            self._shift = Shift(epoch, self._bus, self._clock, self._settings.poll_seconds, self._tracker)
+            self._shift.tracker.start(scheduler)
+            self._flink_heard_at = self._clock.monotonic()
+            log.info("On duty, with epoch %d", epoch)
+
+    def _on_duty(self, shift: Shift) -> None:
+        now = self._clock.monotonic()
+        shift.pulse(self._monitor.problems)
+        if self._logbook.follows_players():
+            shift.scout()
+        if now - self._probed_at >= PROBE_SECONDS:
+            self._probed_at = now
+            shift.probe()
+        if self._duty.vacant:
+            self._flink_heard_at = now  # without Kafka, there is no telling
+        else:
+            silent = now - self._flink_heard_at > PROBE_SECONDS * PROBES_TO_REPORT
+            self._monitor.report(
+                "flink", "the job does not answer, so alerts are held up" if silent else None
+            )
+
+    async def _on_request(self, request: Wants | Ask, origin: Origin) -> None:
+        if isinstance(request, Wants):
+            self._logbook.want(request)
+            if self._shift:
+                self._shift.tracker.wake()
+        elif self._shift:
+            self._shift.take(request, self._monitor.problems)
+
+    async def _on_board(self, message: Pulse | Board, origin: Origin) -> None:
+        if isinstance(message, Pulse):
+            before = self._duty.epoch
+            self._duty.hear(message)
+            if self._duty.epoch != before or message.leaving:
+                self._duty_changed.set()
+
+    async def _on_progress(self, progress: Skimmed, origin: Origin) -> None:
+        self._logbook.note(progress)
+        if progress.match == PROBE:
+            self._flink_heard_at = self._clock.monotonic()
+
+
+async def crawl(settings: ClusterSettings) -> None:
+    bus, monitor = Bus(settings), Monitor(settings.secrets)
+    stopped = stop_signal()
+    async with AsyncExitStack() as stack:
+        stack.callback(bus.close)
+        knowledge = Knowledge(settings.home)
+        stack.callback(knowledge.close)
+        feed = EspnFeed(settings.espn_url, settings.contact_url)
+        stack.push_async_callback(feed.close)
+        await stack.enter_async_context(serve_health(monitor, settings.health_port, settings.home))
+        scheduler = AsyncIOScheduler(timezone=UTC)
+        stack.push_async_callback(history_sync.schedule(scheduler, settings, log.warning).stop)
+        scheduler.start()
+        stack.callback(scheduler.shutdown, wait=False)
+        running = asyncio.create_task(Crawler(settings, bus, feed, knowledge, monitor).run(scheduler))
+        stopped.add_done_callback(lambda _: running.cancel())
+        with suppress(asyncio.CancelledError):
+            await running
+    log.info("Stopped")

@@ -1,0 +1,105 @@
+"""The Flink job: readings in from Kafka, `step` with state keyed by match, progress out to Kafka."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from pyflink.common import Configuration, Row, Time, Types
+from pyflink.datastream import KeyedProcessFunction, RuntimeContext, StreamExecutionEnvironment
+from pyflink.datastream.state import StateTtlConfig, ValueStateDescriptor
+from pyflink.table import DataTypes, Schema, StreamTableEnvironment, TableDescriptor
+
+from predictor.load import load_forecaster
+from wicketbot.cluster.messages import MAX_BYTES, Origin, Topic
+from wicketbot.cluster.processor import Processor
+
+KEPT_DAYS = 30  # longer than Kafka keeps a state that a crawler might go on from
+
+_FLINK = {
+    "execution.checkpointing.interval": "10 s",
+    "execution.checkpointing.tolerable-failed-checkpoints": "10",
+    "restart-strategy.type": "exponential-delay",
+    "restart-strategy.exponential-delay.max-backoff": "10 s",
+    # Left alone, these two hold each ball back for most of a second.
+    "python.fn-execution.bundle.time": "10",
+    "execution.buffer-timeout.interval": "2 ms",
+}
+_SINK = {
+    # Exactly-once would hold each alert until the next checkpoint. The nodes drop repeats instead.
+    "sink.delivery-guarantee": "at-least-once",
+    "properties.enable.idempotence": "true",
+    "properties.delivery.timeout.ms": str(2**31 - 1),  # one given up would leave a gap
+    "properties.linger.ms": "0",
+    "properties.compression.type": "lz4",
+    "properties.max.request.size": str(MAX_BYTES),
+}
+_BYTES = Types.PRIMITIVE_ARRAY(Types.BYTE())
+
+
+class Step(KeyedProcessFunction):  # type: ignore[misc]
+    def __init__(self, prefix: str, home: Path) -> None:
+        self._prefix, self._home = prefix, home
+
+    def open(self, runtime_context: RuntimeContext) -> None:
+        descriptor = ValueStateDescriptor("match", _BYTES)
+        descriptor.enable_time_to_live(StateTtlConfig.new_builder(Time.days(KEPT_DAYS)).build())
+        self._held = runtime_context.get_state(descriptor)
+        self._processor = Processor(load_forecaster(self._home))
+
+    def process_element(self, value: Row, ctx: KeyedProcessFunction.Context) -> Iterator[Row]:
+        key, body, partition, offset = value
+        origin = Origin(Topic.UPDATES.under(self._prefix), partition, offset)
+        outcome = self._processor.process(key or "", bytes(body or b""), origin, self._held.value())
+        if outcome.held:
+            self._held.update(outcome.held)
+        if outcome.message:
+            yield Row(key or "", outcome.message, outcome.topic.under(self._prefix))
+
+
+def _kafka(servers: str, topics: list[str], more: dict[str, str], **metadata: object) -> TableDescriptor:
+    """The Table API's connector, since the DataStream one cannot write a key from Python."""
+    schema = Schema.new_builder().column("key", DataTypes.STRING()).column("body", DataTypes.BYTES())
+    for name, kind in metadata.items():
+        schema.column_by_metadata(name, kind)
+    table = TableDescriptor.for_connector("kafka").schema(schema.build())
+    options = {
+        "topic": ";".join(topics),
+        "properties.bootstrap.servers": servers,
+        "key.format": "raw",
+        "key.fields": "key",
+        "value.format": "raw",
+        "value.fields-include": "EXCEPT_KEY",
+    }
+    for name, each in (options | more).items():
+        table.option(name, each)
+    return table.build()
+
+
+def main(servers: str, prefix: str, home: str) -> None:
+    config = Configuration()
+    for name, each in _FLINK.items():
+        config.set_string(name, each)
+    tables = StreamTableEnvironment.create(StreamExecutionEnvironment.get_execution_environment(config))
+    # With no checkpoint to go on from, reading everything again rebuilds the same states.
+    from_the_start = {"scan.startup.mode": "earliest-offset"}
+    source = _kafka(
+        servers,
+        [Topic.UPDATES.under(prefix)],
+        from_the_start,
+        partition=DataTypes.INT(),
+        offset=DataTypes.BIGINT(),
+    )
+    outputs = [each.under(prefix) for each in (Topic.EVENTS, Topic.DEAD_LETTERS)]
+    rows = Types.ROW_NAMED(["key", "body", "topic"], [Types.STRING(), _BYTES, Types.STRING()])
+    stepped = (
+        tables.to_data_stream(tables.from_descriptor(source))
+        .key_by(lambda row: row[0] or "", Types.STRING())
+        .process(Step(prefix, Path(home)), rows)
+        .name("step")
+        .uid("step")
+    )
+    tables.from_data_stream(stepped).execute_insert(_kafka(servers, outputs, _SINK, topic=DataTypes.STRING()))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

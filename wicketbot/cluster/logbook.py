@@ -1,0 +1,72 @@
+"""The crawler's journal: what the nodes follow, and the state to read each match on from."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+import msgspec
+
+from core.clock import Clock
+from core.events import Event
+from core.journal import Saved
+from core.match import Fixture, Lineups
+from core.state import MatchState
+from core.tracker.tracker import LOST_SECONDS
+from wicketbot.cluster.messages import UNREADABLE, Skimmed, Wants
+
+_STATE = msgspec.json.Decoder(MatchState)
+
+
+class Logbook:
+    """The crawler steps each match for itself, only to know what to read next. The events are Flink's.
+
+    On taking over it goes on from Flink's state, which is never ahead of the updates in Kafka.
+    """
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._wants: dict[str, Wants] = {}
+        self._processed: dict[str, Skimmed] = {}
+        self._own: dict[str, Saved] = {}
+
+    def want(self, wants: Wants) -> None:
+        self._wants[wants.node] = wants
+
+    def note(self, progress: Skimmed) -> None:
+        held = self._processed.get(progress.match)
+        if progress.state and not (held and held.stamp >= progress.stamp):
+            self._processed[progress.match] = progress
+
+    def forget_own(self) -> None:
+        self._own.clear()
+
+    def prune(self) -> None:
+        oldest = self._clock.now() - LOST_SECONDS
+        self._wants = {key: each for key, each in self._wants.items() if each.at > oldest}
+        self._processed = {key: each for key, each in self._processed.items() if each.at > oldest}
+        self._own = {key: each for key, each in self._own.items() if each.at > oldest}
+
+    def has_follows(self) -> bool:
+        return any(each.anything for each in self._wants.values())
+
+    def follows_players(self) -> bool:
+        return any(each.players for each in self._wants.values())
+
+    def is_followed(self, fixture: Fixture, lineups: Lineups) -> bool:
+        return any(fixture.id in each.matches for each in self._wants.values())
+
+    def load(self, match: str) -> Saved | None:
+        if match not in self._own and (progress := self._processed.get(match)):
+            with suppress(*UNREADABLE):  # then the match is read from its first ball
+                return Saved(_STATE.decode(progress.state), progress.at)
+        return self._own.get(match)
+
+    def unfinished(self) -> list[Saved]:
+        return [each for each in self._wanted() if not each.state.finished]
+
+    def _wanted(self) -> Iterator[Saved]:
+        return filter(
+            None, map(self.load, {match for each in self._wants.values() for match in each.matches})
+        )
+
+    def commit(self, state: MatchState, events: Sequence[Event], *, late: bool) -> None:
+        self._own[state.fixture.id] = Saved(state, self._clock.now())

@@ -1,0 +1,143 @@
+"""The topics, and the JSON on them. Fields may be added to a version; any other change needs a new one."""
+
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Raw
+
+from core.events import Event
+from core.match import Delivery, Lineups, Update, Value
+from core.records import EMPTY, RecordBook
+from core.state import MatchState
+
+MAX_BYTES = 16 * 2**20  # the first reading of a Test on its last day is about 2 MB
+_EXCERPT_BYTES = 64 * 2**10
+
+# What decoding raises for bytes that are not the message that was expected.
+UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
+
+
+class Topic(StrEnum):
+    REQUESTS = "requests"
+    BOARD = "board"
+    UPDATES = "updates"
+    EVENTS = "events"
+    DEAD_LETTERS = "dead-letters"
+
+    def under(self, prefix: str) -> str:
+        return f"{prefix}.{self}"
+
+
+class Stamp(NamedTuple):
+    """Puts a match's messages in order. Each crawler that takes over has a higher epoch."""
+
+    epoch: int
+    serial: int
+
+
+class Message(Value, frozen=True, tag_field="schema"):
+    pass
+
+
+class Wants(Message, frozen=True, tag="wants.v1"):
+    """What one delivery node's chats follow. It replaces that node's last."""
+
+    node: str
+    at: float
+    anything: bool = False
+    players: bool = False
+    matches: frozenset[str] = frozenset()
+
+
+class Subject(StrEnum):
+    LIST = "list"
+    LINEUPS = "lineups"
+    MATCH = "match"
+
+
+class Ask(Message, frozen=True, tag="ask.v1"):
+    """A chat has looked something up, and its node would like it fresh."""
+
+    id: str
+    about: Subject
+    match: str = ""
+
+
+class Answer(Value, frozen=True):
+    ask: str
+    answered_at: float | None = None  # when the feed last answered for the match
+    stale: bool = False
+
+
+class Pulse(Message, frozen=True, tag="pulse.v1"):
+    """The crawler on duty is alive."""
+
+    epoch: int
+    listed_at: float | None = None  # when the feed last gave its list
+    failing: bool = False
+    problems: dict[str, str] = {}  # noqa: RUF012 - by part
+    answers: tuple[str, ...] = ()  # asks that the latest board meets
+    leaving: bool = False
+
+
+class Board(Message, frozen=True, tag="board.v1"):
+    epoch: int
+    listed: tuple[Update, ...] = ()
+    lineups: dict[str, Lineups] = {}  # noqa: RUF012 - by match
+
+
+class Reading(Message, frozen=True, tag="reading.v1"):
+    """One look at a match. With no update, it only calls for the match's state."""
+
+    match: str
+    stamp: Stamp
+    at: float
+    update: Update | None = None
+    book: RecordBook = EMPTY
+    late: bool = False  # the first look after an outage
+    silent: bool = False  # it ended while nobody was listening
+    answer: Answer | None = None
+
+
+class _Stamped(Message, frozen=True):
+    match: str
+    stamp: Stamp  # of the reading
+    at: float  # when the feed was last read for it
+
+
+class Progress(_Stamped, frozen=True, tag="progress.v1"):
+    """A match's state after a reading, and the events that led to it."""
+
+    state: MatchState | None = None
+    events: tuple[Event, ...] = ()
+    deliveries: tuple[Delivery, ...] = ()  # the reading's, if they outrun the state's window
+    late: bool = False
+    answer: Answer | None = None
+
+
+class Skimmed(_Stamped, frozen=True, tag="progress.v1"):
+    """`Progress` for a reader that wants few of the states, and so decodes them later."""
+
+    state: Raw = Raw()
+
+
+class DeadLetter(Message, frozen=True, tag="dead-letter.v1"):
+    topic: str
+    partition: int
+    offset: int
+    error: str
+    excerpt: bytes  # the start of the message
+
+
+class Origin(NamedTuple):
+    topic: str
+    partition: int
+    offset: int
+
+    def dead_letter(self, value: bytes, error: Exception) -> DeadLetter:
+        return DeadLetter(*self, f"{type(error).__name__}: {error}"[:1000], value[:_EXCERPT_BYTES])
+
+
+def json_schema() -> dict[str, Any]:
+    return msgspec.json.schema(Wants | Ask | Pulse | Board | Reading | Progress | DeadLetter)

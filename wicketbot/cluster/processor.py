@@ -1,0 +1,80 @@
+"""What the Flink job does with one message. It needs no Flink, so it can be tested without."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import msgspec
+
+from core.context import MatchContext
+from core.engine import step
+from core.events import Event
+from core.forecast import Forecaster, MatchModel
+from core.match import Fixture, Lineups, Toss, Value
+from core.state import MatchState
+from wicketbot.cluster.messages import Origin, Progress, Reading, Stamp, Topic
+
+MODELS_KEPT = 256
+
+
+class Held(Value, frozen=True):
+    """One match's keyed state."""
+
+    stamp: Stamp
+    at: float = 0
+    state: MatchState | None = None
+
+
+class Outcome(NamedTuple):
+    held: bytes | None = None  # to keep in place of the last, if it changed
+    topic: Topic = Topic.EVENTS
+    message: bytes | None = None
+
+
+_READING = msgspec.json.Decoder(Reading)
+_HELD = msgspec.msgpack.Decoder(Held)
+_KNOWN = msgspec.msgpack.Decoder(tuple[Fixture, Lineups, Toss | None])
+
+
+class Processor:
+    def __init__(self, forecaster: Forecaster) -> None:
+        self._forecaster = forecaster
+        self._model = lru_cache(MODELS_KEPT)(self._look_up)
+
+    def process(self, key: str, value: bytes, origin: Origin, held: bytes | None) -> Outcome:
+        """It never raises: Flink would restart, meet the same message, and so hold up every match."""
+        try:
+            reading = _READING.decode(value)
+            if reading.match != key or (reading.update and reading.update.fixture.id != key):
+                raise ValueError(f"the key {key!r} is not the id of the match")
+            return self._advance(reading, _HELD.decode(held) if held else Held(Stamp(0, 0)))
+        except Exception as error:
+            return Outcome(None, Topic.DEAD_LETTERS, msgspec.json.encode(origin.dead_letter(value, error)))
+
+    def _advance(self, reading: Reading, held: Held) -> Outcome:
+        if reading.stamp <= held.stamp:
+            return Outcome()  # a repeat, or from a crawler that has since been relieved
+        state, at, update = held.state, held.at, reading.update
+        events: list[Event] = []
+        if update:
+            toss = update.toss or (state.toss if state else None)
+            model = self._model(msgspec.msgpack.encode((update.fixture, update.lineups, toss)))
+            state, events = step(MatchContext(model, reading.book), state, update)
+            at = reading.at
+        kept = msgspec.msgpack.encode(Held(reading.stamp, at, state))
+        if state == held.state and not reading.answer:
+            return Outcome(kept)
+        balls = update.deliveries if update else ()
+        progress = Progress(
+            reading.match,
+            reading.stamp,
+            at,
+            state,
+            () if reading.silent else tuple(events),
+            balls if balls and state and balls[0].sequence < state.window.first else (),
+            reading.late,
+            reading.answer,
+        )
+        return Outcome(kept, Topic.EVENTS, msgspec.json.encode(progress))
+
+    def _look_up(self, known: bytes) -> MatchModel:
+        return self._forecaster.for_match(*_KNOWN.decode(known))
