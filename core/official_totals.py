@@ -26,6 +26,7 @@ _COLUMNS = {
     "best_bowling": ("bestbowling", "bbi", "bb"),
 }
 _COLUMN_OF = {spelling: column for column, spellings in _COLUMNS.items() for spelling in spellings}
+_SUMS = ("total", "totals", "grandtotal")
 _BLANK = frozenset({"", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan"})
 # A count has no fraction, so "13,985", "13.985" and "13 985" can only be one number.
 _COUNT = re.compile(r"(\d{1,3}(?:[,.'’\s]\d{3})+|\d{1,6})(?:[.,]0{1,2})?")
@@ -89,7 +90,7 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
         filled = {
             key: text for key, text in zip(columns, row, strict=False) if key and text.lower() not in _BLANK
         }
-        is_note = sum(map(bool, row)) == 1 and bool(row[0])
+        is_note = (sum(map(bool, row)) == 1 and bool(row[0])) or name_key(row[0] if row else "") in _SUMS
         if not filled or is_note or _columns(row) == columns:
             continue
         if len(row) > len(header) and (any(row[len(header) :]) or _has_split_number(row)):

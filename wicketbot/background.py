@@ -20,14 +20,16 @@ POLLS_BEFORE_FIRST = 3
 STOP_SECONDS = 5
 _SHARED = {"home", "espn_url", "cricsheet_url", "contact_url", "poll_seconds", "news_defaults"}
 
+Report = Callable[[str, str | None], object]  # the job, and its problem or None when it has gone well
+
 
 class Background:
     """`module` is run as a program that calls `run_job`. `label` names the job to the operator."""
 
-    def __init__(self, module: str, label: str, settings: Settings, report: Callable[[str], object]) -> None:
+    def __init__(self, module: str, label: str, settings: Settings, report: Report) -> None:
         self._module, self._label, self._settings, self._report = module, label, settings, report
         self._process: asyncio.subprocess.Process | None = None
-        self._failing = self._stopped = False
+        self._stopped = False
 
     def repeat(self, scheduler: "AsyncIOScheduler", interval: timedelta) -> None:
         first = datetime.now(UTC) + timedelta(seconds=self._settings.poll_seconds * POLLS_BEFORE_FIRST)
@@ -54,10 +56,11 @@ class Background:
             await self.stop()
             return
         except OSError as error:
-            self._tell(str(error))
+            self._report(self._label, str(error))
             return
         said = errors.decode(errors="replace").strip().splitlines() or [f"exit status {process.returncode}"]
-        self._tell(said[-1].removeprefix("wicketbot: ") if process.returncode and not self._stopped else "")
+        if not self._stopped:
+            self._report(self._label, said[-1].removeprefix("wicketbot: ") if process.returncode else None)
 
     async def stop(self) -> None:
         """End a run that is under way. What it has committed stays, and the next one carries on."""
@@ -70,12 +73,6 @@ class Background:
                 except TimeoutError:
                     process.kill()
                     await process.wait()
-
-    def _tell(self, problem: str) -> None:
-        """The operator hears of trouble once, until a run has gone well again."""
-        if problem and not self._failing:
-            self._report(f"The {self._label} failed, and will be tried again: {problem}")
-        self._failing = bool(problem)
 
 
 def run_job(job: Callable[[Settings], bool | None]) -> None:

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from core.context import MatchContext
+from core.feeds.failover import is_provisional
 from core.match import Delivery, Fixture, Lineups, Toss
 from core.state import MatchState
 from predictor.load import load_forecaster
@@ -22,7 +23,9 @@ class Knowledge:
         return MatchContext(self._forecaster.for_match(fixture, lineups, toss), book)
 
     def learn(self, state: MatchState, deliveries: tuple[Delivery, ...]) -> None:
-        self.history.record_live(state, deliveries, self.people.identify)
+        # A match under a stopgap id would be counted again when it comes under its own.
+        if not is_provisional(state.fixture.id):
+            self.history.record_live(state, deliveries, self.people.identify)
 
     def close(self) -> None:
         self.history.close()

@@ -31,7 +31,7 @@ def read(tmp_path_factory):
         "sep=\t\nRuns\tMat\tPlayer\tDate\tFormat\n13\u00a0985\t298\t V  Kohli \t2/22/25\tODI",
         HEADER + 'V Kohli, ODI, "February 22, 2025", 13985.0\n' + HEADER,
         HEADER + "V Kohli,ODI,22nd Feb 2025,13985,,",
-        HEADER + "V Kohli,ODI,22-Feb-2025,13985",
+        HEADER + "V Kohli,ODI,22-Feb-2025,13985\nTotal,,,13985",
         HEADER + "V Kohli,ODI,45710,13985",
     ],
 )

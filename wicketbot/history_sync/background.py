@@ -1,10 +1,9 @@
 """The scheduled sync."""
 
-from collections.abc import Callable
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from wicketbot.background import Background
+from wicketbot.background import Background, Report
 from wicketbot.settings import Settings
 
 if TYPE_CHECKING:
@@ -14,9 +13,7 @@ if TYPE_CHECKING:
 HOURS_BETWEEN = 3
 
 
-def schedule(
-    scheduler: "AsyncIOScheduler", settings: Settings, report: Callable[[str], object]
-) -> Background:
+def schedule(scheduler: "AsyncIOScheduler", settings: Settings, report: Report) -> Background:
     """Await the result's `stop` when the bot stops."""
     sync = Background("wicketbot.history_sync", "history sync", settings, report)
     if settings.history_sync:
