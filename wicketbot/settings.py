@@ -150,5 +150,6 @@ def _refuse_misspelt(names: list[str], kind: type[Settings]) -> None:
     known = [PREFIX + field.upper() for field in kind.model_fields]
     for name in {each.upper() for each in names}.difference(known):
         for meant in known:
-            if OSA.distance(name, meant) <= 2 or set(meant.split("_")) <= set(name.split("_")):
+            padded = meant.count("_") > 1 and set(meant.split("_")) <= set(name.split("_"))
+            if padded or OSA.distance(name, meant) <= 2:
                 raise WicketbotError(f"there is no setting {name}; did you mean {meant}?")
