@@ -37,8 +37,8 @@ class FeedStore:
     def save(self, links: Sequence[Link], forgotten: Sequence[str]) -> None:
         rows = [(each.fixture.id, msgspec.msgpack.encode(replace(each, changed=False))) for each in links]
         with transaction(self._db):
-            self._db.conn.executemany("REPLACE INTO links VALUES (?, ?)", rows)
             self._db.conn.executemany("DELETE FROM links WHERE match = ?", [(each,) for each in forgotten])
+            self._db.conn.executemany("REPLACE INTO links VALUES (?, ?)", rows)
 
     def used(self, since_day: int) -> int:
         return int(

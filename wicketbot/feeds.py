@@ -59,7 +59,7 @@ async def check_cricbuzz(settings: Settings) -> str:
             await feed.close()
         live = sum(each.status.phase is Phase.LIVE for each in listed)
         left = f"{allowance.left:,} of {quota:,} requests left"
-        return f"Cricbuzz lists {len(listed)} matches, {live} live; {left}"
+        return f"Cricbuzz answers, with {live} live; {left}"
 
 
 def _plan(settings: Settings) -> tuple[str, int]:

@@ -129,14 +129,20 @@ def _status(state: str, text: str, fixture: Fixture, winner: Team | None) -> Sta
     state, summary = state.lower(), plain(text)
     phase = _PHASES.get(state, Phase.LIVE)
     if phase is Phase.OVER:
-        won = _WINNER.search(summary)
-        winner = winner or (side_named(fixture, won[1]) if won else None)
+        winner = winner or _winner_in(summary, fixture)
         return Status(phase, re.sub(r"\bwkt(?=s?\b)", "wicket", summary) or "No result", winner=winner)
     day = _DAY.search(summary)
     pause = None
     if phase is Phase.LIVE and state not in _IN_PLAY:
         pause = _pause_in(state) or _pause_in(summary.lower()) or Pause.DELAY
     return Status(phase, summary, pause, int(day[1]) if day else 0)
+
+
+def _winner_in(summary: str, fixture: Fixture) -> Team | None:
+    if not (won := _WINNER.search(summary)):
+        return None
+    sponsored = (each for each in fixture.teams if won[1].endswith(each.name))
+    return side_named(fixture, won[1]) or next(sponsored, None)
 
 
 def _pause_in(words: str) -> Pause | None:

@@ -56,15 +56,14 @@ class FailoverFeed:
         self._adopted: dict[tuple[str, tuple[int, ...]], Place] = {}
 
     def adopt(self, state: MatchState) -> None:
-        """Learn of a match that was followed with ESPN alone, so that Cricbuzz can take it up at once."""
-        place = Place.read(state.cursor)
+        """Learn of a match that was followed with ESPN alone, or by another crawler, to go on with it."""
+        link, place = self._links.of(state.fixture), Place.read(state.cursor)
+        link.sheets(state.fixture, state.toss, state.lineups)
+        link.deliveries(state.fixture, state.window.balls)
         if not place.told.sequence:
-            link = self._links.of(state.fixture)
-            link.sheets(state.fixture, state.toss, state.lineups)
-            link.deliveries(state.fixture, state.window.balls)
-            self._adopted[state.fixture.id, state.cursor] = place.spliced(Provider.ESPN, state.window.balls)[
-                0
-            ]
+            self._adopted[state.fixture.id, state.cursor], _ = place.spliced(
+                Provider.ESPN, state.window.balls
+            )
 
     async def matches(self, day: date | None = None) -> list[Update]:
         await self._release()

@@ -34,12 +34,21 @@ class Links:
         self._links = {each.fixture.id: each for each in store.load()}
         self._by_view = {view.id: link for link in self._links.values() for view in link.views.values()}
         self._seen: dict[str, float] = {}
+        self._replaced: list[str] = []
 
     def of(self, fixture: Fixture) -> Link:
-        """The link of one of the product's fixtures, be it from before there were links."""
+        """The link of one of the product's fixtures, even one that another process gave its id."""
+        if link := self._links.get(fixture.id):
+            return link
         provider = Provider.CRICBUZZ if is_provisional(fixture.id) else Provider.ESPN
-        self._seen[fixture.id] = self._clock.now()
-        return self._links.get(fixture.id) or self._add(provider, fixture)
+        # It may be here under the other provider's id, but alerts have gone out under this one.
+        rival = self.join(provider, [fixture], add=False).get(fixture.id)
+        link = self._add(provider, fixture)
+        if rival:
+            link.views = rival.views
+            self._by_view |= {view.id: link for view in link.views.values()}
+            self._replaced.append(self._links.pop(rival.fixture.id).fixture.id)
+        return link
 
     def join(self, provider: Provider, views: Iterable[Fixture], *, add: bool = True) -> dict[str, Link]:
         """The links of a provider's fixtures, by its ids. One that has none gets one if `add`."""
@@ -75,10 +84,11 @@ class Links:
             if max(link.fixture.start.timestamp(), self._seen.get(key, 0)) < horizon
         ]
         try:
-            self._store.save(changed, old)
+            self._store.save([each for each in changed if each.fixture.id not in old], old + self._replaced)
         except StorageError as error:
             log.debug("The links between the feeds will be stored later: %s", error)
             return
+        self._replaced = []
         for link in changed:
             link.changed = False
         for key in old:
@@ -87,5 +97,6 @@ class Links:
                 del self._by_view[view.id]
 
     def _add(self, provider: Provider, view: Fixture) -> Link:
+        self._seen[view.id] = self._clock.now()
         link = self._links[view.id] = self._by_view[view.id] = Link(view, {provider: view}, changed=True)
         return link

@@ -6,6 +6,8 @@ from datetime import UTC, datetime
 
 from core.events import Change, Kind
 from core.feeds.failover.seam import Place
+from core.match import Format
+from core.simulation import simulate
 from tests.core.rig import POLL, Rig, standing
 from tests.standins.cricbuzz import KEY, CricbuzzStandIn
 from tests.standins.espn import EspnStandIn
@@ -13,6 +15,11 @@ from wicketbot.feeds import open_feed
 from wicketbot.settings import Settings
 
 ESPN_ID = "1400001"
+T20 = simulate(1, Format.T20)
+BALLS = [ball for innings in T20.innings for ball in innings.deliveries]
+WICKETS = [index for index, ball in enumerate(BALLS, 1) if ball.dismissals]  # deliveries bowled at each
+TAKEN_OVER = ("first feed", "ESPN answered HTTP 502. Cricbuzz has taken over.")
+HANDED_BACK = ("first feed", None)
 
 
 class Both:
@@ -125,6 +132,21 @@ async def running(home, **settings):
         yield rig
         await rig.tracker.stop()
         await rig.feed.close()
+
+
+async def under_way(rig, balls=20):
+    game = await rig.begin(T20)
+    game.bowl(balls)
+    await rig.poll(3)
+    return game
+
+
+async def taken_over(rig, balls=20):
+    game = await under_way(rig, balls)
+    rig.espn.fail()
+    await rig.play(game, 6)
+    assert rig.source == "Cricbuzz"
+    return game
 
 
 async def on_espn_alone(home, match):
