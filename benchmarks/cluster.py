@@ -57,9 +57,8 @@ async def throughput(cluster, parallelism):
     await cluster.submit("--parallelism", parallelism, kafka_prefix=prefix)
     settings = ClusterSettings.model_construct(kafka_prefix=prefix)
     _, *rates = [await play_through(Bus(settings), MATCHES * each) for each in range(1 + ROUNDS)]
-    print(
-        f"Parallelism {parallelism}: {median(rates):,.0f} balls a second ({min(rates):,.0f} to {max(rates):,.0f})"
-    )
+    spread = f"{min(rates):,.0f} to {max(rates):,.0f}"
+    print(f"Parallelism {parallelism}: {median(rates):,.0f} balls a second ({spread})")
     await cluster.flink.cancel_all()
 
 
@@ -79,7 +78,7 @@ async def lag(folder, name, start):
             chat, luck = bot.chat.group(number), Random(number)
             await bot.ask(chat, f"/follow match:{game.id}")
             while len(lags) < WICKETS and any(ball.dismissals for ball in game.balls[game.bowled :]):
-                # Far quicker than play, yet slow enough that Discord's limit for a channel holds nothing back.
+                # Far quicker than play, yet within Discord's limit for a channel.
                 await asyncio.sleep(luck.uniform(3, 9))
                 seen = len(bot.chat.messages[chat])
                 game.bowl_until(lambda ball: ball.dismissals)
@@ -93,9 +92,8 @@ async def lag(folder, name, start):
 
         await asyncio.gather(*(play(*each) for each in enumerate(games, 1)))
     p95 = quantiles(lags, n=20)[-1]
-    print(
-        f"Lag, {name}: median {median(lags):.0f} ms, p95 {p95:.0f} ms, worst {max(lags):.0f} ms, of {len(lags)} wickets"
-    )
+    figures = f"median {median(lags):.0f} ms, p95 {p95:.0f} ms, worst {max(lags):.0f} ms"
+    print(f"Lag, {name}: {figures}, of {len(lags)} wickets")
 
 
 async def measure(cluster, folder):

@@ -68,7 +68,7 @@ class Bot(Service):
 class Ground:
     def __init__(self, folder, **settings):
         self.espn, self._folder = EspnStandIn(), folder
-        self._settings = {"poll_seconds": 0.5, "takeover_seconds": 5} | settings
+        self.settings = {"poll_seconds": 0.5, "takeover_seconds": 5} | settings
         self._stack, self._services = AsyncExitStack(), []
 
     async def __aenter__(self):
@@ -88,7 +88,7 @@ class Ground:
         return self.espn.add(match, id=str(next(_IDS)), start=datetime.now(UTC))
 
     def _parts(self, name, arguments, *standins):
-        env = environment(self._folder / name, *standins, espn_url=self.espn.url, **self._settings)
+        env = environment(self._folder / name, *standins, espn_url=self.espn.url, **self.settings)
         return self._folder / f"{name}.log", (*COMMAND, *arguments), env
 
     async def crawler(self, name="crawler"):

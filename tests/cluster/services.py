@@ -10,10 +10,14 @@ import time
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
+from uuid import uuid4
 
 import httpx
 
 from tests.process import COMMAND, environment
+from wicketbot.cluster.bus import Bus
+from wicketbot.cluster.messages import Answer, Reading, Skimmed, Stamp, Topic
+from wicketbot.cluster.settings import ClusterSettings
 
 JARS = Path(sys.prefix) / "jars"
 PATIENCE = 300  # seconds, for anything at all on a busy machine
@@ -186,7 +190,22 @@ class Cluster:
         )
         assert done.returncode == 0, done.stderr
         await until(lambda: any(job in done.stdout for job in self.flink.running), "the job to run")
+        await warm_up(Bus(ClusterSettings.model_construct(**settings)))
         return done.stdout
+
+
+async def warm_up(bus):
+    """A running job starts its Python workers only when it has something for them."""
+    waiting = {uuid4().hex for _ in range(24)}
+
+    async def take(progress, origin):
+        waiting.discard(progress.match)
+
+    reader = asyncio.create_task(bus.read(Topic.EVENTS, Skimmed, take, offsets=bus.ends[Topic.EVENTS]))
+    for key in waiting:
+        bus.send(Topic.UPDATES, key, Reading(key, Stamp(1, 1), 0, answer=Answer(key)))
+    await until(lambda: not waiting, "the job to answer")
+    reader.cancel()
 
 
 @contextmanager

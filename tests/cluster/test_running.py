@@ -8,6 +8,9 @@ from confluent_kafka import Producer
 from core.match import Format
 from core.simulation import simulate
 from tests.cluster.services import until
+from tests.shared_data import needs_shared, real_match
+from tests.standins.cricbuzz import KEY, CricbuzzStandIn
+from tests.standins.discord import DiscordStandIn
 from wicketbot.cluster.bus import Bus
 from wicketbot.cluster.messages import DeadLetter, Topic
 from wicketbot.cluster.settings import ClusterSettings
@@ -56,6 +59,47 @@ async def test_a_new_follower_gets_no_backlog_even_on_a_node_that_joins_late(gro
     await hears(node, chat, name)
     await hears(other, chat, name)
     assert (len(wickets(node, chat)), len(wickets(other, chat))) == (2, 1)
+
+
+@needs_shared
+async def test_a_chat_that_follows_a_player_hears_of_a_match_that_starts_later(ground):
+    game = ground.add(real_match(1359531))
+    _, node = await ground.crawler_and_node()
+    chat = node.chat.group(1)
+    assert "Following" in await node.ask(chat, "/follow Rohit Sharma")
+    game.toss()
+    await until(lambda: (state := node.state(game)) and state.lineups, "the team sheets")
+    await hears(node, chat, a_wicket(game))
+
+
+async def test_the_operator_hears_that_no_crawler_is_left_and_a_fan_gets_the_last_score(ground):
+    ground.settings["operator_chat"] = f"discord:{(office := DiscordStandIn().group(2))}"
+    crawler, node, _, chat = await following(ground, wickets_down=1)
+    told = len(node.chat.messages[office])
+    crawler.kill()
+    await until(lambda: any("no crawler" in each for each in node.chat.texts(office)[told:]), "the notice")
+    score = await node.ask(chat, "/score")
+    assert "/1" in score
+    assert "not answering" in score
+
+
+async def test_a_crawler_that_takes_over_while_espn_is_down_carries_on_with_cricbuzz(ground):
+    async with CricbuzzStandIn() as cricbuzz:
+        ground.settings |= {
+            "cricbuzz_url": cricbuzz.url,
+            "cricbuzz_key": KEY,
+            "cricbuzz_monthly_quota": 10**9,
+        }
+        first, node, game, chat = await following(ground)
+        await ground.crawler("second")
+        coverage = cricbuzz.add(game.match)
+        await hears(node, chat, a_wicket(game))
+        first.kill()
+        ground.espn.fail()
+        name = a_wicket(game)
+        coverage.bowl(game.bowled)
+        await hears(node, chat, name)
+    assert len(wickets(node, chat)) == 2
 
 
 async def test_a_crawler_that_was_relieved_while_frozen_stands_down_and_undoes_no_correction(ground):

@@ -11,7 +11,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from core.clock import Clock, wait_for
 from core.errors import StorageError
-from core.feeds.espn import EspnFeed
+from core.feeds.failover import FailoverFeed
 from core.feeds.feed import Feed
 from core.tracker import Tracker
 from wicketbot import history_sync
@@ -21,6 +21,7 @@ from wicketbot.cluster.logbook import Logbook
 from wicketbot.cluster.messages import Ask, Board, Origin, Pulse, Skimmed, Topic, Wants
 from wicketbot.cluster.settings import ClusterSettings
 from wicketbot.cluster.shift import PROBE, Shift
+from wicketbot.feeds import open_feed
 from wicketbot.health import serve_health
 from wicketbot.knowledge import Knowledge
 from wicketbot.monitor import Monitor
@@ -37,7 +38,7 @@ class Crawler:
     def __init__(
         self, settings: ClusterSettings, bus: Bus, feed: Feed, knowledge: Knowledge, monitor: Monitor
     ) -> None:
-        self._settings, self._bus, self._monitor = settings, bus, monitor
+        self._settings, self._bus, self._feed, self._monitor = settings, bus, feed, monitor
         self._clock = clock = Clock()
         self._duty, self._logbook = Duty(clock, settings.takeover_seconds), Logbook(clock)
         self._tracker = partial(
@@ -92,10 +93,13 @@ class Crawler:
             self._shift = None
             await shift.stop()
             self._logbook.forget_own()
-            for part in list(self._monitor.problems):
+            for part in ("feed", "flink"):
                 self._monitor.report(part, None)
             log.info("Relieved by another crawler, and standing by")
         if not self._shift and (epoch := self._duty.epoch):
+            if isinstance(self._feed, FailoverFeed):  # it must know the matches by the ids that they have had
+                for saved in self._logbook.unfinished():
+                    self._feed.adopt(saved.state)
             self._shift = Shift(epoch, self._bus, self._clock, self._settings.poll_seconds, self._tracker)
             self._shift.tracker.start(scheduler)
             self._flink_heard_at = self._clock.monotonic()
@@ -145,11 +149,11 @@ async def crawl(settings: ClusterSettings) -> None:
         stack.callback(bus.close)
         knowledge = Knowledge(settings.home)
         stack.callback(knowledge.close)
-        feed = EspnFeed(settings.espn_url, settings.contact_url)
+        feed = open_feed(settings, monitor.report)
         stack.push_async_callback(feed.close)
         await stack.enter_async_context(serve_health(monitor, settings.health_port, settings.home))
         scheduler = AsyncIOScheduler(timezone=UTC)
-        stack.push_async_callback(history_sync.schedule(scheduler, settings, log.warning).stop)
+        stack.push_async_callback(history_sync.schedule(scheduler, settings, monitor.report).stop)
         scheduler.start()
         stack.callback(scheduler.shutdown, wait=False)
         running = asyncio.create_task(Crawler(settings, bus, feed, knowledge, monitor).run(scheduler))

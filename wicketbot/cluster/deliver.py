@@ -201,7 +201,11 @@ class Stream:
 
     def _pass_on_problems(self) -> None:
         """The crawler has no chat to tell the operator in."""
-        problems = {part: each for part, each in self._duty.latest.problems.items() if part != "kafka"}
+        problems = {
+            part if part == "flink" else f"crawler's {part}": each
+            for part, each in self._duty.latest.problems.items()
+            if part != "kafka"  # since the pulse came, that is over
+        }
         if self._duty.vacant:
             problems["cluster"] = "no crawler is heard. Either none is running, or Kafka is down."
         for part in self._reported | problems.keys():
