@@ -11,6 +11,7 @@ from datetime import UTC, datetime, timedelta
 from typing import TYPE_CHECKING
 
 from core.errors import WicketbotError
+from core.feeds.notice import Report
 from wicketbot.settings import Settings
 
 if TYPE_CHECKING:
@@ -19,8 +20,6 @@ if TYPE_CHECKING:
 POLLS_BEFORE_FIRST = 3
 STOP_SECONDS = 5
 _SHARED = {"home", "espn_url", "cricsheet_url", "contact_url", "poll_seconds", "news_defaults"}
-
-Report = Callable[[str, str | None], object]  # the job, and its problem or None when it has gone well
 
 
 class Background:

@@ -90,7 +90,7 @@ class Book:
     def _records(self, scope: Scope, moment: Moment) -> Records | None:
         # The day's other matches count, since there is no telling which of them came first.
         before, values = "scope = ? AND day <= ? AND match != ?", (scope.id, moment.day, moment.match)
-        matches = self._sql(f"SELECT count(*) FROM all_matches WHERE {before}", values).fetchone()[0]
+        matches = self._sql(f"SELECT count(*) FROM all_days WHERE {before}", values).fetchone()[0]
         if matches < MIN_MATCHES:
             return None
 

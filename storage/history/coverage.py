@@ -114,7 +114,7 @@ class Coverage:
         """Whether the history holds all of a competition before that match."""
         if not (seasons := SEASONS.get(scope)):
             return False
-        sql = """SELECT cast(day AS INTEGER), count(*), sum(day <= ? AND match != ?) FROM all_matches
+        sql = """SELECT cast(day AS INTEGER), count(*), sum(day <= ? AND match != ?) FROM all_days
             WHERE scope = ? AND whole GROUP BY 1"""
         rows = self._sql(sql, [start.date().isoformat(), match, scope])
         held = {year: (count, earlier) for year, count, earlier in rows}

@@ -36,10 +36,14 @@ class Views:
         self._db.execute("CREATE TEMP TABLE fresh (match TEXT PRIMARY KEY)")
         for table in _TABLES:
             self._db.execute(f"CREATE TEMP TABLE {_FRESH}{table} AS SELECT * FROM {table} WHERE 0")
-            self._db.execute(
-                f"""CREATE TEMP VIEW all_{table} AS SELECT * FROM {table} WHERE match NOT IN fresh
-                UNION ALL SELECT * FROM {_FRESH}{table}"""
-            )
+            self._merge(f"all_{table}", table, "*")
+        self._merge("all_days", "matches", "scope, day, whole, match")  # for counting from an index alone
+
+    def _merge(self, view: str, table: str, columns: str) -> None:
+        self._db.execute(
+            f"""CREATE TEMP VIEW {view} AS SELECT {columns} FROM {table} WHERE match NOT IN fresh
+            UNION ALL SELECT {columns} FROM {_FRESH}{table}"""
+        )
 
     def pending(self, source: str | None = None) -> dict[str, int]:
         """The latest entry of each match that the views are behind on."""

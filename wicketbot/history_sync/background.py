@@ -3,7 +3,8 @@
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
-from wicketbot.background import Background, Report
+from core.feeds.notice import Report
+from wicketbot.background import Background
 from wicketbot.settings import Settings
 
 if TYPE_CHECKING:
