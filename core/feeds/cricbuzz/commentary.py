@@ -160,7 +160,10 @@ class Commentary:
 
     def _player(self, name: str, source: str, team: Team) -> Player:
         name, cast = plain(name), self._casts[team.id]
-        player = Player(f"{source}:{slug(name)}", name, name)
+        words = name.split()
+        # Middle names come and go from one live score to the next.
+        key = slug(f"{words[0]} {words[-1]}" if source == _NAMED and len(words) > 2 else name)
+        player = Player(f"{source}:{key}", name, name)
         cast.enrol([player])
         return cast.first_seen(player)
 

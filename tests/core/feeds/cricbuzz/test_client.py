@@ -130,3 +130,13 @@ async def test_the_gateways_own_monthly_limit_stops_the_requests(api):
         await api.feed.matches()
     assert len(api.server.requests) == 1
     assert api.notices == ["Cricbuzz says that the plan's monthly quota is used up"]
+
+
+async def test_a_batter_whose_middle_name_comes_and_goes_is_one_player(api):
+    game, listed = await under_way(api, 1)
+    for batter in game.steps[0].batters:
+        batter["name"] = batter["name"].replace(" ", " Middle ")
+    cursor = (await api.feed.balls(listed, ())).cursor
+    game.bowl()
+    balls = (await api.feed.balls(listed, cursor)).deliveries
+    assert len({player.id for ball in balls for player in (ball.batter, ball.non_striker)}) == 2

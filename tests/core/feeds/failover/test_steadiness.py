@@ -179,3 +179,13 @@ async def test_history_leaves_a_match_with_cricbuzzs_id_to_come_in_under_cricinf
     knowledge.close()
     with closing(sqlite3.connect(tmp_path / "history.db")) as history:
         assert history.execute("SELECT DISTINCT match FROM log").fetchall() == [(game.espn.id,)]
+
+
+async def test_a_live_score_that_names_no_ball_changes_no_alert(rig, tmp_path):
+    game = await under_way(rig)
+    game.cricbuzz.tamper = lambda reply: reply | {"miniscore": reply["miniscore"] | {"timestamp": None}}
+    rig.espn.fail()
+    await rig.play(game, game.left, each=3)
+    await rig.end(game)
+    assert_each_once(rig.events)
+    assert told(rig.events) == told(await on_espn_alone(tmp_path, T20))
