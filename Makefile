@@ -22,6 +22,7 @@ lint: .venv/installed-dev
 
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
+	$(if $(ARGS),,$(MAKE) bench-cluster)
 
 $(BIN)/pip:
 	@$(PYTHON) $(NEW_ENOUGH) || { \
@@ -38,3 +39,5 @@ $(BIN)/pip:
 	@echo "Installing wicketbot and its test tools into .venv, which takes a minute the first time"
 	@$(INSTALL) --editable '.[dev]'
 	@touch $@ .venv/installed
+
+include cluster/cluster.mk

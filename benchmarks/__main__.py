@@ -6,12 +6,13 @@ import sys
 from pathlib import Path
 
 HERE = Path(__file__).parent
+ELSEWHERE = ("__main__", "cluster")  # the cluster has an environment of its own: make bench-cluster
 
 
 def main():
     every = [each.name for each in pkgutil.iter_modules([str(HERE)])]
     every = [
-        name for name in every if name != "__main__" and "\ndef main(" in (HERE / f"{name}.py").read_text()
+        name for name in every if name not in ELSEWHERE and "\ndef main(" in (HERE / f"{name}.py").read_text()
     ]
     if unknown := set(sys.argv[1:]) - set(every):
         sys.exit(f"no benchmark called {', '.join(unknown)}; there are: {', '.join(every)}")
