@@ -7,7 +7,7 @@ _FILLER = re.compile(
         (
             r"(where|how|when) to watch|live[- ](cricket )?(stream|telecast|score|update|blog|commentary)",
             r"\btv channel|\btelecast\b|ball[- ]by[- ]ball|full commentary|- commentary|\bscorecards?\b",
-            r"\blive\s*[:|!]|[-–—:|] live$|as it happened|all you need to know",
+            r"\blive\s*[:|!]|[-–—:|] live$|as it happened|\d/\d+ ov\b|all you need to know",
             r"match (prediction|forecast|preview|news|squads)|\bpredictions?, |\bpreview\b|\bdream ?11\b",
             r"fantasy (cricket|tips|xi)|betting (tips|odds)|pitch report|weather (forecast|report|update)",
             r"(predicted|probable|likely) (\w+ )?(playing )?(xis?|11s?)\b|who will win today",

@@ -69,7 +69,7 @@ def _moment(text: str) -> datetime | None:
     year_first = bool(re.match(r"\d{4}\D", text))
     try:
         one, other = (
-            dates.parse(text[:80], default, dayfirst=day_first and not year_first, tzinfos=_zone)
+            dates.parse(text[:80], default=default, dayfirst=day_first and not year_first, tzinfos=_zone)
             for default, day_first in zip(_DEFAULTS, (False, True), strict=True)
         )
     except (ValueError, OverflowError):
@@ -87,12 +87,14 @@ def _zone(name: str | None, offset: int | None) -> int:
 
 
 def _item(cells: dict[str, str]) -> Item:
+    if "headline" not in cells:
+        raise ValueError("has no headline")
     if not (url := clean(cells.get("url", ""))):
         raise ValueError(f"the url {cells.get('url', '')[:40]!r} is not a web address")
     if not (when := cells.get("published") or cells.get("first_seen")):
         raise ValueError("has no time under published or first_seen")
     outlet = one_line(cells.get("outlet", ""), MAX_NAME) or host_of(url)
-    return Item(tidy_headline(cells.get("headline", ""), url, outlet), url, read_time(when), outlet)
+    return Item(tidy_headline(cells["headline"], url, outlet), url, read_time(when), outlet)
 
 
 def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:

@@ -8,8 +8,9 @@ from itertools import pairwise
 from operator import mul
 from typing import NamedTuple
 
+from core.news.gist import SIDE
 from core.news.model import DAY, HOUR, Mention
-from core.news.words import CONCEPT, SIDE, Wording, read_headline
+from core.news.words import CONCEPT, Wording, read_headline
 
 REACH = 3 * DAY  # headlines further apart than this are not compared
 # These two bound the work for each headline, however many there are.
@@ -35,8 +36,8 @@ class Evidence(NamedTuple):
     same_site: float
 
 
-# A logistic regression on the tuning labels; `python -m benchmarks.news` fits it again.
-WEIGHTS = Evidence(-4.24, 5.84, 7.32, -0.82, -0.57, 3.42, 0.34, -1.28, 0.64, -0.8)
+# A logistic regression on the tuning labels; `python -m benchmarks.news_accuracy` fits it again.
+WEIGHTS = Evidence(-4.23, 5.84, 7.31, -0.82, -0.58, 3.4, 0.33, -1.2, 0.63, -0.8)
 
 
 class Weighed(NamedTuple):
@@ -64,7 +65,12 @@ def compare(mentions: Sequence[Mention]) -> Iterator[tuple[int, int, Evidence]]:
                 overlap[earlier] += weight * theirs
             holders.append((later, weight / one.length))
         for earlier in nlargest(NEIGHBOURS, overlap, key=overlap.__getitem__):
-            yield earlier, later, _evidence(weighed[earlier], one)
+            if not _are_different_matches(weighed[earlier].wording, one.wording):
+                yield earlier, later, _evidence(weighed[earlier], one)
+
+
+def _are_different_matches(one: Wording, other: Wording) -> bool:
+    return min(len(one.sides), len(other.sides)) >= 2 and one.sides.isdisjoint(other.sides)
 
 
 def _evidence(one: Weighed, other: Weighed) -> Evidence:

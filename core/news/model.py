@@ -1,6 +1,7 @@
 """What is read from the news sites, and what is made of it."""
 
 from core.match import Value
+from core.news.gist import Gist
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -84,7 +85,7 @@ class Story(Value, frozen=True):
     headline: str
     url: str
     arrivals: tuple[Arrival, ...]  # in order, one for each site
-    terms: frozenset[str]  # what most of its headlines share
+    gist: Gist
     topics: frozenset[str]  # what a fan may ask for it by
     forecast: int = 0  # the sites that it will have reached a week after it began
 

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterable
 
+from core.news.gist import overlap
 from core.news.model import DAY, Story
 
 FRESH = 3 * DAY  # a story that no new site has taken up for this long is off the list
-TRENDING_OUTLETS = 2
 WOMEN = "women"  # the topic of a story that says it is of the women's game
 _HALF_LIFE = DAY
-_ALIKE, _FEWEST_SHARED = 0.75, 3
+_ALIKE = 0.45
 
 
 def side_topic(side: str) -> str:
@@ -28,16 +28,16 @@ def coolest(now: float) -> float:
     return (now - FRESH) / _HALF_LIFE
 
 
-def alike(one: frozenset[str], other: frozenset[str]) -> bool:
-    """Whether two stories with these terms would read as the same one."""
-    return len(one & other) >= max(_FEWEST_SHARED, _ALIKE * min(len(one), len(other)))
+def alike(one: Story, other: Story) -> bool:
+    """Whether a reader would take them for the same story."""
+    return overlap(one.gist, other.gist) >= _ALIKE
 
 
 def distinct(ranked: Iterable[Story], count: int) -> list[Story]:
     """The first `count` that do not repeat one above them."""
     chosen: list[Story] = []
     for story in ranked:
-        if not any(alike(story.terms, each.terms) for each in chosen):
+        if not any(alike(story, each) for each in chosen):
             chosen.append(story)
         if len(chosen) == count:
             break

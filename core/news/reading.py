@@ -16,7 +16,9 @@ from core.news.text import MAX_HEADLINE, MAX_NAME, one_line, tidy_headline
 
 MAX_ITEMS = 300
 MAX_LINKS = 2000
-MAX_TAGS = 100_000  # parsing takes time by the square of how deeply they nest
+# Parsing takes time by the square of how deeply elements nest.
+MAX_TAGS = 50_000
+_MAX_MARKUP = 200_000  # characters of one item
 
 _ROOT = re.compile(rb"<(?:(rss|(?:atom:)?feed|rdf:rdf)|html|!doctype html|body)[\s>]", re.IGNORECASE)
 _FEWEST_WORDS = 5  # in a link's text, for it to be a headline
@@ -29,7 +31,10 @@ def read_page(source: Source, url: str, content: bytes, content_type: str = "") 
         raise FeedError(f"has more than the limit of {MAX_TAGS:,} elements")
     root = _ROOT.search(content)
     if root[1] if root else "xml" in content_type:
-        return _feed(source, url, content, content_type)
+        try:
+            return _feed(source, url, content, content_type)
+        except Exception:  # feedparser lets many kinds through on mangled input
+            raise FeedError("is not a readable feed") from None
     if root or "html" in content_type:
         return _front_page(source, url, content)
     raise FeedError("is neither a feed nor a web page")
@@ -59,17 +64,12 @@ class _Tally:
 
 
 def _feed(source: Source, url: str, content: bytes, content_type: str) -> Page:
-    try:
-        feed = feedparser.parse(
-            BytesIO(content),
-            response_headers={"content-type": content_type or "application/xml"},
-            resolve_relative_uris=False,
-            sanitize_html=False,
-        )
-    except Exception as error:  # the library lets several kinds through on mangled input
-        raise FeedError(f"is not a readable feed ({type(error).__name__})") from None
+    headers = {"content-type": content_type or "application/xml"}
+    feed = feedparser.parse(
+        BytesIO(content), response_headers=headers, resolve_relative_uris=False, sanitize_html=False
+    )
     if not feed.entries and not feed.feed.get("title"):
-        raise FeedError("is not a readable feed")
+        raise ValueError("no title and no items")
     home = clean(feed.feed.get("link", ""), url) or url
     tally, items = _Tally(home, url), []
     for entry in feed.entries[:MAX_ITEMS]:
@@ -99,7 +99,7 @@ def _title(entry: Any) -> str:
 
 
 def _html(markup: str) -> LexborHTMLParser:
-    tree = LexborHTMLParser(markup.encode(errors="replace"))
+    tree = LexborHTMLParser(markup[:_MAX_MARKUP].encode(errors="replace"))
     tree.strip_tags(["script", "style"])
     return tree
 

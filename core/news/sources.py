@@ -44,7 +44,7 @@ def read_opml(path: Path) -> tuple[list[Source], list[str]]:
         raise WicketbotError(f"{path}: not UTF-8 text; save it as UTF-8") from None
     # Readers export OPML that is not well-formed, so it is read as a browser would read it.
     # To a browser the head's <title/> never closes, so the head is left out.
-    outlines = LexborHTMLParser(text.split("</head>", 1)[-1]).css("outline")
+    outlines = LexborHTMLParser(text.split("</head>", 1)[-1].replace("\xa0", " ")).css("outline")
     sources, unusable = {}, []
     for fields in (each.attributes for each in outlines):
         if given := fields.get("xmlurl") or fields.get("htmlurl") or fields.get("url"):

@@ -9,9 +9,9 @@ from typing import NamedTuple
 import snowballstemmer
 
 from core import directory
+from core.news.gist import SIDE
 from core.teams import make_team, slug
 
-SIDE = "@"  # marks a term that is a side's id
 CONCEPT = "#"  # marks a term that stands for a list of like words
 _LONGEST_PHRASE = 4
 _POSSESSIVE = re.compile(r"['’]s\b", re.IGNORECASE)
@@ -38,6 +38,7 @@ def read_headline(headline: str) -> Wording:
     return Wording(terms, sides, bool(_RESULT.search(headline)) and not _REMARK.search(headline))
 
 
+@lru_cache(maxsize=2**18)
 def terms_of(text: str) -> tuple[str, ...]:
     words, phrases, terms = _stems(text), _phrases(), []
     while words:

@@ -8,6 +8,7 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from bots.wording.news import breaking_lines
+from core.feeds.notice import Report
 from core.news.model import HOUR, Story
 from storage.news import News
 from wicketbot.background import Background
@@ -23,7 +24,7 @@ Announce = Callable[[str, tuple[str, ...]], object]
 
 
 class BackgroundCrawl(Background):
-    def __init__(self, settings: Settings, report: Callable[[str], object], announce: Announce) -> None:
+    def __init__(self, settings: Settings, report: Report, announce: Announce) -> None:
         super().__init__("wicketbot.news_sync", "news crawl", settings, report)
         self._announce = announce
 
@@ -39,7 +40,7 @@ class BackgroundCrawl(Background):
 
 
 def schedule(
-    scheduler: "AsyncIOScheduler", settings: Settings, report: Callable[[str], object], announce: Announce
+    scheduler: "AsyncIOScheduler", settings: Settings, report: Report, announce: Announce
 ) -> Background:
     """Await the result's `stop` when the bot stops. `announce` must ignore a key that it has had before."""
     crawl = BackgroundCrawl(settings, report, announce)

@@ -28,7 +28,7 @@ def note_break(news: News, now: float) -> None:
             and now - story.first.at <= NEW_FOR
             and _was_seen_to_spread(news, story)
             and not news.stories.was_announced(story)
-            and not any(alike(story.terms, told.terms) for *_, told in earlier)
+            and not any(alike(story, told) for *_, told in earlier)
         ):
             news.stories.announce(story, now)
             return

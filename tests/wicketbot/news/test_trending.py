@@ -1,0 +1,71 @@
+import time
+
+import pytest
+
+from core.news.model import DAY, HOUR, Item
+
+INDIA = "India drop Opener One for the winter tour"
+WOMEN = "Australia women appoint Spinner Two as captain"
+
+
+def run(room, headline, *hours_ago):
+    room.take(
+        [
+            Item(headline, f"https://o{site}.example/a_b_{len(headline)}?id=1&p=2", at, f"Outlet {site}")
+            for site, at in enumerate((time.time() - each * HOUR for each in hours_ago), 1)
+        ]
+    )
+
+
+@pytest.fixture
+def stories(room):
+    run(room, INDIA, 9, 8, 7)
+    run(room, WOMEN, 2, 1)
+
+
+async def test_each_story_has_its_outlets_its_first_its_trend_and_its_link(stories, anywhere):
+    text = (await anywhere.ask("1", "/trending")).text
+    assert f"1. {INDIA}\n3 outlets · first: Outlet 1, 9 h ago · ▼ fading\n" in text
+    assert f"2. {WOMEN}\n2 outlets · first: Outlet 1, 2 h ago · ▲ rising\n" in text
+    assert f"https://o1.example/a_b_{len(INDIA)}?id=1&p=2" in text
+
+
+@pytest.mark.parametrize(
+    ("typed", "wanted"),
+    [("ind", INDIA), ("India", INDIA), ("aussies", WOMEN), ("aus women", WOMEN), ("spinner two", WOMEN)],
+)
+async def test_a_team_or_a_name_narrows_the_list(stories, on_telegram, typed, wanted):
+    text = (await on_telegram.ask("1", f"/trending {typed}")).text
+    assert [each for each in (INDIA, WOMEN) if each in text] == [wanted]
+
+
+@pytest.mark.parametrize("typed", ["india women", "pakistan", "%", "'; --"])
+async def test_with_no_story_on_it_the_whole_list_is_offered(stories, on_telegram, typed):
+    reply = await on_telegram.ask("1", f"/trending {typed}")
+    assert reply.text.startswith("No story about")
+    assert INDIA in (await on_telegram.press(reply, "All stories")).text
+
+
+async def test_stale_stories_are_not_listed(stories, on_telegram):
+    on_telegram.skip(4 * DAY)
+    assert (await on_telegram.ask("1", "/trending")).text.startswith("No story is spreading")
+
+
+async def test_a_headline_stays_text(room, anywhere):
+    headline = "<b>Opener</b> *One* [retires](now) & more"
+    run(room, headline, 2, 1)
+    assert headline in (await anywhere.ask("1", "/trending")).text
+
+
+async def test_the_longest_headlines_and_links_still_fit_one_message(room, anywhere):
+    now = time.time()
+    room.take(
+        [
+            Item(f"{word}x {word}y {word}z " * 8, f"https://o{n}.example/{word * 300}", now, f"Outlet {n}")
+            for word in ("alpha", "bravo", "delta", "gamma", "omega")
+            for n in range(2)
+        ]
+    )
+    text = (await anywhere.ask("1", "/trending")).text
+    assert "1. " in text
+    assert not text.endswith("…")
