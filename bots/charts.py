@@ -15,13 +15,13 @@ from storage.states import States
 
 log = logging.getLogger(__name__)
 
-_KEPT = 16
+_KEPT = 128  # more than there are matches at once, or a backlog would draw each again and again
 
 
 def _draw(state: MatchState, key: str) -> Picture | None:
-    from bots.chart import draw  # matplotlib takes a second and tens of MB to load
-
     try:
+        from bots.chart import draw  # matplotlib takes a second and tens of MB to load
+
         return Picture(key, draw(state), f"{versus(state.fixture)}: runs scored against the forecasts")
     except Exception:
         log.exception("cannot draw the chart of match %s", state.fixture.id)

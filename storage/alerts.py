@@ -5,7 +5,7 @@ select. So committing an alert costs the same for one chat as for a hundred thou
 """
 
 import json
-from collections import defaultdict
+import math
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
@@ -20,7 +20,7 @@ from storage.chats import PLAYER, Chat, read_preferences
 from storage.database import transaction
 from storage.preferences import Preferences, Switch
 
-_PAGE = 1000
+_PAGE = 250
 
 
 class Content(Value, frozen=True):
@@ -41,7 +41,7 @@ class Content(Value, frozen=True):
     title: str = ""  # of the match
     standing: str = ""  # the score in a few characters, to head a catch-up
     late: bool = False  # first seen after an outage
-    for_operator: bool = False  # no mute or delay holds it back
+    for_operator: bool = False  # no mute holds it back
 
 
 class NewAlert(NamedTuple):
@@ -59,6 +59,10 @@ class Alert(NamedTuple):
     bundle: int
     created: float
     content: Content
+
+    def wait(self, delay: int, now: float) -> float:
+        """Until it falls due. One from far in the future was stored before the clock was set back."""
+        return 0 if self.created - now > delay else self.created + delay - now
 
 
 def wants(preferences: Preferences, content: Content) -> bool:
@@ -80,14 +84,15 @@ class Alerts:
         ).fetchone()
         return Alert(key, Change(change), origin, bundle, created, msgspec.json.decode(content, type=Content))
 
-    def amended(self, key: int) -> Alert:
-        """The alert in its latest words."""
-        (latest,) = self._db.execute(
-            """SELECT max(later.id) FROM alerts JOIN alerts AS later USING (key)
-            WHERE alerts.id = :id AND later.origin = :id AND later.change = 'amend'""",
-            {"id": key},
-        ).fetchone()
-        return self._get(key)._replace(content=self._get(latest or key).content)
+    def amended(self, keys: Sequence[int]) -> list[Alert]:
+        """Those of the alerts that are not yet pruned, each in its latest words."""
+        rows = self._db.execute(
+            """SELECT id, (SELECT max(id) FROM alerts AS later
+                WHERE key = alerts.key AND origin = alerts.id AND +change = 'amend')
+            FROM alerts WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id""",
+            (json.dumps(keys),),
+        ).fetchall()
+        return [self._get(key)._replace(content=self._get(latest or key).content) for key, latest in rows]
 
     def latest_amendment(self) -> int:
         sql = "SELECT coalesce(max(id), 0) FROM alerts WHERE change = 'amend'"
@@ -97,7 +102,8 @@ class Alerts:
         """How the event of that key was last told."""
         sql = "SELECT max(id) FROM alerts WHERE key = ? AND change != 'retract'"
         (latest,) = self._db.execute(sql, (key,)).fetchone()
-        return self._get(latest).content if latest else None
+        # Not through the cache: if this transaction fails, another alert will get the same id.
+        return self._read(latest).content if latest else None
 
     def add(self, bundle: Sequence[NewAlert], now: float) -> list[NewAlert]:
         """Store the alerts of one ball, and return those that are not repeats."""
@@ -121,61 +127,67 @@ class Alerts:
                 ).fetchall()
                 for (key,) in rows:
                     first = first or key
-                    added.append(alert)
-                    self._db.execute(
-                        "INSERT OR IGNORE INTO alert_topics SELECT value, ? FROM json_each(?)",
-                        (key, json.dumps(alert.topics)),
+                    # A correction goes to all who had the original, even if it now names other players.
+                    topics = self._db.execute(
+                        """INSERT INTO alert_topics SELECT value, :id FROM json_each(:topics)
+                        UNION SELECT topic, :id FROM alert_topics
+                        WHERE alert = (SELECT origin FROM alerts WHERE id = :id) RETURNING topic""",
+                        {"id": key, "topics": json.dumps(alert.topics)},
                     )
+                    added.append(alert._replace(topics=tuple(topic for (topic,) in topics)))
         return added
 
-    def unserved(self, chat: Chat) -> tuple[list[Alert], int]:
+    def unserved(self, chat: Chat, now: float = math.inf) -> tuple[list[Alert], int]:
         """What the chat is owed, in order, and the last alert that was looked at to find out."""
         rows = self._db.execute(
-            """SELECT alert, max(topic LIKE :player) FROM follows JOIN alert_topics USING (topic)
-            WHERE chat = :chat AND alert > max(since, :served) GROUP BY alert ORDER BY alert""",
-            {"chat": chat.id, "served": chat.served, "player": f"{PLAYER}%"},
+            """SELECT alert, topic FROM follows CROSS JOIN alert_topics USING (topic)
+            WHERE chat = ? AND alert > max(since, ?)""",
+            (chat.id, chat.served),
         ).fetchall()
-        preferences, owed = chat.preferences, []
-        for key, by_player in rows:
-            alert = self._get(key)
-            muted = alert.created + preferences.delay < preferences.muted_until
-            muted = muted and not alert.content.for_operator
+        by_player = {key for key, topic in rows if topic.startswith(PLAYER)}
+        keys, preferences, owed = sorted({key for key, _ in rows}), chat.preferences, []
+        for alert in map(self._get, keys):
+            # Until an alert falls due, the mute may yet be lifted.
+            muted = (
+                alert.created + preferences.delay < preferences.muted_until
+                and alert.wait(preferences.delay, now) <= 0
+                and not alert.content.for_operator
+            )
             # An edit is silent and goes only to a chat that has the message, so nothing holds it back.
             if alert.change is Change.AMEND or (
-                not muted and (by_player or wants(preferences, alert.content))
+                not muted and (alert.id in by_player or wants(preferences, alert.content))
             ):
                 owed.append(alert)
-        return owed, rows[-1][0] if rows else chat.served
+        return owed, keys[-1] if keys else chat.served
 
     def mark_served(self, chat: int, alert: int) -> None:
         self._db.execute("UPDATE chats SET served = ? WHERE id = ?", (alert, chat))
 
-    def followers(self, platform: str, topic: str) -> Iterator[tuple[Preferences, list[int]]]:
-        """Chats with the same preferences, a page at a time, so that the caller can let other work in."""
+    def followers(self, platform: str, topic: str) -> Iterator[list[tuple[Preferences, list[int]]]]:
+        """Pages of the topic's chats, those with the same preferences together."""
         after = 0
         while rows := self._db.execute(
-            """SELECT id, platform, preferences FROM follows CROSS JOIN chats ON id = follows.chat
-            WHERE topic = ? AND follows.chat > ? ORDER BY follows.chat LIMIT ?""",
-            (topic, after, _PAGE),
+            """SELECT max(id), preferences, json_group_array(id) FILTER (WHERE platform = ?)
+            FROM (SELECT id, platform, preferences FROM follows CROSS JOIN chats ON id = follows.chat
+                WHERE topic = ? AND follows.chat > ? ORDER BY follows.chat LIMIT ?)
+            GROUP BY preferences""",
+            (platform, topic, after, _PAGE),
         ).fetchall():
-            after = rows[-1][0]
-            alike = defaultdict[str, list[int]](list)
-            for key, where, stored in rows:
-                if where == platform:
-                    alike[stored].append(key)
-            yield from ((read_preferences(stored), keys) for stored, keys in alike.items())
+            after = max(last for last, _, _ in rows)
+            yield [(read_preferences(stored), json.loads(keys)) for _, stored, keys in rows]
 
-    def chats_behind(self, platform: str) -> Iterator[list[tuple[int, float]]]:
-        """Pages of the chats that may be owed something, each with the time that it has waited from."""
+    def chats_behind(self, platform: str) -> Iterator[list[tuple[float, list[int]]]]:
+        """Pages of the chats that may be owed something, by the time that they have waited from."""
         last = self._db.execute("SELECT coalesce(max(id), 0) FROM chats").fetchone()[0]
         for after in range(0, last, _PAGE):
             rows = self._db.execute(
-                """SELECT id, coalesce(
+                """SELECT coalesce(
                     (SELECT min(created) FROM letters WHERE chat = chats.id AND content IS NOT NULL),
                     (SELECT created FROM alerts WHERE id = (
-                        SELECT min(alert) FROM follows JOIN alert_topics USING (topic)
-                        WHERE follows.chat = chats.id AND alert > max(since, served))))
-                FROM chats WHERE id > ? AND id <= ? AND +platform = ?""",
+                        SELECT min((SELECT min(alert) FROM alert_topics
+                            WHERE topic = follows.topic AND alert > max(since, served)))
+                        FROM follows WHERE follows.chat = chats.id))) AS waited_from, json_group_array(id)
+                FROM chats WHERE id > ? AND id <= ? AND +platform = ? GROUP BY waited_from""",
                 (after, after + _PAGE, platform),
             )
-            yield [(key, since) for key, since in rows if since is not None]
+            yield [(since, json.loads(keys)) for since, keys in rows if since is not None]

@@ -57,12 +57,14 @@ class Cards:
             (platform,),
         ).fetchall()
 
-    def outdated(self, platform: str, view: tuple[str, int], shown: int, edited_by: float) -> list[Card]:
+    def outdated(
+        self, platform: str, view: tuple[str, int], shown: int, now: float, every: float
+    ) -> list[Card]:
         """The cards of that view that say something else, the longest untouched first."""
         rows = self._db.execute(
             f"""SELECT posted, {CHAT_COLUMNS} FROM cards CROSS JOIN chats ON id = cards.chat
-            WHERE match = ? AND {_DELAY} = ? AND platform = ? AND shown != ? AND edited <= ?
+            WHERE match = ? AND {_DELAY} = ? AND platform = ? AND shown != ? AND abs(edited - ?) >= ?
             ORDER BY edited LIMIT 200""",
-            (*view, platform, shown, edited_by),
+            (*view, platform, shown, now, every),
         )
         return [Card(read_chat(chat), view[0], posted) for posted, *chat in rows]

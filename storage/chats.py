@@ -142,7 +142,10 @@ class Chats:
         names = {"platform": place.platform, "old": place.chat, "new": new_chat}
         with transaction(self._db):
             # Message ids do not carry over, so nothing already posted can be edited.
-            self._db.execute(f"DELETE FROM letters WHERE posted != '' AND chat IN ({here})", names)
+            self._db.execute(
+                f"UPDATE letters SET posted = '', content = NULL WHERE posted != '' AND chat IN ({here})",
+                names,
+            )
             self._db.execute(f"DELETE FROM cards WHERE chat IN ({here})", names)
             # Someone may have typed a command at the new address first.
             old, early = self.find(place), self.find(Place(place.platform, new_chat, place.thread))

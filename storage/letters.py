@@ -1,15 +1,12 @@
 """The letters of the outbox: each message to a chat, fixed before it is sent and kept so it can be edited."""
 
 import json
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
 from storage.database import transaction
 
-# How far back in a chat a correction looks for the message that it corrects.
-_RECENT = 100
 _DAY = 86_400
 
 
@@ -27,19 +24,21 @@ class Letters:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def _select(self, chat: int, clause: str) -> Iterator[Letter]:
+    def _select(self, chat: int, clause: str, *values: int) -> list[Letter]:
         rows = self._db.execute(
-            f"SELECT id, alerts, content, as_of, posted, posted_in FROM letters WHERE chat = ? {clause}",
-            (chat,),
+            f"SELECT id, alerts, content, as_of, posted, posted_in FROM letters WHERE chat = ? AND {clause}",
+            (chat, *values),
         )
-        return (Letter(key, chat, json.loads(alerts), *rest) for key, alerts, *rest in rows.fetchall())
+        return [Letter(key, chat, json.loads(alerts), *rest) for key, alerts, *rest in rows]
 
     def waiting(self, chat: int) -> list[Letter]:
         """Those still to be sent or edited."""
-        return list(self._select(chat, "AND content IS NOT NULL ORDER BY id"))
+        return self._select(chat, "content IS NOT NULL ORDER BY id")
 
-    def recent(self, chat: int) -> Iterator[Letter]:
-        return self._select(chat, f"ORDER BY id DESC LIMIT {_RECENT}")
+    def carrier(self, chat: int, alert: int) -> Letter | None:
+        """The letter that told the chat of that alert. Letters go in order, so only one can have."""
+        found = self._select(chat, "json_extract(alerts, '$[0]') <= ? ORDER BY id DESC LIMIT 1", alert)
+        return next((each for each in found if alert in each.alerts), None)
 
     def add(self, chat: int, alerts: list[int], content: bytes, as_of: int, now: float) -> Letter:
         cursor = self._db.execute(
@@ -51,11 +50,16 @@ class Letters:
     def rewrite(self, key: int, content: bytes, as_of: int) -> None:
         self._db.execute("UPDATE letters SET content = ?, as_of = ? WHERE id = ?", (content, as_of, key))
 
-    def settle(self, key: int, posted: str, posted_in: str) -> None:
+    def settle(self, key: int, address: str, posted: str, posted_in: str) -> None:
+        """The message's id means nothing if the chat has meanwhile moved from that address."""
         self._db.execute(
-            "UPDATE letters SET content = NULL, posted = ?, posted_in = ? WHERE id = ?",
-            (posted, posted_in, key),
+            """UPDATE letters SET content = NULL, posted_in = ?,
+            posted = iif((SELECT chat FROM chats WHERE id = letters.chat) = ?, ?, '') WHERE id = ?""",
+            (posted_in, address, posted, key),
         )
+
+    def discard(self, key: int) -> None:
+        self._db.execute("DELETE FROM letters WHERE id = ?", (key,))
 
     def discard_unsent(self, chat: int) -> None:
         with transaction(self._db):

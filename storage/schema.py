@@ -61,6 +61,7 @@ def create_tables(db: Database) -> None:
             posted TEXT NOT NULL DEFAULT '',  -- the platform's id for the message
             posted_in TEXT NOT NULL DEFAULT '')""",
         "CREATE INDEX letters_by_chat ON letters (chat)",
+        "CREATE INDEX letters_by_age ON letters (created)",
         "CREATE INDEX letters_waiting ON letters (chat) WHERE content IS NOT NULL",
         """CREATE TABLE threads (
             chat INTEGER NOT NULL REFERENCES chats ON DELETE CASCADE,

@@ -22,17 +22,14 @@ class States:
     def save(self, state: MatchState, now: float) -> None:
         match = state.fixture.id
         with transaction(self._db):
-            # Should the system clock be set back, the newest state must still sort last.
+            sql = "SELECT coalesce(max(at), 0) FROM states WHERE match = ?"
+            if (ahead := self._db.execute(sql, (match,)).fetchone()[0] - now) > 0:
+                # The system clock was set back, so the past must move back with it.
+                sql = "UPDATE states SET at = min(at - ?, ?) WHERE match = ?"
+                self._db.execute(sql, (ahead, now, match))
             self._db.execute(
-                """INSERT INTO states (match, at, finished, state)
-                SELECT :match, max(:now, coalesce(max(at), 0)), :finished, :state
-                FROM states WHERE match = :match""",
-                {
-                    "match": match,
-                    "now": now,
-                    "finished": state.finished,
-                    "state": msgspec.msgpack.encode(state),
-                },
+                "INSERT INTO states (match, at, finished, state) VALUES (?, ?, ?, ?)",
+                (match, now, state.finished, msgspec.msgpack.encode(state)),
             )
             self._db.execute(
                 """DELETE FROM states WHERE match = :match

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from storage.alerts import Alerts
 from storage.cards import Cards
 from storage.chats import MATCH, Chat, Chats
@@ -33,7 +35,9 @@ class Store:
     def set_preferences(self, chat: Chat, preferences: Preferences) -> None:
         with self.transaction():
             # Alerts that the old preferences passed over must not fall due under the new ones.
-            owed, last_seen = self.alerts.unserved(chat)
+            # A mute goes by the time of each alert, so it needs no such care.
+            unmuted = chat._replace(preferences=replace(chat.preferences, muted_until=0))
+            owed, last_seen = self.alerts.unserved(unmuted)
             self.alerts.mark_served(chat.id, owed[0].id - 1 if owed else last_seen)
             self.chats.set_preferences(chat.id, preferences)
 
@@ -51,13 +55,14 @@ class Store:
         gone = "SELECT match FROM states GROUP BY match HAVING max(at) < :owed"
         for statement in (
             """DELETE FROM letters WHERE id IN (SELECT id FROM letters
-                WHERE created < :owed OR (created < :sent AND content IS NULL) LIMIT 1000)""",
-            "DELETE FROM alerts WHERE id IN (SELECT id FROM alerts WHERE created < :owed LIMIT 1000)",
+                WHERE created < :sent AND (created < :owed OR content IS NULL) LIMIT 200)""",
+            "DELETE FROM alerts WHERE id IN (SELECT id FROM alerts WHERE created < :owed LIMIT 200)",
             # A follow of one match ends once the chat has had that match's last alert.
             f"""DELETE FROM follows WHERE (topic, chat) IN (
                 SELECT topic, follows.chat FROM follows JOIN chats ON id = follows.chat
                 WHERE topic IN (SELECT :match || match FROM ({ended} UNION {gone})) AND NOT EXISTS (
                     SELECT 1 FROM alert_topics WHERE topic = follows.topic AND alert > max(since, served))
+                AND NOT EXISTS (SELECT 1 FROM letters WHERE chat = chats.id AND content IS NOT NULL)
                 LIMIT 1000)""",
             f"DELETE FROM threads WHERE match IN ({gone})",
             f"DELETE FROM cards WHERE match IN ({gone})",

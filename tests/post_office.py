@@ -5,19 +5,20 @@ import functools
 import random
 import selectors
 from collections import defaultdict, deque
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from bots.chat import Limits, Message, Rate, Wait
+from bots.delivery.cards import LiveCards
 from bots.delivery.courier import Courier
 from bots.delivery.outbox import Outbox
 from core.clock import Clock
 from core.context import MatchContext
 from core.engine import step
 from core.forecast import Forecast
-from core.match import Format
+from core.match import Format, Phase, Status, Update
 from core.played import updates
 from core.simulation import simulate
 from storage.chats import Follow
@@ -63,8 +64,10 @@ def on_a_simulated_clock(test):
 
 
 class LoopClock(Clock):
+    jumped = 0  # by how much the system clock has been set forward
+
     def now(self):
-        return EPOCH + self.monotonic()
+        return EPOCH + self.monotonic() + self.jumped
 
 
 @dataclass(slots=True)
@@ -85,7 +88,8 @@ class StrictPlatform:
         self.refused = 0
         self.faults = deque()  # errors for the next sends to raise
         self.down = None  # an error for every send to raise
-        self.attempts = []
+        self.broken = {}  # by chat: an error for its every send to raise, and after how long
+        self.attempts, self.edits, self.threads = [], [], []
         self._spent = defaultdict(deque)
         self._random = random.Random(1)
 
@@ -95,6 +99,10 @@ class StrictPlatform:
         if self.down or self.faults:
             self.attempts.append(Sent(place.chat, message, nonce, now, paid))
             raise self.down or self.faults.popleft()
+        if place.chat in self.broken:
+            error, seconds = self.broken[place.chat]
+            await asyncio.sleep(seconds)
+            raise error
         self._spend(place, paid, now)
         sent = Sent(place.chat, message, nonce, now, paid)
         self.sent.append(sent)
@@ -104,8 +112,20 @@ class StrictPlatform:
         return str(number)
 
     async def edit(self, place, message_id, message):
-        self._spend(place, False, asyncio.get_running_loop().time())
+        await asyncio.sleep(self._latency / 2)
+        now = asyncio.get_running_loop().time()
+        self._spend(place, False, now)
+        self.edits.append(Sent(place.chat, message, "", now, False))
         self.sent[int(message_id) - 1].message = message
+        await asyncio.sleep(self._latency / 2)
+
+    async def pin(self, place, message_id, *, pinned=True):
+        pass
+
+    async def open_thread(self, place, title):
+        self.threads.append(title)
+        await asyncio.sleep(self._latency)
+        return replace(place, chat=f"thread {len(self.threads)}")
 
     def _spend(self, place, paid, now):
         limits = self.limits
@@ -123,6 +143,13 @@ class StrictPlatform:
 
     def texts(self, chat="1"):
         return [each.message.text for each in self.by_chat[chat]]
+
+    def wickets(self, chat="1"):
+        return wicket_lines(self.texts(chat))
+
+
+def wicket_lines(texts):
+    return [line for text in texts for line in text.split("\n") if "WICKET" in line]
 
 
 class _Steady:
@@ -157,6 +184,12 @@ class Playing:
                 pass
         return next(each for each in reversed(self.events) if each.fact.kind == kind)
 
+    def overturn(self):
+        """Take back the wicket that has just fallen."""
+        reprieved = replace(self.state.window.balls[-1], dismissals=())
+        following = replace(reprieved, sequence=reprieved.sequence + 1)
+        self.take(Update(self.state.fixture, Status(Phase.LIVE), (), (reprieved, following)))
+
 
 class PostOffice:
     def __init__(self, home, platform, paid_daily=0, clock=None):
@@ -164,9 +197,17 @@ class PostOffice:
         self.worst_lag, self.monitor.delivered = 0, self._delivered
         self.store = Store(home)
         self.outbox = Outbox(self.store, self.clock, _Steady(), self.monitor)
+        self.banned, self.chart = set(), None
         self.courier = self.outbox.couriers[platform.name] = Courier(
-            platform, self.store, self.clock, self.monitor, lambda match: None, lambda place: True, paid_daily
+            platform,
+            self.store,
+            self.clock,
+            self.monitor,
+            lambda match: self.chart,
+            lambda place: place.chat not in self.banned,
+            paid_daily,
         )
+        self.cards = LiveCards(self.courier, self.store, self.clock, lambda state: MatchContext(_Steady()), 5)
 
     def _delivered(self, platform, lag):
         self.worst_lag = max(self.worst_lag, lag)
@@ -178,9 +219,30 @@ class PostOffice:
                     Place(self.platform.name, str(chat), group=group), Follow(topic, topic)
                 )
 
+    def chat(self, chat):
+        return self.store.chats.find(Place(self.platform.name, str(chat)))
+
+    def wickets(self, match):
+        """The headline of each wicket that has fallen."""
+        fallen = (each for each in match.events if each.fact.kind == "wicket")
+        return [self.store.alerts.last_words(each.key).lines[0] for each in fallen]
+
+    @contextmanager
+    def full_disk(self):
+        self.store._db.execute("PRAGMA query_only = ON")
+        yield
+        self.store._db.execute("PRAGMA query_only = OFF")
+
+    def at_a_wicket(self):
+        """A match at its first wicket, which is all that the chats so far are owed."""
+        match = self.play()
+        while not any(each.fact.kind == "wicket" for each in match.ball()):
+            self.store._db.execute("UPDATE chats SET served = (SELECT coalesce(max(id), 0) FROM alerts)")
+        return match
+
     def prefer(self, chat, **changes):
         """Change a chat's settings, as a command does."""
-        found = self.store.chats.find(Place(self.platform.name, str(chat)))
+        found = self.chat(chat)
         self.store.set_preferences(found, replace(found.preferences, **changes))
         self.courier.recheck(found.id)
 
@@ -189,24 +251,26 @@ class PostOffice:
 
     async def settled(self, step=0.05):
         await asyncio.sleep(step)
-        while self.courier.backlog() or self.courier.is_busy:  # noqa: ASYNC110
-            await asyncio.sleep(step)
+        async with asyncio.timeout(100_000 * step):
+            while self.courier.backlog() or self.courier.is_busy:  # noqa: ASYNC110
+                await asyncio.sleep(step)
 
 
 @asynccontextmanager
 async def post_office(
-    home, limits=TELEGRAM, *, platform=None, paid_daily=0, clock=None, durable=False, **timing
+    home, limits=TELEGRAM, *, platform=None, paid_daily=0, clock=None, durable=False, cards=False, **timing
 ):
     office = PostOffice(home, platform or StrictPlatform(limits, **timing), paid_daily, clock)
     if not durable:
         office.store._db.execute("PRAGMA synchronous = OFF")
-    running = asyncio.create_task(office.courier.run())
+    workers = (office.courier, office.cards) if cards else (office.courier,)
+    office.running = [asyncio.create_task(each.run()) for each in workers]
     try:
         yield office
     finally:
-        if running.done():
-            running.result()
-        running.cancel()
+        for each in office.running:
+            if not each.cancel():
+                each.result()
         office.store.close()
 
 

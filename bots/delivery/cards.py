@@ -2,12 +2,14 @@
 
 import asyncio
 import logging
+import math
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
 
-from bots.chat import ChatClosed, ChatGone, Message, MessageGone, Rejected, SendError, Wait
+from bots.chat import ChatClosed, ChatGone, ChatMoved, Message, MessageGone, Rejected, SendError, Wait
 from bots.delivery.courier import Courier
+from bots.delivery.pacer import Slot
 from bots.wording.state import live_card
 from core.clock import Clock
 from core.context import MatchContext
@@ -38,6 +40,7 @@ class LiveCards:
     ) -> None:
         self._courier, self._platform, self._pacer = courier, courier.platform, courier.pacer
         self._store, self._clock, self._context, self._every = store, clock, context, every
+        self._editing: set[tuple[int, str]] = set()  # by chat and message
 
     def _render(self, state: MatchState) -> Message:
         forecast = None if state.finished else self._context(state).model.forecast(state.card)
@@ -79,32 +82,39 @@ class LiveCards:
         cards, name = self._store.cards, self._platform.name
         for match, delay in cards.views(name):
             now = self._clock.now()
-            if not (saved := self._store.states.as_of(match, now - delay)):
+            if not (saved := self._store.states.as_of(match, now - delay if delay else math.inf)):
                 continue
             message = self._render(saved.state)
-            for card in cards.outdated(name, (match, delay), _checksum(message), now - self._every):
-                if not self._pacer.has_spare(card.chat.place):
-                    await asyncio.sleep(_TICK)
-                if self._pacer.has_spare(card.chat.place) and not self._courier.owes(card.chat.id):
-                    # Marked as tried, so that the next round leaves it alone while the edit is in flight.
+            for card in cards.outdated(name, (match, delay), _checksum(message), now, self._every):
+                place, key = card.chat.place, (card.chat.id, card.posted)
+                await asyncio.sleep(0 if self._pacer.has_spare(place) else _TICK)
+                if not self._courier.admits(place):
+                    cards.remove(card)
+                elif self._pacer.has_spare(place) and not (
+                    key in self._editing or self._courier.owes(card.chat.id)
+                ):
+                    # Marked as tried first, so that a full disk stops the edits rather than repeats them.
                     cards.edited(card, 0, self._clock.now())
-                    edits.create_task(self._edit(card, message, final=saved.state.finished))
-                    await asyncio.sleep(0)
+                    self._editing.add(key)
+                    edits.create_task(
+                        self._edit(card, message, self._pacer.take(place), final=saved.state.finished)
+                    )
 
-    async def _edit(self, card: Card, message: Message, *, final: bool) -> None:
-        place, cards = card.chat.place, self._store.cards
-        slot = self._pacer.take(place)
+    async def _edit(self, card: Card, message: Message, slot: Slot, *, final: bool) -> None:
+        place, cards, shown = card.chat.place, self._store.cards, 0
         with suppress(StorageError):
             try:
-                await self._platform.edit(place, card.posted, message)
+                await self._pacer.timed(slot, self._platform.edit(place, card.posted, message))
+                shown = _checksum(message)
             except Wait as wait:
                 self._pacer.obey(wait, place)
-            except (MessageGone, ChatGone, ChatClosed, Rejected):
+            except (MessageGone, ChatGone, ChatClosed, ChatMoved, Rejected):
                 cards.remove(card)
             except SendError as error:
                 log.info("cannot edit the card in %s: %s", place.chat, error)
+            finally:
+                self._editing.discard((card.chat.id, card.posted))
+            if final and shown:
+                await self._retire(card)
             else:
-                self._pacer.answered(slot)
-                cards.edited(card, _checksum(message), self._clock.now())
-                if final:
-                    await self._retire(card)
+                cards.edited(card, shown, self._clock.now())

@@ -3,58 +3,31 @@
 import asyncio
 import logging
 import math
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+import sqlite3
+from collections.abc import Callable
 
-from msgspec.structs import replace
-
-from bots.chat import (
-    ChatClosed,
-    ChatGone,
-    ChatMoved,
-    MessageGone,
-    Picture,
-    Platform,
-    Rejected,
-    SendError,
-    TryAgain,
-    Wait,
-)
-from bots.delivery.pacer import Pacer, Slot
-from bots.delivery.planner import Envelope, Planner, Turn, open_envelope, turn
+from bots.chat import Platform, SendError
+from bots.delivery.audiences import Audiences
+from bots.delivery.budget import Budget
+from bots.delivery.easel import ChartSource, Easel
+from bots.delivery.flight import Flight
+from bots.delivery.pacer import Pacer
+from bots.delivery.planner import Planner, open_envelope
 from bots.delivery.sender import Sender
-from bots.delivery.turns import Turns
+from bots.delivery.setbacks import Setbacks
+from bots.delivery.turns import Turn, Turns, turn
 from bots.delivery.watch import Watch
 from core.clock import Clock, wait_for
 from core.errors import StorageError
-from storage.alerts import NewAlert, wants
-from storage.chats import PLAYER, Chat
-from storage.letters import Letter
+from storage.alerts import NewAlert
 from storage.place import Place
 from storage.store import Store
 
 log = logging.getLogger(__name__)
 
-_BATCH = 100  # chats looked at before other work gets a turn
-_FAILING = 5  # failures in a row that mean the platform, not one chat, is at fault
-_LONGEST_RETRY = 30.0
-_LONGEST_PROBE = 5.0
-_CLOSED_RETRY = 300.0
-
-ChartSource = Callable[[str], asyncio.Future[Picture | None] | None]
-
-
-@dataclass(slots=True)
-class _Flight:
-    chat: Chat
-    letter: Letter
-    envelope: Envelope
-    rank: float
-    then: Turn | None
-    slot: Slot
-    paid: bool
-    outcome: tuple[str, str] | Exception = ("", "")
+_BATCH = 40  # chats looked at before other work gets a turn
+_COMMIT_GAP = 0.003  # so that in a rush many sends share each write to the disk
+_SOON = 2.0
 
 
 class Courier:
@@ -68,21 +41,19 @@ class Courier:
         admits: Callable[[Place], bool],
         paid_daily: int = 0,
     ) -> None:
-        self.platform = platform
+        self.platform, self.admits = platform, admits
         self.pacer = Pacer(platform.limits, clock)
         self._store, self._clock, self._watch = store, clock, watch
-        self._admits, self._paid_daily = admits, paid_daily
-        self._planner = Planner(store, platform.limits)
+        self._easel = Easel(charts, self._drawn)
+        self._audiences = Audiences(store.alerts, platform.name, clock)
+        self._budget = Budget(platform, store.letters, clock, watch, paid_daily)
+        self._planner = Planner(store, platform.limits, clock)
         self._sender = Sender(platform, store, self.pacer)
-        self._charts = charts
+        self._setbacks = Setbacks(self.pacer, clock)
         self._turns = Turns()
-        self._audiences: deque[Iterator[Iterable[tuple[int, Turn]]]] = deque([self._owed_from_before()])
-        self._flights: dict[int, _Flight] = {}
-        self._landed: list[_Flight] = []
+        self._flights: dict[int, Flight] = {}
+        self._unrecorded: list[Flight] = []
         self._tasks: set[asyncio.Task[None]] = set()
-        self._retries: dict[int, tuple[float, int]] = {}  # by chat: not before when, and tries so far
-        self._failures = 0
-        self._drawing: dict[asyncio.Future[Picture | None], list[tuple[int, float]]] = {}
         self._signal = asyncio.Event()
         self._closing = False
 
@@ -92,38 +63,37 @@ class Courier:
     @property
     def is_busy(self) -> bool:
         """Whether some chat could be sent something now."""
-        return bool(self._turns.ready or self._audiences or self._flights or self._drawing)
+        return bool(self._turns.ready or self._audiences or self._flights or self._unrecorded or self._easel)
 
     def owes(self, chat: int) -> bool:
-        return chat in self._flights or bool(self._turns.ready or self._audiences)
+        """Whether an alert may want the platform now, or this chat in a moment."""
+        if self._turns.ready or self._audiences or chat in self._flights or chat in self._setbacks:
+            return True
+        return self._turns.wakes(chat) < self._clock.monotonic() + _SOON
 
     def announce(self, alerts: list[NewAlert], created: float) -> None:
-        self._audiences.append(self._audience(alerts, created))
+        self._audiences.add(alerts, created)
         self._signal.set()
 
     def recheck(self, chat: int) -> None:
         """Look at a chat again now: its settings or its address changed."""
-        self._retries.pop(chat, None)
-        self._queue(chat, turn(self._clock.now(), urgent=False))
+        self._setbacks.clear(chat)
+        self._queue([chat], turn(self._clock.monotonic(), urgent=False))
         self._signal.set()
 
     def heard_from(self, chat: int) -> None:
         """A chat that was closed to the bot may be open again, now that someone has used a command."""
-        if chat in self._retries:
+        if chat in self._setbacks:
             self.recheck(chat)
 
     async def run(self) -> None:
-        while True:
-            self._signal.clear()
-            try:
-                wait = self._work()
-            except StorageError as error:
-                self._watch.report("storage", str(error))
-                wait = 1.0
-            if wait > 0:
-                await wait_for(self._signal, wait + 1e-6 if wait < math.inf else None)
-            else:
-                await asyncio.sleep(0)
+        """It may be called again if it raises."""
+        try:
+            while True:
+                await self._round()
+        except Exception:
+            self._audiences.start_over()
+            raise
 
     async def drain(self, seconds: float) -> None:
         """Go on sending for half the time at most, then wait for what is in flight. The rest stays owed."""
@@ -132,194 +102,140 @@ class Courier:
         while now() < halfway and (self.is_busy or self._turns.next_wake < halfway):  # noqa: ASYNC110
             await asyncio.sleep(0.005)
         self._closing = True
-        while now() < end and self._flights:  # noqa: ASYNC110
+        while now() < end and (self._flights or self._unrecorded):  # noqa: ASYNC110
             await asyncio.sleep(0.005)
         for task in self._tasks:
             task.cancel()
 
-    def _owed_from_before(self) -> Iterator[Iterable[tuple[int, Turn]]]:
-        for page in self._store.alerts.chats_behind(self.platform.name):
-            yield ((chat, Turn(0, turn(since, urgent=True).rank)) for chat, since in page)
-
-    def _audience(self, alerts: list[NewAlert], created: float) -> Iterator[Iterable[tuple[int, Turn]]]:
-        for topic in dict.fromkeys(topic for alert in alerts for topic in alert.topics):
-            contents = [alert.content for alert in alerts if topic in alert.topics]
-            for preferences, chats in self._store.alerts.followers(self.platform.name, topic):
-                if chosen := [
-                    each for each in contents if topic.startswith(PLAYER) or wants(preferences, each)
-                ]:
-                    due = turn(created + preferences.delay, urgent=any(each.urgent for each in chosen))
-                    yield ((chat, due) for chat in chats)
-                else:
-                    yield ()
-
-    def _queue(self, chat: int, due: Turn) -> None:
-        if flight := self._flights.get(chat):
-            then = flight.then or due
-            flight.then = Turn(min(then.due, due.due), min(then.rank, due.rank))
-        elif (ahead := due.due - self._clock.now()) > 0:
-            self._turns.add_at(self._clock.monotonic() + ahead, chat, due.rank)
+    async def _round(self) -> None:
+        now = self._clock.monotonic
+        self._signal.clear()
+        for chats, due in self._audiences.next_page():
+            self._queue(chats, due)
+        self._turns.wake(now())
+        if self._unrecorded or self._opens() <= now():
+            try:
+                self._commit_and_send()
+            except StorageError as error:
+                self._watch.report("storage", str(error))
+                await asyncio.sleep(1)
+            await asyncio.sleep(_COMMIT_GAP)
+        elif self._audiences or (wait := min(self._turns.next_wake, self._opens()) - now()) <= 0:
+            await asyncio.sleep(0)
         else:
-            self._turns.add(chat, due.rank)
+            await wait_for(self._signal, wait + 1e-6 if wait < math.inf else None)
 
-    def _work(self) -> float:
-        """Record what has landed and start what may go. Returns how long there is to wait."""
-        if self._audiences:
-            if (page := next(self._audiences[0], None)) is None:
-                self._audiences.popleft()
-            for chat, due in page or ():
-                self._queue(chat, due)
-        self._turns.wake(self._clock.monotonic())
-        self._record_landed()
-        if self._opens() <= self._clock.monotonic():
-            self._start_sends()
-        return 0 if self._audiences else min(self._turns.next_wake, self._opens()) - self._clock.monotonic()
-
-    def _opens(self) -> float:
-        room = 1 if self._failures >= _FAILING else self.platform.limits.in_flight
-        if self._closing or not self._turns.ready or len(self._flights) >= room:
-            return math.inf
-        return self.pacer.opens(paid=self._pays())
+    def _queue(self, chats: list[int], due: Turn) -> None:
+        if due.due > self._clock.monotonic():
+            self._turns.add_later(chats, due)
+        else:
+            self._turns.add(chats, due.rank)
 
     def _pays(self) -> bool:
-        """Pay only for a queue that the free rate would not clear in a second."""
-        limits = self.platform.limits
-        if not limits.paid or self._turns.ready + len(self._flights) <= limits.overall[0].count:
-            return False
-        return self._store.letters.spent(self.platform.name, self._clock.now()) < self._paid_daily
+        return self._budget.pays_for(self._turns.ready + len(self._flights))
 
-    def _start_sends(self) -> None:
-        taken: list[tuple[int, float]] = []
+    def _opens(self, paid: bool | None = None) -> float:
+        """When the next send may start."""
+        if self._closing or not self._turns.ready or len(self._flights) >= self.platform.limits.in_flight:
+            return math.inf
+        return max(self._setbacks.next_probe, self.pacer.opens(paid=self._pays() if paid is None else paid))
+
+    def _commit_and_send(self) -> None:
+        """One transaction records what has landed and fixes what is to go. Nothing goes until it holds."""
+        taken: dict[int, float] = {}
         try:
             with self._store.transaction():
-                while len(taken) < _BATCH and self._opens() <= self._clock.monotonic():
+                for moved in [chat for flight in self._unrecorded for chat in flight.record(self._store)]:
+                    self.recheck(moved)
+                for _ in range(_BATCH):
+                    if self._opens(paid := self._pays()) > self._clock.monotonic():
+                        break
                     chat, rank = self._turns.pop()
-                    if chat in self._flights:
-                        self._queue(chat, Turn(0, rank))
+                    if flight := self._flights.get(chat):
+                        flight.then = Turn(0, rank).sooner(flight.then)
                     else:
-                        taken.append((chat, rank))
-                        self._prepare(chat, rank)
-        except StorageError:
-            for chat, rank in taken:
+                        taken[chat] = rank
+                        self._serve(chat, rank, paid)
+        except Exception:
+            for chat, rank in taken.items():
                 self._flights.pop(chat, None)
-                self._turns.add(chat, rank)
+                self._turns.add([chat], rank)
             raise
-        for flight in filter(None, (self._flights.get(chat) for chat, _ in taken)):
+        self._unrecorded.clear()
+        for flight in filter(None, map(self._flights.get, taken)):
             task = asyncio.create_task(self._fly(flight))
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
 
-    def _prepare(self, key: int, rank: float) -> None:
-        chat, now, name = self._store.chats.get(key), self._clock.now(), self.platform.name
-        if not chat:
-            return
-        opens = max(self.pacer.opens_for(chat.place), self._retries.get(key, (0, 0))[0])
-        if opens > (moment := self._clock.monotonic()):
-            # A window that is nearly open may open sooner than it looks, once a reply in flight is answered.
-            self._turns.add_at(opens if opens > moment + 4 else min(opens, moment + 0.25), key, rank)
-            return
-        letter, then = self._planner.plan(chat, now)
-        if letter and not (self._admits(chat.place) and self._within_daily_cap(now)):
-            self._store.letters.settle(letter.id, "", "")
-        elif letter:
-            envelope = open_envelope(letter)
-            chart = self._charts(envelope.chart) if envelope.chart else None
-            if chart and not chart.done():
-                if chart not in self._drawing:
-                    chart.add_done_callback(self._drawn)
-                self._drawing.setdefault(chart, []).append((key, rank))
-                return
-            if chart:
-                envelope = replace(envelope, message=replace(envelope.message, picture=chart.result()))
-            paid = self._pays()
-            if paid or self.platform.limits.daily:
-                self._store.letters.spend(name, now)
-            slot = self.pacer.take(chat.place, paid=paid)
-            self._flights[key] = _Flight(chat, letter, envelope, rank, then, slot, paid)
-            return
-        if then:
-            self._queue(key, then)
+    def _serve(self, chat: int, rank: float, paid: bool) -> None:
+        try:
+            self._prepare(chat, rank, paid)
+        except (StorageError, sqlite3.Error):
+            raise
+        except Exception as error:
+            log.exception("cannot make a message for a %s chat", self.platform.name)
+            self._watch.failed(self.platform.name, type(error).__name__)
+            self._setbacks.note(chat)
+            self._queue([chat], self._setbacks.retry(chat, rank))
 
-    def _drawn(self, chart: asyncio.Future[Picture | None]) -> None:
-        for chat, rank in self._drawing.pop(chart):
-            self._turns.add(chat, rank)
+    def _prepare(self, key: int, rank: float, paid: bool) -> None:
+        if not (chat := self._store.chats.get(key)):
+            self._setbacks.clear(key)
+            return
+        if (
+            opens := max(self.pacer.opens_for(chat.place), self._setbacks.until(key))
+        ) > self._clock.monotonic():
+            self._turns.add_later([key], Turn(self.pacer.next_look(opens), rank))
+            return
+        letter, then, is_new = self._planner.plan(chat)
+        if letter and self.admits(chat.place) and (not is_new or self._budget.affords_letter()):
+            opened = open_envelope(letter, chat, self._clock.now())
+            if not (envelope := self._easel.illustrated(opened, key, rank)):
+                return
+            if paid:
+                self._budget.spend()
+            self._setbacks.started()
+            slot = self.pacer.take(chat.place, paid=paid)
+            self._flights[key] = Flight(chat, letter, envelope, rank, then, slot, paid)
+            return
+        self._setbacks.clear(key)
+        if letter:
+            self._store.letters.discard(letter.id)
+        if then:
+            self._queue([key], then)
+
+    def _drawn(self, chats: list[int], rank: float) -> None:
+        self._turns.add(chats, rank)
         self._signal.set()
 
-    def _within_daily_cap(self, now: float) -> bool:
-        name, cap = self.platform.name, self.platform.limits.daily
-        within = not cap or self._store.letters.spent(name, now) < cap
-        if cap:
-            problem = None if within else f"{cap} posts made; alerts are skipped until midnight UTC"
-            asyncio.get_running_loop().call_soon(self._watch.report, f"{name} daily cap", problem)
-        return within
-
-    async def _fly(self, flight: _Flight) -> None:
+    async def _fly(self, flight: Flight) -> None:
         try:
-            flight.outcome = await self._sender.deliver(
-                flight.chat, flight.letter, flight.envelope, paid=flight.paid
-            )
-            self.pacer.answered(flight.slot)
+            request = self._sender.deliver(flight)
+            flight.outcome = await self.pacer.timed(flight.slot, request, typical=not flight.letter.posted)
         except Exception as error:
             flight.outcome = error
-            self.pacer.answered(flight.slot, well=False)
-            if isinstance(error, Wait):
-                self.pacer.obey(error, flight.chat.place)
-        self._landed.append(flight)
+        del self._flights[flight.chat.id]
+        self._unrecorded.append(flight)
         self._signal.set()
+        if isinstance(flight.outcome, Exception):
+            self._failed(flight, flight.outcome)
+        else:
+            self._succeeded(flight)
 
-    def _record_landed(self) -> None:
-        if not self._landed:
-            return
-        with self._store.transaction():
-            moved = [chat for flight in self._landed for chat in self._record(flight)]
-        landed, self._landed = self._landed, []
-        for flight in landed:
-            del self._flights[flight.chat.id]
-            if isinstance(flight.outcome, Exception):
-                self._failed(flight, flight.outcome)
-            else:
-                self._succeeded(flight)
-        for chat in moved:
-            self.recheck(chat)
-
-    def _record(self, flight: _Flight) -> list[int]:
-        store, place, letter = self._store, flight.chat.place, flight.letter
-        match flight.outcome:
-            case (str(posted), str(thread)):
-                store.letters.settle(letter.id, posted, thread)
-            case Rejected() | MessageGone():
-                store.letters.settle(letter.id, letter.posted, letter.posted_in)
-            case ChatMoved(chat=new_chat):
-                return store.chats.move(place, new_chat)
-            case ChatGone(thread_only=thread_only):
-                store.chats.forget(place if thread_only else Place(place.platform, place.chat))
-        return []
-
-    def _succeeded(self, flight: _Flight) -> None:
-        self._failures = 0
-        self._retries.pop(flight.chat.id, None)
+    def _succeeded(self, flight: Flight) -> None:
+        self._setbacks.succeeded(flight.chat.id)
+        if flight.then:
+            self._queue([flight.chat.id], flight.then)
         self._watch.report(self.platform.name, None)
         if not flight.letter.posted:
-            self._watch.delivered(self.platform.name, self._clock.now() - flight.envelope.due)
-        if flight.then:
-            self._queue(flight.chat.id, flight.then)
+            self._watch.delivered(self.platform.name, max(self._clock.now() - flight.envelope.due, 0))
 
-    def _failed(self, flight: _Flight, error: Exception) -> None:
-        key, name = flight.chat.id, self.platform.name
-        self._watch.failed(name, type(error).__name__)
+    def _failed(self, flight: Flight, error: Exception) -> None:
+        chat, name = flight.chat, self.platform.name
+        is_outage = self._setbacks.failed(chat, error)
+        self._queue([chat.id], self._setbacks.retry(chat.id, flight.rank))
         unexpected = None if isinstance(error, SendError) else error
-        log.info("%s chat %s: %s", name, flight.chat.place.chat, error, exc_info=unexpected)
-        tries = self._retries.pop(key, (0, 0))[1]
-        if isinstance(error, ChatClosed):
-            self._retries[key] = (self._clock.monotonic() + _CLOSED_RETRY, 0)
-        elif unexpected or isinstance(error, TryAgain):
-            self._retries[key] = (self._clock.monotonic() + _back_off(tries, _LONGEST_RETRY), tries + 1)
-            self._failures += 1
-            if self._failures >= _FAILING:
-                self.pacer.hold(_back_off(self._failures - _FAILING, _LONGEST_PROBE))
-                self._watch.report(name, str(error) or type(error).__name__)
-        self._turns.add(key, flight.rank)
-
-
-def _back_off(tries: int, longest: float) -> float:
-    return min(0.25 * 2.0 ** min(tries, 10), longest)
+        log.info("%s chat %s: %s", name, chat.place.chat, error, exc_info=unexpected)
+        self._watch.failed(name, type(error).__name__)
+        if is_outage:
+            self._watch.report(name, str(error) or type(error).__name__)

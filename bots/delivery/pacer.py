@@ -18,6 +18,8 @@ _MARGIN = 0.005
 # Timers wake late, so sends may bunch by this much to keep up the rate.
 _SLACK = 0.02
 _REPLY_TRIES = 4
+# No reply is worth waiting longer for, and a platform that asks for more is as good as down.
+LONG_WAIT = 120.0
 
 
 class RoundTrips:
@@ -73,6 +75,12 @@ class Gate:
     def take(self, slot: Slot) -> None:
         self._slots.append(slot)
 
+    @property
+    def spacing(self) -> float:
+        """A long window is a budget to spend in bursts; only a second's worth is spread out."""
+        gap = min([each.seconds / each.count for each in self._rates], default=0)
+        return gap if gap < 1 else 0
+
     def is_idle(self, now: float) -> bool:
         longest = max((each.seconds for each in self._rates), default=0)
         return now > self.held_until and (not self._slots or now > self._slots[-1].arrived + longest)
@@ -90,6 +98,7 @@ class Pacer:
         self._replying = Counter[str]()
         self._next_alert = 0.0
         self._trips = RoundTrips()
+        self._per_window = min((each.count for each in limits.overall), default=math.inf)
         self._swept = 0.0
 
     def _gate(self, place: Place) -> Gate:
@@ -102,16 +111,18 @@ class Pacer:
         """When the next alert may start. Alerts are evenly spaced, so a reply never waits long for a slot."""
         if paid:
             return max(self._next_alert, self._paid.opens(), self._free.held_until)
-        kept_for_replies = min(len(self._replying) / self._per_window(), 0.5)
+        kept_for_replies = min(len(self._replying) / self._per_window, 0.5)
         return max(self._next_alert, self._free.opens(kept_for_replies + 1e-9))
-
-    def _per_window(self) -> float:
-        return min((each.count for each in self._limits.overall), default=math.inf)
 
     def opens_for(self, place: Place, spare: float = 0) -> float:
         gate = self._chats.get(place.chat)
         at = gate.opens(spare) if gate else 0.0
         return max(at, self._clock.monotonic()) + _SLACK if place.chat in self._replying else at
+
+    def next_look(self, opens: float) -> float:
+        """A window that is nearly open may open sooner than it looks, once a request is answered."""
+        now = self._clock.monotonic()
+        return opens if opens > now + 2 * _LATEST_ARRIVAL else min(opens, now + 0.1)
 
     def has_spare(self, place: Place) -> bool:
         """Whether a request that can wait would still leave half of every window to those that cannot."""
@@ -123,21 +134,14 @@ class Pacer:
     def take(self, place: Place, *, paid: bool = False) -> Slot:
         now = self._clock.monotonic()
         slot = Slot(now, self._trips)
-        rates = (self._limits.paid,) if paid and self._limits.paid else self._limits.overall
-        gap = min((each.seconds / each.count for each in rates), default=0)
-        # A long window is a budget to spend in bursts; only a second's worth is spread out.
-        self._next_alert = max(self._next_alert, now - _SLACK) + (gap if gap < 1 else 0)
-        (self._paid if paid else self._free).take(slot)
+        gate = self._paid if paid else self._free
+        self._next_alert = max(self._next_alert, now - _SLACK) + gate.spacing
+        gate.take(slot)
         self._gate(place).take(slot)
         if now > self._swept + 5:
             self._swept = now
             self._chats = {chat: gate for chat, gate in self._chats.items() if not gate.is_idle(now)}
         return slot
-
-    def answered(self, slot: Slot, *, well: bool = True) -> None:
-        slot.took = self._clock.monotonic() - slot.started
-        if well:
-            self._trips.add(slot.took)
 
     def hold(self, seconds: float, place: Place | None = None) -> None:
         gate = self._gate(place) if place else self._free
@@ -158,15 +162,25 @@ class Pacer:
     async def _once(self, place: Place, request: Callable[[], Awaitable[T]]) -> T:
         self._replying[place.chat] += 1
         try:
-            while True:
-                wait = max(self._free.opens(), self._gate(place).opens()) - self._clock.monotonic()
-                if wait <= 0:
-                    break
-                # A slot can open sooner than it looks, once a request in flight is answered.
-                await asyncio.sleep(min(wait, 0.1) + 1e-6)
+            while (opens := max(self._free.opens(), self._gate(place).opens())) > (
+                now := self._clock.monotonic()
+            ):
+                if opens > now + LONG_WAIT:
+                    raise Wait(opens - now, everywhere=False)
+                await asyncio.sleep(self.next_look(opens) - now + 1e-6)
         finally:
             self._replying -= Counter([place.chat])
-        slot = self.take(place)
-        result = await request()
-        self.answered(slot)
+        return await self.timed(self.take(place), request())
+
+    async def timed(self, slot: Slot, request: Awaitable[T], *, typical: bool = False) -> T:
+        """Await the request that has that slot. How long it took tells when the platform counted it.
+
+        Only `typical` requests set the standard: one quick pin would make every send look late.
+        """
+        try:
+            result = await request
+        finally:
+            slot.took = self._clock.monotonic() - slot.started
+        if typical:
+            self._trips.add(slot.took)
         return result

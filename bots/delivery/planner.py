@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
 from hashlib import blake2s
+from itertools import takewhile
 from typing import NamedTuple
 
 import msgspec
@@ -11,7 +12,9 @@ from msgspec.structs import replace
 
 from bots.chat import Limits, Message
 from bots.delivery.compose import Bundle, bundles, compose, fits, without_superseded
+from bots.delivery.turns import Turn, turn
 from bots.wording.times import timed
+from core.clock import Clock
 from core.events import Change
 from core.match import Value
 from storage.alerts import Alert
@@ -22,8 +25,6 @@ from storage.store import Store
 # A chat is behind, and its alerts are merged, once more than this many wait, or one has waited this long.
 BEHIND_MESSAGES = 4
 BEHIND_SECONDS = 5.0
-# Wickets and results overtake other alerts that have waited less than this. A bound, so that none starves.
-HEAD_START = 60.0
 
 
 class Envelope(Value, frozen=True):
@@ -36,65 +37,78 @@ class Envelope(Value, frozen=True):
     thread: tuple[str, str] | None = None  # the match and its title, if the chat wants a thread for each
 
 
-class Turn(NamedTuple):
-    """When a chat should next be served, and where it then stands among all that wait."""
-
-    due: float
-    rank: float
-
-
 class Plan(NamedTuple):
     letter: Letter | None
     then: Turn | None  # None: after that letter, the chat is owed nothing
+    is_new: bool = False
 
 
-def turn(due: float, *, urgent: bool) -> Turn:
-    return Turn(due, due - HEAD_START * urgent)
+def open_envelope(letter: Letter, chat: Chat, now: float) -> Envelope:
+    """Quiet hours go by when a message is sent, which may be long after it was fixed."""
+    envelope = _DECODER.decode(letter.content or b"")
+    if chat.preferences.is_quiet(now):
+        return replace(envelope, message=replace(envelope.message, sound=False, role=""))
+    return envelope
 
 
-def open_envelope(letter: Letter) -> Envelope:
-    return msgspec.msgpack.decode(letter.content or b"", type=Envelope)
+_DECODER = msgspec.msgpack.Decoder(Envelope)
 
 
 class Planner:
     """`plan` writes, and is called inside the courier's transaction."""
 
-    def __init__(self, store: Store, limits: Limits) -> None:
-        self._store = store
-        self._limits = limits
+    def __init__(self, store: Store, limits: Limits, clock: Clock) -> None:
+        self._store, self._limits, self._clock = store, limits, clock
         # Most chats get the same message, so it is composed once.
         self._composed = lru_cache(maxsize=256)(self._compose)
 
-    def plan(self, chat: Chat, now: float) -> Plan:
+    def plan(self, chat: Chat) -> Plan:
         """An unsent letter comes first, then news, then edits."""
         store, delay = self._store, chat.preferences.delay
-        waiting = store.letters.waiting(chat.id)
-        if unsent := next((each for each in waiting if not each.posted), None):
-            return Plan(unsent, turn(now, urgent=True))
+        now, moment = self._clock.now(), self._clock.monotonic()
+        edits = []
+        for waiting in store.letters.waiting(chat.id):
+            if waiting.posted:
+                edits.append(waiting)
+            elif self._still_wants(chat, waiting, now):
+                return Plan(waiting, turn(moment, urgent=True))
+            else:
+                store.letters.discard(waiting.id)
 
-        owed, last_seen = store.alerts.unserved(chat)
-        due = [each for each in owed if each.created + delay <= now]
+        owed, last_seen = store.alerts.unserved(chat, now)
+        due = list(takewhile(lambda alert: alert.wait(delay, now) <= 0, owed))
         news = self._news(chat, due, owed)
         balls, covered = self._next_message(chat, news, now)
         served = len(due) if covered == len(news) else bisect_left(due, news[covered].id, key=_id)
         if amendments := [each for each in due[:served] if each.change is Change.AMEND]:
             self._amend(chat, amendments, now)
-            waiting = store.letters.waiting(chat.id)
+            edits = store.letters.waiting(chat.id)
+
+        letter: Letter | None
+        if balls:
+            alerts = sorted([alert.id for bundle in balls for alert in bundle])
+            as_of = store.alerts.latest_amendment()
+            letter = store.letters.add(chat.id, alerts, self._envelope(chat, alerts, as_of, now), as_of, now)
+        else:
+            letter = edits.pop(0) if edits else None
+        # Last, so that a failure above leaves it all owed.
         rest = owed[served:]
         if (mark := rest[0].id - 1 if rest else last_seen) != chat.served:
             store.alerts.mark_served(chat.id, mark)
 
-        letter: Letter | None
-        if balls:
-            alerts = sorted(alert.id for bundle in balls for alert in bundle)
-            as_of = store.alerts.latest_amendment()
-            letter = store.letters.add(chat.id, alerts, self._envelope(chat, alerts, as_of, now), as_of, now)
-        else:
-            letter = waiting.pop(0) if waiting else None
-        turns = [turn(each.created + delay, urgent=each.content.urgent) for each in rest]
-        turns += [turn(now, urgent=False) for _ in waiting[:1]]
-        then = Turn(min(each.due for each in turns), min(each.rank for each in turns)) if turns else None
-        return Plan(letter, then)
+        then = turn(moment, urgent=False) if edits else None
+        if rest:
+            waits = [each.wait(delay, now) for each in rest]
+            rank = min(
+                turn(moment + n, urgent=each.content.urgent).rank for n, each in zip(waits, rest, strict=True)
+            )
+            then = Turn(moment + waits[0], rank).sooner(then)
+        return Plan(letter, then, bool(balls))
+
+    def _still_wants(self, chat: Chat, letter: Letter, now: float) -> bool:
+        """While a letter waits to be tried again, its chat may mute or unfollow."""
+        owed, _ = self._store.alerts.unserved(chat._replace(served=letter.alerts[0] - 1), now)
+        return any(each.id in letter.alerts for each in owed)
 
     def _news(self, chat: Chat, due: list[Alert], owed: list[Alert]) -> list[Alert]:
         """What needs a message. An alert taken back unsent needs none, nor does its correction."""
@@ -103,7 +117,7 @@ class Planner:
             each
             for each in due
             if (each.change is Change.RAISE and each.id not in retracted)
-            or (each.change is Change.RETRACT and self._carrier(chat, each.origin))
+            or (each.change is Change.RETRACT and self._store.letters.carrier(chat.id, each.origin))
         ]
 
     def _next_message(self, chat: Chat, news: list[Alert], now: float) -> tuple[list[Bundle], int]:
@@ -111,7 +125,7 @@ class Planner:
         balls = bundles(news)
         if len(balls) < 2:
             return balls, len(news)
-        waited = now - news[0].created - chat.preferences.delay
+        waited = -news[0].wait(chat.preferences.delay, now)
         if len(balls) <= BEHIND_MESSAGES and waited < BEHIND_SECONDS and not news[0].content.late:
             return balls[:1], len(balls[0])
         balls = bundles(without_superseded(news))
@@ -125,17 +139,9 @@ class Planner:
         covered = bisect_left(news, min(map(_id, balls[count])), key=_id) if count < len(balls) else len(news)
         return balls[:count], covered
 
-    def _carrier(self, chat: Chat, origin: int) -> Letter | None:
-        for letter in self._store.letters.recent(chat.id):
-            if origin in letter.alerts:
-                return letter
-            if letter.alerts[0] < origin:
-                break
-        return None
-
     def _amend(self, chat: Chat, amendments: list[Alert], now: float) -> None:
         for amendment in amendments if self._limits.edits else ():
-            letter = self._carrier(chat, amendment.origin)
+            letter = self._store.letters.carrier(chat.id, amendment.origin)
             if letter and letter.posted and letter.as_of < amendment.id:
                 as_of = self._store.alerts.latest_amendment()
                 self._store.letters.rewrite(letter.id, self._envelope(chat, letter.alerts, as_of, now), as_of)
@@ -147,8 +153,6 @@ class Planner:
             message = replace(
                 message, body=(*message.body, timed("Play starts ", content.starts, now, preferences))
             )
-        if message.sound and preferences.is_quiet(now):
-            message = replace(message, sound=False)
         if message.sound and preferences.role:
             message = replace(message, role=preferences.role)
         nonce = blake2s(f"{chat.place.chat} {chat.id} {alerts} {first.created}".encode(), digest_size=12)
@@ -158,7 +162,7 @@ class Planner:
 
     def _compose(self, alerts: Sequence[int], as_of: int) -> tuple[Message, str, Alert]:
         """The alerts in their latest words. `as_of` keeps the cache from serving older ones."""
-        latest = [self._store.alerts.amended(each) for each in alerts]
+        latest = self._store.alerts.amended(alerts)
         return *compose(bundles(latest), self._limits), latest[0]
 
 

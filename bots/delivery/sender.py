@@ -5,10 +5,10 @@ import logging
 from msgspec.structs import replace
 
 from bots.chat import ChatClosed, ChatGone, Message, Platform, Rejected, TryAgain
+from bots.delivery.flight import Flight
 from bots.delivery.pacer import Pacer
 from bots.delivery.planner import Envelope
 from storage.chats import Chat
-from storage.letters import Letter
 from storage.place import Place
 from storage.store import Store
 
@@ -20,9 +20,11 @@ class Sender:
         self._platform = platform
         self._store = store
         self._pacer = pacer
+        self._unsaved: dict[tuple[int, str], str] = {}  # threads opened while the disk was full
 
-    async def deliver(self, chat: Chat, letter: Letter, envelope: Envelope, *, paid: bool) -> tuple[str, str]:
+    async def deliver(self, flight: Flight) -> tuple[str, str]:
         """The message's id, and the thread that it is in if that is not the chat itself."""
+        chat, letter, envelope = flight.chat, flight.letter, flight.envelope
         message = envelope.message
         thread = letter.posted_in if letter.posted else await self._thread(chat, envelope)
         place = replace(chat.place, chat=thread) if thread else chat.place
@@ -30,7 +32,7 @@ class Sender:
             if letter.posted:
                 await self._platform.edit(place, letter.posted, message)
                 return letter.posted, thread
-            return await self._send(place, message, envelope.nonce, paid), thread
+            return await self._send(place, message, envelope.nonce, flight.paid), thread
         except (ChatGone, ChatClosed) as error:
             if not thread:
                 raise
@@ -53,15 +55,18 @@ class Sender:
         if not envelope.thread:
             return ""
         match, title = envelope.thread
-        thread = self._store.letters.thread(chat.id, match)
+        thread, key = self._store.letters.thread(chat.id, match), (chat.id, match)
         if thread is None:
-            try:
-                opened = await self._pacer.first(
-                    chat.place, lambda: self._platform.open_thread(chat.place, title)
-                )
-            except (ChatClosed, Rejected) as error:
-                log.info("cannot open a thread in %s: %s", chat.place.chat, error)
-                opened = chat.place
-            thread = "" if opened.chat == chat.place.chat else opened.chat
-            self._store.letters.set_thread(chat.id, match, thread)
+            if key not in self._unsaved:
+                self._unsaved[key] = await self._open_thread(chat.place, title)
+            self._store.letters.set_thread(chat.id, match, self._unsaved[key])
+            thread = self._unsaved.pop(key)
         return thread
+
+    async def _open_thread(self, place: Place, title: str) -> str:
+        try:
+            opened = await self._pacer.first(place, lambda: self._platform.open_thread(place, title))
+        except (ChatClosed, Rejected) as error:
+            log.info("cannot open a thread in %s: %s", place.chat, error)
+            return ""
+        return "" if opened.chat == place.chat else opened.chat

@@ -1,16 +1,39 @@
 """The queue of chats that are owed something: one entry for a chat, however much it is owed."""
 
 import math
+from collections import defaultdict
+from collections.abc import Iterable
 from heapq import heappop, heappush
-from random import random
+from random import random, randrange
+from typing import NamedTuple
+
+# Wickets and results overtake other alerts that have waited less than this. A bound, so that none starves.
+HEAD_START = 60.0
+_WAKES = 250  # chats woken at a time
+
+
+class Turn(NamedTuple):
+    """When a chat should next be served, and where it then stands. Both go by the monotonic clock."""
+
+    due: float
+    rank: float
+
+    def sooner(self, other: "Turn | None") -> "Turn":
+        return Turn(min(self.due, other.due), min(self.rank, other.rank)) if other else self
+
+
+def turn(due: float, *, urgent: bool) -> Turn:
+    return Turn(due, due - HEAD_START * urgent)
 
 
 class Turns:
+    """Chats queue in runs of neighbours, whose rows share pages, so that a commit has little to write."""
+
     def __init__(self) -> None:
-        self._ready: list[tuple[float, float, int]] = []
+        self._ready: list[tuple[float, float, list[int]]] = []
         self._ranks: dict[int, float] = {}
-        self._resting: list[tuple[float, float, int]] = []
-        self._rests: dict[int, tuple[float, float]] = {}
+        self._resting: list[tuple[Turn, float, list[int]]] = []
+        self._rests: dict[int, Turn] = {}
 
     def __len__(self) -> int:
         return len(self._ranks) + len(self._rests)
@@ -21,31 +44,45 @@ class Turns:
 
     @property
     def next_wake(self) -> float:
-        while self._resting and self._rests.get(self._resting[0][2]) != self._resting[0][:2]:
-            heappop(self._resting)
-        return self._resting[0][0] if self._resting else math.inf
+        return self._resting[0][0].due if self._rests else math.inf
 
-    def add(self, chat: int, rank: float) -> None:
-        """The lowest rank goes first. Equals go in random order, so that no chat is always last."""
-        if rank < self._ranks.get(chat, math.inf):
-            self._ranks[chat] = rank
-            heappush(self._ready, (rank, random(), chat))
+    def wakes(self, chat: int) -> float:
+        return rest.due if (rest := self._rests.get(chat)) else math.inf
 
-    def add_at(self, moment: float, chat: int, rank: float) -> None:
-        earlier_moment, earlier_rank = self._rests.get(chat, (math.inf, math.inf))
-        rest = self._rests[chat] = (min(moment, earlier_moment), min(rank, earlier_rank))
-        if rest != (earlier_moment, earlier_rank):
-            heappush(self._resting, (*rest, chat))
+    def add(self, chats: Iterable[int], rank: float) -> None:
+        """The lowest rank goes first. Among equals chance decides, so that no chat is always last."""
+        if run := [chat for chat in chats if rank < self._ranks.get(chat, math.inf)]:
+            self._ranks.update(dict.fromkeys(run, rank))
+            cut = randrange(len(run))
+            heappush(self._ready, (rank, random(), run[cut:] + run[:cut]))
+
+    def add_later(self, chats: Iterable[int], due: Turn) -> None:
+        alike = defaultdict[Turn | None, list[int]](list)
+        for chat in chats:
+            alike[self._rests.get(chat)].append(chat)
+        for earlier, run in alike.items():
+            if (rest := due.sooner(earlier)) != earlier:
+                self._rests.update(dict.fromkeys(run, rest))
+                heappush(self._resting, (rest, random(), run))
 
     def wake(self, now: float) -> None:
-        while self.next_wake <= now:
-            _, rank, chat = heappop(self._resting)
-            del self._rests[chat]
-            self.add(chat, rank)
+        woken = 0
+        while woken < _WAKES and self.next_wake <= now:
+            rest, _, run = heappop(self._resting)
+            woken += len(run)
+            run = [chat for chat in run if self._rests.get(chat) == rest]
+            for chat in run:
+                del self._rests[chat]
+            self.add(run, rest.rank)
+        if not self._rests:
+            self._resting.clear()
 
     def pop(self) -> tuple[int, float]:
         while True:
-            rank, _, chat = heappop(self._ready)
+            rank, _, run = self._ready[0]
+            chat = run.pop()
+            if not run:
+                heappop(self._ready)
             if self._ranks.get(chat) == rank:
                 del self._ranks[chat]
                 if not self._ranks:

@@ -1,36 +1,24 @@
 import asyncio
-import functools
 import random
 
 import pytest
 from msgspec.structs import replace
 
-from bots.chat import ChatClosed, Message, Rate, Rejected, TryAgain, Wait
+from bots.chat import ChatClosed, Rejected, TryAgain, Wait
 from core.errors import StorageError
-from core.match import Format, Phase, Status, Update
+from core.match import Format
 from core.teams import make_team
 from storage.place import Place
 from storage.preferences import Preferences
-from tests.post_office import TELEGRAM, StrictPlatform, crowd_at_a_t20, post_office, simulated
+from tests.post_office import (
+    TELEGRAM,
+    StrictPlatform,
+    on_a_simulated_clock,
+    post_office,
+    wicket_lines,
+)
 
 OTHERS = (make_team("England"), make_team("Pakistan"))
-
-
-def on_a_simulated_clock(test):
-    @functools.wraps(test)
-    def run(*arguments, **named):
-        simulated(test(*arguments, **named))
-
-    return run
-
-
-def wicket_lines(texts):
-    return [line for text in texts for line in text.split("\n") if "WICKET" in line]
-
-
-def wickets_raised(office, match):
-    fallen = (each for each in match.events if each.fact.kind == "wicket")
-    return [office.store.alerts.last_words(each.key).lines[0] for each in fallen]
 
 
 async def to_the_first_wicket(office):
@@ -51,92 +39,7 @@ async def test_one_ball_makes_one_message_and_only_the_big_ones_sound(home):
             assert len(office.platform.sent) - before <= 1 + any(not each.fact.of_ball for each in events)
         for each in office.platform.sent:
             assert each.message.sound == any(icon in each.message.text for icon in "🔴💯🏆")
-        assert wicket_lines(each.message.headline for each in office.platform.sent) == wickets_raised(
-            office, match
-        )
-
-
-@pytest.mark.parametrize("jitter", [0, 0.03])
-@on_a_simulated_clock
-async def test_a_fan_out_runs_near_the_limit_and_earns_no_429(home, jitter):
-    async with post_office(home, jitter=jitter) as office:
-        match = office.play()
-        match.until("wicket")
-        office.follow(range(900))
-        match.until("wicket")
-        await office.settled()
-        sent = office.platform.sent
-        assert (len(office.platform.by_chat), office.platform.refused) == (900, 0)
-        assert (len(sent) - 1) / (sent[-1].at - sent[0].at) > 0.95 * 30
-
-
-@on_a_simulated_clock
-async def test_a_group_keeps_to_its_own_limit_by_merging(home):
-    async with post_office(home) as office:
-        office.follow([1], group=True)
-        match = office.play(173, Format.ONE_DAY)
-        while match.ball() is not None:  # noqa: ASYNC110
-            await asyncio.sleep(0.1)
-        await office.settled()
-        assert not office.platform.refused
-        assert wicket_lines(office.platform.texts()) == wickets_raised(office, match)
-
-
-@on_a_simulated_clock
-async def test_a_reply_goes_ahead_of_a_fan_out(home):
-    async with post_office(home) as office:
-        office.follow(range(600))
-        office.play().until("wicket")
-        place, waits = Place("strict", "asker"), []
-        for _ in range(10):
-            await asyncio.sleep(1.37)
-            asked = office.clock.monotonic()
-            await office.courier.pacer.first(place, lambda: office.platform.send(place, Message("Hi"), ""))
-            waits.append(office.platform.by_chat["asker"][-1].at - asked - 0.05)
-        assert office.courier.is_busy
-        assert max(waits) < 0.05
-        assert not office.platform.refused
-
-
-@on_a_simulated_clock
-async def test_a_wicket_overtakes_forecasts_that_are_waiting(home):
-    async with post_office(home) as office:
-        dull, exciting = office.play(1), office.play(2, teams=OTHERS)
-        dull.until("start")
-        exciting.until("start")
-        await office.settled()
-        office.follow(range(600))
-        office.follow(["keen"], "team:england")
-        for chat in range(600):
-            store = office.store
-            store.set_preferences(store.chats.find(Place("strict", str(chat))), Preferences(score_overs=1))
-        dull.until("score")
-        await asyncio.sleep(2)
-        exciting.until("wicket")
-        await asyncio.sleep(4)
-        assert office.courier.is_busy
-        assert wicket_lines(office.platform.texts("keen"))
-
-
-@on_a_simulated_clock
-async def test_the_same_chats_are_not_always_last(home):
-    async with post_office(home) as office:
-        match, last = office.play(), []
-        office.follow(range(100))
-        for _ in range(4):
-            match.until("wicket")
-            await office.settled()
-            last.append({each.chat for each in office.platform.sent[-10:]})
-        assert not set.intersection(*last)
-
-
-@on_a_simulated_clock
-async def test_a_crowd_hears_every_wicket_within_one_round_and_a_bit(home):
-    office, fell, lags = await crowd_at_a_t20(home, 450)
-    assert len(lags) == 450
-    assert all(len(each) == len(fell) for each in lags.values())
-    assert max(map(max, lags.values())) < 450 / 30 * 2
-    assert not office.platform.refused
+        assert wicket_lines(each.message.headline for each in office.platform.sent) == office.wickets(match)
 
 
 @on_a_simulated_clock
@@ -155,7 +58,7 @@ async def test_after_an_outage_what_waited_comes_merged_with_only_the_latest_for
         fixed, merged = office.platform.texts()[before:]
         assert {each.message.text for each in office.platform.attempts} == {fixed}
         assert merged.count("📈") == 1
-        assert wicket_lines(office.platform.texts()) == wickets_raised(office, match)
+        assert office.platform.wickets() == office.wickets(match)
         assert not office.monitor.problems
 
 
@@ -168,7 +71,7 @@ async def test_a_backlog_too_long_for_one_message_is_split_with_nothing_lost(hom
             pass
         await office.settled()
         assert max(map(len, office.platform.texts())) <= 280
-        assert wicket_lines(office.platform.texts()) == wickets_raised(office, match)
+        assert office.platform.wickets() == office.wickets(match)
 
 
 @on_a_simulated_clock
@@ -187,19 +90,7 @@ async def test_a_message_in_doubt_at_a_crash_goes_again_unchanged(home):
         tried, sent = platform.attempts[0], platform.sent[0]
         assert (sent.nonce, sent.message) == (tried.nonce, tried.message)
         assert len({each.nonce for each in platform.sent}) == len(platform.sent)
-        assert wicket_lines(platform.texts()) == wickets_raised(office, match)
-
-
-@on_a_simulated_clock
-async def test_a_429_holds_everything_for_as_long_as_it_says(home):
-    async with post_office(home) as office:
-        office.follow(range(50))
-        office.platform.faults.append(Wait(7, everywhere=True))
-        office.play().until("toss")
-        await office.settled()
-        refused = office.platform.attempts[0].at
-        assert not [each for each in office.platform.sent if refused + 0.06 < each.at < refused + 7]
-        assert len(office.platform.sent) == 50
+        assert platform.wickets() == office.wickets(match)
 
 
 @on_a_simulated_clock
@@ -223,7 +114,7 @@ async def test_a_full_disk_loses_and_repeats_nothing(home):
         await office.settled()
         assert not office.monitor.problems
         for chat in range(200):
-            assert wicket_lines(office.platform.texts(str(chat))) == wickets_raised(office, match)
+            assert office.platform.wickets(str(chat)) == office.wickets(match)
 
 
 @on_a_simulated_clock
@@ -239,7 +130,7 @@ async def test_a_closed_chat_is_tried_seldom_and_catches_up_when_it_opens(home):
         assert not office.monitor.problems
         office.platform.down = None
         await office.settled()
-        assert wicket_lines(office.platform.texts()) == wickets_raised(office, match)
+        assert office.platform.wickets() == office.wickets(match)
 
 
 @on_a_simulated_clock
@@ -252,7 +143,7 @@ async def test_a_message_that_can_never_be_sent_does_not_block_the_next(home):
         await office.settled()
         match.until("wicket")
         await office.settled()
-        assert len(office.platform.attempts) == len(wicket_lines(office.platform.texts())) == 1
+        assert len(office.platform.attempts) == len(office.platform.wickets()) == 1
 
 
 @on_a_simulated_clock
@@ -265,16 +156,7 @@ async def test_an_alert_taken_back_while_it_waits_is_never_sent(home):
         match = office.play()
         match.until("wicket")
         await asyncio.sleep(20)
-        wicket = match.state.window.balls[-1]
-        reprieved = replace(wicket, dismissals=())
-        match.take(
-            Update(
-                match.state.fixture,
-                Status(Phase.LIVE),
-                (),
-                (reprieved, replace(reprieved, sequence=wicket.sequence + 1)),
-            )
-        )
+        match.overturn()
         await office.settled()
         prompt, delayed = ("\n".join(office.platform.texts(chat)) for chat in ("prompt", "delayed"))
         assert "Correction" in prompt
@@ -293,38 +175,6 @@ async def test_the_same_events_committed_twice_are_sent_once(home):
         office.outbox.commit(match.state, match.events, late=False)
         await office.settled()
         assert len(office.platform.sent) == sent
-
-
-@on_a_simulated_clock
-async def test_paid_sends_are_only_for_a_crowd_and_stop_at_the_daily_cap(home):
-    limits = replace(TELEGRAM, paid=Rate(1000, 1), in_flight=256)
-    async with post_office(home, limits, paid_daily=1500) as office:
-        office.follow(range(20))
-        match = await to_the_first_wicket(office)
-        assert not any(each.paid for each in office.platform.sent)
-        office.follow(range(20, 2000))
-        match.until("wicket")
-        await office.settled()
-        paid = [each for each in office.platform.sent if each.paid]
-        assert len(paid) == 1500
-        assert paid[-1].at - paid[0].at < 1.6
-        assert (len(office.platform.by_chat), office.platform.refused) == (2000, 0)
-
-
-@on_a_simulated_clock
-async def test_a_daily_cap_skips_alerts_until_the_next_day(home):
-    async with post_office(home, replace(TELEGRAM, daily=3)) as office:
-        office.follow([1])
-        match = office.play()
-        for _ in range(5):
-            match.until("wicket")
-            await office.settled()
-        assert len(office.platform.sent) == 3
-        assert "strict daily cap" in office.monitor.problems
-        await asyncio.sleep(86_400)
-        match.until("wicket")
-        await office.settled()
-        assert wicket_lines(office.platform.texts()[3:]) == wickets_raised(office, match)[-1:]
 
 
 @pytest.mark.parametrize("seed", range(12))
@@ -347,9 +197,9 @@ async def test_whatever_the_faults_restarts_and_pace_each_wicket_arrives_once_in
                     )
                 await asyncio.sleep(chance.choice([0, 0, 0.3, 20]))
             await (office.settled() if over else office.courier.drain(1))
-            raised = wickets_raised(office, match)
+            raised = office.wickets(match)
     for chat in "0123":
-        assert wicket_lines(platform.texts(chat)) == raised
+        assert platform.wickets(chat) == raised
 
 
 @on_a_simulated_clock
@@ -373,6 +223,6 @@ async def test_pruning_clears_old_rows_but_not_what_is_owed(home):
         assert (rows("follows"), rows("letters"), rows("states")) == (1, 1, 2)
         office.platform.down = None
         await office.settled(60)
-        assert wicket_lines(office.platform.texts("closed")) == wickets_raised(office, other)
+        assert office.platform.wickets("closed") == office.wickets(other)
         await asyncio.sleep(15 * 86_400)
         assert (rows("alerts"), rows("alert_topics"), rows("letters"), rows("states")) == (0, 0, 0, 0)

@@ -1,0 +1,63 @@
+"""Finding the chats that are owed something, a page at a time so that a crowd never stalls the bot."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from bots.delivery.turns import Turn, turn
+from core.clock import Clock
+from storage.alerts import Alerts, NewAlert, wants
+from storage.chats import PLAYER
+
+_MOST_SEARCHES = 1000
+
+Page = list[tuple[list[int], Turn]]
+
+
+class Audiences:
+    def __init__(self, alerts: Alerts, platform: str, clock: Clock) -> None:
+        self._alerts, self._platform, self._clock = alerts, platform, clock
+        self._searches: deque[Iterator[Page]] = deque()
+        self.start_over()
+
+    def __len__(self) -> int:
+        return len(self._searches)
+
+    def start_over(self) -> None:
+        """Look for all who are owed anything, which takes in every other search."""
+        self._searches = deque([self._behind()])
+
+    def add(self, alerts: list[NewAlert], created: float) -> None:
+        if len(self._searches) < _MOST_SEARCHES:
+            self._searches.append(self._followers(alerts, self._monotonic(created)))
+        else:
+            self.start_over()
+
+    def next_page(self) -> Page:
+        """The searches take turns, so that a small audience need not wait for a large one."""
+        while self._searches:
+            search = self._searches.popleft()
+            if (page := next(search, None)) is not None:
+                self._searches.append(search)
+                return page
+        return []
+
+    def _monotonic(self, moment: float) -> float:
+        return self._clock.monotonic() - max(self._clock.now() - moment, 0)
+
+    def _behind(self) -> Iterator[Page]:
+        for page in self._alerts.chats_behind(self._platform):
+            yield [(chats, turn(self._monotonic(since), urgent=True)) for since, chats in page]
+
+    def _followers(self, alerts: list[NewAlert], created: float) -> Iterator[Page]:
+        for topic in dict.fromkeys(topic for alert in alerts for topic in alert.topics):
+            contents = [alert.content for alert in alerts if topic in alert.topics]
+            for found in self._alerts.followers(self._platform, topic):
+                page = []
+                for preferences, chats in found:
+                    chosen = [
+                        each for each in contents if topic.startswith(PLAYER) or wants(preferences, each)
+                    ]
+                    if chosen:
+                        urgent = any(each.urgent for each in chosen)
+                        page.append((chats, turn(created + preferences.delay, urgent=urgent)))
+                yield page

@@ -1,0 +1,36 @@
+"""The daily caps on sends that cost money."""
+
+from bots.chat import Platform
+from bots.delivery.watch import Watch
+from core.clock import Clock
+from storage.letters import Letters
+
+
+class Budget:
+    def __init__(
+        self, platform: Platform, letters: Letters, clock: Clock, watch: Watch, paid_daily: int
+    ) -> None:
+        self._platform, self._letters, self._clock, self._watch = platform, letters, clock, watch
+        self._paid_daily = paid_daily
+
+    def pays_for(self, waiting: int) -> bool:
+        """Pay only for a queue that the free rate would not clear in a second."""
+        limits = self._platform.limits
+        return bool(limits.paid) and waiting > limits.overall[0].count and self._spent() < self._paid_daily
+
+    def affords_letter(self) -> bool:
+        """Where every post costs, a new letter is charged once, however often it has to be tried."""
+        if not (cap := self._platform.limits.daily):
+            return True
+        within = self._spent() < cap
+        problem = None if within else f"{cap} posts made; alerts are skipped until midnight UTC"
+        self._watch.report(f"{self._platform.name} daily cap", problem)
+        if within:
+            self.spend()
+        return within
+
+    def spend(self) -> None:
+        self._letters.spend(self._platform.name, self._clock.now())
+
+    def _spent(self) -> int:
+        return self._letters.spent(self._platform.name, self._clock.now())
