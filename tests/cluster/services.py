@@ -214,6 +214,7 @@ def running_cluster(folder, jvm=LIGHT_JVM):
         raise RuntimeError(
             "this needs a network with only loopback: use `make test-cluster` or `make bench-cluster`"
         )
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # or the JVMs would outlive a cancelled run
     cluster = Cluster(folder, jvm)
     try:
         yield cluster

@@ -23,6 +23,7 @@ _FLINK = {
     # Left alone, these two hold each ball back for most of a second.
     "python.fn-execution.bundle.time": "10",
     "execution.buffer-timeout.interval": "2 ms",
+    "python.fn-execution.bundle.size": "100",  # a bundle's output waits in the heap, at 100 KB a ball
 }
 _SINK = {
     # Exactly-once would hold each alert until the next checkpoint. The nodes drop repeats instead.
@@ -42,7 +43,10 @@ class Step(KeyedProcessFunction):  # type: ignore[misc]
 
     def open(self, runtime_context: RuntimeContext) -> None:
         descriptor = ValueStateDescriptor("match", _BYTES)
-        descriptor.enable_time_to_live(StateTtlConfig.new_builder(Time.days(KEPT_DAYS)).build())
+        # With the stricter visibility, PyFlink would fetch the state from the JVM for every ball.
+        cached = StateTtlConfig.StateVisibility.ReturnExpiredIfNotCleanedUp
+        expiry = StateTtlConfig.new_builder(Time.days(KEPT_DAYS)).set_state_visibility(cached)
+        descriptor.enable_time_to_live(expiry.build())
         self._held = runtime_context.get_state(descriptor)
         self._processor = Processor(load_forecaster(self._home))
 
