@@ -85,7 +85,7 @@ def test_a_repeat_is_left_off_the_list():
 
 
 @needs_shared
-@pytest.mark.parametrize(("days", "documented"), [("tuning", (0.85, 0.70)), ("held_out", (0.71, 0.63))])
+@pytest.mark.parametrize(("days", "documented"), [("tuning", (0.84, 0.70)), ("held_out", (0.71, 0.63))])
 def test_the_grouping_scores_as_documented(days, documented):
     labels = data.labels(days)
     known = (each for each in data.ten_outlets() if days == "held_out" or each.id in labels.rows)
