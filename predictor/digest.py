@@ -1,5 +1,6 @@
 """A finished match boiled down to what ratings learn from."""
 
+from bisect import bisect_right
 from collections.abc import Iterator
 from datetime import date
 
@@ -8,6 +9,14 @@ from msgspec import Struct
 from core.match import NOT_OUT, Closure, Fixture, Format, Lineups, Score, Team, Toss
 from core.played import PlayedInnings, PlayedMatch
 from core.scorecard import Scorecard, record_ball
+
+# The balls at which the tempo of an innings changes.
+PHASE_STARTS = {
+    Format.T20: (0, 12, 36, 60, 90, 108),
+    Format.HUNDRED: (0, 10, 25, 50, 75, 90),
+    Format.ONE_DAY: (0, 24, 60, 150, 240, 276),
+    Format.MULTI_DAY: (0,),
+}
 
 
 class Knock(Struct, gc=False):
@@ -19,9 +28,18 @@ class Knock(Struct, gc=False):
     out: bool = False
 
 
+class Duel(Struct, gc=False):
+    """One batter against one bowler in one phase of an innings, extras included."""
+
+    balls: int = 0
+    runs: int = 0
+    wickets: int = 0
+
+
 class InningsDigest(Struct, gc=False):
     score: Score
     knocks: dict[str, Knock]  # by player id, in batting order
+    duels: dict[tuple[int, str, str], Duel]  # by phase, batter and bowler
 
 
 class Digest(Struct, gc=False):
@@ -39,7 +57,7 @@ class Digest(Struct, gc=False):
 
 
 def digest(match: PlayedMatch) -> Digest:
-    innings = [_innings(each) for each in _main_innings(match)]
+    innings = [_innings(each, match.fixture.format) for each in _main_innings(match)]
     winner = match.result.winner if match.outcome == "won" else None
     return Digest(
         match.fixture, match.toss, match.lineups, innings, winner, match.outcome, _uninterrupted(match)
@@ -63,9 +81,16 @@ def _main_innings(match: PlayedMatch) -> tuple[PlayedInnings, ...]:
     return match.innings if match.fixture.format is Format.MULTI_DAY else match.innings[:2]
 
 
-def _innings(innings: PlayedInnings) -> InningsDigest:
+def _innings(innings: PlayedInnings, shape: Format) -> InningsDigest:
     knocks: dict[str, Knock] = {}
+    duels: dict[tuple[int, str, str], Duel] = {}
+    starts, gone = PHASE_STARTS[shape], 0
     for ball in innings.deliveries:
+        key = (bisect_right(starts, gone) - 1, ball.batter.id, ball.bowler.id)
+        duel = duels.get(key) or duels.setdefault(key, Duel())
+        duel.balls += ball.balls - gone
+        duel.runs += ball.runs
+        gone = ball.balls
         knock = knocks.get(ball.batter.id) or knocks.setdefault(ball.batter.id, Knock())
         if ball.non_striker and ball.non_striker.id not in knocks:
             knocks[ball.non_striker.id] = Knock()
@@ -74,7 +99,8 @@ def _innings(innings: PlayedInnings) -> InningsDigest:
         knock.boundaries += ball.boundary
         for dismissal in ball.dismissals:
             knocks.setdefault(dismissal.player.id, Knock()).out = dismissal.kind not in NOT_OUT
-    return InningsDigest(innings.score, knocks)
+            duel.wickets += dismissal.kind not in NOT_OUT
+    return InningsDigest(innings.score, knocks, duels)
 
 
 def _uninterrupted(match: PlayedMatch) -> bool:

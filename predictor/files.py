@@ -10,13 +10,14 @@ import msgspec
 import numpy as np
 
 from core.errors import WicketbotError
+from predictor.default.position import Weights
 from predictor.paper.shelf import Shelf
 from predictor.ratings.book import Ratings
 
 MODEL_FILE = "forecaster.msgpack.xz"
 SHIPPED = Path(__file__).parent / "shipped"
 # Rises with any change to the features or to what is stored, so that an older file is not misread.
-VERSION = 1
+VERSION = 2
 
 T = TypeVar("T")
 
@@ -28,6 +29,7 @@ class ModelFileError(WicketbotError):
 class Fitted(msgspec.Struct):
     ratings: Ratings  # as they stood after the last match that the weights were fitted on
     shelves: dict[str, Shelf]
+    weights: dict[str, Weights]  # by the stage of a match that they are for
 
 
 def prepare(folder: Path) -> None:

@@ -86,7 +86,13 @@ def models_folder(home: Path) -> Path:
 
 def adopt(home: Path, trained: Fitted) -> bool:
     """Make newly trained models the bot's own, unless those in use saw as late a match, or more matches."""
-    if better := _supersedes(trained, best_fitted(home)):
+    current = best_fitted(home)
+    if better := _supersedes(trained, current):
+        # A history with no Tests in it, say, must not cost the bot its forecasts of them.
+        trained.weights, trained.shelves = (
+            current.weights | trained.weights,
+            current.shelves | trained.shelves,
+        )
         files.write(models_folder(home) / MODEL_FILE, trained)
     return better
 

@@ -1,7 +1,6 @@
 """The course of a limited-overs match, which is the same whichever model forecasts it."""
 
 from abc import ABC, abstractmethod
-from statistics import fmean
 
 from core.forecast import Forecast, SimilarMatch
 from core.match import Fixture, Toss
@@ -15,10 +14,10 @@ class LimitedOversModel(ABC):
 
     def forecast(self, card: Scorecard) -> Forecast | None:
         if not card:
-            return self._before_play()
+            return situation.before_play(self.fixture, self._toss, self.setting)
         if card[-1].number == 1:
             return self._first_innings(card[-1])
-        if self.shape.is_super_over(card[-1].number) or not (chase := situation.with_target(card)):
+        if self.shape.is_super_over(card[-1].number) or not (chase := situation.with_terms(card)):
             return None
         return self._chase(chase)
 
@@ -32,13 +31,6 @@ class LimitedOversModel(ABC):
     @abstractmethod
     def chasing(self, card: Scorecard) -> Forecast:
         """The forecast in a chase that has a target and goes on."""
-
-    def _before_play(self) -> Forecast:
-        chances = []
-        for side in situation.batting_first(self.fixture, self._toss):
-            win = self.setting(Innings(1, side)).win
-            chances.append(win if side.id == self.fixture.teams[0].id else 1 - win)
-        return Forecast(fmean(chances))
 
     def _first_innings(self, innings: Innings) -> Forecast:
         if not (innings.closure or situation.is_spent(innings, self.shape)):

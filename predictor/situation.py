@@ -1,13 +1,16 @@
 """What every limited-overs model must get right: the terms of an innings, and when a chase is over."""
 
+from collections.abc import Callable
+from statistics import fmean
+
 from msgspec.structs import replace
 
 from core.forecast import Forecast
-from core.match import Closure, Fixture, Format, Team, Toss
+from core.match import Closure, Fixture, Format, Toss
 from core.scorecard import Innings, Scorecard
 
 SEGMENT_OVERS = 5
-_DOUBT = 0.001  # the least chance that a side has while the match goes on
+DOUBT = 0.001  # the least chance that a side has while the match goes on
 
 
 def balls_left(innings: Innings, shape: Format) -> int:
@@ -20,15 +23,20 @@ def is_spent(innings: Innings, shape: Format) -> bool:
     return all_out or (shape is not Format.MULTI_DAY and not balls_left(innings, shape))
 
 
-def with_target(card: Scorecard) -> Scorecard | None:
-    """The card of a chase with its target filled in; None if there is no telling what it is."""
-    if card[-1].target:
-        return card
-    return (card[0], replace(card[-1], target=card[0].runs + 1)) if len(card) > 1 else None
+def with_terms(card: Scorecard) -> Scorecard | None:
+    """The card of a chase, with what is unstated taken from the first innings; None if it has no target."""
+    first, chase = card[0], card[-1]
+    if len(card) == 1:
+        return card if chase.target else None
+    target, limit = chase.target or first.runs + 1, chase.ball_limit or first.ball_limit
+    return first, replace(chase, target=target, ball_limit=limit)
 
 
 def coming_chase(first: Innings, fixture: Fixture) -> Innings:
-    return Innings(2, fixture.opponent(first.team), target=first.runs + 1, ball_limit=first.ball_limit)
+    """Until terms are stated, a chase is as long as the first innings was allowed to be."""
+    cut_short = first.closure is Closure.COMPLETE and first.wickets < 9
+    limit = first.balls if cut_short else first.ball_limit
+    return Innings(2, fixture.opponent(first.team), target=first.runs + 1, ball_limit=limit)
 
 
 def decided(chase: Innings, shape: Format) -> Forecast | None:
@@ -41,11 +49,12 @@ def decided(chase: Innings, shape: Format) -> Forecast | None:
 
 
 def undecided(chance: float) -> float:
-    return min(max(chance, _DOUBT), 1 - _DOUBT)
+    return min(max(chance, DOUBT), 1 - DOUBT)
 
 
-def batting_first(fixture: Fixture, toss: Toss | None) -> tuple[Team, ...]:
-    """The side that bats first or, before the toss, both that may."""
-    if not toss:
-        return fixture.teams
-    return (toss.winner if toss.bats else fixture.opponent(toss.winner),)
+def before_play(fixture: Fixture, toss: Toss | None, opening: Callable[[Innings], Forecast]) -> Forecast:
+    """For the fixture's first side. Until the toss, either may bat first."""
+    sides = [toss.winner if toss.bats else fixture.opponent(toss.winner)] if toss else fixture.teams
+    made = [(side.id == fixture.teams[0].id, opening(Innings(1, side))) for side in sides]
+    win = fmean(each.win if ours else 1 - each.win - each.draw for ours, each in made)
+    return Forecast(win, draw=fmean(each.draw for _, each in made))

@@ -1,12 +1,17 @@
-"""Fitting every model from one pass through history."""
+"""Fitting every model from one pass through history. Nothing is random, so a history gives one model."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from core.errors import WicketbotError
+from core.match import Format
 from core.played import PlayedMatch
-from predictor.digest import cards
+from core.scorecard import Innings, Scorecard
+from predictor import situation
+from predictor.default.lessons import CHASING, MULTI_DAY, SETTING, Job, Lessons
+from predictor.default.limited import LimitedOvers
+from predictor.default.matchup import Matchup
+from predictor.default.multi_day import MultiDay
+from predictor.digest import Digest, cards
 from predictor.files import Fitted
 from predictor.paper.features import PaperFeatures
 from predictor.paper.fit import ShelfStock
@@ -14,27 +19,58 @@ from predictor.paper.shelf import segment_balls
 from predictor.ratings.book import Ratings, walk_forward
 from predictor.ratings.register import Identities
 
-
-@dataclass
-class Lessons:
-    ratings: Ratings = field(default_factory=Ratings)
-    stock: ShelfStock = field(default_factory=ShelfStock)
+# Neighbouring balls teach much the same, so besides each segment's end only one in so many is studied.
+_STRIDES = {Format.T20: 17, Format.HUNDRED: 17, Format.ONE_DAY: 37, Format.MULTI_DAY: 61}
+_FINALE, _FINALE_STRIDE = 15, 4  # the last balls, where each one matters
 
 
-def study(matches: Iterable[PlayedMatch]) -> Lessons:
+def train(matches: Iterable[PlayedMatch], track: Callable[[Sequence[Job]], Iterable[Job]] = iter) -> Fitted:
     """Each match's features use only the ratings of the day before, as they would have live."""
-    lessons = Lessons()
-    ratings = lessons.ratings
-    for match, summary in walk_forward(ratings, matches):
-        if summary.uninterrupted:
-            length = segment_balls(match.fixture.format)
-            moments = [card[-1] for card in cards(match) if card[-1].balls % length == 0]
-            identities = Identities(ratings.register, match.lineups)
-            lessons.stock.add(summary, PaperFeatures(ratings, match.fixture, identities), moments)
+    ratings, stock, lessons = Ratings(), ShelfStock(), Lessons()
+    for count, (match, summary) in enumerate(walk_forward(ratings, matches)):
+        study(summary, _samples(match, count), ratings, stock, lessons)
     if not ratings.matches:
         raise WicketbotError("there are no matches to train on; run `wicketbot history sync` first")
-    return lessons
+    fitted = Fitted(ratings, stock.shelves(), {})
+    for job in track(list(lessons.jobs(ratings.through))):
+        fitted.weights.setdefault(job.stage, {})[job.name] = job.fit()
+    return fitted
 
 
-def fit(lessons: Lessons, track: Callable[[Sequence[Any]], Iterable[Any]] = iter) -> Fitted:
-    return Fitted(lessons.ratings, lessons.stock.shelves())
+def study(
+    match: Digest, samples: Iterable[Scorecard], ratings: Ratings, stock: ShelfStock, lessons: Lessons
+) -> None:
+    fixture = match.fixture
+    multi_day = fixture.format is Format.MULTI_DAY and match.innings and match.outcome != "no result"
+    if not (multi_day or match.uninterrupted):
+        return
+    identities = Identities(ratings.register, match.lineups)
+    matchup = Matchup(ratings, fixture, match.lineups, identities)
+    opening = (Innings(1, match.innings[0].score.team),)
+    if multi_day:
+        whole = [card for card in samples if card[-1].number == len(card) <= 4]
+        lessons.add(MULTI_DAY, match, MultiDay(matchup), [opening, *whole])
+        return
+    moments, describe = list(samples), LimitedOvers(matchup, match.toss)
+    stock.add(match, PaperFeatures(ratings, fixture, identities), [card[-1] for card in moments])
+    going = [card for card in moments if not card[-1].closure]
+    lessons.add(SETTING, match, describe, [opening, *(card for card in going if card[-1].number == 1)])
+    interval = [(card[0], situation.coming_chase(card[0], fixture)) for card in moments[-1:] if len(card) > 1]
+    lessons.add(CHASING, match, describe, interval + [card for card in going if card[-1].number == 2])
+
+
+def _samples(match: PlayedMatch, offset: int) -> Iterator[Scorecard]:
+    shape, previous = match.fixture.format, (0, 0)
+    limit, segment = shape.ball_limit, segment_balls(shape)
+    for card in cards(match):
+        innings = card[-1]
+        if (innings.number, innings.balls) == previous:
+            continue
+        previous = (innings.number, innings.balls)
+        stride = _FINALE_STRIDE if limit and limit - innings.balls < _FINALE else _STRIDES[shape]
+        if (
+            (innings.balls + offset) % stride == 0
+            or (limit and innings.balls % segment == 0)
+            or innings.closure
+        ):
+            yield card

@@ -45,7 +45,7 @@ class NeighboursModel(LimitedOversModel):
         return Forecast(win, total, finish=walk.finish)
 
     def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]:
-        known = card if card and card[-1].number == 1 else card and situation.with_target(card)
+        known = card if card and card[-1].number == 1 else card and situation.with_terms(card)
         if not known or not (shelf := self._shelves.get(shelf_key(self.fixture, known[-1].number))):
             return ()
         innings = known[-1]

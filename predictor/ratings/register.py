@@ -13,6 +13,7 @@ from core.people import Person
 from core.teams import slug
 from predictor.digest import Digest
 
+_REGISTER_ID = re.compile(r"[0-9a-f]{8}")
 _NAMESAKE_NUMBER = re.compile(r" \(\d+\)$")
 _INITIALS = re.compile(r"[A-Z]+(?= )")
 _ACTIVE_YEARS = 4  # someone unseen for longer is not taken for a newcomer to another side
@@ -53,14 +54,18 @@ class Register(Struct, dict=True):
                     entry.country = team.id
         self.__dict__.pop("_by_word", None)
 
+    def matches_of(self, key: str) -> int:
+        return self.entries[key].matches if key in self.entries else 0
+
     def identify(self, player: Player, team: Team) -> str | None:
         if player.id in self.entries:
             return player.id
-        if ":" not in player.id:
+        if _REGISTER_ID.fullmatch(player.id):
             return None  # a register id that history lacks is a debutant's
         words = _words(player.card_name) + _words(player.name)
         namesakes = {key for word in words for key in self._by_word.get(word, ())}
-        on_card = [key for key in namesakes if slug(self.entries[key].name) == slug(player.card_name)]
+        spelling = slug(player.card_name or player.name)
+        on_card = [key for key in namesakes if slug(self.entries[key].name) == spelling]
         in_side = [key for key in on_card if team.id in self.entries[key].sides]
         found = in_side or [key for key in on_card if self._could_join(self.entries[key], team)]
         if not found:
@@ -109,7 +114,7 @@ class Register(Struct, dict=True):
     def _could_join(self, entry: Entry, team: Team) -> bool:
         is_club = team.id in self.team_names and team.id not in self.countries
         # A national side's "A" team, or a new franchise, may have anyone whose name is distinctive.
-        distinctive = team.id not in self.countries and len(_split(entry.name)[0]) > 1
+        distinctive = team.id not in self.countries and len(_split(entry.name)[0]) != 1
         free = is_club or distinctive or (team.id in self.countries and not entry.country)
         return free and self._is_active(entry) and entry.women == team.id.endswith("-women")
 

@@ -36,7 +36,7 @@ def train(
 ) -> None:
     """Fit the forecast models to the stored history."""
     from predictor import files, load
-    from predictor.train import fit, study
+    from predictor.train import train as fit
     from storage.history import History
     from wicketbot.settings import load_settings
 
@@ -46,8 +46,8 @@ def train(
         raise WicketbotError(f"{out} is the bot's own folder of models; give --out another")
     files.prepare(out or own)
     with closing(History(home)) as history:
-        lessons = study(_progress(history.matches(before=before), "Reading matches", history.count()))
-    fitted = fit(lessons, lambda steps: _progress(steps, "Fitting models", len(steps)))
+        matches = _progress(history.matches(before=before), "Reading matches", history.count())
+        fitted = fit(matches, lambda jobs: _progress(jobs, "Fitting models", len(jobs)))
     typer.echo(f"Fitted on {fitted.ratings.matches:,} matches, up to {fitted.ratings.through}.")
     if out:
         files.write(out / files.MODEL_FILE, fitted)

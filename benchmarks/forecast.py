@@ -1,0 +1,62 @@
+"""How long a forecast takes, and training. The targets are 1 ms, and 5 minutes in 2 GB.
+
+Training is timed on the history in WICKETBOT_HOME, if it holds any.
+"""
+
+import os
+import time
+from contextlib import closing
+
+from benchmarks.figures import percentile, resident_mb, scratch
+from core.match import Format
+from core.simulation import simulate
+from predictor.digest import cards
+from predictor.forecaster import MODELS
+from predictor.load import load_forecaster
+from predictor.train import train
+from storage.history import History
+from wicketbot.settings import load_settings
+
+MATCHES = 5
+
+
+def timed(call, *arguments):
+    start = time.process_time()
+    return call(*arguments), time.process_time() - start
+
+
+def time_forecasts(forecaster, name: str, shape: Format) -> None:
+    lookups, forecasts = [], []
+    for seed in range(MATCHES):
+        match = simulate(seed, shape)
+        model, took = timed(forecaster.for_match, match.fixture, match.lineups, match.toss)
+        lookups.append(took)
+        forecasts += [timed(model.forecast, card)[1] for card in cards(match)]
+    print(
+        f"forecast: {name}, {shape}, after each of {len(forecasts):,} balls: "
+        f"median {percentile(forecasts, 0.5) * 1000:.2f} ms, "
+        f"p99 {percentile(forecasts, 0.99) * 1000:.2f} ms; "
+        f"looking up a match {percentile(lookups, 0.5) * 1000:.1f} ms of CPU"
+    )
+
+
+def main() -> None:
+    with scratch() as home:
+        before = resident_mb(os.getpid())
+        _, took = timed(load_forecaster, home)
+        print(f"forecast: loading, {took:.2f} s of CPU and {resident_mb(os.getpid()) - before:.0f} MB")
+        for name in MODELS:
+            for shape in Format:
+                if name == "default" or shape is not Format.MULTI_DAY:
+                    time_forecasts(load_forecaster(home, name), name, shape)
+    with closing(History(load_settings().home)) as history:
+        if not history.count():
+            print("forecast: training not timed, since WICKETBOT_HOME holds no history")
+            return
+        fitted, took = timed(train, history.matches())
+    peak = resident_mb(os.getpid(), "VmHWM")
+    print(f"forecast: training on {fitted.ratings.matches:,} matches, {took:.0f} s CPU, {peak:.0f} MB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,127 @@
+"""The default model's forecasts for one match."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from core.forecast import Forecast, SimilarMatch
+from core.match import Closure, Toss
+from core.scorecard import Innings, Scorecard, lead
+from predictor import situation
+from predictor.default import reasons
+from predictor.default.lessons import CHASING, SETTING
+from predictor.default.limited import LimitedOvers
+from predictor.default.multi_day import MultiDay
+from predictor.default.position import Position, Weights, totals
+from predictor.default.regression import logistic
+from predictor.model import LimitedOversModel
+
+
+class DefaultModel(LimitedOversModel):
+    def __init__(
+        self,
+        describe: LimitedOvers,
+        toss: Toss | None,
+        weights: dict[str, Weights],
+        neighbours: LimitedOversModel,
+    ) -> None:
+        super().__init__(describe.matchup.fixture, toss)
+        self._describe, self._weights, self._neighbours = describe, weights, neighbours
+
+    def forecast(self, card: Scorecard) -> Forecast | None:
+        forecast = _no_better_for_wickets(card, super().forecast)
+        if not forecast or forecast.win in (0, 1):
+            return forecast
+        return replace(forecast, why=reasons.in_limited_overs(self._describe, card, forecast))
+
+    def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]:
+        return self._neighbours.similar(card)
+
+    def setting(self, innings: Innings) -> Forecast:
+        position, weights = self._describe((innings,)), self._weights[SETTING]
+        return Forecast(_chance(weights, "win", position), *totals(weights, position, innings.runs))
+
+    def chasing(self, card: Scorecard) -> Forecast:
+        chase, position, weights = card[-1], self._describe(card), self._weights[CHASING]
+        win, needed = _chance(weights, "win", position), chase.target - chase.runs
+        left = situation.balls_left(chase, self.shape)
+        if needed == 1:
+            win = max(win, 0.5)  # with the scores level, a tie is the worst that can happen
+        if win >= 0.5:
+            used = round(left * float(weights["balls used"](position.features, position.progress)))
+            return Forecast(win, chase.target, finish=chase.balls + min(max(used, 1 + needed // 7), left))
+        made = round(needed * float(weights["runs made"](position.features, position.progress)))
+        return Forecast(win, chase.runs + max(min(made, needed - 2, 3 * left), 0))
+
+
+class MultiDayModel:
+    def __init__(self, describe: MultiDay, toss: Toss | None, weights: Weights) -> None:
+        self._describe, self._toss, self._weights = describe, toss, weights
+
+    def forecast(self, card: Scorecard) -> Forecast | None:
+        if card:
+            forecast = _no_better_for_wickets(card, self._in_play)
+        else:
+            fixture = self._describe.matchup.fixture
+            forecast = situation.before_play(fixture, self._toss, lambda first: self._undecided((first,)))
+        if not forecast or forecast.draw in (0, 1):
+            return forecast
+        return replace(forecast, why=reasons.in_multi_day(self._describe.matchup, card, forecast))
+
+    def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]:
+        return ()
+
+    def _in_play(self, card: Scorecard) -> Forecast | None:
+        innings = card[-1]
+        if innings.number == 4 and innings.target:
+            ahead = innings.runs - innings.target + 1
+        elif innings.number == len(card) <= 4:
+            ahead = lead(card)
+        else:
+            return None  # without the earlier innings there is no telling who is ahead
+        runs, out = innings.runs, innings.wickets >= 10 or innings.closure is Closure.ALL_OUT
+        if innings.number == 4 and ahead > 0:
+            return Forecast(1.0, runs, runs, runs)
+        if out and (innings.number == 4 or (innings.number == 3 and ahead < 0)):
+            return Forecast(0.0, runs, runs, runs, draw=float(ahead == 0))
+        forecast = self._undecided(card)
+        most = runs if innings.closure or out else runs + 1 - ahead if innings.number == 4 else forecast.high
+        total, low, high = (min(each, most) for each in (forecast.total, forecast.low, forecast.high))
+        return Forecast(forecast.win, total, low, high, forecast.draw)
+
+    def _undecided(self, card: Scorecard) -> Forecast:
+        position = self._describe(card)
+        safe = max(_chance(self._weights, "not lose", position), 2 * situation.DOUBT)
+        win = min(_chance(self._weights, "win", position), safe - situation.DOUBT)
+        return Forecast(win, *totals(self._weights, position, card[-1].runs), draw=safe - win)
+
+
+def _chance(weights: Weights, name: str, position: Position) -> float:
+    return situation.undecided(float(logistic(weights[name](position.features, position.progress))))
+
+
+def _no_better_for_wickets(
+    card: Scorecard, forecast: Callable[[Scorecard], Forecast | None]
+) -> Forecast | None:
+    """The forecast, held to no more than it would be had the latest ball taken no wicket.
+
+    Ratings alone would sometimes welcome a wicket that brings in a better batter.
+    """
+    made = forecast(card)
+    if not (made and card and card[-1].falls):
+        return made
+    innings, fall = card[-1], card[-1].falls[-1]
+    if innings.bowler and fall.balls < innings.balls:
+        return made
+    crease = innings.crease
+    if fall.dismissal and fall.dismissal.player.id in innings.batters and len(crease) < 2:
+        crease += (fall.dismissal.player.id,)
+    closure = None if innings.closure is Closure.ALL_OUT else innings.closure
+    spared = replace(innings, falls=innings.falls[:-1], crease=crease, closure=closure)
+    most = _no_better_for_wickets((*card[:-1], spared), forecast) or made
+    if made.win > most.win and made.finish:
+        return most
+    if innings.number > 1:
+        return replace(made, win=min(made.win, most.win))
+    total, low, high = min(made.total, most.total), min(made.low, most.low), min(made.high, most.high)
+    return replace(made, win=min(made.win, most.win), total=total, low=low, high=high)

@@ -1,0 +1,45 @@
+"""Forecasters, and cards to ask them about."""
+
+from functools import cache
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from core.match import Dismissal, Score
+from core.scorecard import Innings, record_ball, record_score
+from core.simulation import simulate
+from predictor.digest import cards
+from predictor.load import load_forecaster
+
+simulated = cache(simulate)
+
+
+@cache
+def shipped(model="default"):
+    return load_forecaster(Path(__file__).parent / "no-such-home", model)
+
+
+def model_of(match, model="default"):
+    return shipped(model).for_match(match.fixture, match.lineups, match.toss)
+
+
+@cache
+def course(seed, shape):
+    """A simulated match's model, and each ball with the card before it."""
+    match = simulated(seed, shape)
+    balls = [ball for innings in match.innings for ball in innings.deliveries]
+    return model_of(match), list(zip([(), *cards(match)], balls, strict=False))
+
+
+def bowled(card, ball, shape, *, runs=0, out=None):
+    """The card had that ball gone for so many, or got that batter out."""
+    dismissals = (Dismissal(out, "run out"),) if out else ()
+    extras = {"byes": 0, "leg_byes": 0, "boundary": runs in (4, 6)}
+    return record_ball(card, replace(ball, bat_runs=runs, dismissals=dismissals, **extras), shape)
+
+
+def bare(fixture, number, runs, wickets, balls, *, target=0, limit=0):
+    """An innings known only by its score. The fixture's first side bats first."""
+    team = fixture.teams[(number - 1) % 2]
+    start = Innings(number, team, target=target, ball_limit=limit)
+    return record_score(start, Score(number, team, runs, wickets, balls), fixture.format)

@@ -1,0 +1,49 @@
+import pytest
+
+from bots.wording.reasons import why
+from core.forecast import Factor, Forecast, Reason
+from core.match import Format
+from tests.predictor.positions import bare, course, model_of, simulated
+
+
+def test_reasons_are_a_few_plain_words():
+    reasons = (Reason(Factor.SET_BATTER, 64, "Kohli"), Reason(Factor.WICKETS_IN_HAND, 7))
+    assert why(Forecast(0.7, why=reasons)) == "Kohli well set, 7 wickets in hand"
+
+
+def test_no_reasons_are_no_words():
+    assert why(Forecast(0.5)) == ""
+
+
+@pytest.mark.parametrize("factor", Factor)
+def test_every_factor_has_words(factor):
+    assert why(Forecast(0.5, why=(Reason(factor, 3, "{India}"),)))
+
+
+def test_a_hopeless_chase_is_put_down_to_the_rate_and_the_wickets():
+    match = simulated(0, Format.ONE_DAY)
+    made = model_of(match).forecast((bare(match.fixture, 2, 150, 8, 240, target=300),))
+    assert why(made) == "15.0 an over needed, 8 wickets down"
+
+
+@pytest.mark.parametrize("shape", Format)
+def test_every_reason_given_is_true_of_the_card(shape):
+    model, played = course(1, shape)
+    given = [(card[-1], each) for card, _ in played[1::5] for each in model.forecast(card).why]
+    assert len({reason.factor for _, reason in given}) >= 2
+    for innings, reason in given:
+        match reason.factor:
+            case Factor.SET_BATTER:
+                in_now = {
+                    (innings.batters[key].player.short, innings.batters[key].runs) for key in innings.crease
+                }
+                assert (reason.name, reason.value) in in_now and reason.value >= 30
+            case Factor.WICKETS_IN_HAND:
+                assert reason.value == 10 - innings.wickets
+            case Factor.WICKETS_DOWN:
+                assert reason.value == innings.wickets
+            case Factor.COLLAPSE:
+                assert innings.balls - innings.falls[-int(reason.value)].balls < 30
+            case Factor.ASKING_RATE:
+                left = innings.ball_limit - innings.balls
+                assert reason.value == pytest.approx(6 * (innings.target - innings.runs) / left)
