@@ -207,3 +207,8 @@ async def test_with_no_url_the_librarys_own_addresses_are_used_and_left_alone(mo
         await rig.platform.start(rig.desk)
         await rig.standin.ask(rig.chat, "/help")
         assert gateway == DiscordWebSocket.DEFAULT_GATEWAY
+
+
+def test_a_link_alone_on_its_line_is_kept_whole_whatever_it_ends_in():
+    assert escape("https://news.example/CBMi-") == "<https://news.example/CBMi->"
+    assert escape("See https://news.example/a.") == "See <https://news.example/a>."
