@@ -6,7 +6,7 @@ from core import listing
 from core.context import MatchContext
 from core.events import Change, Event, Kind
 from core.ledger import Claims
-from core.match import Closure, Delivery, Format, Phase, Score, Update, innings_of
+from core.match import Closure, Delivery, Format, Phase, Score, Update
 from core.rules import COURSE_RULES, PLAY_RULES, course, play
 from core.scorecard import Innings, Scorecard, record_ball
 from core.state import MatchState
@@ -48,6 +48,7 @@ def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[
     card = _fill_in(context, claims, state, window, scores, by_score)
     waiting = trailing and listing.is_ahead_of_card(scores, card, shape)
     pause = listing.announced_pause(state.pause, status, waiting)
+    another = pause != state.pause or (not waiting and course.is_later_break(claims, state, status, card))
     after = MatchState(
         update.fixture,
         status,
@@ -59,7 +60,7 @@ def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[
         window,
         state.ledger,
         pause,
-        state.pauses + (pause is not None and pause != state.pause),
+        state.pauses + (pause is not None and another),
         status.phase is Phase.OVER and not waiting,
         waited,
     )
@@ -105,12 +106,11 @@ def _fill_in(
     """The card from the balls, with what only the list knows; if `by_score`, its play raises events too."""
     shape, latest = state.fixture.format, window.latest
     current = latest.innings if latest else 0
-    # Innings that are behind both the last window and this one change only when the list does.
-    settled = innings_of(min(state.window.first, window.first)) if scores is state.scores else 0
-    card = [each for each in state.card if each.number < settled]
-    earlier = {each.number: each for each in state.card[len(card) :]}
-    bowled = {each.number: each for each in window.card if each.number >= settled}
-    listed = {each.innings: each for each in scores if each.innings >= settled}
+    settled = _settled(state, window, scores)
+    card = list(state.card[:settled])
+    earlier = {each.number: each for each in state.card[settled:]}
+    bowled = {each.number: each for each in window.card[settled:]}
+    listed = {each.innings: each for each in scores[settled:]}
 
     for number in sorted({*earlier, *bowled, *listed}):
         was, score = earlier.get(number), listed.get(number)
@@ -127,10 +127,20 @@ def _fill_in(
         # Wickets that the list showed, and the balls did not bear out when they caught up.
         for wicket in range(innings.wickets + 1, from_list.wickets + 1 if from_list else 0):
             claims.withdraw(claims.key(number, Kind.WICKET, play.unnamed(wicket)), innings.at, innings.score)
-        if innings.at:
+        if innings.at and number > settled + 1:
             card = [each if each.closure else replace(each, closure=Closure.COMPLETE) for each in card]
         card.append(innings)
     return tuple(card)
+
+
+def _settled(state: MatchState, window: Window, scores: tuple[Score, ...]) -> int:
+    """How many innings need no second look: all before the current one, unless a source has changed them."""
+    count = len(window.card) - 1
+    if count < 1 or len(state.card) <= count or len(state.window.card) <= count or len(scores) < count:
+        return 0
+    in_order = window.card[count].number - 1 == scores[count - 1].innings == count
+    unchanged = window.card[:count] == state.window.card[:count] and scores[:count] == state.scores[:count]
+    return count if in_order and unchanged else 0
 
 
 def _apply(move: play.Play) -> None:

@@ -15,16 +15,18 @@ class Ledger(Value, frozen=True):
     events: dict[str, Event] = {}  # noqa: RUF012 - the latest revision of each key
     # A wicket first seen in the total keeps that key once a ball names the batter.
     aliases: dict[str, str] = {}  # noqa: RUF012
+    routine: tuple[str, ...] = ()  # the keys that can be forgotten in time
 
     def standing(self) -> Iterator[Event]:
         return (each for each in self.events.values() if each.change is not Change.RETRACT)
 
     def without_routine(self, before: int) -> "Ledger":
         """Forget plain scores and arrivals too old to be raised again, so that a long match stays light."""
-        kept = {
-            key: each for key, each in self.events.items() if each.at >= before or not _routine(each.fact)
-        }
-        return Ledger(kept, self.aliases)
+        old = {key for key in self.routine if self.events[key].at < before}
+        events = self.events.copy()
+        for key in old:
+            del events[key]
+        return Ledger(events, self.aliases, tuple(key for key in self.routine if key not in old))
 
 
 def _routine(fact: AnyFact) -> bool:
@@ -68,11 +70,13 @@ class Claims:
         if not (self._claimed or self._withdrawn):
             return self._ledger, []
         aliases = self._match_up_wickets()
-        entries, events = self._ledger.events.copy(), []
+        entries, routine, events = self._ledger.events.copy(), [*self._ledger.routine], []
 
         def publish(event: Event, change: Change) -> None:
             if last := entries.get(event.key):
                 event = replace(event, revision=last.revision + 1, change=change)
+            elif _routine(event.fact):
+                routine.append(event.key)
             entries[event.key] = event
             events.append(event)
 
@@ -93,7 +97,7 @@ class Claims:
             elif (told.fact, told.score) != (event.fact, event.score):
                 publish(event, Change.AMEND)
         events.sort(key=lambda each: each.at)
-        return Ledger(entries, aliases), events
+        return Ledger(entries, aliases, tuple(routine)), events
 
     def _match_up_wickets(self) -> dict[str, str]:
         """A wicket seen both in the total and on a ball is one wicket, whichever came first."""

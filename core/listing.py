@@ -44,19 +44,21 @@ def newest_listing(state: MatchState, update: Update, bowled: Scorecard) -> tupl
 
 def is_ahead(line: Score | Innings, innings: Innings, shape: Format) -> bool:
     """Whether it shows play that the innings lacks."""
+    # Lists count The Hundred's balls in no settled way.
+    if line.balls != innings.balls and shape is not Format.HUNDRED:
+        return line.balls > innings.balls
     more = line.runs > innings.runs or line.wickets > innings.wickets
-    if shape is Format.HUNDRED:  # lists count its balls in no settled way
-        return more and line.runs >= innings.runs
-    return line.balls > innings.balls or (more and line.balls == innings.balls)
+    return more and (line.runs >= innings.runs or shape is not Format.HUNDRED)
 
 
 def is_ahead_of_card(scores: tuple[Score, ...], card: Scorecard, shape: Format) -> bool:
     if not (score := _latest(scores)):
         return False
-    innings = next((each for each in reversed(card) if each.at), None)
-    if not innings or innings.number != score.innings:
-        return not innings or innings.number < score.innings
-    return is_ahead(score, innings, shape)
+    for innings in reversed(card):
+        if innings.at:
+            same = innings.number == score.innings
+            return is_ahead(score, innings, shape) if same else innings.number < score.innings
+    return True
 
 
 def no_balls_to_wait_for(
@@ -86,7 +88,7 @@ def with_told(innings: Innings, was: Innings | None, shape: Format) -> Innings:
 
 def with_listed(innings: Innings, score: Score | None, shape: Format, take_play: bool) -> Innings:
     """The innings with the list's closure and, if `take_play`, with any play that the balls lack."""
-    if not score:
+    if not score or not (take_play or score.closure):
         return innings
     ahead = is_ahead(score, innings, shape)
     corrected = not innings.bowler and score.balls >= innings.balls and _totals(score) != _totals(innings)

@@ -74,6 +74,13 @@ class Innings(Value, frozen=True):
 Scorecard = tuple[Innings, ...]
 
 
+def innings_in(card: Scorecard, number: int) -> Innings | None:
+    for innings in reversed(card):
+        if innings.number == number:
+            return innings
+    return None
+
+
 def lead(card: Scorecard) -> int:
     """By how many runs the side batting last leads over the whole match; negative if it trails."""
     batting = card[-1].team.id

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from core.match import Delivery, Score
-from core.scorecard import Innings, Scorecard
+from core.scorecard import Innings, Scorecard, innings_in
 
 Terms = tuple[int, int]
 
@@ -31,13 +31,11 @@ def _revised(innings: Innings, stated: Terms, at: int) -> Innings:
 
 def on_current_terms(ball: Delivery, card: Scorecard) -> Delivery:
     """The ball with the card's terms, if its own are missing or were out of date when it was bowled."""
-    stated = (ball.target, ball.ball_limit)
-    for innings in reversed(card):
-        if innings.number == ball.innings:
-            differ = stated != (innings.target, innings.ball_limit)
-            if differ and ball.sequence > innings.terms_at and not _is_news(stated, innings):
-                return replace(ball, target=innings.target, ball_limit=innings.ball_limit)
-            break
+    stated, innings = (ball.target, ball.ball_limit), innings_in(card, ball.innings)
+    if not innings or stated == (innings.target, innings.ball_limit):
+        return ball
+    if ball.sequence > innings.terms_at and not _is_news(stated, innings):
+        return replace(ball, target=innings.target, ball_limit=innings.ball_limit)
     return ball
 
 
@@ -47,7 +45,8 @@ def with_terms_from(
     """The innings on the newest terms, of those that it had before, its balls' own, and the list's."""
     if was:
         own, at = (innings.target, innings.ball_limit), innings.terms_at
-        if own != (was.target, was.ball_limit) or was.former_terms or at != was.terms_at:
+        differ = own != (was.target, was.ball_limit)
+        if differ or was.former_terms or at != was.terms_at:
             innings = replace(
                 innings,
                 target=was.target,
@@ -55,7 +54,7 @@ def with_terms_from(
                 former_terms=was.former_terms,
                 terms_at=was.terms_at,
             )
-            if _is_news(own, innings):
+            if differ and _is_news(own, innings):
                 innings = _revised(innings, own, at)
     if not score:
         return innings

@@ -1,6 +1,7 @@
 """The recent balls of a match, kept so that a scorer's correction can be played through again."""
 
 from bisect import bisect_left
+from itertools import pairwise, starmap
 from operator import attrgetter
 
 from core.match import Delivery, Value
@@ -9,6 +10,7 @@ from core.scorecard import Scorecard
 SPAN_BALLS = 30
 SPANS_KEPT = 4
 NEW_BALLS = 3  # more than renumbering an over can account for
+SUPERSEDED_KEPT = 40  # as many as a reply reads again
 
 _sequence = attrgetter("sequence")
 
@@ -20,11 +22,25 @@ class Span(Value, frozen=True):
     balls: tuple[Delivery, ...]
 
 
+def _follows_on(before: Delivery, ball: Delivery) -> bool:
+    """Whether the running figures of two balls in a row add up, as far as they are stated."""
+    then, now = before.stated, ball.stated
+    if not (then and now) or before.innings != ball.innings:
+        return True
+    had = {each.player: each.runs for each in (then.batter, then.non_striker) if each}
+    moves = [(then.runs, ball.runs, now.runs), (then.wickets, len(ball.dismissals), now.wickets)]
+    for batting, scored in ((now.batter, ball.bat_runs), (now.non_striker, 0)):
+        if batting:
+            moves.append((had.get(batting.player), scored, batting.runs))
+    return all(was is None or total in (None, was + more) for was, more, total in moves)
+
+
 class Window(Value, frozen=True):
     spans: tuple[Span, ...] = ()
     card: Scorecard = ()  # after the last ball, from balls alone
-    # Versions of balls that were rewritten since play last moved on. A reply that has one is an old reply.
+    # Versions of balls that have been rewritten. From a reply that has one, only new balls are taken.
     superseded: tuple[Delivery, ...] = ()
+    relapsed: bool = False  # play last moved on in such a reply; a second one is believed
 
     @property
     def first(self) -> int:
@@ -47,28 +63,37 @@ class Window(Value, frozen=True):
         last = self.last
         if not reply or (reply[-1].sequence < last and not self._went_another_way(reply)):
             return self, ()
+        relapsed = self._is_partly_stale(reply)
+        if not (reply := reply[bisect_left(reply, last + 1 if relapsed else self.first, key=_sequence) :]):
+            return self, ()
         if reply[0].sequence > last:
-            return Window(self.spans, self.card), reply
+            return Window(self.spans, self.card, self.superseded, relapsed), reply
 
-        reply = reply[bisect_left(reply, self.first, key=_sequence) :]
         known = self.balls
         start = bisect_left(known, reply[0].sequence, key=_sequence)
         agreed = 0
         while agreed < min(len(reply), len(known) - start) and known[start + agreed] == reply[agreed]:
             agreed += 1
-        if start + agreed == len(known):
-            return (Window(self.spans, self.card) if reply[agreed:] else self), reply[agreed:]
+        kept, reply = start + agreed, reply[agreed:]
+        if kept == len(known):
+            return (Window(self.spans, self.card, self.superseded) if reply else self), reply
 
-        superseded: tuple[Delivery, ...] = ()
-        if reply[-1].sequence == last:
-            if any(ball in self.superseded for ball in reply[agreed:]):
-                return self, ()
-            superseded = self.superseded + tuple(
-                ball for ball in known[start + agreed :] if ball not in reply
-            )
-        span = (start + agreed) // SPAN_BALLS
-        replayed = known[span * SPAN_BALLS : start + agreed] + reply[agreed:]
-        return Window(self.spans[:span], self.spans[span].card, superseded), replayed
+        current = set(reply)
+        superseded = tuple(ball for ball in self.superseded + known[kept:] if ball not in current)
+        span = kept // SPAN_BALLS
+        window = Window(self.spans[:span], self.spans[span].card, superseded[-SUPERSEDED_KEPT:])
+        return window, known[span * SPAN_BALLS : kept] + reply
+
+    def _is_partly_stale(self, reply: tuple[Delivery, ...]) -> bool:
+        """Each page is cached apart, so a reply can begin with old versions and end with new balls."""
+        if not (self.superseded and (old := set(self.superseded).intersection(reply))):
+            return False
+        if reply[-1].sequence <= self.last:
+            return not self._went_another_way(reply)
+        # Or the scorer has undone a slip: then all that follows is rewritten, and adds up.
+        rest = reply[max(map(reply.index, old)) :]
+        undone = set(rest).isdisjoint(self.balls) and all(starmap(_follows_on, pairwise(rest)))
+        return not (undone or self.relapsed)
 
     def _went_another_way(self, reply: tuple[Delivery, ...]) -> bool:
         """A reply that ends early is stale, unless it ends in new balls: then our last was misnumbered."""
@@ -84,4 +109,6 @@ class Window(Value, frozen=True):
             spans[-1] = Span(spans[-1].card, spans[-1].balls + balls[:taken])
         for start in range(taken, len(balls), SPAN_BALLS):
             spans.append(Span(cards[start - 1] if start else self.card, balls[start : start + SPAN_BALLS]))
-        return Window(tuple(spans[-SPANS_KEPT:]), cards[-1], self.superseded)
+        del spans[:-SPANS_KEPT]
+        superseded = tuple(ball for ball in self.superseded if ball.sequence >= spans[0].balls[0].sequence)
+        return Window(tuple(spans), cards[-1], superseded, self.relapsed)

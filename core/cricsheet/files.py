@@ -9,6 +9,11 @@ from typing import IO, NamedTuple
 from core.errors import MatchFileError
 
 MAX_FILE_BYTES = 20_000_000  # the longest Test is about 2 MB
+# All of Cricsheet is about 20,000 matches, and under 4 GB unpacked.
+MAX_ARCHIVE_FILES = 200_000
+MAX_ARCHIVE_BYTES = 20_000_000_000
+# Python unpacks the other kinds with no bound on memory.
+_PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
 
 
 class MatchFile(NamedTuple):
@@ -41,21 +46,40 @@ def _walk(path: Path) -> Iterator[MatchFile | MatchFileError]:
                 yield _read(path.stem, str(path), file)
     except OSError as error:
         yield MatchFileError(f"{path}: {error.strerror or error}")
-    except zipfile.BadZipFile:
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
         yield MatchFileError(f"{path}: not a whole zip archive")
 
 
 def _unzip(path: Path) -> Iterator[MatchFile | MatchFileError]:
     with zipfile.ZipFile(path) as archive:
-        for name in archive.namelist():
-            member, origin = PurePosixPath(name), f"{path}:{name}"
-            if not _is_wanted(member.name, ".json"):
-                continue
-            try:
-                with archive.open(name) as file:
-                    yield _read(member.stem, origin, file)
-            except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-                yield MatchFileError(f"{origin}: cannot be unpacked ({error})")
+        members = archive.infolist()
+        if len(members) > MAX_ARCHIVE_FILES or sum(each.file_size for each in members) > MAX_ARCHIVE_BYTES:
+            limit = f"{MAX_ARCHIVE_FILES:,} files and {MAX_ARCHIVE_BYTES // 10**9} GB unpacked"
+            yield MatchFileError(f"{path}: larger than the limit for an archive, {limit}")
+            return
+        for member in members:
+            if _is_wanted(PurePosixPath(member.filename).name, ".json"):
+                yield _unpack(archive, member, f"{path}:{member.filename}")
+
+
+def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, origin: str) -> MatchFile | MatchFileError:
+    if member.file_size > MAX_FILE_BYTES:
+        return _too_large(origin)
+    if member.compress_type not in _PACKINGS:
+        return MatchFileError(f"{origin}: packed in an unusual way; unzip it first")
+    try:
+        with archive.open(member) as file:
+            return _read(PurePosixPath(member.filename).stem, origin, file)
+    except (
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        RuntimeError,
+        OSError,
+        ValueError,
+        OverflowError,
+    ) as error:
+        return MatchFileError(f"{origin}: cannot be unpacked ({error})")
 
 
 def _is_wanted(name: str, *endings: str) -> bool:
@@ -65,6 +89,8 @@ def _is_wanted(name: str, *endings: str) -> bool:
 
 def _read(match_id: str, origin: str, file: IO[bytes]) -> MatchFile | MatchFileError:
     content = file.read(MAX_FILE_BYTES + 1)
-    if len(content) > MAX_FILE_BYTES:
-        return MatchFileError(f"{origin}: larger than the {MAX_FILE_BYTES // 10**6} MB limit for a match")
-    return MatchFile(match_id, origin, content)
+    return _too_large(origin) if len(content) > MAX_FILE_BYTES else MatchFile(match_id, origin, content)
+
+
+def _too_large(origin: str) -> MatchFileError:
+    return MatchFileError(f"{origin}: larger than the {MAX_FILE_BYTES // 10**6} MB limit for a match")

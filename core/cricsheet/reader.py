@@ -29,6 +29,9 @@ from core.match import (
 from core.played import PlayedInnings, PlayedMatch
 from core.teams import make_team, slug
 
+MAX_PLAYERS = 100
+MAX_VALUES = 500_000  # each costs memory once decoded; the longest Test has about 20,000
+
 _FORMATS = {
     "T20": Format.T20,
     "IT20": Format.T20,
@@ -44,6 +47,8 @@ _NO_EXTRAS = schema.Extras()
 
 
 def read_match(file: MatchFile) -> PlayedMatch:
+    if len(file.content) > MAX_VALUES and file.content.count(b",") > MAX_VALUES:
+        raise MatchFileError(f"{file.origin}: over the limit of {MAX_VALUES:,} values for a match")
     try:
         return _Reader(file.id, _DECODER.decode(file.content.decode("utf-8-sig"))).match()
     except UnicodeDecodeError:
@@ -61,6 +66,8 @@ class _Players(dict[str, Player]):
         self._registry = registry
 
     def __missing__(self, name: str) -> Player:
+        if len(self) == MAX_PLAYERS:
+            raise ValueError(f"it names more than {MAX_PLAYERS} players")
         player = self[name] = Player(self._registry.get(name) or slug(name), name, _short(name), name)
         return player
 

@@ -3,7 +3,9 @@
 import asyncio
 import re
 import time
-from email.utils import mktime_tz, parsedate_tz
+import zlib
+from contextlib import suppress
+from email.utils import parsedate_to_datetime
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -16,6 +18,7 @@ MAX_REPLY_BYTES = 16_000_000  # the largest seen, a Test's summary, is under 2 M
 TIMEOUT_SECONDS = 15
 _LONGEST_WAIT = 86_400
 _REFUSALS = (401, 403, 429, 451)
+_ACCEPTED = {"Accept": "application/json", "Accept-Encoding": "gzip"}
 
 Query = dict[str, str | int]
 
@@ -45,8 +48,7 @@ class Http:
         self._provider, self._url = provider, url.rstrip("/")
         about = "+" + quote(contact.strip(), safe=":/?#@&=%+") if contact.strip() else "cricket alerts bot"
         self._client = httpx.AsyncClient(
-            headers={"User-Agent": f"wicketbot/{__version__} ({about})", "Accept": "application/json"}
-            | (headers or {}),
+            headers={"User-Agent": f"wicketbot/{__version__} ({about})", **_ACCEPTED, **(headers or {})},
             timeout=None,
             # A poll is ten seconds, and a connection that outlives it saves a handshake on every ball.
             limits=httpx.Limits(max_connections=100, keepalive_expiry=60),
@@ -59,13 +61,18 @@ class Http:
                 asyncio.timeout(TIMEOUT_SECONDS),
                 self._client.stream("GET", self._url + path, params=query) as reply,
             ):
-                async for chunk in reply.aiter_bytes():
-                    body += chunk
+                # Unpacked here, as httpx would unpack each chunk whole, however large that made it.
+                packed = reply.headers.get("Content-Encoding", "").lower() == "gzip"
+                gzip = zlib.decompressobj(zlib.MAX_WBITS | 16)
+                async for chunk in reply.aiter_raw():
+                    body += gzip.decompress(chunk, MAX_REPLY_BYTES + 1 - len(body)) if packed else chunk
+                    if gzip.unused_data:
+                        break
                     if len(body) > MAX_REPLY_BYTES:
                         raise FeedError(f"{name}'s reply is over the limit of {MAX_REPLY_BYTES // 10**6} MB")
         except TimeoutError:
             raise FeedError(f"{name} did not answer within {TIMEOUT_SECONDS} s") from None
-        except (httpx.HTTPError, httpx.InvalidURL) as error:
+        except (httpx.HTTPError, httpx.InvalidURL, zlib.error) as error:
             raise FeedError(f"{name} cannot be reached ({str(error) or type(error).__name__})") from None
         return Reply(name, reply.status_code, bytes(body), reply.headers.get("Retry-After"))
 
@@ -76,5 +83,6 @@ class Http:
 def _seconds(told: str) -> float:
     if re.fullmatch(r"[0-9]+(\.[0-9]+)?", told):
         return min(float(told), _LONGEST_WAIT)
-    when = parsedate_tz(told)
-    return min(max(mktime_tz(when) - time.time(), 0), _LONGEST_WAIT) if when and when[0] < 10_000 else 0
+    with suppress(ValueError, OverflowError):
+        return min(max(parsedate_to_datetime(told).timestamp() - time.time(), 0), _LONGEST_WAIT)
+    return 0

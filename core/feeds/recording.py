@@ -56,6 +56,8 @@ def recorded_updates(path: Path) -> Iterator[Update]:
         with suppress(EOFError), gzip.open(path) as file:
             playback = _Playback(msgspec.json.decode(file.readline(1000), type=Header).match)
             while line := file.readline(MAX_LINE_BYTES):
+                if len(line) == MAX_LINE_BYTES:
+                    raise MatchFileError(f"{path}: a poll is over the limit of {MAX_LINE_BYTES // 10**6} MB")
                 if update := playback.play(msgspec.json.decode(line, type=Poll)):
                     yield update
     except (OSError, zlib.error, ValueError, msgspec.DecodeError) as error:

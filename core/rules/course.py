@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from core.context import MatchContext
 from core.events import InningsEnd, Kind, Paused, Result, Resumed, Target, TossWon
 from core.ledger import Claims
-from core.match import Format, Pause, Score
+from core.match import Format, Pause, Score, Status
 from core.rules.play import at_the_crease, match_lead
-from core.scorecard import Innings, Scorecard, lead
+from core.scorecard import Innings, Scorecard, innings_in, lead
 from core.state import MatchState
 
 HOLD_UPS = frozenset({Pause.RAIN, Pause.WET_OUTFIELD, Pause.BAD_LIGHT, Pause.DELAY})
@@ -40,12 +40,12 @@ def toss(course: Course) -> None:
 
 
 def innings_ends(course: Course) -> None:
-    card, claims = course.after.card, course.claims
-    for index in range(max(len(course.before.card) - 2, 0), len(card)):
-        innings, so_far = card[index], card[: index + 1]
-        if index < len(course.before.card) and _same_ending(innings, course.before.card[index]):
+    before, card, claims = course.before.card, course.after.card, course.claims
+    for index in range(max(len(before) - 2, 0), len(card)):
+        innings = card[index]
+        if index < len(before) and (innings is before[index] or _same_ending(innings, before[index])):
             continue
-        key = claims.key(innings.number, Kind.INNINGS_END)
+        so_far, key = card[: index + 1], claims.key(innings.number, Kind.INNINGS_END)
         if not (innings.closure and _play_goes_on(so_far, course.shape)):
             if claims.standing(key):
                 claims.withdraw(key, innings.at, innings.score)
@@ -61,7 +61,7 @@ def innings_ends(course: Course) -> None:
 
 
 def _same_ending(now: Innings, then: Innings) -> bool:
-    return now is then or (now.score == then.score if now.closure else not then.closure)
+    return now.score == then.score if now.closure else not then.closure
 
 
 def _play_goes_on(card: Scorecard, shape: Format) -> bool:
@@ -76,7 +76,7 @@ def terms(course: Course) -> None:
     if not course.after.card:
         return
     now, claims = course.after.card[-1], course.claims
-    then = next((each for each in course.before.card if each.number == now.number), None)
+    then = innings_in(course.before.card, now.number)
     target, ball_limit = (then.target, then.ball_limit) if then else (0, 0)
     cut = 0 < ball_limit != now.ball_limit and not course.shape.is_super_over(now.number)
     revised = cut or 0 < target != now.target
@@ -89,6 +89,14 @@ def terms(course: Course) -> None:
     if not claims.standing(key):
         at = max(now.terms_at - 1, _position(course.before)[0], ended.at if ended else 0)
         claims.claim(key, at, Target(revised), now.score)
+
+
+def is_later_break(claims: Claims, before: MatchState, status: Status, card: Scorecard) -> bool:
+    """Whether there has been play, and a new day, since the last break: as after an outage overnight."""
+    told = claims.standing(claims.key(0, Kind.STATUS, "pause", before.pauses)) if before.pause else None
+    if not (told and isinstance(told.fact, Paused)):
+        return False
+    return 0 < told.fact.day < status.day and any(each.at > told.at for each in card)
 
 
 def breaks(course: Course) -> None:

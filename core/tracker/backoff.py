@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from core.clock import Clock
 from core.errors import FeedError, FeedRefused
+from core.tracker.errand import Report
 
 log = logging.getLogger(__name__)
 
@@ -27,8 +28,8 @@ class _Trouble(NamedTuple):
 class Backoff:
     """An error holds up only the source that gave it, such as one match's balls. A refusal holds up all."""
 
-    def __init__(self, clock: Clock, poll_seconds: float, report: Callable[[str, str | None], None]) -> None:
-        self._clock, self._poll, self._report = clock, poll_seconds, report
+    def __init__(self, clock: Clock, poll_seconds: float, report: Report) -> None:
+        self._clock, self._poll, self.report = clock, poll_seconds, report
         self._troubles: dict[str, _Trouble] = {}
         self._refusal = _Trouble()
         self._reported = False
@@ -77,7 +78,7 @@ class Backoff:
         if serious and not self._reported:
             source, error = serious[0]
             what = "The match list" if source == LIST else f"Match {source}"
-            self._report("feed", f"{what} cannot be read: {error}. Trying again, less often.")
+            self.report("feed", f"{what} cannot be read: {error}. Trying again, less often.")
         elif self._reported and not serious:
-            self._report("feed", None)
+            self.report("feed", None)
         self._reported = bool(serious)

@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable, Iterable
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
-from itertools import chain
 from math import inf
 
 from core.clock import Clock
@@ -29,8 +28,7 @@ class Board:
     ) -> None:
         self._feed, self._backoff, self._clock, self._poll = feed, backoff, clock, poll_seconds
         self._on_read = on_read
-        self._current: list[Update] = []
-        self._days: dict[date, list[Update]] = {}
+        self._days: dict[date, set[str]] = {}  # the ids in each day's list
         self._due: dict[date, float] = {}
         self._sought: set[date] = set()
         self._read_at = -inf
@@ -39,8 +37,8 @@ class Board:
         self.in_doubt: set[str] = set()
         self.answered: float | None = None
         self.error: FeedError | None = None  # why the last read failed, if it did
-        self.reading = Errand("the match list", self._read_current)
-        self.reading_days = Errand("the fixtures", self._read_days)
+        self.reading = Errand("the match list", self._read_current, backoff.report)
+        self.reading_days = Errand("the fixtures", self._read_days, backoff.report)
 
     def older_than(self, polls: float) -> bool:
         return self._clock.monotonic() - self._read_at >= polls * self._poll
@@ -71,13 +69,14 @@ class Board:
         except FeedError as error:
             self.error = error
             return
-        self._current = self._confirmed(current)
+        self.matches = self.matches | {each.fixture.id: each for each in self._confirmed(current)}
+        self.current = {each.fixture.id for each in current}
         self.error, self.answered, self._read_at = None, self._clock.now(), self._clock.monotonic()
         self._merge()
 
     def _confirmed(self, current: list[Update]) -> list[Update]:
         """A break that starts or ends with no change in the score may be stale, so it must come twice."""
-        earlier = {each.fixture.id: each for each in self._current}
+        earlier = {match: self.matches[match] for match in self.current}
         self.in_doubt = {
             each.fixture.id
             for each in current
@@ -96,14 +95,21 @@ class Board:
 
     async def _read_day(self, day: date, polls: int) -> None:
         try:
-            self._days[day] = await self._backoff.call("days", partial(self._feed.matches, day), vital=False)
+            listed = await self._backoff.call("days", partial(self._feed.matches, day), vital=False)
         except FeedError:
             polls = RETRY_POLLS
+        else:
+            self._days[day] = {each.fixture.id for each in listed}
+            self.matches = self.matches | {each.fixture.id: each for each in listed if self._is_news(each)}
         self._due[day] = self._clock.monotonic() + polls * self._poll
 
+    def _is_news(self, dated: Update) -> bool:
+        """A dated list can lag, so the current list overrules it, as does any that was further on."""
+        known = self.matches.get(dated.fixture.id, dated)
+        behind = _PROGRESS[dated.status.phase] < _PROGRESS[known.status.phase]
+        return not behind and dated.fixture.id not in self.current
+
     def _merge(self) -> None:
-        # A dated list can be hours old, so the current list overrules it, as does any that is further on.
-        dated = sorted(chain(*self._days.values()), key=lambda each: _PROGRESS[each.status.phase])
-        self.matches = {each.fixture.id: each for each in (*dated, *self._current)}
-        self.current = {each.fixture.id for each in self._current}
+        still_listed = self.current.union(*self._days.values())
+        self.matches = {match: each for match, each in self.matches.items() if match in still_listed}
         self._on_read()

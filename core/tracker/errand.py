@@ -6,10 +6,14 @@ from collections.abc import Awaitable, Callable
 
 log = logging.getLogger(__name__)
 
+# Told of a part and its problem, and of None when it works again.
+Report = Callable[[str, str | None], None]
+
 
 class Errand:
-    def __init__(self, name: str, work: Callable[[], Awaitable[None]]) -> None:
-        self._name, self._work = name, work
+    def __init__(self, name: str, work: Callable[[], Awaitable[None]], report: Report | None = None) -> None:
+        self._name, self._work, self._report = name, work, report
+        self.failing = False  # the last run ended in an exception
         self._task: asyncio.Task[None] | None = None
         self._again = self._stopped = False
 
@@ -36,12 +40,28 @@ class Errand:
             self._task.cancel()
             await asyncio.wait([self._task])
 
+    def forget_failure(self) -> None:
+        if self.failing and self._report:
+            self._report(self._name, None)
+        self.failing = False
+
+    def _fail(self, error: Exception) -> None:
+        """The same fault is likely on every poll, so only the first of a run is told."""
+        if self.failing:
+            return
+        self.failing = True
+        log.error("Reading %s failed", self._name, exc_info=error)
+        if self._report:
+            self._report(self._name, f"an unexpected {type(error).__name__}. The log has the details.")
+
     async def _run(self) -> None:
         self._again = True
         while self._again:
             self._again = False
             try:
                 await self._work()
-            except Exception:
-                log.exception("Reading %s failed", self._name)
+            except Exception as error:
+                self._fail(error)
+            else:
+                self.forget_failure()
         self._task = None

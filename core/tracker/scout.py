@@ -19,7 +19,7 @@ class Scout:
         self._asked: dict[str, float] = {}
         self._due: list[Update] = []
         self.lineups: dict[str, Lineups] = {}
-        self.reading = Errand("the team sheets", self._read)
+        self.reading = Errand("the team sheets", self._read, services.backoff.report)
 
     def keep(self, matches: list[Update]) -> None:
         """Forget all matches but these."""

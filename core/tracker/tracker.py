@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
@@ -16,18 +15,19 @@ from core.match import Lineups, Pause, Phase, Update
 from core.state import MatchState
 from core.tracker.backoff import Backoff
 from core.tracker.board import Board
+from core.tracker.errand import Report
 from core.tracker.scout import Scout
-from core.tracker.watch import AfterCommit, OnStep, Services, Watch
+from core.tracker.watch import AfterCommit, OnStep, Services, Watch, is_on
 
 if TYPE_CHECKING:
     from apscheduler.job import Job
     from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
-NEAR_SECONDS = 3600  # the toss is half an hour before the start
 LOST_SECONDS = 7 * 86_400  # a match that no list has shown for this long is given up
 ANSWER_SECONDS = 5  # how long a user waits on a slow feed, when there is an older answer to give
 # Polls between reads of the match list.
 LIVE_POLLS = 3
+DISTANT_POLLS = 6
 STUMPS_POLLS = 12
 IDLE_POLLS = 30
 TIE_POLLS = 90  # for how long a tie may yet go to a super over
@@ -44,7 +44,7 @@ class Tracker:
         journal: Journal,
         clock: Clock,
         poll_seconds: float,
-        report: Callable[[str, str | None], None],
+        report: Report,
         after_commit: AfterCommit | None = None,
         on_step: OnStep | None = None,
     ) -> None:
@@ -69,7 +69,7 @@ class Tracker:
             state = saved.state
             recent = self._clock.now() - saved.at < LOST_SECONDS
             if recent and self._journal.is_followed(state.fixture, state.lineups):
-                self._watch(_as_listed(state)).followed = True
+                self._watch(Update(state.fixture, state.status, state.scores)).followed = True
         self._job = scheduler.add_job(
             self._poll,
             "interval",
@@ -106,7 +106,7 @@ class Tracker:
 
     @property
     def tracked(self) -> int:
-        return len(self._followed())
+        return sum(not each.distant for each in self._followed())
 
     @property
     def failing(self) -> bool:
@@ -156,7 +156,7 @@ class Tracker:
     def is_stale(self, match_id: str) -> bool:
         """Whether the last attempt to read the match, or the list, failed."""
         watch = self._watches.get(match_id)
-        return self._board.error is not None or (watch is not None and watch.stale)
+        return self._board.error is not None or bool(watch and (watch.stale or watch.reading.failing))
 
     def age(self, match_id: str) -> float | None:
         """Seconds since the feed last answered for the match."""
@@ -219,6 +219,8 @@ class Tracker:
             pause = watch.listed.status.pause
             if watch.id in self._board.in_doubt:
                 paces.append(1)
+            elif watch.distant:
+                paces.append(DISTANT_POLLS)
             elif pause is Pause.STUMPS:
                 paces.append(STUMPS_POLLS)
             else:
@@ -269,12 +271,14 @@ class Tracker:
         return self._scout.lineups.get(match, {}) | (watch.lineups if watch else {})
 
     def _in_play(self) -> list[Update]:
-        return [each for each in self._board.matches.values() if self._is_on(each)]
+        return [each for each in self._board.matches.values() if is_on(each, self._clock.now())]
 
     def _consider(self, listed: Update) -> None:
         match, over = listed.fixture.id, listed.status.phase is Phase.OVER
         watch = self._watches.get(match)
-        if (watch and watch.followed) or match in self._settled or not (over or self._is_on(listed)):
+        # A current match is watched whatever its date, as it may start early or be called off.
+        due = over or match in self._board.current or is_on(listed, self._clock.now())
+        if (watch and watch.followed) or match in self._settled or not due:
             return
         if over:
             # Nothing is polled, but a match that has a state takes in the list's last word.
@@ -287,13 +291,3 @@ class Tracker:
             watch.followed = True
             if watch.older_than(1):
                 watch.reading.start()
-
-    def _is_on(self, listed: Update) -> bool:
-        """Whether it is in play or about to be."""
-        if listed.status.phase is Phase.COMING:
-            return bool(listed.toss) or listed.fixture.start.timestamp() - self._clock.now() < NEAR_SECONDS
-        return listed.status.phase is Phase.LIVE
-
-
-def _as_listed(state: MatchState) -> Update:
-    return Update(state.fixture, state.status, state.scores)

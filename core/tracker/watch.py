@@ -23,6 +23,7 @@ from core.tracker.errand import Errand
 
 log = logging.getLogger(__name__)
 
+NEAR_SECONDS = 3600  # the toss is half an hour before the start
 # A gap with no good read is an outage once it is longer than both of these.
 LATE_SECONDS = 300
 LATE_POLLS = 30
@@ -31,6 +32,7 @@ BREAK_POLLS = 6
 STUMPS_POLLS = 18
 SHEETS_POLLS = 3
 LATE_SHEETS_POLLS = 30  # once play has begun without them, as they may never come
+CONTEXT_POLLS = 30  # history can gain a match, or a record, while this one is played
 
 AfterCommit = Callable[[MatchState, tuple[Delivery, ...]], None]
 # An update, its context, whether it is late, and whether its events are kept from chats.
@@ -50,6 +52,13 @@ class Services:
     poll_seconds: float
     after_commit: AfterCommit | None
     on_step: OnStep | None
+
+
+def is_on(listed: Update, now: float) -> bool:
+    """Whether it is in play or about to be."""
+    if listed.status.phase is Phase.COMING:
+        return bool(listed.toss) or listed.fixture.start.timestamp() - now < NEAR_SECONDS
+    return listed.status.phase is Phase.LIVE
 
 
 def _headline(listed: Update) -> object:
@@ -72,8 +81,8 @@ class Watch:
         self.followed = False
         self.stale = False  # the last read failed, or kept someone waiting in vain
         self.stepped: Update | None = None  # the listing that the state has taken in
-        self.reading = Errand(f"match {self.id}", self._read)
-        self._context: tuple[tuple[Fixture, Lineups, Toss | None], MatchContext] | None = None
+        self.reading = Errand(f"match {self.id}", self._read, services.backoff.report)
+        self._context: tuple[object, MatchContext] | None = None
         self._toss, self.lineups = (saved.state.toss, saved.state.lineups) if saved else (None, {})
         self._read_at = self._sheets_at = -inf
         self._idle = self._misses = 0
@@ -86,6 +95,11 @@ class Watch:
         )
 
     @property
+    def distant(self) -> bool:
+        """Whether it is too early for the feed to have anything but its entry in the list."""
+        return self.listed.status.phase is Phase.COMING and not is_on(self.listed, self._services.clock.now())
+
+    @property
     def pace(self) -> int:
         """Polls between reads."""
         state, pause = self.state, self.listed.status.pause
@@ -93,7 +107,7 @@ class Watch:
             return 1
         if pause is Pause.STUMPS:
             return STUMPS_POLLS
-        return BREAK_POLLS if state.score_only or pause not in (None, Pause.DRINKS) else 1
+        return BREAK_POLLS if self.distant or state.score_only or pause not in (None, Pause.DRINKS) else 1
 
     def older_than(self, polls: float) -> bool:
         return self._since(self._read_at) >= polls
@@ -119,12 +133,13 @@ class Watch:
                 self.reading.start(afresh=True)
 
     def context(self, fixture: Fixture, lineups: Lineups, toss: Toss | None) -> MatchContext:
-        known = (fixture, lineups, toss)
+        known = (fixture, lineups, toss, self._since(0) // CONTEXT_POLLS)
         if not self._context or self._context[0] != known:
-            self._context = known, self._services.contexts(*known)
+            self._context = known, self._services.contexts(fixture, lineups, toss)
         return self._context[1]
 
     def release(self) -> None:
+        self.reading.forget_failure()
         self._services.backoff.forget(self.id)
         self._services.backoff.forget(f"sheets {self.id}")
 
@@ -168,7 +183,7 @@ class Watch:
 
     def _sheets_due(self, listed: Update, moved: bool) -> bool:
         state = self.state
-        if self._toss and len(self.lineups) == 2:
+        if self.distant or (self._toss and len(self.lineups) == 2):
             return False
         if state and state.card:
             return self._since(self._sheets_at) >= LATE_SHEETS_POLLS

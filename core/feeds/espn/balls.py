@@ -1,12 +1,15 @@
 """From pages of ESPN's commentary to a run of deliveries with no hole in it."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
+from msgspec import Raw
 from msgspec.structs import replace
 
+from core.errors import FeedError
 from core.feeds.espn import schema
 from core.feeds.espn.schema import balls_in, plain
 from core.feeds.espn.sheets import side_named
@@ -25,10 +28,13 @@ from core.match import (
 )
 
 PAGE_SIZE = 25
+FIRST_PAGE_SIZE = 300
 _PLACEHOLDER = "999999999999999"
 _BOUNDARIES = ("3", "4")
 _KINDS = {"leg before wicket": "lbw", "retired not out (hurt)": "retired hurt", "": "out"}
 _FIELDER = re.compile(r" (?:c|st) (.+?) b | run out \((.+?)\) \d")
+
+Page = schema.Page[schema.Item]
 
 _player = lru_cache(maxsize=2048)(schema.Athlete.player)
 _side = lru_cache(maxsize=256)(side_named)
@@ -39,16 +45,44 @@ class Cursor(NamedTuple):
     page_size: int = PAGE_SIZE
     sequence: int = 0  # of the latest ball read
 
+    @property
+    def size_to_ask(self) -> int:
+        return self.page_size if self.items else FIRST_PAGE_SIZE
 
-def read_page(body: bytes) -> schema.Page:
-    return schema.decode(body, schema.PlayByPlay).commentary
+
+def read_page(body: bytes) -> Page:
+    """An item that cannot be read is left blank, or it would bar the way to all later balls."""
+    with suppress(FeedError):
+        return schema.decode(body, schema.PlayByPlay[schema.Item]).commentary
+    page = schema.decode(body, schema.PlayByPlay[Raw]).commentary
+    items, problems = [], []
+    for raw in page.items:
+        try:
+            items.append(schema.decode(raw, schema.Item))
+        except FeedError as error:
+            items.append(schema.Item())
+            problems.append(error)
+    if len(problems) > max(len(items) // 2, 1):
+        raise problems[0]
+    return Page(tuple(items), page.count, page.page_index, page.page_size, page.page_count)
 
 
-def join_pages(listed: Update, pages: dict[int, schema.Page], cursor: Cursor) -> Update:
+def _page_size(page: Page, number: int, asked: int) -> int:
+    """The size that the server used, which need not be the one asked for, and may be left unsaid."""
+    if page.page_size:
+        return page.page_size
+    if page.items and number < page.page_count:
+        return len(page.items)
+    if page.count and page.page_count and -(-page.count // asked) != page.page_count:
+        return -(-page.count // page.page_count)
+    return max(asked, len(page.items))
+
+
+def join_pages(listed: Update, pages: dict[int, Page], cursor: Cursor) -> Update:
     """`listed` with the balls of those pages, which were read on from `cursor`."""
     first = min(pages)
-    size = pages[first].page_size or len(pages[first].items) or cursor.page_size
-    if cursor.items and pages[first].page_size not in (0, cursor.page_size):
+    size = _page_size(pages[first], first, cursor.size_to_ask)
+    if first > 1 and size != cursor.page_size:  # these are not the pages that were meant
         return replace(listed, cursor=tuple(cursor._replace(page_size=size)))
 
     items: list[schema.Item] = []
@@ -65,7 +99,7 @@ def join_pages(listed: Update, pages: dict[int, schema.Page], cursor: Cursor) ->
     read = (first - 1) * size + len(items) if balls else 0
     read = max(read, cursor.items - cursor.page_size, min(cursor.items, 1))
     latest = max(cursor.sequence, balls[-1].sequence if balls else 0)
-    moved = Cursor(read, cursor.page_size if cursor.items else min(size, PAGE_SIZE), latest)
+    moved = Cursor(read, size if cursor.items else min(size, PAGE_SIZE), latest)
     return replace(listed, deliveries=balls, cursor=tuple(moved) if read else ())
 
 

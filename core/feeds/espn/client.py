@@ -6,15 +6,13 @@ from datetime import date
 from urllib.parse import quote
 
 from core.errors import FeedError
-from core.feeds.espn import schema
-from core.feeds.espn.balls import Cursor, join_pages, read_page
+from core.feeds.espn.balls import Cursor, Page, join_pages, read_page
 from core.feeds.espn.matches import read_matches
 from core.feeds.espn.sheets import read_sheets
 from core.feeds.http import Http, Query
 from core.match import Lineups, Toss, Update
 
 MAX_PAGES = 200  # a Test has about 110 of the small ones
-FIRST_PAGE_SIZE = 300
 # Each poll reads at least this many balls again, to see what the scorer has corrected.
 OVERLAP = 12
 _PAGES_AT_ONCE = 4
@@ -35,7 +33,7 @@ class EspnFeed:
     async def balls(self, listed: Update, cursor: tuple[int, ...]) -> Update:
         # A longer cursor is another feed's, from before the operator changed feeds.
         place = Cursor(*cursor) if len(cursor) <= len(Cursor._fields) else Cursor()
-        size = place.page_size if place.items else FIRST_PAGE_SIZE
+        size = place.size_to_ask
         first, last = (max(each - 1, 0) // size + 1 for each in (place.items - OVERLAP + 1, place.items))
         pages = await self._pages(listed, range(first, last + 1), size)
         count = max(each.page_count for each in pages.values())
@@ -53,7 +51,7 @@ class EspnFeed:
     async def close(self) -> None:
         await self._http.close()
 
-    async def _pages(self, listed: Update, numbers: Iterable[int], size: int) -> dict[int, schema.Page]:
+    async def _pages(self, listed: Update, numbers: Iterable[int], size: int) -> dict[int, Page]:
         asked = {each: self._get_for(listed, "playbyplay", {"page": each, "limit": size}) for each in numbers}
         pages = {}
         for number, body in zip(
@@ -61,7 +59,7 @@ class EspnFeed:
         ):
             if isinstance(body, BaseException):
                 raise body
-            pages[number] = schema.Page() if body is None else read_page(body)
+            pages[number] = Page() if body is None else read_page(body)
         return pages
 
     async def _get_for(self, listed: Update, what: str, query: Query) -> bytes | None:

@@ -1,7 +1,7 @@
 """The parts of ESPN's replies that the product reads. Keys come and go, so nearly all have a default."""
 
 from html import unescape
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Generic, TypeVar
 
 import msgspec
 from msgspec import Meta, Raw, Struct
@@ -9,11 +9,19 @@ from msgspec import Meta, Raw, Struct
 from core.errors import FeedError
 from core.match import Player
 
+# Each value costs memory once decoded, however few bytes it took. A whole Test's balls have about 400,000.
+MAX_VALUES = 500_000
+MAX_LISTED = 1000  # series in a list, or matches in a series
+MAX_ITEMS = 5000  # on a page of commentary
+MAX_TEXT = 2000  # characters of a name or a line
+
 Id = str | int
 Count = Annotated[int, Meta(ge=0, le=5000)]
+Size = Annotated[int, Meta(ge=0, le=1_000_000)]
 Wickets = Annotated[int, Meta(ge=0, le=20)]
 Overs = Annotated[float, Meta(ge=0, lt=1000)]
 Period = Annotated[int, Meta(ge=0, le=20)]
+Listed = Annotated[tuple[Raw, ...], Meta(max_length=MAX_LISTED)]
 T = TypeVar("T")
 
 
@@ -22,27 +30,29 @@ class Node(Struct, frozen=True, rename="camel", gc=False):
 
 
 def decode(body: bytes | Raw, shape: type[T]) -> T:
+    if isinstance(body, bytes) and len(body) > MAX_VALUES and body.count(b",") > MAX_VALUES:
+        raise FeedError(f"ESPN's reply is over the limit of {MAX_VALUES:,} values")
     try:
         try:
             return msgspec.json.decode(body, type=shape, strict=False)
         except msgspec.ValidationError:
-            # A null means what a missing key does, but is too rare to look for in every reply.
-            cleaned = msgspec.json.encode(_without_nulls(msgspec.json.decode(body)))
+            # A null or "" means what a missing key does, but is too rare to look for in every reply.
+            cleaned = msgspec.json.encode(_without_blanks(msgspec.json.decode(body)))
             return msgspec.json.decode(cleaned, type=shape, strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise FeedError(f"ESPN's reply cannot be read ({error})") from None
 
 
-def _without_nulls(value: Any) -> Any:
+def _without_blanks(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _without_nulls(each) for key, each in value.items() if each is not None}
+        return {key: _without_blanks(each) for key, each in value.items() if each not in (None, "")}
     if isinstance(value, list):
-        return [_without_nulls(each) for each in value if each is not None]
+        return [_without_blanks(each) for each in value if each is not None]
     return value
 
 
 def plain(text: str) -> str:
-    return " ".join(unescape(text).split())
+    return " ".join(unescape(text[:MAX_TEXT]).split())
 
 
 def balls_in(overs: float, per_over: int = 6) -> int:
@@ -89,13 +99,13 @@ class League(Node, frozen=True):
 
 class Group(Node, frozen=True):
     leagues: tuple[League, ...] = ()
-    events: tuple[Raw, ...] | None = None
+    events: Listed | None = None
 
 
 class Panel(Group, frozen=True):
     """`scorepanel` holds a group for each series; one series' `scoreboard` is itself a group."""
 
-    scores: tuple[Raw, ...] | None = None
+    scores: Listed | None = None
 
 
 class Line(Node, frozen=True):
@@ -222,16 +232,16 @@ class Item(Node, frozen=True):
     dismissal: Dismissal = Dismissal()
 
 
-class Page(Node, frozen=True):
-    items: tuple[Item, ...] = ()
-    count: int = 0
-    page_index: int = 0
-    page_size: int = 0
-    page_count: int = 0
+class Page(Node, Generic[T], frozen=True):
+    items: Annotated[tuple[T, ...], Meta(max_length=MAX_ITEMS)] = ()
+    count: Size = 0
+    page_index: Size = 0
+    page_size: Size = 0
+    page_count: Size = 0
 
 
-class PlayByPlay(Node, frozen=True):
-    commentary: Page
+class PlayByPlay(Node, Generic[T], frozen=True):
+    commentary: Page[T]
 
 
 # The summary

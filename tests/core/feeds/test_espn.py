@@ -60,7 +60,10 @@ async def test_other_statuses_are_errors_but_not_refusals(rig, status):
     assert not isinstance(caught.value, FeedRefused)
 
 
-@pytest.mark.parametrize(("header", "seconds"), [(None, 0), (120, 120), ("soon", 0), ("9" * 30, 86_400)])
+@pytest.mark.parametrize(
+    ("header", "seconds"),
+    [(None, 0), (120, 120), ("soon", 0), ("9" * 30, 86_400), (f"1 Jan 2030 {10**400}:00 GMT", 0)],
+)
 async def test_a_refusal_says_how_long_to_wait(rig, header, seconds):
     rig.espn.fail(403, retry_after=header)
     with pytest.raises(FeedRefused) as caught:
@@ -117,6 +120,34 @@ async def test_a_server_with_its_own_page_size_loses_no_ball(rig):
     for _ in range(2):
         update = await rig.feed.balls(replace(update, deliveries=()), update.cursor)
     assert [each.sequence for each in update.deliveries] == [each.sequence for each in game.balls[40:67]]
+
+
+@pytest.mark.parametrize("size", [10, 25, 50, 1000])
+async def test_a_server_that_ignores_the_limit_and_hides_its_page_size_is_kept_up_with(rig, size):
+    game, update = await loaded(rig, 1)
+    whole = game.commentary
+    game.commentary = lambda page, _: {"commentary": whole(page, size)["commentary"] | {"pageSize": None}}
+    behind = 0
+    for _ in range(100):
+        (ball,) = game.bowl()
+        update = await rig.feed.balls(replace(update, deliveries=()), update.cursor)
+        behind += ball.sequence not in [each.sequence for each in update.deliveries]
+    assert behind <= 2
+
+
+async def test_one_unreadable_ball_does_not_bar_the_way_to_later_ones(rig):
+    game, update = await loaded(rig, 10)
+    game.tamper = lambda items: [*items[:4], items[4] | {"scoreValue": -1}, *items[5:]]
+    (ball,) = game.bowl()
+    update = await rig.feed.balls(update, update.cursor)
+    assert update.deliveries[-1].sequence == ball.sequence
+
+
+async def test_a_page_of_unreadable_balls_is_an_error(rig):
+    game, update = await loaded(rig, 10)
+    game.tamper = lambda items: [each | {"over": "first"} for each in items]
+    with pytest.raises(FeedError, match="cannot be read"):
+        await rig.feed.balls(update, update.cursor)
 
 
 async def test_commentary_that_shrinks_for_good_is_found_again(rig):

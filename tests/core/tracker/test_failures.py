@@ -59,3 +59,15 @@ async def test_retry_after_is_obeyed_by_polls_and_looks_alike(rig):
     assert "refused" in rig.reports[0]
     await rig.poll(2)
     assert rig.reports[1:] == [None]
+
+
+async def test_an_unexpected_error_in_a_step_is_logged_and_reported_once(rig, monkeypatch, caplog):
+    game = await live(rig, balls=2)
+    game.bowl()
+    with monkeypatch.context() as patch:
+        patch.setattr("core.tracker.watch.step", lambda *_: 1 / 0)
+        await rig.poll(10)
+    assert [each.exc_info[0] for each in caplog.records if each.exc_info] == [ZeroDivisionError]
+    assert rig.tracker.is_stale(game.id)
+    assert len(of(await rig.poll(), Wicket)) == 1
+    assert rig.reports == ["an unexpected ZeroDivisionError. The log has the details.", None]

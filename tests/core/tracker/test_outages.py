@@ -1,8 +1,12 @@
 """Restarts, outages, and matches that ended unseen."""
 
+import pytest
+
 from core.engine import PATIENCE
-from core.events import Result, Wicket
+from core.events import Paused, Result, Wicket
+from core.match import Format
 from tests.core.rig import of
+from tests.core.scripts import scripted
 from tests.core.tracker.following import MATCH, live
 
 
@@ -43,6 +47,20 @@ async def test_a_long_break_is_no_outage(rig):
     game.bowl()
     await rig.poll(20)
     assert [each.late for each in rig.journal.commits[mark:]] == [False]
+
+
+@pytest.mark.parametrize(("balls", "days"), [(30, [1, 2]), (0, [1])])
+async def test_an_outage_from_stumps_to_stumps_tells_the_second_if_there_was_play(rig, balls, days):
+    game = await live(rig, match=scripted("1 " * 60, shape=Format.MULTI_DAY))
+    game.day = 1
+    game.pause("Stumps")
+    await rig.poll(6)
+    await rig.restart(after=86_400)
+    game.bowl(balls)
+    game.day = 2
+    game.pause("Stumps")
+    await rig.poll(40)
+    assert [each.fact.day for each in of(rig.events, Paused)] == days
 
 
 async def test_a_match_that_left_the_list_during_an_outage_is_still_finished(rig):

@@ -33,7 +33,7 @@ async def test_a_live_match_costs_one_page_a_poll_and_a_list_every_third(rig):
 async def test_a_distant_match_is_left_alone_until_the_toss_is_near(rig):
     game = await rig.follow(MATCH, start=soon(hours=3))
     await rig.poll(60)
-    assert (rig.espn.asked(match=game.id), len(lists(rig)), rig.tracker.tracked) == ([], 3, 0)
+    assert (rig.espn.asked(match=game.id), len(lists(rig)), rig.tracker.tracked) == ([], 11, 0)
     rig.clock.time += 2 * 3600
     await rig.poll()
     assert rig.tracker.tracked == 1
@@ -77,12 +77,17 @@ async def test_team_sheets_come_before_the_first_ball_and_are_not_read_again(rig
     first = next(each for each in rig.journal.commits if of(each.events, Started))
     assert [len(each) for each in first.state.lineups.values()] == [11, 11]
     assert rig.contexts[-1][1:] == (first.state.lineups, first.state.toss)
-    made = len(rig.contexts)
     game.bowl(5)
     await rig.poll(40)
     assert rig.espn.asked("summary") == []
+
+
+async def test_a_context_is_kept_for_thirty_polls(rig):
+    game = await live(rig)
+    rig.contexts.clear()
+    await rig.poll(60)
     assert rig.tracker.context(rig.state(game)) is CONTEXT
-    assert len(rig.contexts) == made
+    assert len(rig.contexts) == 2
 
 
 async def test_missing_team_sheets_hold_up_nothing(rig):
