@@ -4,47 +4,56 @@ import asyncio
 import logging
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 
 import msgspec
 
 from bots.chat import Picture
+from bots.delivery.studio import Studio
 from bots.wording.figures import versus
+from core.errors import WicketbotError
 from core.state import MatchState
 from storage.states import States
 
 log = logging.getLogger(__name__)
 
-_KEPT = 128  # more than there are matches at once, or a backlog would draw each again and again
-
-
-def _draw(state: MatchState, key: str) -> Picture | None:
-    try:
-        from bots.chart import draw  # matplotlib takes a second and tens of MB to load
-
-        return Picture(key, draw(state), f"{versus(state.fixture)}: runs scored against the forecasts")
-    except Exception:
-        log.exception("cannot draw the chart of match %s", state.fixture.id)
-        return None
+_KEPT = 64  # more than there are matches at once, or a backlog would draw each again and again
+_IDLE_SECONDS = 900
 
 
 class Charts:
     def __init__(self, states: States) -> None:
         self._states = states
-        self._studio = ThreadPoolExecutor(1, "chart")
+        self._studio, self._thread = Studio(), ThreadPoolExecutor(1, "chart")
         self._drawn: dict[str, asyncio.Future[Picture | None]] = {}
+        self._closing: asyncio.TimerHandle | None = None
 
     def warm_up(self) -> None:
-        """Load the drawing code during a break, so that the result need not wait for it."""
-        self._studio.submit(import_module, "bots.chart")
+        """Load the drawing code during play, so that the result need not wait for it."""
+        self._thread.submit(self._studio.open)
+        if self._closing:
+            self._closing.cancel()
+        self._closing = asyncio.get_running_loop().call_later(
+            _IDLE_SECONDS, self._thread.submit, self._studio.close
+        )
+
+    def _draw(self, state: MatchState, key: str) -> Picture | None:
+        try:
+            png = self._studio.draw(state)
+        except (WicketbotError, OSError) as error:
+            log.warning("cannot draw the chart of match %s: %s", state.fixture.id, error)
+            return None
+        return Picture(key, png, f"{versus(state.fixture)}: runs scored against the forecasts")
 
     def of(self, state: MatchState) -> asyncio.Future[Picture | None]:
         shown = ([each.score for each in state.card], state.finished and state.status.summary)
         key = f"{state.fixture.id}-{zlib.crc32(msgspec.msgpack.encode(shown)):08x}"
-        drawing = self._drawn.pop(key, None)
-        self._drawn[key] = drawing or asyncio.wrap_future(self._studio.submit(_draw, state, key))
-        if len(self._drawn) > _KEPT:
-            del self._drawn[next(iter(self._drawn))]
+        if not (drawing := self._drawn.pop(key, None)):
+            self.warm_up()
+            drawing = asyncio.wrap_future(self._thread.submit(self._draw, state, key))
+        self._drawn[key] = drawing
+        for old in list(self._drawn)[:-_KEPT]:
+            if self._drawn[old].done():  # or those who wait for it would ask again, for ever
+                del self._drawn[old]
         return self._drawn[key]
 
     def latest(self, match: str) -> asyncio.Future[Picture | None] | None:
@@ -52,4 +61,9 @@ class Charts:
         return self.of(saved.state) if saved else None
 
     def close(self) -> None:
-        self._studio.shutdown(wait=False, cancel_futures=True)
+        if self._closing:
+            self._closing.cancel()
+        self._thread.shutdown(wait=False, cancel_futures=True)
+        self._studio.close()
+        self._thread.shutdown()
+        self._studio.close()  # the thread may have been opening it

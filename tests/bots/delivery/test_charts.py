@@ -1,0 +1,43 @@
+import asyncio
+
+import pytest
+from msgspec.structs import replace
+
+from bots import charts as module
+from bots.charts import Charts
+from tests.post_office import post_office
+
+
+@pytest.fixture
+async def studio(home):
+    async with post_office(home) as office:
+        charts = Charts(office.store.states)
+        yield charts, office.at_a_wicket()
+        charts.close()
+
+
+async def test_no_chart_is_given_up_while_it_is_being_drawn(studio, monkeypatch):
+    charts, match = studio
+    monkeypatch.setattr(module, "_KEPT", 1)
+    states = [replace(match.state, fixture=replace(match.state.fixture, id=each)) for each in "abc"]
+    drawings = [charts.of(each) for each in states]
+    assert [charts.of(each) for each in states] == drawings
+    assert all(each.png.startswith(b"\x89PNG") for each in await asyncio.gather(*drawings))
+
+
+async def test_charts_go_on_after_the_process_that_draws_them_dies(studio):
+    charts, match = studio
+    assert await charts.of(match.state)
+    charts._studio._process.kill()
+    charts._studio._process.wait()
+    match.ball()
+    assert await charts.of(match.state)
+
+
+async def test_the_process_that_draws_charts_ends_when_none_is_wanted(studio, monkeypatch):
+    charts, match = studio
+    monkeypatch.setattr(module, "_IDLE_SECONDS", 0)
+    assert await charts.of(match.state)
+    async with asyncio.timeout(60):
+        while charts._studio._process:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
