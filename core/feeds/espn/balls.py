@@ -80,15 +80,16 @@ def _page_size(page: Page, number: int, asked: int) -> int:
 
 def join_pages(listed: Update, pages: dict[int, Page], cursor: Cursor) -> Update:
     """`listed` with the balls of those pages, which were read on from `cursor`."""
-    first = min(pages)
+    pages = {page.page_index or number: page for number, page in pages.items()}
+    # With no balls yet, any will do to start from.
+    first = min((number for number, page in pages.items() if cursor.items or page.items), default=min(pages))
     size = _page_size(pages[first], first, cursor.size_to_ask)
     if first > 1 and size != cursor.page_size:  # these are not the pages that were meant
         return replace(listed, cursor=tuple(cursor._replace(page_size=size)))
 
     items: list[schema.Item] = []
-    for number, page in sorted(pages.items()):
-        if page.page_index not in (0, number):
-            break
+    for number in range(first, first + len(pages)):
+        page = pages.get(number, Page())
         items += page.items
         if len(page.items) < size:  # if a later page has balls, this one is stale and lacks some between
             break

@@ -135,6 +135,18 @@ async def test_a_server_that_ignores_the_limit_and_hides_its_page_size_is_kept_u
     assert behind <= 2
 
 
+@pytest.mark.parametrize("others", ["the same", "empty"])
+async def test_commentary_of_which_only_the_last_page_can_be_had_is_followed_from_there(rig, others):
+    game = rig.espn.add(MATCH)
+    whole, empty = game.commentary, {"commentary": {"pageSize": 25, "pageCount": 3}}
+    game.commentary = lambda page, _: whole(3, 25) if page == 3 or others == "the same" else empty
+    game.bowl(65)
+    update = await rig.feed.balls((await rig.feed.matches())[0], ())
+    game.bowl()
+    update = await rig.feed.balls(update, update.cursor)
+    assert [each.sequence for each in update.deliveries] == [each.sequence for each in game.balls[50:66]]
+
+
 async def test_one_unreadable_ball_does_not_bar_the_way_to_later_ones(rig):
     game, update = await loaded(rig, 10)
     game.tamper = lambda items: [*items[:4], items[4] | {"scoreValue": -1}, *items[5:]]
