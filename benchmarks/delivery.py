@@ -2,7 +2,7 @@
 
 import asyncio
 import multiprocessing
-from contextlib import contextmanager
+import time
 
 import httpx
 from msgspec.structs import replace
@@ -19,7 +19,9 @@ from tests.post_office import post_office
 from tests.standins.discord import DiscordStandIn
 from tests.standins.telegram import TelegramStandIn
 
-TEXT = "🔴 WICKET · Opener 1 c Keeper b Bowler 1 54 (10)\nIND 54/1 (1.4) · stand of 54 ends"
+TEXT = "<b>🔴 WICKET · Opener 1 c Keeper b Bowler 1 54 (10)</b>\nIND 54/1 (1.4) · stand of 54 ends"
+# In flight, and kept alive: the settings at which the stock transport does best.
+STOCK_SETTINGS = ((32, 256), (48, 20), (64, 20), (128, 20), (256, 20), (256, 0))
 
 
 def _serve(kind, limits, pipe):
@@ -27,73 +29,105 @@ def _serve(kind, limits, pipe):
         async with kind(limits=limits, checks=False, latency=0.1) as standin:
             pipe.send(standin.url)
             await asyncio.to_thread(pipe.recv)
-            # Whole seconds only: a window that opens empty lets any sender exceed the rate for a moment.
-            times = [each.at for each in standin.received]
-            span = int(times[-1] - times[0])
-            rate = sum(at < times[0] + span for at in times) / span
-            pipe.send(f"{rate:,.1f} a second over {len(times):,} messages, with {standin.rate_limited} 429s")
+            pipe.send(([each.at for each in standin.received], len(standin.messages), standin.rate_limited))
 
     asyncio.run(serve())
 
 
-@contextmanager
-def standin(title, kind, *, limits):
+def measure(title, kind, chats, send, *, limits):
+    """Run `send(url, chats)`, which gives the CPU time that it spent, and return the rate of arrival."""
     ours, theirs = multiprocessing.Pipe()
     process = multiprocessing.get_context("spawn").Process(
         target=_serve, args=(kind, limits, theirs), daemon=True
     )
     process.start()
-    yield ours.recv()
+    theirs.close()
+    cpu = asyncio.run(send(ours.recv(), chats))
     ours.send("stop")
-    print(f"{title}: {ours.recv()}", flush=True)
+    times, reached, refused = ours.recv()
     process.join()
+    assert len(times) == reached == chats, f"{title}: {len(times)} messages to {reached} of {chats} chats"
+    # Whole seconds only: a window that opens empty lets any sender exceed the rate for a moment.
+    span = int(times[-1] - times[0])
+    rate = sum(at < times[0] + span for at in times) / span
+    cost = f"{cpu / chats * 1000:.2f} ms of CPU each"
+    print(f"{title}: {rate:,.1f} a second over {chats:,} messages, {refused} 429s, {cost}", flush=True)
+    return rate
 
 
-async def fan_out(platform, kind, chats, paid_daily=0):
+async def fan_out(platform, kind, chats):
+    """One wicket to every chat."""
     with scratch() as folder:
         async with post_office(
-            folder, platform=platform, paid_daily=paid_daily, clock=Clock(), durable=True
+            folder, platform=platform, paid_daily=chats, clock=Clock(), durable=True
         ) as office:
             await platform.start(FrontDesk(None, (), Gatekeeper(), office.monitor))
-            match = office.play()
-            match.until("wicket")
             office.follow(map(kind().private, range(chats)))
-            await office.settled()
-            while not any(each.fact.kind == "wicket" for each in match.ball()):
-                office.store._db.execute("UPDATE chats SET served = (SELECT max(id) FROM alerts)")
+            office.at_a_wicket()
+            began = time.process_time()
             await office.settled()
             await platform.stop()
+            return time.process_time() - began
 
 
-async def stock(url, in_flight, keep_alive):
-    limits = httpx.Limits(max_connections=256, max_keepalive_connections=keep_alive)
-    request = HTTPXRequest(pool_timeout=60, httpx_kwargs={"limits": limits})
-    chats = iter(range(1000, 4000))
-    async with Bot(TelegramStandIn.token, f"{url}/bot", request=request) as bot:
+async def free(url, chats):
+    return await fan_out(TelegramPlatform(TelegramStandIn.token, url), TelegramStandIn, chats)
 
-        async def send():
-            for chat in chats:
-                await bot.send_message(chat, TEXT, parse_mode="HTML")
 
-        await asyncio.gather(*(send() for _ in range(in_flight)))
+async def on_discord(url, chats):
+    return await fan_out(DiscordPlatform(DiscordStandIn.token, url), DiscordStandIn, chats)
+
+
+async def paid(url, chats):
+    return await fan_out(TelegramPlatform(TelegramStandIn.token, url, paid=True), TelegramStandIn, chats)
+
+
+async def unlimited(url, chats):
+    platform = TelegramPlatform(TelegramStandIn.token, url, paid=True)
+    platform.limits = replace(platform.limits, overall=(), paid=None)
+    return await fan_out(platform, TelegramStandIn, chats)
+
+
+def stock(in_flight, keep_alive):
+    async def send_all(url, chats):
+        limits = httpx.Limits(max_connections=256, max_keepalive_connections=keep_alive)
+        request = HTTPXRequest(
+            pool_timeout=120,
+            connect_timeout=120,
+            read_timeout=120,
+            write_timeout=120,
+            httpx_kwargs={"limits": limits},
+        )
+        waiting = map(TelegramStandIn().private, range(chats))
+        async with Bot(TelegramStandIn.token, f"{url}/bot", request=request) as bot:
+
+            async def send():
+                for chat in waiting:
+                    await bot.send_message(chat, TEXT, parse_mode="HTML")
+
+            began = time.process_time()
+            await asyncio.gather(*(send() for _ in range(in_flight)))
+            return time.process_time() - began
+
+    return send_all
 
 
 def main():
-    token = TelegramStandIn.token
-    with standin("Telegram, free (limit 30)", TelegramStandIn, limits=True) as url:
-        asyncio.run(fan_out(TelegramPlatform(token, url), TelegramStandIn, 900))
-    with standin("Discord (limit 50)", DiscordStandIn, limits=True) as url:
-        asyncio.run(fan_out(DiscordPlatform(DiscordStandIn.token, url), DiscordStandIn, 1500))
-    with standin("Telegram, paid (limit 1,000)", TelegramStandIn, limits=True) as url:
-        asyncio.run(fan_out(TelegramPlatform(token, url, paid=True), TelegramStandIn, 20_000, 10**6))
-    with standin("Telegram, limits off", TelegramStandIn, limits=False) as url:
-        platform = TelegramPlatform(token, url, paid=True)
-        platform.limits = replace(platform.limits, overall=(), paid=None)
-        asyncio.run(fan_out(platform, TelegramStandIn, 20_000))
-    for in_flight, keep_alive in ((32, 256), (64, 20), (256, 20), (256, 0)):
-        title = f"One stock Bot, {in_flight} in flight, {keep_alive} kept alive"
-        with standin(title, TelegramStandIn, limits=False) as url:
-            asyncio.run(stock(url, in_flight, keep_alive))
+    measure("Telegram, free (limit 30)", TelegramStandIn, 900, free, limits=True)
+    measure("Discord (limit 50)", DiscordStandIn, 1500, on_discord, limits=True)
+    measure("Telegram, paid (limit 1,000)", TelegramStandIn, 20_000, paid, limits=True)
+    ours = measure("Telegram, limits off", TelegramStandIn, 20_000, unlimited, limits=False)
+    best = max(
+        measure(
+            f"One stock Bot, {in_flight} in flight, {kept} kept alive",
+            TelegramStandIn,
+            2000,
+            stock(in_flight, kept),
+            limits=False,
+        )
+        for in_flight, kept in STOCK_SETTINGS
+    )
+    print(f"With limits off: {ours / best:.1f} times the stock Bot at its best")
 
 
 if __name__ == "__main__":

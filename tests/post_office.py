@@ -82,9 +82,10 @@ class Sent:
 class StrictPlatform:
     name = "strict"
 
-    def __init__(self, limits, latency=0.1, jitter=0.0):
+    def __init__(self, limits, latency=0.1, jitter=0.0, stragglers=0.0):
         self.limits, self._latency, self._jitter = limits, latency, jitter
         self.sent, self.by_chat = [], defaultdict(list)
+        self._stragglers = stragglers  # the share of sends that take a second longer to arrive
         self.refused = 0
         self.faults = deque()  # errors for the next sends to raise
         self.down = None  # an error for every send to raise
@@ -94,7 +95,8 @@ class StrictPlatform:
         self._random = random.Random(1)
 
     async def send(self, place, message, nonce, *, paid=False):
-        await asyncio.sleep(self._latency / 2 + self._random.uniform(0, self._jitter))
+        late = self._random.uniform(0, self._jitter) + (self._random.random() < self._stragglers)
+        await asyncio.sleep(self._latency / 2 + late)
         now = asyncio.get_running_loop().time()
         if self.down or self.faults:
             self.attempts.append(Sent(place.chat, message, nonce, now, paid))
@@ -272,26 +274,3 @@ async def post_office(
             if not each.cancel():
                 each.result()
         office.store.close()
-
-
-async def crowd_at_a_t20(home, chats, seed=1):
-    """Play a T20 at 40 s a ball. Gives, by chat, how late each wicket and the result came."""
-    async with post_office(home, jitter=0.02) as office:
-        office.follow(range(chats))
-        match, fell = office.play(seed), {}
-        while (events := match.ball()) is not None:
-            for event in events:
-                if event.fact.kind in ("wicket", "result"):
-                    fell[office.store.alerts.last_words(event.key).lines[0]] = office.clock.monotonic()
-            await asyncio.sleep(40)
-        await office.settled(5)
-        lags = {
-            chat: [
-                each.at - fell[line]
-                for each in sent
-                for line in each.message.text.split("\n")
-                if line in fell
-            ]
-            for chat, sent in office.platform.by_chat.items()
-        }
-        return office, fell, lags

@@ -2,9 +2,10 @@
 
 import asyncio
 import math
-from collections import Counter, deque
+from bisect import bisect_left, insort
+from collections import Counter
 from collections.abc import Awaitable, Callable
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from bots.chat import Limits, Rate, Wait
 from core.clock import Clock
@@ -37,43 +38,20 @@ class RoundTrips:
             self.quickest = self._least
 
 
-class Slot:
-    """One request's place in the windows."""
-
-    __slots__ = ("_trips", "started", "took")
-
-    def __init__(self, now: float, trips: RoundTrips) -> None:
-        self._trips = trips
-        self.started = now
-        self.took = math.inf
-
-    @property
-    def arrived(self) -> float:
-        """A request that took longer than the quickest may have been counted that much later; no later."""
-        return self.started + min(max(self.took - self._trips.quickest, 0), _LATEST_ARRIVAL)
-
-
 class Gate:
-    """Sliding windows over the latest requests, and a hold for when the platform asks for one."""
+    """Sliding windows over the latest requests, and a hold for when the platform asks for one.
 
-    __slots__ = ("_rates", "_slots", "held_until")
+    A request that took longer than the quickest may have been counted that much later, and no later. So each
+    is kept by when it was answered, and a slow one holds up nothing but its own place.
+    """
 
-    def __init__(self, rates: tuple[Rate, ...]) -> None:
-        self._rates = rates
-        self._slots = deque[Slot](maxlen=max((each.count for each in rates), default=0))
+    __slots__ = ("_answers", "_longest", "_rates", "_trips", "held_until")
+
+    def __init__(self, rates: tuple[Rate, ...], trips: RoundTrips) -> None:
+        self._rates, self._trips = rates, trips
+        self._longest = max([each.seconds for each in rates], default=0) + _MARGIN
+        self._answers: list[float] = []
         self.held_until = 0.0
-
-    def opens(self, spare: float = 0) -> float:
-        """When another request may start, leaving that share of each window unused."""
-        at = self.held_until
-        for rate in self._rates:
-            count = rate.count - int(rate.count * spare)
-            if len(self._slots) >= count:
-                at = max(at, self._slots[-count].arrived + rate.seconds + _MARGIN)
-        return at
-
-    def take(self, slot: Slot) -> None:
-        self._slots.append(slot)
 
     @property
     def spacing(self) -> float:
@@ -81,9 +59,34 @@ class Gate:
         gap = min([each.seconds / each.count for each in self._rates], default=0)
         return gap if gap < 1 else 0
 
+    def opens(self, spare: float = 0) -> float:
+        """When another request may start, leaving that share of each window unused."""
+        at = self.held_until
+        for rate in self._rates:
+            count = rate.count - int(rate.count * spare)
+            if len(self._answers) >= count:
+                at = max(at, self._answers[-count] - self._trips.quickest + rate.seconds + _MARGIN)
+        return at
+
+    def take(self, now: float, presumed: float) -> None:
+        del self._answers[: bisect_left(self._answers, now - self._longest)]
+        insort(self._answers, presumed)
+
+    def answer(self, presumed: float, answered: float) -> None:
+        if answered < presumed:
+            del self._answers[bisect_left(self._answers, presumed)]
+            insort(self._answers, answered)
+
     def is_idle(self, now: float) -> bool:
-        longest = max((each.seconds for each in self._rates), default=0)
-        return now > self.held_until and (not self._slots or now > self._slots[-1].arrived + longest)
+        return now > self.held_until and (not self._answers or now > self._answers[-1] + self._longest)
+
+
+class Slot(NamedTuple):
+    """One request's place in the windows."""
+
+    gates: tuple[Gate, Gate]
+    started: float
+    presumed: float  # when it counts as answered, until it is
 
 
 class Pacer:
@@ -92,19 +95,19 @@ class Pacer:
     def __init__(self, limits: Limits, clock: Clock) -> None:
         self._limits = limits
         self._clock = clock
-        self._free = Gate(limits.overall)
-        self._paid = Gate((limits.paid,) if limits.paid else ())
+        self._trips = RoundTrips()
+        self._free = Gate(limits.overall, self._trips)
+        self._paid = Gate((limits.paid,) if limits.paid else (), self._trips)
         self._chats: dict[str, Gate] = {}
         self._replying = Counter[str]()
         self._next_alert = 0.0
-        self._trips = RoundTrips()
         self._per_window = min((each.count for each in limits.overall), default=math.inf)
         self._swept = 0.0
 
     def _gate(self, place: Place) -> Gate:
         if not (gate := self._chats.get(place.chat)):
-            limits = self._limits
-            gate = self._chats[place.chat] = Gate(limits.chat + limits.group if place.group else limits.chat)
+            rates = self._limits.chat + (self._limits.group if place.group else ())
+            gate = self._chats[place.chat] = Gate(rates, self._trips)
         return gate
 
     def opens(self, *, paid: bool = False) -> float:
@@ -133,11 +136,11 @@ class Pacer:
 
     def take(self, place: Place, *, paid: bool = False) -> Slot:
         now = self._clock.monotonic()
-        slot = Slot(now, self._trips)
-        gate = self._paid if paid else self._free
-        self._next_alert = max(self._next_alert, now - _SLACK) + gate.spacing
-        gate.take(slot)
-        self._gate(place).take(slot)
+        overall = self._paid if paid else self._free
+        self._next_alert = max(self._next_alert, now - _SLACK) + overall.spacing
+        slot = Slot((overall, self._gate(place)), now, now + self._trips.quickest + _LATEST_ARRIVAL)
+        for gate in slot.gates:
+            gate.take(now, slot.presumed)
         if now > self._swept + 5:
             self._swept = now
             self._chats = {chat: gate for chat, gate in self._chats.items() if not gate.is_idle(now)}
@@ -180,7 +183,9 @@ class Pacer:
         try:
             result = await request
         finally:
-            slot.took = self._clock.monotonic() - slot.started
+            took = self._clock.monotonic() - slot.started
+            for gate in slot.gates:
+                gate.answer(slot.presumed, slot.started + max(took, self._trips.quickest))
         if typical:
-            self._trips.add(slot.took)
+            self._trips.add(took)
         return result

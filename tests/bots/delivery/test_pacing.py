@@ -3,6 +3,7 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
+from benchmarks.crowd import crowd_at_a_t20
 from bots.chat import Message, Rate, Wait
 from core.match import Format
 from core.teams import make_team
@@ -10,7 +11,6 @@ from storage.place import Place
 from storage.preferences import Preferences
 from tests.post_office import (
     TELEGRAM,
-    crowd_at_a_t20,
     on_a_simulated_clock,
     post_office,
     wicket_lines,
@@ -38,6 +38,18 @@ async def test_a_fan_out_runs_near_the_limit_and_earns_no_429(home, jitter):
         sent = office.platform.sent
         assert (len(office.platform.by_chat), office.platform.refused) == (900, 0)
         assert (len(sent) - 1) / (sent[-1].at - sent[0].at) > 0.95 * 30
+
+
+@on_a_simulated_clock
+async def test_a_slow_request_costs_only_its_own_place_in_the_window(home):
+    limits = replace(TELEGRAM, paid=Rate(1000, 1), in_flight=256)
+    async with post_office(home, limits, paid_daily=5000, jitter=0.03, stragglers=0.01) as office:
+        office.follow(range(5000))
+        office.at_a_wicket()
+        await office.settled()
+        sent = office.platform.sent
+        assert 4000 / (sent[4000].at - sent[0].at) > 950
+        assert not office.platform.refused
 
 
 @on_a_simulated_clock
@@ -102,11 +114,9 @@ async def test_the_same_chats_are_not_always_last(home):
 
 @on_a_simulated_clock
 async def test_a_crowd_hears_every_wicket_within_one_round_and_a_bit(home):
-    office, fell, lags = await crowd_at_a_t20(home, 450)
-    assert len(lags) == 450
-    assert all(len(each) == len(fell) for each in lags.values())
-    assert max(map(max, lags.values())) < 450 / 30 * 2
-    assert not office.platform.refused
+    crowd = await crowd_at_a_t20(home, 200)
+    assert (crowd.whole, crowd.refused) == (200, 0)
+    assert crowd.behind < 200 / 30 * 2
 
 
 @on_a_simulated_clock
