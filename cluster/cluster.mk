@@ -1,6 +1,9 @@
 # The cluster's tests and benchmark, on real Kafka and Flink. PyFlink holds numpy back, so they have their own environment.
 
 CLUSTER := .venv-cluster
+# PyFlink runs on no later Python.
+CLUSTER_PYTHON ?= $(shell for each in $(PYTHON) python3.12 python3.11; do \
+	$$each -c 'import sys; sys.exit(sys.version_info[:2] not in ((3, 11), (3, 12)))' 2>/dev/null && echo $$each && exit; done)
 # Flink's Python workers listen on every interface, so all of it runs where there is only loopback.
 ISOLATED := unshare --net $(if $(filter 0,$(shell id -u)),,--map-root-user) sh -c 'ip link set lo up && exec "$$@"' isolated
 
@@ -25,7 +28,7 @@ cluster-tools:
 
 $(CLUSTER)/installed: pyproject.toml cluster/constraints.txt
 	@echo "Installing wicketbot and PyFlink into $(CLUSTER), which takes three minutes the first time"
-	@$(PYTHON) -m venv $(CLUSTER)
+	@$(or $(CLUSTER_PYTHON),$(error PyFlink needs Python 3.11 or 3.12: set CLUSTER_PYTHON to one)) -m venv $(CLUSTER)
 	@$(CLUSTER)/bin/python -m pip install --quiet --disable-pip-version-check --constraint cluster/constraints.txt \
 		--editable '.[flink]' pytest pytest-asyncio jsonschema
 	@touch $@

@@ -166,10 +166,14 @@ class Stream:
 
     async def _on_progress(self, progress: Progress, origin: Origin) -> None:
         await self._intake.take(progress, origin)
-        if progress.state and not progress.state.finished:
-            self._unfinished[progress.match] = progress.state
-        else:
-            self._unfinished.pop(progress.match, None)
+        if progress.state:
+            # One that was only looked at is never seen to finish, so age ends it too.
+            oldest = self._clock.now() - 2 * LOST_SECONDS
+            self._unfinished = {
+                match: each
+                for match, each in (self._unfinished | {progress.match: progress.state}).items()
+                if not each.finished and each.fixture.start.timestamp() > oldest
+            }
         if progress.answer:
             self._asking.hear(progress.answer)
 
