@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from core.match import Format, Pause, Phase, Score, Status, Update
 from core.rules.course import HOLD_UPS
-from core.scorecard import Innings, Scorecard, record_score
+from core.scorecard import Innings, Scorecard, latest_begun, record_score
 from core.state import MatchState
 
 
@@ -54,11 +54,10 @@ def is_ahead(line: Score | Innings, innings: Innings, shape: Format) -> bool:
 def is_ahead_of_card(scores: tuple[Score, ...], card: Scorecard, shape: Format) -> bool:
     if not (score := _latest(scores)):
         return False
-    for innings in reversed(card):
-        if innings.at:
-            same = innings.number == score.innings
-            return is_ahead(score, innings, shape) if same else innings.number < score.innings
-    return True
+    innings = latest_begun(card)
+    if not innings or innings.number != score.innings:
+        return not innings or innings.number < score.innings
+    return is_ahead(score, innings, shape)
 
 
 def no_balls_to_wait_for(

@@ -81,6 +81,13 @@ def innings_in(card: Scorecard, number: int) -> Innings | None:
     return None
 
 
+def latest_begun(card: Scorecard) -> Innings | None:
+    for innings in reversed(card):
+        if innings.at:
+            return innings
+    return None
+
+
 def lead(card: Scorecard) -> int:
     """By how many runs the side batting last leads over the whole match; negative if it trails."""
     batting = card[-1].team.id

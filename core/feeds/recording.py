@@ -19,7 +19,8 @@ from core.feeds.espn.matches import read_matches
 from core.feeds.espn.sheets import read_sheets
 from core.match import Update, Value
 
-MAX_LINE_BYTES = 100_000_000  # the first poll of a Test that is nearly over takes about 20 MB
+MAX_LINE_BYTES = 50_000_000  # the first poll of a Test that is nearly over takes about 20 MB
+MAX_HELD_BYTES = 100_000_000  # the last reply to each request, which a later poll can refer to
 
 
 class Header(Value, frozen=True):
@@ -72,6 +73,8 @@ class _Playback:
 
     def play(self, poll: Poll) -> Update | None:
         self._bodies |= {each.request: each.body.encode() for each in poll.replies if each.body is not None}
+        if sum(map(len, self._bodies.values())) > MAX_HELD_BYTES:
+            raise ValueError(f"its replies are over the limit of {MAX_HELD_BYTES // 10**6} MB")
         pages = {}
         for reply in poll.replies:
             body = self._bodies.get(reply.request, b"")

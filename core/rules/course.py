@@ -7,7 +7,7 @@ from core.events import InningsEnd, Kind, Paused, Result, Resumed, Target, TossW
 from core.ledger import Claims
 from core.match import Format, Pause, Score, Status
 from core.rules.play import at_the_crease, match_lead
-from core.scorecard import Innings, Scorecard, innings_in, lead
+from core.scorecard import Innings, Scorecard, innings_in, latest_begun, lead
 from core.state import MatchState
 
 HOLD_UPS = frozenset({Pause.RAIN, Pause.WET_OUTFIELD, Pause.BAD_LIGHT, Pause.DELAY})
@@ -27,7 +27,8 @@ class Course:
 
 def _position(state: MatchState) -> tuple[int, Score | None]:
     """Where play stands: its latest ball, and the score of the latest innings that has begun."""
-    return next(((each.at, each.score) for each in reversed(state.card) if each.at), (0, None))
+    innings = latest_begun(state.card)
+    return (innings.at, innings.score) if innings else (0, None)
 
 
 def toss(course: Course) -> None:

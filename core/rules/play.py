@@ -60,9 +60,9 @@ def match_lead(card: Scorecard, shape: Format) -> int | None:
 
 
 def start(play: Play) -> None:
-    number = play.after.number
     if play.before.at:
         return
+    number = play.after.number
     super_over = number % 2 and play.shape.is_super_over(number)
     if number == 1 and not play.claims.standing(play.key(Kind.START)):
         play.claim(Started())
@@ -161,6 +161,8 @@ def over_scores(play: Play) -> None:
 
 def outlooks(play: Play) -> None:
     after = play.after
+    if after.overs is play.before.overs:
+        return
     over = len(after.overs) // SEGMENT_OVERS * SEGMENT_OVERS
     if over <= len(play.before.overs) or after.closure or play.shape is Format.MULTI_DAY:
         return

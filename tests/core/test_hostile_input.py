@@ -20,6 +20,7 @@ from core.feeds.espn.matches import read_matches
 
 MB = 1_000_000
 BOMB = 100 * MB
+HEADER = b'{"wicketbot_recording": 1, "match": "1", "version": "1"}\n'
 
 
 @contextmanager
@@ -144,7 +145,15 @@ def test_a_match_with_hundreds_of_players_is_refused():
 
 def test_a_compression_bomb_in_a_recording_is_refused_at_the_limit(tmp_path, monkeypatch, bomb):
     monkeypatch.setattr(recording, "MAX_LINE_BYTES", MB)
-    header = gzip.compress(b'{"wicketbot_recording": 1, "match": "1", "version": "1"}\n')
-    (path := tmp_path / "1.recording.gz").write_bytes(header + bomb)
+    (path := tmp_path / "1.recording.gz").write_bytes(gzip.compress(HEADER) + bomb)
     with within(5), pytest.raises(MatchFileError, match="limit of 1 MB"):
+        list(recording.recorded_updates(path))
+
+
+def test_a_recording_of_endless_distinct_pages_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(recording, "MAX_HELD_BYTES", MB)
+    replies = ({"what": "playbyplay", "query": {"page": page}, "body": " " * MB} for page in range(3))
+    polls = "".join(json.dumps({"at": 0, "replies": [each]}) + "\n" for each in replies)
+    (path := tmp_path / "1.recording.gz").write_bytes(gzip.compress(HEADER + polls.encode()))
+    with pytest.raises(MatchFileError, match="limit of 1 MB"):
         list(recording.recorded_updates(path))
