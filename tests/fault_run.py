@@ -3,8 +3,10 @@
 import asyncio
 import random
 from collections import Counter
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 
 from core.match import Format
 from core.played import updates
@@ -44,7 +46,9 @@ def headlines(texts):
 
 
 def judge(verdict, expected, heard):
+    # What is left of the match before can only be a late repeat.
     extra = Counter(heard) - Counter(expected)
+    heard = [line for line in heard if line in expected]
     verdict.owed += len(expected)
     verdict.lost += (Counter(expected) - Counter(heard)).total()
     verdict.repeated += extra.total()
@@ -66,13 +70,13 @@ async def fault_run(folder, kills, seed):
                 store.chats.follow(standin.place(standin.private(number)), Follow("team:india", "India"))
         store.close()
         matches = [simulate(seed + number, Format.ONE_DAY) for number in range(-(-kills // 25))]
-        expected = []
+        verdicts = {standin.name: Verdict() for standin in standins}
 
         def heard(standin):
             return [headlines(standin.texts(standin.private(number))) for number in range(CHATS)]
 
-        def all_heard():
-            return all(each[-1:] == expected[-1:] for standin in standins for each in heard(standin))
+        def all_heard(expected):
+            return all(expected[-1] in each for standin in standins for each in heard(standin))
 
         async with BotProcess(home, espn, *standins) as bot:
             for index, match in enumerate(matches):
@@ -91,12 +95,12 @@ async def fault_run(folder, kills, seed):
                     await bot.kill()
                     await bot.start()
                 game.finish()
-                expected += owed_headlines(match, folder / "reference")
-                await telegram.until(all_heard, 180)
-
-        verdicts = {standin.name: Verdict() for standin in standins}
-        for standin in standins:
-            assert not standin.violations
-            for lines in heard(standin):
-                judge(verdicts[standin.name], expected, lines)
+                expected = owed_headlines(match, folder / "reference")
+                with suppress(TimeoutError):  # what never came is counted as lost
+                    await telegram.until(partial(all_heard, expected), 180)
+                for standin in standins:
+                    assert not standin.violations
+                    for lines in heard(standin):
+                        judge(verdicts[standin.name], expected, lines)
+                    standin.messages.clear()
         return verdicts, {standin.name: standin.faults for standin in standins}
