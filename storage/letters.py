@@ -61,12 +61,6 @@ class Letters:
     def discard(self, key: int) -> None:
         self._db.execute("DELETE FROM letters WHERE id = ?", (key,))
 
-    def discard_unsent(self, chat: int) -> None:
-        with transaction(self._db):
-            self._db.execute(
-                "DELETE FROM letters WHERE chat = ? AND content IS NOT NULL AND posted = ''", (chat,)
-            )
-
     def thread(self, chat: int, match: str) -> str | None:
         row = self._db.execute(
             "SELECT thread FROM threads WHERE chat = ? AND match = ?", (chat, match)

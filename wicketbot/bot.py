@@ -5,7 +5,8 @@ import logging
 import math
 from collections.abc import Callable, Coroutine, Sequence
 from contextlib import suppress
-from datetime import UTC
+from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
@@ -109,10 +110,11 @@ class Bot:
     def start(self, scheduler: AsyncIOScheduler) -> None:
         """Begin to poll and to connect. `failure` gets an error if the bot cannot go on."""
         self.tracker.start(scheduler)
-        for job, seconds in ((self._mind_the_list, 3 * self._settings.poll_seconds), (self._prune, 3600)):
-            scheduler.add_job(
-                job, "interval", seconds=seconds, timezone=UTC, misfire_grace_time=None, max_instances=9
-            )
+        every = partial(
+            scheduler.add_job, trigger="interval", timezone=UTC, misfire_grace_time=None, max_instances=9
+        )
+        every(self._mind_the_list, seconds=3 * self._settings.poll_seconds)
+        every(self._prune, hours=1, next_run_time=datetime.now(UTC) + timedelta(minutes=1))
         for courier in self.outbox.couriers.values():
             self._spawn(self._serve(courier))
 
@@ -187,6 +189,9 @@ class Bot:
         with suppress(StorageError):  # tried again next time
             self.outbox.remind(listed)
             self.store.states.add_teams({team for each in listed for team in each.fixture.teams})
+            if "storage" in self.monitor.problems:  # with no play on, nothing else would find it mended
+                self.store.try_writing()
+                self.monitor.report("storage", None)
 
     async def _prune(self) -> None:
         with suppress(StorageError):

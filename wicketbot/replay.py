@@ -1,21 +1,32 @@
 """`wicketbot replay`: every alert that finished matches raise, as a chat with default settings gets them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
 from bots.delivery.compose import ball_lines
+from bots.wording.alerts import usual_score_overs
 from bots.wording.events import by_ball, describe
+from core.batches import in_batches
 from core.context import ContextSource
+from core.cricsheet.files import MatchFile, find_matches
+from core.cricsheet.reader import read_match
 from core.engine import step
-from core.events import Event, Kind
+from core.errors import MatchFileError
+from core.events import Event, Kind, OverScore
+from core.feeds.recording import is_recording, recorded_updates
 from core.match import Fixture, Update
+from core.played import updates
 from core.state import MatchState
-from storage.alerts import Content, wants
-from storage.preferences import Preferences
+from storage.alerts import Content
+from wicketbot.knowledge import Knowledge
 
-_DEFAULTS = Preferences()
+# The engine gives the same alerts however the balls are batched, and this many at a time is quickest.
+_BALLS_A_STEP = 60
+_knowledge = cache(Knowledge)  # once in each process
 
 
 class Told(NamedTuple):
@@ -24,22 +35,56 @@ class Told(NamedTuple):
     content: Content
 
 
-def alerts_by_ball(updates: Iterable[Update], contexts: ContextSource) -> Iterator[list[Told]]:
+Source = MatchFile | Path | MatchFileError  # a path is a recording
+
+
+def replayed(paths: list[Path], home: Path, *, json: bool) -> Iterator[str | MatchFileError]:
+    """Each match's alerts in turn, or why it cannot be read."""
+    sources = (each for path in paths for each in ([path] if is_recording(path) else find_matches([path])))
+    for batch in in_batches(partial(_tell_all, home, as_json if json else as_text), sources):
+        yield from batch
+
+
+def _tell_all(
+    home: Path, spell: Callable[[list[Told]], str], sources: list[Source]
+) -> list[str | MatchFileError]:
+    def tell(source: Source) -> str | MatchFileError:
+        try:
+            if isinstance(source, MatchFile):
+                match = read_match(source)
+                play, match_type = updates(match, _BALLS_A_STEP), match.match_type
+            elif isinstance(source, Path):
+                play, match_type = recorded_updates(source), ""
+            else:
+                return source
+            contexts = partial(_knowledge(home).context, match_type=match_type)
+            return "".join(map(spell, alerts_by_ball(play, contexts)))
+        except MatchFileError as error:
+            return error
+
+    return [tell(each) for each in sources]
+
+
+def _is_heard(event: Event, fixture: Fixture) -> bool:
+    """Leaves out, before they are worded, the many events that default settings never select."""
+    if isinstance(event.fact, OverScore):
+        return event.fact.over % usual_score_overs(fixture.format) == 0
+    return event.fact.kind is not Kind.ARRIVAL
+
+
+def alerts_by_ball(play: Iterable[Update], contexts: ContextSource) -> Iterator[list[Told]]:
     state: MatchState | None = None
     known, context = None, None
-    for update in updates:
+    for update in play:
         earlier = state or MatchState(update.fixture)
         news = (update.lineups or earlier.lineups, update.toss or earlier.toss)
         if not context or news != known:
             known, context = news, contexts(update.fixture, *news)
         state, events = step(context, earlier, update)
-        for ball in by_ball([each for each in events if each.fact.kind is not Kind.ARRIVAL]):
+        for ball in by_ball([each for each in events if _is_heard(each, update.fixture)]):
             worded = (Told(update.fixture, each, describe(each, update.fixture)) for each in ball)
-            told = sorted(
-                (each for each in worded if wants(_DEFAULTS, each.content)), key=lambda e: e.content.rank
-            )
-            if told:
-                yield [told[0], *(each for each in told[1:] if each.content.joined)]
+            lead, *rest = sorted(worded, key=lambda each: each.content.rank)
+            yield [lead, *(each for each in rest if each.content.joined)]
 
 
 def as_text(ball: list[Told]) -> str:

@@ -1,6 +1,7 @@
 """`wicketbot run`: one bot, until it is told to stop."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import Callable, Coroutine
@@ -74,6 +75,7 @@ async def serve(settings: Settings, source: Callable[[Knowledge, Clock], ScoreSo
         stack.push_async_callback(crawl.stop)
         scheduler.start()
         stack.callback(scheduler.shutdown, wait=False)
+        gc.freeze()  # or each full collection walks all the libraries, and stalls replies
         log.info("Running on %s", settings.home)
         await asyncio.wait([stopped, bot.failure], return_when=asyncio.FIRST_COMPLETED)
     if bot.failure.done():

@@ -120,7 +120,7 @@ async def view(call: Call, match: str) -> View:
         raise Refusal(f"{cause}. /matches shows what is on.")
     age, notes = tracker.age(match) or 0, []
     if not state.finished and tracker.is_stale(match):
-        notes.append(f"⚠️ The feed is not answering: this is {duration(age)} old.")
+        notes.append(f"⚠️ The feed is not answering: this is at least {duration(max(age, 1))} old.")
     if delay and state.card:
         saved = call.services.store.states.as_of(match, call.now - delay)
         if not saved:

@@ -18,7 +18,7 @@ from bots.commands.finding import (
 from bots.targets import complete
 from bots.wording import figures as fig
 from bots.wording.state import brief, listed_score, title
-from bots.wording.times import duration, timed
+from bots.wording.times import duration, start_line
 from core.match import Format, Phase, Update
 from core.people import Person
 from core.teams import slug
@@ -130,7 +130,7 @@ async def _now_and_next(call: Call, matches: list[Update]) -> tuple[Line, ...]:
             body.append("The feed has no ball-by-ball for this match, so alerts come from the score alone.")
     if not body and (coming := in_phase(matches, Phase.COMING)):
         fixture = coming[0].fixture
-        body += [f"Next: {title(fixture)}", timed("Starts ", fixture.start, call.now, call.preferences)]
+        body += [f"Next: {title(fixture)}", start_line(fixture.start, call.now, call.preferences)]
     return tuple(body)
 
 
@@ -178,8 +178,6 @@ async def unfollow(call: Call) -> Message:
     call.services.store.chats.unfollow(call.chat.id, (each.topic for each in dropped))
     call.services.tracker.wake()
     left = [each for each in follows if each not in dropped]
-    if not left:
-        call.services.store.letters.discard_unsent(call.chat.id)
     what = dropped[0].label if len(dropped) == 1 else f"all {len(dropped)}"
     return Message(f"Unfollowed {what}", (f"Still following: {_some(left)}",) if left else ())
 
@@ -245,7 +243,7 @@ async def matches(call: Call) -> Message:
         fixture, live = each.fixture, each.status.phase is Phase.LIVE
         body.append(f"{'🔴' if live else '🕒'} {title(fixture)}")
         if not live:
-            body.append(timed("Starts ", fixture.start, call.now, call.preferences))
+            body.append(start_line(fixture.start, call.now, call.preferences))
         elif not call.preferences.delay:
             body += fig.lines(listed_score(each.scores, each.status, fixture.format))
     live_count = len(in_phase(listed, Phase.LIVE))

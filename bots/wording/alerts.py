@@ -109,10 +109,14 @@ def _hat_trick(fact: events.HatTrick, scene: Scene) -> Content:
     return Content((headline, scene.situation), Switch.MILESTONES, (headline,), rank=11)
 
 
+def usual_score_overs(shape: Format) -> int:
+    return MULTI_DAY_SCORE_OVERS if shape is Format.MULTI_DAY else SEGMENT_OVERS
+
+
 @words.register
 def _over_score(fact: events.OverScore, scene: Scene) -> Content:
     headline = dotted(f"📊 {scene.scoreline}", fig.need(scene.score) or fig.lead_words(fact.lead))
-    usual = MULTI_DAY_SCORE_OVERS if scene.shape is Format.MULTI_DAY else SEGMENT_OVERS
+    usual = usual_score_overs(scene.shape)
     text = lines(headline, fig.not_out(fact.batters))
     return Content(text, Switch.SCORES, rank=60, replaceable=True, over=fact.over, usual_overs=usual)
 

@@ -5,7 +5,7 @@ from bots.wording import figures as fig
 from bots.wording.figures import dotted, lines
 from bots.wording.forecasts import chances, heading
 from bots.wording.reasons import why
-from bots.wording.times import timed
+from bots.wording.times import start_line
 from core.forecast import Forecast, SimilarMatch
 from core.match import NOT_OUT, Delivery, Fixture, Format, Pause, Phase, Score, Status
 from core.rules.play import at_the_crease, match_lead
@@ -70,7 +70,7 @@ def _before_play(state: MatchState, now: float, preferences: Preferences) -> tup
     toss = state.toss
     won = f"{toss.winner.name} won the toss and chose to {'bat' if toss.bats else 'bowl'}" if toss else ""
     if state.status.phase is Phase.COMING and not state.status.pause:
-        return (*lines(won), timed("Starts ", state.fixture.start, now, preferences))
+        return (*lines(won), start_line(state.fixture.start, now, preferences))
     return lines(won, brief(state))
 
 

@@ -29,3 +29,7 @@ def timed(prefix: str, at: datetime, now: float, preferences: Preferences) -> Ti
         local = at.astimezone(preferences.tz)
         words += f" ({local:%a} {local.day} {local:%b, %H:%M %Z})"
     return Timed(prefix, at, words)
+
+
+def start_line(start: datetime, now: float, preferences: Preferences) -> Timed:
+    return timed("Was due to start " if start.timestamp() < now - 90 else "Starts ", start, now, preferences)

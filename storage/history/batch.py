@@ -5,19 +5,14 @@ interruption leaves every match either whole or absent.
 """
 
 import hashlib
-import multiprocessing
-import signal
 import zlib
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
 from dataclasses import dataclass
-from itertools import chain, islice
-from typing import TypeVar
 
 import msgspec
 from sqlite_utils import Database
 
+from core.batches import in_batches
 from core.cricsheet.files import MatchFile
 from core.cricsheet.reader import read_match
 from core.errors import MatchFileError
@@ -25,12 +20,7 @@ from storage.history.log import CRICSHEET, Entry, Log, unpack
 from storage.history.sheet import Sheet, sheet_of
 from storage.history.views import Views, writing
 
-BATCH = 60
-WORKERS = 2
 _BOM = b"\xef\xbb\xbf"
-
-Job = TypeVar("Job")
-Done = TypeVar("Done")
 
 
 @dataclass
@@ -58,7 +48,7 @@ class Batch:
                 else:
                     yield file
 
-        for batch in _in_batches(_read_files, unseen()):
+        for batch in in_batches(_read_files, unseen()):
             with writing(self._db):
                 for each in batch:
                     if isinstance(each, MatchFileError):
@@ -87,7 +77,7 @@ class Batch:
         """Compute those matches' views afresh, from the log alone."""
         self._make_room()
         copies = ((match, self._log.cricsheet_copy(match)) for match in matches)
-        for batch in _in_batches(_read_copies, copies):
+        for batch in in_batches(_read_copies, copies):
             with writing(self._db):
                 for match, body, sheet in batch:
                     # An import may have brought a newer copy meanwhile, and with it newer views.
@@ -139,21 +129,3 @@ def _read_copies(copies: list[tuple[str, bytes | None]]) -> list[tuple[str, byte
     return [
         (match, body, sheet_of(unpack(match, body), live=False) if body else None) for match, body in copies
     ]
-
-
-def _in_batches(work: Callable[[list[Job]], Done], jobs: Iterator[Job]) -> Iterator[Done]:
-    """The work done on each batch of jobs, in order: by other processes, if there is enough of it."""
-    batches = iter(lambda: list(islice(jobs, BATCH)), [])
-    first = list(islice(batches, WORKERS + 1))
-    if len(first) <= WORKERS:
-        yield from map(work, first)
-        return
-    spawn = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(WORKERS, spawn, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
-        running: deque[Future[Done]] = deque()
-        for batch in chain(first, batches):
-            running.append(pool.submit(work, batch))
-            if len(running) > WORKERS:
-                yield running.popleft().result()
-        for future in running:
-            yield future.result()

@@ -1,20 +1,12 @@
 """`wicketbot demo` and `wicketbot replay`."""
 
 import sys
-from collections.abc import Iterator
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from core.errors import MatchFileError, WicketbotError
-
-if TYPE_CHECKING:
-    from core.match import Update
-
-# The engine gives the same alerts however the balls are batched, and this many at a time is quickest.
-_REPLAY_BALLS = 60
+from core.errors import MatchFileError
 
 
 def demo(
@@ -50,41 +42,14 @@ def replay(
     json: Annotated[bool, typer.Option("--json", help="Print one event a line.")] = False,
 ) -> None:
     """Print every alert that the matches raise."""
-    from wicketbot.knowledge import Knowledge
-    from wicketbot.replay import alerts_by_ball, as_json, as_text
+    from wicketbot.replay import replayed
     from wicketbot.settings import load_settings
 
-    knowledge, spell, broken = Knowledge(load_settings().home), as_json if json else as_text, 0
-    for match in _matches(paths):
-        try:
-            if isinstance(match, WicketbotError):
-                raise match
-            updates, match_type = match
-            alerts = alerts_by_ball(updates, partial(knowledge.context, match_type=match_type))
-            sys.stdout.write("".join(map(spell, alerts)))
-        except WicketbotError as error:
-            typer.echo(f"skipped {error}", err=True)
+    broken = 0
+    for told in replayed(paths, load_settings().home, json=json):
+        if isinstance(told, MatchFileError):
+            typer.echo(f"skipped {told}", err=True)
             broken += 1
+        else:
+            sys.stdout.write(told)
     raise typer.Exit(1 if broken else 0)
-
-
-def _matches(paths: list[Path]) -> Iterator[tuple[Iterator["Update"], str] | WicketbotError]:
-    """Each match's updates, with Cricsheet's class of it where that is known."""
-    from core.cricsheet.files import find_matches
-    from core.cricsheet.reader import read_match
-    from core.feeds.recording import is_recording, recorded_updates
-    from core.played import updates
-
-    for path in paths:
-        if is_recording(path):
-            yield recorded_updates(path), ""
-            continue
-        for file in find_matches([path]):
-            try:
-                if isinstance(file, MatchFileError):
-                    raise file
-                match = read_match(file)
-            except MatchFileError as error:
-                yield error
-            else:
-                yield updates(match, _REPLAY_BALLS), match.match_type

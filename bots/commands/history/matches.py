@@ -63,6 +63,9 @@ async def past_scorecard(call: Call) -> Message | None:
     """None if the match list should answer: the argument names no time, and a match is listed."""
     typed = call.argument
     if typed.startswith(MATCH) or typed.isdecimal():
+        unfinished = (each for each in call.services.tracker.listed if each.status.phase is not Phase.OVER)
+        if any(each.fixture.id == typed.removeprefix(MATCH) for each in unfinished):
+            return None
         with history_for(call) as lookups:
             match = lookups.match(typed.removeprefix(MATCH))
         return _card(match) if match and match.result.phase is Phase.OVER else None

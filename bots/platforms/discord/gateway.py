@@ -1,6 +1,8 @@
 """The connection to Discord, and the events that come over it."""
 
 import asyncio
+import time
+from functools import lru_cache
 
 import discord
 from discord import InteractionType
@@ -34,6 +36,10 @@ class Gateway(discord.Client):
         )
         self._timeout, self._uploads = timeout, uploads
         self._alarm: asyncio.TimerHandle | None = None
+        # discord.py scans all its rate buckets at each send to a new channel; now and then is enough.
+        sweep = self.http._try_clear_expired_ratelimits
+        once_a_period = lru_cache(maxsize=1)(lambda _period: sweep())
+        self.http._try_clear_expired_ratelimits = lambda: once_a_period(time.monotonic() // 30)  # type: ignore[method-assign]
 
     async def listen(self, desk: Desk, *, ask_address: bool) -> None:
         """Hand events to the desk until the connection fails in a way that discord.py cannot mend."""

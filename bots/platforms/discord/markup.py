@@ -16,7 +16,8 @@ DESCRIPTION_LENGTH = 4096
 _PITCH_GREEN = 0x2E7D32
 _FILENAME = "chart.png"
 _MARKUP = re.compile(
-    r"(?P<link>^https?://[^\s<>]+$|https?://[^\s<>]*[\w/])|^(?P<lead> *\d+(?=\. )| *(?=[-+#>]))(?P<mark>.)|[\\*_~|`<\[]",
+    r"(?P<link>^https?://[^\s<>]+$|https?://[^\s<>]*[\w/])"
+    r"|^(?P<lead> *\d+(?=\. )| *(?=[-+#>]))(?P<mark>.)|[\\*_~|`<\[]",
     re.MULTILINE,
 )
 

@@ -1,7 +1,9 @@
 """python-telegram-bot over aiohttp, which stays fast with hundreds of sends in flight, unlike httpx."""
 
+from functools import lru_cache
+from itertools import starmap
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import aiohttp
 from telegram import Bot
@@ -54,7 +56,7 @@ class Transport(BaseRequest):
         try:
             async with self._session.post(
                 self._url(url.rpartition("/")[2]),
-                data=_multipart(data) if data.contains_files else data.url_encoded_parameters().encode(),
+                data=_multipart(data) if data.contains_files else _form(data),
                 headers=None if data.contains_files else _FORM,
                 timeout=aiohttp.ClientTimeout(total=self._timeout + held_open),
                 allow_redirects=False,
@@ -71,6 +73,16 @@ class Transport(BaseRequest):
         if method not in self._urls:
             self._urls[method] = URL(self._base + method)
         return self._urls[method]
+
+
+@lru_cache(maxsize=256)
+def _field(name: str, value: str) -> str:
+    """Cached, since a fan-out sends the same text to every chat."""
+    return urlencode({name: value})
+
+
+def _form(data: RequestData) -> bytes:
+    return "&".join(starmap(_field, data.json_parameters.items())).encode()
 
 
 def _multipart(data: RequestData) -> aiohttp.FormData:

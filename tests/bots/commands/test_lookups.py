@@ -40,7 +40,7 @@ async def test_score_says_how_old_it_is_while_the_feed_refuses(on_telegram):
     rig.espn.fail(403)
     await rig.chat.until(lambda: rig.bot.tracker.failing)
     rig.skip(600)
-    assert re.search(r"not answering: this is 10 min.* old", (await rig.ask(chat, "/score")).text)
+    assert re.search(r"not answering: this is at least 10 min.* old", (await rig.ask(chat, "/score")).text)
     assert "India v Australia" in (await rig.ask(chat, "/matches")).text
 
 

@@ -89,7 +89,7 @@ def test_a_broken_file_is_named_and_the_rest_are_kept(history):
 def test_an_import_by_several_processes_gives_the_same_history(tmp_path, monkeypatch):
     matches = [past(seed) for seed in range(8)]
     for folder, size in (("one", 60), ("several", 2)):
-        monkeypatch.setattr(batch, "BATCH", size)
+        monkeypatch.setattr("core.batches.BATCH", size)
         with closing(History(tmp_path / folder)) as history:
             load(history, *matches)
     assert dump(tmp_path / "one") == dump(tmp_path / "several")
@@ -106,7 +106,7 @@ def test_the_views_can_be_rebuilt_from_the_log_alone(history, home):
 
 
 def test_lookups_are_right_while_a_rebuild_runs(history, home, monkeypatch):
-    monkeypatch.setattr(batch, "BATCH", 2)
+    monkeypatch.setattr("core.batches.BATCH", 2)
     matches, seen = [past(seed) for seed in range(8)], []
     load(history, *matches[:-1])
     follow(history, matches[-1])

@@ -1,0 +1,33 @@
+"""Spreading a long run of independent jobs over two processes, with little in memory at a time."""
+
+import multiprocessing
+import signal
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import chain, islice
+from typing import TypeVar
+
+BATCH = 60
+WORKERS = 2
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
+
+
+def in_batches(work: Callable[[list[Job]], Done], jobs: Iterator[Job]) -> Iterator[Done]:
+    """The work done on each batch of jobs, in order: by other processes, if there is enough of it."""
+    batches = iter(lambda: list(islice(jobs, BATCH)), [])
+    first = list(islice(batches, WORKERS + 1))
+    if len(first) <= WORKERS:
+        yield from map(work, first)
+        return
+    spawn = multiprocessing.get_context("spawn")
+    with ProcessPoolExecutor(WORKERS, spawn, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+        running: deque[Future[Done]] = deque()
+        for batch in chain(first, batches):
+            running.append(pool.submit(work, batch))
+            if len(running) > WORKERS:
+                yield running.popleft().result()
+        for future in running:
+            yield future.result()
