@@ -4,6 +4,7 @@ import asyncio
 import logging
 import zlib
 from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
 
 import msgspec
 
@@ -25,6 +26,7 @@ class Charts:
         self._states = states
         self._studio, self._thread = Studio(), ThreadPoolExecutor(1, "chart")
         self._drawn: dict[str, asyncio.Future[Picture | None]] = {}
+        self._latest = lru_cache(_KEPT)(self._of_stored)
         self._closing: asyncio.TimerHandle | None = None
 
     def warm_up(self) -> None:
@@ -57,6 +59,9 @@ class Charts:
         return self._drawn[key]
 
     def latest(self, match: str) -> asyncio.Future[Picture | None] | None:
+        return self._latest(match, self._states.version(match))
+
+    def _of_stored(self, match: str, _version: object) -> asyncio.Future[Picture | None] | None:
         saved = self._states.as_of(match)
         return self.of(saved.state) if saved else None
 

@@ -17,7 +17,7 @@ _DECODER = msgspec.msgpack.Decoder(MatchState)
 class States:
     def __init__(self, db: Database) -> None:
         self._db = db
-        self._decoded = lru_cache(maxsize=32)(self._decode)
+        self._decoded = lru_cache(maxsize=16)(self._decode)
 
     def save(self, state: MatchState, now: float) -> None:
         match = state.fixture.id
@@ -43,6 +43,12 @@ class States:
             (match, moment),
         ).fetchone()
         return self._decoded(*row) if row else None
+
+    def version(self, match: str) -> tuple[int, float] | None:
+        """It changes whenever the match's state does, and costs far less to read."""
+        sql = "SELECT id, at FROM states WHERE match = ? ORDER BY at DESC, id DESC LIMIT 1"
+        row = self._db.execute(sql, (match,)).fetchone()
+        return (row[0], row[1]) if row else None
 
     def _decode(self, key: int, at: float) -> Saved:
         (state,) = self._db.execute("SELECT state FROM states WHERE id = ?", (key,)).fetchone()

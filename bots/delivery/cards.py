@@ -81,6 +81,7 @@ class LiveCards:
     async def _round(self, edits: asyncio.TaskGroup) -> None:
         cards, name = self._store.cards, self._platform.name
         for match, delay in cards.views(name):
+            await asyncio.sleep(0)
             now = self._clock.now()
             if not (saved := self._store.states.as_of(match, now - delay if delay else math.inf)):
                 continue

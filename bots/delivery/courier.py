@@ -25,7 +25,8 @@ from storage.store import Store
 
 log = logging.getLogger(__name__)
 
-_BATCH = 40  # chats looked at before other work gets a turn
+# Other work gets a turn after this many chats, or this long.
+_BATCH, _BATCH_SECONDS = 40, 0.005
 _COMMIT_GAP = 0.003  # so that in a rush many sends share each write to the disk
 _SOON = 2.0
 
@@ -143,12 +144,14 @@ class Courier:
     def _commit_and_send(self) -> None:
         """One transaction records what has landed and fixes what is to go. Nothing goes until it holds."""
         taken: dict[int, float] = {}
+        now = self._clock.monotonic
         try:
             with self._store.transaction():
                 for moved in [chat for flight in self._unrecorded for chat in flight.record(self._store)]:
                     self.recheck(moved)
+                until = now() + _BATCH_SECONDS
                 for _ in range(_BATCH):
-                    if self._opens(paid := self._pays()) > self._clock.monotonic():
+                    if self._opens(paid := self._pays()) > now() or (taken and now() > until):
                         break
                     chat, rank = self._turns.pop()
                     if flight := self._flights.get(chat):

@@ -1,5 +1,6 @@
 """A process that draws charts. In the bot's own, matplotlib would slow every reply and keep its memory."""
 
+import gc
 import os
 import pickle
 import subprocess
@@ -62,6 +63,7 @@ def _serve() -> None:
                 drawn = traceback.format_exc()
             pickle.dump(drawn, sys.stdout.buffer)
             sys.stdout.buffer.flush()
+            gc.collect()  # a figure is a tangle of cycles, which hold 7 MB
 
 
 if __name__ == "__main__":
