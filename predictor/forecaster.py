@@ -37,7 +37,7 @@ def match_model(
         return _Untrained()
     matchup = Matchup(ratings, fixture, lineups, identities)
     if multi_day:
-        return MultiDayModel(MultiDay(matchup), toss, weights[MULTI_DAY])
+        return MultiDayModel(MultiDay(matchup), toss, weights)
     neighbours = NeighboursModel(fixture, toss, fitted.shelves, PaperFeatures(ratings, fixture, identities))
     return (
         neighbours if model == "knn" else DefaultModel(LimitedOvers(matchup, toss), toss, weights, neighbours)

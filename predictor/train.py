@@ -7,7 +7,7 @@ from core.match import Format
 from core.played import PlayedMatch
 from core.scorecard import Innings, Scorecard
 from predictor import situation
-from predictor.default.lessons import CHASING, MULTI_DAY, SETTING, Job, Lessons
+from predictor.default.lessons import BARE_MULTI_DAY, CHASING, MULTI_DAY, SETTING, Job, Lessons
 from predictor.default.limited import LimitedOvers
 from predictor.default.matchup import Matchup
 from predictor.default.multi_day import MultiDay
@@ -48,8 +48,10 @@ def study(
     matchup = Matchup(ratings, fixture, match.lineups, identities)
     opening = (Innings(1, match.innings[0].score.team),)
     if multi_day:
-        whole = [card for card in samples if card[-1].number == len(card) <= 4]
-        lessons.add(MULTI_DAY, match, MultiDay(matchup), [opening, *whole])
+        whole = [opening, *(card for card in samples if card[-1].number == len(card) <= 4)]
+        test = MultiDay(matchup)
+        lessons.add(MULTI_DAY, match, test, whole)
+        lessons.add(BARE_MULTI_DAY, match, test.bare, whole)
         return
     moments, describe = list(samples), LimitedOvers(matchup, match.toss)
     stock.add(match, PaperFeatures(ratings, fixture, identities), [card[-1] for card in moments])

@@ -14,12 +14,15 @@ from predictor.default.position import CUSHION, QUANTILES, Position, excess
 from predictor.default.regression import Regression, Restraint, chance_loss, quantile_loss
 from predictor.digest import Digest
 
-SETTING, CHASING, MULTI_DAY = "setting", "chasing", "multi-day"
+SETTING, CHASING, MULTI_DAY, BARE_MULTI_DAY = "setting", "chasing", "multi-day", "bare multi-day"
 
 _HALF_LIFE_DAYS = 12 * 365
 _FOR_RUNS = Restraint(size=0.01, slide=0.03, stages=3)
 _FOR_CHANCES = Restraint(size=0.002, slide=0.005, stages=3)
-_FOR_MULTI_DAY = Restraint(size=0.003, slide=0.01, stages=4)
+_FOR_RESULTS = {
+    MULTI_DAY: Restraint(size=0.003, slide=0.01, stages=2),
+    BARE_MULTI_DAY: Restraint(size=0.0001, slide=0.003, stages=2),
+}
 
 
 class _Sequel(NamedTuple):
@@ -80,7 +83,7 @@ class Lessons:
             recency = 0.5 ** ((today.toordinal() - sequel.day) / _HALF_LIFE_DAYS)
             for name, (weights, loss, restraint) in _aims(stage, sequel).items():
                 # Only chances and totals promise to move one way with the score.
-                held = signs if name in ("win", "not lose", *QUANTILES) else 0 * signs
+                held = signs if name in ("win", "save", *QUANTILES) else 0 * signs
                 fit = partial(
                     regression.fit, features, sequel.progress, held, recency * weights, loss, restraint
                 )
@@ -90,9 +93,9 @@ class Lessons:
 def _aims(stage: str, sequel: _Sequel) -> dict[str, tuple[np.ndarray | float, regression.Loss, Restraint]]:
     """What a stage's regressions forecast: how much each position counts, the loss and the restraint."""
     aims: dict[str, tuple[np.ndarray | float, regression.Loss, Restraint]] = {}
-    if stage == MULTI_DAY:
-        aims["win"] = (1, chance_loss(sequel.won), _FOR_MULTI_DAY)
-        aims["not lose"] = (1, chance_loss(1 - sequel.lost), _FOR_MULTI_DAY)
+    if stage in _FOR_RESULTS:
+        aims["win"] = (1, chance_loss(sequel.won), _FOR_RESULTS[stage])
+        aims["save"] = (1 - sequel.won, chance_loss(1 - sequel.lost), _FOR_RESULTS[stage])  # if not won
     else:
         aims["win"] = (1, chance_loss((1 + sequel.won - sequel.lost) / 2), _FOR_CHANCES)
     if stage == CHASING:
@@ -106,9 +109,9 @@ def _aims(stage: str, sequel: _Sequel) -> dict[str, tuple[np.ndarray | float, re
             quantile_loss(sequel.runs / sequel.runs_needed, 0.5, 0.02),
             _FOR_RUNS,
         )
-        return aims
-    over_guess, size = excess(sequel.runs, sequel.guess), sequel.guess + CUSHION
-    for name, quantile in QUANTILES.items():
-        softness = (2 if name == "total" else 0.3) / np.sqrt(size)
-        aims[name] = (size, quantile_loss(over_guess, quantile, softness), _FOR_RUNS)
+    if stage in (SETTING, MULTI_DAY):
+        over_guess, size = excess(sequel.runs, sequel.guess), sequel.guess + CUSHION
+        for name, quantile in QUANTILES.items():
+            softness = (2 if name == "total" else 0.3) / np.sqrt(size)
+            aims[name] = (size, quantile_loss(over_guess, quantile, softness), _FOR_RUNS)
     return aims

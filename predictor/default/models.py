@@ -6,15 +6,18 @@ from msgspec.structs import replace
 
 from core.forecast import Forecast, SimilarMatch
 from core.match import Closure, Toss
-from core.scorecard import Innings, Scorecard, lead
+from core.scorecard import Innings, Scorecard
 from predictor import situation
 from predictor.default import reasons
-from predictor.default.lessons import CHASING, SETTING
+from predictor.default.lessons import BARE_MULTI_DAY, CHASING, MULTI_DAY, SETTING
 from predictor.default.limited import LimitedOvers
-from predictor.default.multi_day import MultiDay
+from predictor.default.multi_day import MultiDay, runs_ahead
 from predictor.default.position import Position, Weights, totals
 from predictor.default.regression import logistic
 from predictor.model import LimitedOversModel
+
+# Tests are few and ratings miss turns in form, so this much of a chance comes from the score alone.
+_HEDGE = 0.3
 
 
 class DefaultModel(LimitedOversModel):
@@ -55,7 +58,7 @@ class DefaultModel(LimitedOversModel):
 
 
 class MultiDayModel:
-    def __init__(self, describe: MultiDay, toss: Toss | None, weights: Weights) -> None:
+    def __init__(self, describe: MultiDay, toss: Toss | None, weights: dict[str, Weights]) -> None:
         self._describe, self._toss, self._weights = describe, toss, weights
 
     def forecast(self, card: Scorecard) -> Forecast | None:
@@ -73,12 +76,9 @@ class MultiDayModel:
 
     def _in_play(self, card: Scorecard) -> Forecast | None:
         innings = card[-1]
-        if innings.number == 4 and innings.target:
-            ahead = innings.runs - innings.target + 1
-        elif innings.number == len(card) <= 4:
-            ahead = lead(card)
-        else:
+        if not (innings.number == len(card) <= 4 or (innings.number == 4 and innings.target)):
             return None  # without the earlier innings there is no telling who is ahead
+        ahead = runs_ahead(card)
         runs, out = innings.runs, innings.wickets >= 10 or innings.closure is Closure.ALL_OUT
         if innings.number == 4 and ahead > 0:
             return Forecast(1.0, runs, runs, runs)
@@ -90,10 +90,15 @@ class MultiDayModel:
         return Forecast(forecast.win, total, low, high, forecast.draw)
 
     def _undecided(self, card: Scorecard) -> Forecast:
-        position = self._describe(card)
-        safe = max(_chance(self._weights, "not lose", position), 2 * situation.DOUBT)
-        win = min(_chance(self._weights, "win", position), safe - situation.DOUBT)
-        return Forecast(win, *totals(self._weights, position, card[-1].runs), draw=safe - win)
+        rated, win, draw = self._describe(card), 0.0, 0.0
+        for stage, position, share in (
+            (MULTI_DAY, rated, 1 - _HEDGE),
+            (BARE_MULTI_DAY, self._describe.bare(card), _HEDGE),
+        ):
+            chance = _chance(self._weights[stage], "win", position)
+            win += share * chance
+            draw += share * (1 - chance) * _chance(self._weights[stage], "save", position)
+        return Forecast(win, *totals(self._weights[MULTI_DAY], rated, card[-1].runs), draw=draw)
 
 
 def _chance(weights: Weights, name: str, position: Position) -> float:

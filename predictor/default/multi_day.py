@@ -13,6 +13,12 @@ _THEIR_INNINGS_LEFT = (_WEAR[1] + _WEAR[3], _WEAR[2], _WEAR[3], 0.0)
 _TYPICAL_BALLS = 540  # in an innings that the card lacks
 
 
+def runs_ahead(card: Scorecard) -> int:
+    """The batting side's lead. A target gives it even when the card lacks the earlier innings."""
+    innings = card[-1]
+    return innings.runs - innings.target + 1 if innings.number == 4 and innings.target else lead(card)
+
+
 def balls_in_hand(card: Scorecard, matchup: Matchup) -> int:
     """Going by the overs bowled, since a card says nothing of the clock or the weather."""
     five_days = matchup.fixture.international and not matchup.fixture.women
@@ -29,7 +35,7 @@ class MultiDay:
         innings, number = card[-1], card[-1].number
         us, them = self.matchup.sides(innings.team)
         ours, theirs = us.against(them), them.against(us)
-        wickets = 10 if innings.closure else min(innings.wickets, 10)
+        wickets = _wickets(innings)
         not_out = [each.batting for each in self.matchup.batters(innings)[1]]
         shares = [0.8**place for place in range(len(not_out))]
         batters = weighted(not_out, shares, sum(shares) or 1)
@@ -49,14 +55,12 @@ class MultiDay:
         our_runs = to_come + our_time * self._runs * exp(ours.runs)
         their_runs = their_time * self._runs * exp(theirs.runs)
 
-        ahead = innings.runs - innings.target + 1 if number == 4 and innings.target else lead(card)
+        bare, ahead = self.bare(card), runs_ahead(card)
         time = balls_in_hand(card, self.matchup) + 60
         margin = (ahead + our_runs - their_runs) / sqrt(our_runs + their_runs + 10) / 10
         slack = log(time / (this_time + our_time + their_time + 60))
         needed = max(1 - ahead, 1) if number == 4 else 1
         free = {
-            **{f"innings {each}": float(number == each) for each in (2, 3, 4)},
-            "time": time,
             "slack": slack,
             "shortage": min(slack, 0),
             "time to bowl them out": min(log(time / (their_time + 60)), 1),
@@ -78,7 +82,7 @@ class MultiDay:
             "margin": margin,
             "margin behind": min(margin, 0),
             "margin with time": margin * min(exp(slack), 1.2),
-            "lead": ahead / sqrt(our_runs + their_runs + 10),
+            "lead, by what is to come": ahead / sqrt(our_runs + their_runs + 10),
             "scoring": log((innings.runs + 60) / (innings.balls * self._runs * exp(ours.runs) + 60)),
             "set": _settled(innings),
             "cover": log((to_come + 10) / (needed + 10)) if number == 4 else 0,
@@ -87,7 +91,21 @@ class MultiDay:
             "asking rate": max(log(needed / time / self._runs), -0.5),
             "their asking rate": -min(max(ahead, 0) / time, 1.5) * (number == 3),
         }
-        return Position(free, rising, falling, (number - 1 + wickets / 10) / 4, to_come)
+        return Position(
+            bare.free | free, bare.rising | rising, bare.falling | falling, bare.progress, to_come
+        )
+
+    def bare(self, card: Scorecard) -> Position:
+        """The score and the time alone, with no regard to who is playing."""
+        innings = card[-1]
+        free = {f"innings {each}": float(innings.number == each) for each in (2, 3, 4)}
+        free["time"] = balls_in_hand(card, self.matchup)
+        progress = (innings.number - 1 + _wickets(innings) / 10) / 4
+        return Position(free, {"lead": runs_ahead(card)}, {"wickets": _wickets(innings)}, progress, 0)
+
+
+def _wickets(innings: Innings) -> int:
+    return 10 if innings.closure else min(innings.wickets, 10)
 
 
 def _settled(innings: Innings) -> float:
