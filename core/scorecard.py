@@ -156,7 +156,7 @@ def record_score(innings: Innings, score: Score, shape: Format) -> Innings:
     return replace(
         innings,
         runs=score.runs,
-        balls=score.balls,
+        balls=max(score.balls, innings.balls),  # lists count The Hundred's in no settled way
         falls=innings.falls[: score.wickets] + unseen,
         crease=(),
         bowler="",

@@ -17,6 +17,9 @@ from core.feeds import http, recording
 from core.feeds.espn import EspnFeed, schema
 from core.feeds.espn.balls import read_page
 from core.feeds.espn.matches import read_matches
+from core.match import Format, Score
+from core.scorecard import Innings, record_score
+from tests.core.scripts import INDIA
 
 MB = 1_000_000
 BOMB = 100 * MB
@@ -85,6 +88,12 @@ def test_a_list_of_too_many_matches_is_refused():
 
 def test_a_character_reference_of_thousands_of_digits_is_only_text():
     assert schema.plain(f"India &#{'9' * 5000};").startswith("India")
+
+
+def test_a_score_with_more_runs_from_fewer_balls_leaves_no_more_overs_than_were_bowled():
+    innings = record_score(Innings(1, INDIA), Score(1, INDIA, 40, 1, 30), Format.HUNDRED)
+    innings = record_score(innings, Score(1, INDIA, 44, 1, 6), Format.HUNDRED)
+    assert (innings.runs, innings.balls, len(innings.overs)) == (44, 30, 6)
 
 
 def refusal(path):
