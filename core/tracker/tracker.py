@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 LOST_SECONDS = 7 * 86_400  # a match that no list has shown for this long is given up
 ANSWER_SECONDS = 5  # how long a user waits on a slow feed, when there is an older answer to give
+READS_AT_ONCE = 4  # more are spread over half a poll, so that commands do not queue behind them
 # Polls between reads of the match list.
 LIVE_POLLS = 3
 DISTANT_POLLS = 6
@@ -196,8 +197,12 @@ class Tracker:
         board = self._board
         # After a restart the lists come first, so that one look catches up on both the balls and the result.
         if board.answered is not None or board.error:
-            for watch in self._followed():
-                if watch.stepped or watch.id in board.matches or not board.reading_days.running:
+            sure = not board.reading_days.running
+            due = [each for each in self._followed() if sure or each.stepped or each.id in board.matches]
+            for index, watch in enumerate(due):
+                if delay := index // READS_AT_ONCE * READS_AT_ONCE / len(due) * self._poll_seconds / 2:
+                    asyncio.get_running_loop().call_later(delay, watch.poll)
+                else:
                     watch.poll()
 
     def _read_lists(self) -> None:

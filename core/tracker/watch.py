@@ -118,8 +118,9 @@ class Watch:
             self.reading.start()
 
     async def look(self, seconds: float) -> MatchState | None:
-        """The state, no more than a poll old. If there is an older one, wait only so long for better."""
-        if not self.done and self.older_than(1):
+        """The state, about a poll old at most. If there is an older one, wait only so long for better."""
+        # A followed match is just over a poll old whenever its next read is on its way.
+        if not self.done and self.older_than(2 if self.followed else 1):
             read_at = self._read_at
             await self.reading.run(seconds if self.state else None)
             self.stale |= self._read_at == read_at

@@ -226,6 +226,29 @@ async def test_a_feed_that_never_answered_is_an_error_not_an_empty_list(rig):
     assert rig.tracker.list_age is None
 
 
+async def test_many_matches_are_read_a_few_at_a_time(rig, monkeypatch):
+    for number in range(12):
+        rig.espn.add(MATCH, id=str(number)).bowl(3)
+        rig.journal.follows.add(str(number))
+    await rig.poll()
+    later, loop = [], asyncio.get_running_loop()
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "call_later", lambda delay, poll: later.append((delay, poll)))
+        await rig.tick()
+    assert [each[0] for each in later] == pytest.approx([POLL / 6] * 4 + [POLL / 3] * 4)
+    for _, poll in later:
+        poll()
+    await until(lambda: len(rig.espn.asked("playbyplay")) == 24)
+
+
+async def test_a_look_at_a_followed_match_does_not_wait_for_the_read_on_its_way(rig):
+    game = await live(rig)
+    rig.espn.hold()
+    await rig.tick()
+    assert (await rig.tracker.look(game.id)).card[0].balls == 10
+    assert not rig.tracker.is_stale(game.id)
+
+
 async def test_the_real_scheduler_polls_a_slow_feed_without_warnings(rig, caplog):
     game = rig.espn.add(MATCH)
     game.toss()
