@@ -34,6 +34,11 @@ class Mentions:
                 for item in ordered[start : start + _ROWS_A_COMMIT]:
                     site = self._sites.named(item.outlet, site_host(item.url))
                     tally[self.add(site, item, item.published or now, backlog=True)] += 1
+                    # The crawler may have had it first, and what it finds is not kept for good.
+                    self._db.execute(
+                        "UPDATE mentions SET imported = 1 WHERE page = ? AND site = ? AND headline = ?",
+                        (identity(item.url), site, item.headline),
+                    )
         return tally
 
     def add(self, site: str, item: Item, at: float, *, backlog: bool, retitled_at: float = 0) -> Taken:

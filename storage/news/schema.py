@@ -38,3 +38,8 @@ def m001_news(db: Database) -> None:
         "CREATE TABLE fits (at REAL PRIMARY KEY, weights BLOB)",
     ):
         db.execute(statement)
+
+
+@migrations()
+def m002_imported(db: Database) -> None:
+    db.execute("ALTER TABLE mentions ADD COLUMN imported INTEGER NOT NULL DEFAULT 0")

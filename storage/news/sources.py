@@ -7,9 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import astuple
 from sqlite_utils import Database
 
-from core.news.model import DAY, HOUR, Page, Source, Validators, Visit
+from core.news.model import DAY, HOUR, Item, Link, Page, Source, Validators, Visit
 from storage.database import transaction
 from storage.news.mentions import Mentions, Taken
+from storage.news.pruning import KEPT_FOR
 from storage.news.sites import Sites
 
 _FIRST_REST = HOUR / 4  # after a failure; it doubles with each, up to a day
@@ -98,12 +99,17 @@ class Sources:
             size = ?, images = ?, links_within = ?, links_out = ? WHERE url = ?""",
             (site, digest, digest, *astuple(page.traits), source.url),
         )
+
+        def is_wanted(each: Item | Link) -> bool:
+            """A slow feed still lists what has been pruned."""
+            return backlog or now - (each.published or now) < KEPT_FOR
+
         new = 0
-        for item in page.items:
+        for item in filter(is_wanted, page.items):
             outlet = self._sites.named(item.outlet, "") if item.outlet else site
             at = min(item.published or now, now)
             retitled_at = now if now - at < _SAME_ITEM_WITHIN else 0
             new += self._mentions.add(outlet, item, at, backlog=backlog, retitled_at=retitled_at) is Taken.NEW
-        for link in page.links:
+        for link in filter(is_wanted, page.links):
             self._mentions.add_link(site, link, min(link.published or now, now), backlog=backlog)
         return new

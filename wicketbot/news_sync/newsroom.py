@@ -20,6 +20,7 @@ from core.news.sources import default_sources
 from core.news.stories import summarise
 from storage.news import News
 from storage.news.mentions import Taken
+from storage.news.pruning import prune
 from storage.news.sources import Listed
 from wicketbot.news_sync.breaking import note_break
 from wicketbot.news_sync.forecasts import refit_when_due, with_forecasts
@@ -69,6 +70,7 @@ class Newsroom:
             self._settle()
             note_break(self.news, self.clock.now())
             refit_when_due(self.news, self.clock.now())
+            prune(self.news.db, self.clock.now())
         return tally
 
     def take(self, items: list[Item]) -> Counter[Taken]:

@@ -1,0 +1,70 @@
+import math
+
+import pytest
+
+from core.news.model import DAY, Item
+from storage.news.pruning import KEPT_FOR
+
+RETIRES = "Opener One retires from Test cricket after hamstring surgery"
+LONE = "Board raises ticket prices"
+
+
+@pytest.fixture(autouse=True)
+def _past_the_first_crawl(room, sites):
+    sites[3].post("Groundsman wins award")
+    room.crawl()
+
+
+def held(room):
+    return sorted(
+        each.headline for each in room.news.mentions.between(0, math.inf) if each.site != "Outlet 4"
+    )
+
+
+def crawl_after(room, seconds):
+    room.crawl()
+    room.clock.skipped += seconds
+    return room.crawl()
+
+
+@pytest.mark.parametrize(("age", "left"), [(KEPT_FOR - DAY, [LONE]), (KEPT_FOR + DAY, [])])
+def test_a_story_that_no_other_site_took_up_goes_in_the_end(room, sites, age, left):
+    sites[0].post(LONE, room.clock.now())
+    crawl_after(room, age)
+    assert held(room) == left
+
+
+def test_a_story_that_spread_stays_for_the_analyses(room, sites):
+    for each in sites[:2]:
+        each.post(RETIRES, room.clock.now())
+    crawl_after(room, 2 * KEPT_FOR)
+    assert held(room) == [RETIRES, RETIRES]
+    assert [each.outlets for each in room.news.stories.spread()] == [2]
+
+
+def test_an_import_stays_even_if_the_crawler_had_it_first(room, sites):
+    article = sites[0].post(LONE, room.clock.now())
+    room.crawl()
+    room.take([Item(LONE, article, None, "Outlet 1"), Item(RETIRES, "https://b.example/1", None, "Outlet 2")])
+    crawl_after(room, 2 * KEPT_FOR)
+    assert held(room) == [LONE, RETIRES]
+
+
+def test_what_a_page_has_shown_since_its_first_crawl_never_becomes_news(room, sites):
+    crawl_after(room, 2 * KEPT_FOR)
+    sites[3].post(RETIRES)
+    assert room.crawl().headlines == 1
+
+
+def test_a_pruned_headline_that_its_feed_still_lists_is_not_taken_again(room, sites):
+    sites[0].post(LONE, room.clock.now())
+    crawl_after(room, 2 * KEPT_FOR)
+    sites[0].post(RETIRES, room.clock.now())
+    assert room.crawl().headlines == 1
+
+
+def test_one_old_link_is_kept_for_the_hot_sources(room, sites):
+    sites[1].post(LONE, room.clock.now(), *(f"{sites[0].url}/an-old-article-{each}" for each in range(3)))
+    crawl_after(room, 2 * KEPT_FOR)
+    assert room.news.db["links"].count == 1
+    assert room.news.sites.linked_by() == {"Outlet 1": 1}
