@@ -8,20 +8,20 @@ from statistics import median
 from typing import NamedTuple
 
 from core.news.gist import Gist, gist_of, overlap
-from core.news.likeness import NEIGHBOURS, chance, compare
+from core.news.likeness import NEIGHBOURS, Pairs, compare
 from core.news.links import identity
 from core.news.model import HOUR, Mention
 from core.news.words import terms_of
 
-SAME_STORY = 0.24  # the mean chance, over two groups' pairs of headlines, at which they become one
-_NEGLIGIBLE = 0.02
+SAME_STORY = 0.38  # the mean chance, over two groups' pairs of headlines, at which they become one
+_NEGLIGIBLE = 0.1  # fainter ties multiply as headlines get denser, and decide nothing
 _SAME_GIST, _GIST_FADES = 0.4, 12 * HOUR
 _LEADING_TERMS, _LATEST_WITH_A_TERM = 6, 10
 
 
 def group(mentions: Iterable[Mention]) -> list[list[Mention]]:
     """Each story's mentions. The order in which they are given makes no difference."""
-    ordered = sorted(mentions, key=lambda each: (each.at, each.site, each.url, each.headline))
+    ordered = in_order(mentions)
     stories = _join_angles(_by_headline([each for each in ordered if not each.cited]))
     # A page that has had several headlines is cited for its first.
     story_of = {each.id: story for story in stories for each in story}
@@ -33,12 +33,24 @@ def group(mentions: Iterable[Mention]) -> list[list[Mention]]:
     return stories
 
 
+def in_order(mentions: Iterable[Mention]) -> list[Mention]:
+    return sorted(mentions, key=lambda each: (each.at, each.site, each.url, each.headline))
+
+
+def _ties(pairs: Pairs) -> dict[int, dict[int, float]]:
+    chances = pairs.chances()
+    kept = (each[chances > _NEGLIGIBLE].tolist() for each in (pairs.earlier, pairs.later, chances))
+    ties: dict[int, dict[int, float]] = defaultdict(dict)
+    for one, other, tie in zip(*kept, strict=True):
+        ties[one][other] = ties[other][one] = tie
+    return ties
+
+
 def _by_headline(headlines: list[Mention]) -> list[list[Mention]]:
+    if not headlines:
+        return []
     members = {position: [each] for position, each in enumerate(headlines)}
-    ties: dict[int, dict[int, float]] = defaultdict(dict)  # the summed chances between two groups
-    for one, other, evidence in compare(headlines):
-        if (tie := chance(evidence)) > _NEGLIGIBLE:
-            ties[one][other] = ties[other][one] = tie
+    ties = _ties(compare(headlines))  # the summed chances between two groups
 
     def mean(one: int, other: int) -> float:
         # In a large story, each headline was compared with only some of the others.

@@ -1,147 +1,110 @@
 """How likely two headlines are to tell the same story."""
 
-import math
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterator, Sequence
-from heapq import nlargest
-from itertools import pairwise
-from operator import mul
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from core.news.gist import SIDE
 from core.news.model import DAY, HOUR, Mention
-from core.news.words import CONCEPT, Wording, read_headline
+from core.news.rarity import weigh
+from core.news.vectors import Vectors
 
 REACH = 3 * DAY  # headlines further apart than this are not compared
 # These two bound the work for each headline, however many there are.
 NEIGHBOURS = 40
-_LATEST_WITH_A_TERM = 80
+_LOOK_UPS = 240
 
-_FEWEST_HEADLINES = 300  # among fewer, a story's own words would look common
-_SIDE_WEIGHT, _FIRST_NAME_WEIGHT, _LONE_WEIGHT, _RESULT_WEIGHT = 0.8, 0.3, 0.5, 0.5
-_NEARLY_ALWAYS = 0.6
 _PADDING = 0.5  # added to each squared length, so that two short, vague headlines are not a perfect match
-
-
-class Evidence(NamedTuple):
-    constant: float
-    cosine: float
-    root_cosine: float
-    log_hours: float
-    days: float
-    shared_sides: float
-    shared_words: float
-    other_sides: float  # each names a side that the other does not
-    both_results: float
-    same_site: float
-
+_BORROWED = 2.5  # how much a headline's neighbours count, beside its own words
+_FAINT_PULL = 0.15  # neighbours that pull this much in all lend half of that
+_PULL_FADES_HOURS = 36
 
 # A logistic regression on the tuning labels; `python -m benchmarks.news_accuracy` fits it again.
-WEIGHTS = Evidence(-4.23, 5.84, 7.31, -0.82, -0.58, 3.4, 0.33, -1.2, 0.63, -0.8)
+WEIGHTS = {
+    "constant": -5.37,
+    "root_cosine": 0.86,
+    "cosine_in_context": 8.62,
+    "log_hours": -0.68,
+    "shared_sides": 2.84,
+    "other_sides": -1.05,  # each names a side that the other does not
+    "same_site": -0.92,
+}
 
 
-class Weighed(NamedTuple):
-    mention: Mention
-    wording: Wording
-    weights: dict[str, float]
-    length: float
+class Pairs(NamedTuple):
+    earlier: np.ndarray
+    later: np.ndarray
+    evidence: np.ndarray  # a row for each pair, and a column for each of the weights
+
+    def chances(self) -> np.ndarray:
+        return np.asarray(1 / (1 + np.exp(-self.evidence @ np.array([*WEIGHTS.values()], np.float32))))
 
 
-def chance(evidence: Evidence) -> float:
-    return 1 / (1 + math.exp(-sum(map(mul, WEIGHTS, evidence))))
-
-
-def compare(mentions: Sequence[Mention]) -> Iterator[tuple[int, int, Evidence]]:
+def compare(mentions: Sequence[Mention]) -> Pairs:
     """For headlines in order of time, the positions of each pair worth comparing, and what they share."""
-    weighed = _weigh(mentions)
-    latest: dict[str, deque[tuple[int, float]]] = defaultdict(lambda: deque(maxlen=_LATEST_WITH_A_TERM))
-    for later, one in enumerate(weighed):
-        overlap: dict[int, float] = defaultdict(float)
-        for term, weight in one.weights.items():
-            holders = latest[term]
-            while holders and one.mention.at - mentions[holders[0][0]].at > REACH:
-                holders.popleft()
-            for earlier, theirs in holders:
-                overlap[earlier] += weight * theirs
-            holders.append((later, weight / one.length))
-        for earlier in nlargest(NEIGHBOURS, overlap, key=overlap.__getitem__):
-            if not _are_different_matches(weighed[earlier].wording, one.wording):
-                yield earlier, later, _evidence(weighed[earlier], one)
+    weighed, times = weigh(mentions), np.array([each.at for each in mentions])
+    words = Vectors.of(weighed).scaled(_PADDING)
+    sides = Vectors.of([{term: each[term] for term in each if term[0] == SIDE} for each in weighed])
+    sites = np.unique([each.site for each in mentions], return_inverse=True)[1]
+    near = _neighbours(words, times)
 
+    named = np.count_nonzero(sides.weights, axis=1)
+    fewer_named = np.minimum(named[:, None], named[near])
+    both_named = Vectors(sides.terms, np.sign(sides.weights)).dots(near)
+    different_matches = (fewer_named >= 2) & (both_named == 0)
+    compared = (near != np.arange(len(near))[:, None]) & ~different_matches
 
-def _are_different_matches(one: Wording, other: Wording) -> bool:
-    return min(len(one.sides), len(other.sides)) >= 2 and one.sides.isdisjoint(other.sides)
-
-
-def _evidence(one: Weighed, other: Weighed) -> Evidence:
-    sides = words = rest = 0.0
-    for term in sorted(one.weights.keys() & other.weights.keys()):
-        product = one.weights[term] * other.weights[term]
-        if term[0] == SIDE:
-            sides += product
-        elif term[0] == CONCEPT:
-            rest += product
-        else:
-            words += product
-    cosine = (sides + words + rest) / (one.length * other.length)
-    gap, ours, theirs = other.mention.at - one.mention.at, one.wording.sides, other.wording.sides
-    return Evidence(
-        1,
-        cosine,
-        math.sqrt(cosine),
-        math.log1p(gap / HOUR),
-        gap / DAY,
-        sides,
-        math.sqrt(words),
-        not (ours <= theirs or theirs <= ours),
-        min(len(ours & theirs), 2) if one.wording.result and other.wording.result else 0,
-        one.mention.site == other.mention.site,
+    cosines, hours = words.dots(near), ((times[:, None] - times[near]) / HOUR).astype(np.float32)
+    # A near copy, such as another site's run of an agency's piece, has no new words to lend.
+    pulls = (
+        compared * (np.minimum(cosines, (1 - cosines).clip(0.1)) * np.exp(-hours / _PULL_FADES_HOURS)) ** 1.5
     )
+    columns = (
+        compared,
+        np.sqrt(cosines),
+        _in_context(words, near, pulls).dots(near),
+        np.log1p(hours),
+        sides.dots(near),
+        both_named < fewer_named,
+        sites[:, None] == sites[near],
+    )
+    return Pairs(near[compared], compared.nonzero()[0], np.column_stack([each[compared] for each in columns]))
 
 
-def _weigh(mentions: Sequence[Mention]) -> list[Weighed]:
-    """Each term counts by how rare it is in the days around its headline."""
-    days: dict[int, list[tuple[Mention, Wording]]] = defaultdict(list)
-    for mention in mentions:
-        days[int(mention.at // DAY)].append((mention, read_headline(mention.headline)))
-    counts = {day: _count([wording for _, wording in held]) for day, held in days.items()}
-    weighed, reach = [], REACH // DAY
-    for day, held in days.items():
-        around = [each for each in range(day - reach, day + reach + 1) if each in days]
-        terms: Counter[str] = Counter()
-        pairs: Counter[tuple[str, str]] = Counter()
-        for each in around:
-            terms.update(counts[each][0])
-            pairs.update(counts[each][1])
-        total = max(sum(len(days[each]) for each in around), _FEWEST_HEADLINES)
-        for mention, wording in held:
-            weights = _weights(wording, terms, pairs, total)
-            length = math.sqrt(_PADDING + sum(each * each for each in weights.values()))
-            weighed.append(Weighed(mention, wording, weights, length))
-    return weighed
+def _neighbours(words: Vectors, times: np.ndarray) -> np.ndarray:
+    """For each headline, the earlier ones that share most with it. Its own position pads its row."""
+    near = np.arange(len(times), dtype=np.int32).repeat(NEIGHBOURS).reshape(-1, NEIGHBOURS)
+    holders: dict[int, list[int]] = defaultdict(list)
+    for later, oldest in enumerate(np.searchsorted(times, times - REACH).tolist()):
+        weights = dict(zip(words.terms[later].tolist(), words.weights[later].tolist(), strict=True))
+        weights.pop(0, None)
+        found, shares = list[int](), list[float]()
+        # The rarest terms go first, and leave their unused look-ups to the commoner ones.
+        for done, term in enumerate(sorted(weights, key=lambda each: len(holders[each]))):
+            latest = holders[term][-((_LOOK_UPS - len(found)) // (len(weights) - done)) :]
+            found += (recent := latest[bisect_left(latest, oldest) :])
+            shares += [weights[term] ** 2] * len(recent)
+            holders[term].append(later)
+        if found:
+            earlier, places = np.unique(found, return_inverse=True)
+            best = earlier[np.argsort(np.bincount(places, shares), kind="stable")[-NEIGHBOURS:]]
+            near[later, : len(best)] = best
+    return near
 
 
-def _count(wordings: list[Wording]) -> tuple[Counter[str], Counter[tuple[str, str]]]:
-    terms = Counter(term for each in wordings for term in set(each.terms))
-    pairs = (pair for each in wordings for pair in set(pairwise(each.terms)))
-    return terms, Counter(pair for pair in pairs if pair[0].isalpha() and pair[1].isalpha())
-
-
-def _weights(
-    wording: Wording, terms: Counter[str], pairs: Counter[tuple[str, str]], total: int
-) -> dict[str, float]:
-    weights = {}
-    for term, following in pairwise((*wording.terms, "")):
-        if not term:
-            continue
-        weight = (math.log((total + 1) / terms[term]) / math.log(total)) ** 1.2
-        if term[0] == SIDE:
-            weight *= _SIDE_WEIGHT
-        if terms[term] == 1:
-            weight *= _LONE_WEIGHT
-        elif pairs[term, following] >= _NEARLY_ALWAYS * terms[term]:
-            weight *= _FIRST_NAME_WEIGHT  # a full name is one piece of evidence, not two
-        weights[term] = weight
-    if wording.result:
-        weights |= {f"{CONCEPT}result{side}": _RESULT_WEIGHT for side in sorted(wording.sides)}
-    return weights
+def _in_context(words: Vectors, near: np.ndarray, pulls: np.ndarray) -> Vectors:
+    """Each headline borrows words from those most like it, before and after. So "Star calls time" comes
+    close to "Opener One retires", and two remarks about one player each move towards their own story."""
+    by_earlier = np.argsort(near, axis=None, kind="stable")
+    starts = np.r_[0, np.bincount(near.ravel(), minlength=len(near)).cumsum()]
+    lenders, shares = np.zeros_like(near), np.zeros_like(pulls)
+    for row in range(len(near)):
+        after = by_earlier[starts[row] : starts[row + 1]]
+        pull = np.concatenate((pulls[row], pulls.take(after)))
+        strongest = np.argsort(-pull, kind="stable")[:NEIGHBOURS]
+        lenders[row] = np.concatenate((near[row], after // NEIGHBOURS))[strongest]
+        shares[row] = pull[strongest]
+    return words.blended(lenders, _BORROWED * shares / (shares.sum(1, keepdims=True) + _FAINT_PULL))

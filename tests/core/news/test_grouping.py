@@ -42,6 +42,17 @@ def test_the_same_words_a_week_later_are_another_story():
     assert ids(group(mentions(RETIRES[0], RETIRES[0], apart=7 * DAY))) == [[0], [1]]
 
 
+def test_a_headline_with_no_name_joins_through_one_that_has_both_wordings():
+    named, nameless = "Opener One to coach Harbour Kings", "Veteran lands surprise franchise role"
+    assert ids(group(mentions(named, nameless))) == [[0], [1]]
+    both = ("Opener One lands Harbour Kings franchise role", "Surprise role for veteran Opener One as coach")
+    assert ids(group(mentions(named, *both, nameless))) == [[0, 1, 2, 3]]
+
+
+def test_headlines_of_empty_words_stay_apart():
+    assert ids(group(mentions("What we know now", "!!! ??? ...", "What we know now"))) == [[0], [1], [2]]
+
+
 def test_a_very_large_story_stays_whole():
     others = (each.headline for each in data.made_up_headlines(1000, 1, 0))
     assert list(range(150)) in ids(group(mentions(*RETIRES * 75, *others, apart=60)))
@@ -85,7 +96,7 @@ def test_a_repeat_is_left_off_the_list():
 
 
 @needs_shared
-@pytest.mark.parametrize(("days", "documented"), [("tuning", (0.84, 0.70)), ("held_out", (0.71, 0.63))])
+@pytest.mark.parametrize(("days", "documented"), [("tuning", (0.87, 0.72)), ("held_out", (0.69, 0.67))])
 def test_the_grouping_scores_as_documented(days, documented):
     labels = data.labels(days)
     known = (each for each in data.ten_outlets() if days == "held_out" or each.id in labels.rows)

@@ -104,6 +104,12 @@ def test_opml_that_is_not_well_formed_loads(tmp_path):
     )
 
 
+def test_opml_pasted_from_a_web_page_with_non_breaking_spaces_loads(tmp_path):
+    pasted = '<opml><body> <outline text="Bat and Ball" xmlUrl="https://a.example/rss "/></body></opml>'
+    (path := tmp_path / "feeds.opml").write_text(pasted.replace(" ", "\xa0"), encoding="utf-8")
+    assert read_opml(path) == ([Source("https://a.example/rss", "Bat and Ball")], [])
+
+
 def test_opml_with_no_feeds_is_refused(tmp_path):
     (path := tmp_path / "feeds.opml").write_bytes(FEED)
     with pytest.raises(WicketbotError, match="lists no feeds"):
