@@ -21,7 +21,9 @@ def draw_patterns(patterns: Sequence[Pattern]) -> bytes:
     for index, pattern in enumerate(patterns, 1):
         panel, shares = figure.add_subplot(2, 2, index), pattern.shares[: len(days)]
         bars = panel.bar(days, shares, color=_BARS)
-        panel.bar_label(bars, [f"{each * 100:.0f}" if each >= 0.05 else "" for each in shares], size=8, padding=2)
+        panel.bar_label(
+            bars, [f"{each * 100:.0f}" if each >= 0.05 else "" for each in shares], size=8, padding=2
+        )
         panel.set_title(pattern.name, loc="left", weight="bold", size=11)
         count = f"{pattern.stories:,} of {total:,} stories"
         panel.text(1, 0.95, count, transform=panel.transAxes, ha="right", color=_QUIET)

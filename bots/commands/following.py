@@ -98,7 +98,9 @@ def _target(call: Call, listed: list[Update]) -> tuple[Follow, list[Button]]:
         people = call.services.people.search(typed)
         if chosen:
             # Boland and Washington are both sides and players.
-            namesakes = [each for each in people if slug(typed) in slug(each.name).split("-")[1:]]
+            namesakes = [
+                each for each in people if len(typed) > 4 and slug(typed) in slug(each.name).split("-")[1:]
+            ]
             return Follow(chosen.topic, chosen.label), buttons + _player_buttons(namesakes[:1])
         if others:
             raise Refusal(f"Which “{typed}” do you mean?", buttons=buttons)

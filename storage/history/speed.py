@@ -28,7 +28,7 @@ class Speed:
                 if now.ending and self._log.revision(match) is None and (played := now.played(match)):
                     self._views.store(sheet_of(played, live=True))
         for match in [match for match, now in self._unwritten.items() if now.ending]:
-            del self._logged[match]
+            self._logged.pop(match, None)
         self._unwritten.clear()
 
     def latest(self, match: str, until: float | None = None) -> LiveMatch:
@@ -64,7 +64,9 @@ class Speed:
             self._shown[match] = (now, sheet, counts)
 
     def _from_log(self, match: str) -> LiveMatch:
-        last, logged = self._logged.get(match, (0, LiveMatch()))
+        last, logged = self._logged.pop(match, (0, LiveMatch()))
         last, entries = self._log.live_entries(match, last)
-        self._logged[match] = (last, logged.after(entries) if entries else logged)
-        return self._logged[match][1]
+        logged = logged.after(entries) if entries else logged
+        if not logged.ending:
+            self._logged[match] = (last, logged)
+        return logged

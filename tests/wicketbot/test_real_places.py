@@ -219,3 +219,19 @@ async def test_an_overturned_wicket_is_corrected_and_struck_out(anywhere):
     await rig.chat.until(lambda: rig.heard(chat, "Withdrawn"))
     (correction,) = rig.heard(chat, "Correction")
     assert re.fullmatch(rf"✏️ Correction: {out.player.name} is not out\. \w+ \d+/0 \(.+\)", correction)
+
+
+async def test_a_fault_in_the_forecaster_does_not_stop_the_wickets(on_telegram, monkeypatch):
+    class Broken:
+        similar = None
+
+        def forecast(self, card):
+            raise ZeroDivisionError
+
+    monkeypatch.setattr("predictor.load.match_model", lambda *_: Broken())
+    rig, chat = on_telegram, on_telegram.chat.private(1)
+    game = rig.list_match()
+    await rig.ask(chat, "/follow IND-AUS")
+    game.bowl(100)
+    await rig.wicket(game)
+    assert wickets_told(rig, chat) == wickets_in(game.balls[: game.bowled])

@@ -1,8 +1,6 @@
 """The connection to Discord, and the events that come over it."""
 
 import asyncio
-import time
-from functools import lru_cache
 
 import discord
 from discord import InteractionType
@@ -17,6 +15,7 @@ from bots.platforms.uploads import Uploads
 PART = "discord commands"
 SPARE_LOGINS = 100  # Discord resets the token of a bot that uses up its 1,000 a day
 GRACE_SECONDS = 30  # Discord drops every connection now and then, and it is soon resumed
+BUCKET_SECONDS = 15  # the pacer keeps to each channel's five-second window itself
 
 _ANSWERED = (InteractionType.application_command, InteractionType.autocomplete, InteractionType.component)
 
@@ -36,10 +35,19 @@ class Gateway(discord.Client):
         )
         self._timeout, self._uploads = timeout, uploads
         self._alarm: asyncio.TimerHandle | None = None
-        # discord.py scans all its rate buckets at each send to a new channel; now and then is enough.
-        sweep = self.http._try_clear_expired_ratelimits
-        once_a_period = lru_cache(maxsize=1)(lambda _period: sweep())
-        self.http._try_clear_expired_ratelimits = lambda: once_a_period(time.monotonic() // 30)  # type: ignore[method-assign]
+        self._swept = 0.0
+        self.http._try_clear_expired_ratelimits = self._sweep_buckets  # type: ignore[method-assign]
+
+    def _sweep_buckets(self) -> None:
+        """discord.py keeps a channel's rate bucket for five minutes, and scans them all for each new one."""
+        now, buckets = asyncio.get_running_loop().time(), self.http._buckets
+        if now > self._swept + BUCKET_SECONDS:
+            self._swept = now
+            for key, bucket in list(buckets.items()):
+                if bucket._last_request < now - BUCKET_SECONDS and not (
+                    bucket.outgoing or bucket._pending_requests
+                ):
+                    del buckets[key]
 
     async def listen(self, desk: Desk, *, ask_address: bool) -> None:
         """Hand events to the desk until the connection fails in a way that discord.py cannot mend."""

@@ -189,7 +189,8 @@ class Commentary:
             if not (ball and batter):
                 continue
             bowler = self._player(ball.bowler, _CALLED, fielding)
-            stated, dismissals = line.stated, ()
+            stated = line.stated
+            dismissals: tuple[Dismissal, ...] = ()
             if line.entry.over_sep.score is not None:
                 stated = replace(stated, runs=line.entry.over_sep.score, wickets=line.entry.over_sep.wickets)
             if out := ball.out:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from enum import IntEnum
+from itertools import chain
 from typing import TypeVar
 
 from msgspec import Struct
@@ -92,7 +93,8 @@ class Link(Struct):
             named[sides[ball.team]] |= dict.fromkeys(filter(None, batters))
             named[self.fixture.opponent(sides[ball.team])][ball.bowler] = None
         known = {team: self._enrol(team, players) for team, players in named.items()}
-        if all(key == each for same in (sides, *known.values()) for key, each in same.items()):
+        renamed = chain(sides.items(), *(each.items() for each in known.values()))
+        if all(theirs == ours for theirs, ours in renamed):
             return balls
         return tuple(self._delivery(ball, sides[ball.team], known) for ball in balls)
 

@@ -62,8 +62,8 @@ class Sources:
     def head(self, link: Link) -> Update | None:
         """The status and scores that came with Cricbuzz's last commentary on the match."""
         view = link.views.get(Provider.CRICBUZZ)
-        head = view and self._cricbuzz.head(view.id)
-        return head and link.ours(head)
+        head = self._cricbuzz.head(view.id) if view else None
+        return link.ours(head) if head else None
 
     def forget(self, match: str) -> None:
         self._sought.pop(match, None)
