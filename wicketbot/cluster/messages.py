@@ -103,7 +103,7 @@ class Reading(Message, frozen=True, tag="reading.v1"):
 class _Stamped(Message, frozen=True):
     match: str
     stamp: Stamp  # of the reading
-    at: float  # when the feed was last read for it
+    at: float  # when the feed gave what led to this state
 
 
 class Progress(_Stamped, frozen=True, tag="progress.v1"):

@@ -60,8 +60,11 @@ class Processor:
             model = self._model(msgspec.msgpack.encode((update.fixture, update.lineups, toss)))
             state, events = step(MatchContext(model, reading.book), state, update)
             at = reading.at
+        no_news = state == held.state and not reading.answer
+        if no_news and reading.stamp.epoch == held.stamp.epoch:
+            return Outcome()  # as most polls are, and writing the state is most of the cost
         kept = msgspec.msgpack.encode(Held(reading.stamp, at, state))
-        if state == held.state and not reading.answer:
+        if no_news:
             return Outcome(kept)
         balls = update.deliveries if update else ()
         progress = Progress(
