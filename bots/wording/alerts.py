@@ -80,7 +80,7 @@ def _wicket(fact: events.Wicket, scene: Scene) -> Content:
     else:
         story = f"{scene.score.team.name} lose their {fig.ordinal(fact.number)}"
     headline = f"🔴 WICKET · {story}"
-    stand = f"stand of {fact.stand} ends" if fact.stand >= 30 else ""
+    stand = f"stand of {fact.stand} ends" if fact.stand >= 50 else ""
     text = (headline, dotted(scene.situation, stand))
     return Content(text, Switch.WICKETS, (headline,), rank=0, sound=True, urgent=True)
 
@@ -131,9 +131,9 @@ def _outlook(fact: events.Outlook, scene: Scene) -> Content:
     recent = f"last {segment} {fact.segment[0]}/{fact.segment[1]}" if fact.over > SEGMENT_OVERS else ""
     ending = f"{score.team.short} {going}" if going else ""
     if wanted:
-        text = lines(f"{now}, {wanted}", dotted(odds, recent), dotted(ending, why(forecast)))
+        text = lines(f"{now}, {wanted}", dotted(odds, recent), fig.capitalised(dotted(ending, why(forecast))))
     else:
-        text = lines(", ".join(lines(now, going)), dotted(odds, recent), why(forecast))
+        text = lines(", ".join(lines(now, going)), dotted(odds, recent), fig.capitalised(why(forecast)))
     return Content(text, Switch.FORECASTS, (f"📈 {dotted(ending, odds)}",), rank=40, replaceable=True)
 
 

@@ -83,11 +83,13 @@ def _in_the_middle(innings: Innings, shape: Format) -> str:
 def forecast_lines(state: MatchState, forecast: Forecast) -> tuple[str, ...]:
     fixture = state.fixture
     if not state.card:
-        return lines(chances(forecast, fixture.teams[0], fixture), why(forecast))
+        return lines(chances(forecast, fixture.teams[0], fixture), fig.capitalised(why(forecast)))
     score = state.card[-1].score
     going = heading(forecast, score, fixture.format)
     return lines(
-        chances(forecast, score.team, fixture), going and f"{score.team.short} {going}", why(forecast)
+        chances(forecast, score.team, fixture),
+        going and f"{score.team.short} {going}",
+        fig.capitalised(why(forecast)),
     )
 
 

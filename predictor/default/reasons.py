@@ -9,14 +9,17 @@ from core.scorecard import Innings, Scorecard
 from predictor.default.limited import LimitedOvers, lately
 from predictor.default.matchup import Matchup, Side
 from predictor.default.multi_day import balls_in_hand
-from predictor.situation import SEGMENT_OVERS, balls_left
+from predictor.situation import SEGMENT_OVERS, balls_left, with_terms
 
 _MOST_REASONS = 2
 _OF_WICKETS = (Factor.COLLAPSE, Factor.WICKETS_DOWN, Factor.WICKETS_IN_HAND)
+# When nothing stands out, these serve: they are true however slight, as "scoring freely" would not be.
+_PLAIN = (*_OF_WICKETS, Factor.ASKING_RATE, Factor.ASKING_RATE_A_BALL, Factor.STRONGER_SIDE, Factor.AT_HOME)
+_SLIGHT = 0.25
 _EVEN = 0.08  # within this of an even chance, reasons on both sides are worth giving
 _WELL_SET = {Format.T20: 35, Format.HUNDRED: 30, Format.ONE_DAY: 45, Format.MULTI_DAY: 50}  # runs
 
-# How strongly, and which way: above 0 is for the batting side. Only 1 or more either way is worth saying.
+# How strongly, and which way: above 0 is for the batting side. From 1 either way it stands out.
 _Weighed = tuple[float, Reason]
 
 
@@ -24,7 +27,7 @@ def in_limited_overs(describe: LimitedOvers, card: Scorecard, forecast: Forecast
     matchup, lean = describe.matchup, forecast.win - 0.5
     if not card:
         return _chosen(_sides(*matchup.sides(matchup.fixture.teams[0]), 1), lean)
-    innings, shape = card[-1], matchup.shape
+    innings, shape = (with_terms(card) or card)[-1], matchup.shape
     us, them = matchup.sides(innings.team)
     left = 0 if innings.closure else balls_left(innings, shape)
     found = list(_sides(us, them, 1 if innings.number == 1 else 0.8 * left / shape.ball_limit))
@@ -51,7 +54,9 @@ def in_multi_day(matchup: Matchup, card: Scorecard, forecast: Forecast) -> tuple
 
 
 def _chosen(found: Iterable[_Weighed], lean: float) -> tuple[Reason, ...]:
-    telling = [each for each in found if abs(each[0]) >= 1 and (abs(lean) < _EVEN or each[0] * lean > 0)]
+    leaning = [each for each in found if abs(lean) < _EVEN or each[0] * lean > 0]
+    telling = [each for each in leaning if abs(each[0]) >= 1]
+    telling = telling or [each for each in leaning if abs(each[0]) >= _SLIGHT and each[1].factor in _PLAIN]
     by_subject: dict[str, Reason] = {}
     for _, reason in sorted(telling, key=lambda each: -abs(each[0])):
         subject = "wickets" if reason.factor in _OF_WICKETS else reason.name or reason.factor

@@ -70,7 +70,7 @@ def test_a_recording_cut_short_plays_as_far_as_it_goes(recording):
     assert part == whole[: len(part)]
 
 
-@pytest.mark.parametrize("content", [b"", b'{"info": {}}', gzip.compress(b'{"match": "1"}\n')])
+@pytest.mark.parametrize("content", [b"", b'{"info": {}}', gzip.compress(b'{"match": "1"}\n', mtime=0)])
 def test_other_files_are_not_recordings(tmp_path, content):
     (path := tmp_path / "file").write_bytes(content)
     assert not any(map(is_recording, (path, tmp_path, tmp_path / "absent")))

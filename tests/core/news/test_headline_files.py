@@ -27,7 +27,7 @@ def read(tmp_path):
     "content",
     [
         PLAIN,
-        gzip.compress(PLAIN.encode()),
+        gzip.compress(PLAIN.encode(), mtime=0),
         "\ufeffMy headlines\r\n\r\n" + PLAIN.replace("\n", "\r\n") + ",,,\r\nExported today\r\n",
         "Link; Title; Source; First seen\n"
         "https://a.example/1?utm_id=2; Opener, 19, retires; Outlet 1; 1783000800",
@@ -60,7 +60,7 @@ def test_times_are_read_as_people_write_them(text):
         (PLAIN.replace('"', ""), "line 2: has more cells than the header"),
         (PLAIN.replace("Opener, 19, retires", ""), "line 2: has no headline"),
         (PLAIN.encode("utf-16"), "not UTF-8"),
-        (gzip.compress(PLAIN.encode())[:-9], "damaged or cut short"),
+        (gzip.compress(PLAIN.encode(), mtime=0)[:-9], "damaged or cut short"),
         ("name,age\n1,2", "no header row"),
         ("headline,url", "has no headlines"),
     ],
