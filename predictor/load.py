@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.errors import WicketbotError
-from core.forecast import Forecast, MatchModel
+from core.forecast import MatchModel
 from core.match import Fixture, Lineups, Player, Team, Toss
 from core.people import People, Person
-from core.scorecard import Scorecard
 from predictor import files
 from predictor.digest import digest
 from predictor.files import MODEL_FILE, SHIPPED, Fitted, ModelFileError
@@ -22,21 +21,6 @@ if TYPE_CHECKING:
 _RATINGS_FILE = "ratings.msgpack.xz"
 
 log = logging.getLogger(__name__)
-
-
-class _Guarded:
-    """A fault in a forecast must cost that forecast, and not the match's wickets."""
-
-    def __init__(self, model: MatchModel) -> None:
-        self._model = model
-        self.similar = model.similar
-
-    def forecast(self, card: Scorecard) -> Forecast | None:
-        try:
-            return self._model.forecast(card)
-        except Exception:
-            log.exception("A forecast failed, and is left out")
-            return None
 
 
 class LiveForecaster:
@@ -54,7 +38,7 @@ class LiveForecaster:
 
     def for_match(self, fixture: Fixture, lineups: Lineups, toss: Toss | None) -> MatchModel:
         self._catch_up()
-        return _Guarded(match_model(self._fitted, self._model, fixture, lineups, toss))
+        return match_model(self._fitted, self._model, fixture, lineups, toss)
 
     def identify(self, player: Player, team: Team) -> str | None:
         return self._fitted.ratings.register.identify(player, team)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from filelock import FileLock
 from sqlite_utils import Database, Migrations
 
 from core.errors import StorageError, WicketbotError
@@ -13,12 +14,14 @@ from core.errors import StorageError, WicketbotError
 def open_database(path: Path, migrations: Migrations) -> Database:
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        db = Database(path, execute_plugins=False)
-        db.enable_wal()
-        db.execute("PRAGMA synchronous = FULL")
-        db.execute("PRAGMA foreign_keys = ON")
-        _refuse_newer(db, migrations, path)
-        migrations.apply(db)
+        # Or two processes that start together would both set about making the tables.
+        with FileLock(path.with_suffix(".opening")):
+            db = Database(path, execute_plugins=False)
+            db.enable_wal()
+            db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA foreign_keys = ON")
+            _refuse_newer(db, migrations, path)
+            migrations.apply(db)
     except (OSError, sqlite3.Error) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise WicketbotError(f"cannot open {path}: {cause}. Check WICKETBOT_HOME and its rights.") from None

@@ -6,6 +6,7 @@ from core.context import MatchContext
 from core.feeds.failover import is_provisional
 from core.match import Delivery, Fixture, Lineups, Toss
 from core.state import MatchState
+from predictor.guard import Guarded
 from predictor.load import load_forecaster
 from storage.history import History
 
@@ -20,7 +21,7 @@ class Knowledge:
         self, fixture: Fixture, lineups: Lineups, toss: Toss | None, match_type: str = ""
     ) -> MatchContext:
         book = self.history.record_book(fixture, lineups, self.people.identify, match_type)
-        return MatchContext(self._forecaster.for_match(fixture, lineups, toss), book)
+        return MatchContext(Guarded(self._forecaster.for_match(fixture, lineups, toss)), book)
 
     def learn(self, state: MatchState, deliveries: tuple[Delivery, ...]) -> None:
         # A match under a stopgap id would be counted again when it comes under its own.

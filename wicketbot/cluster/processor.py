@@ -11,6 +11,7 @@ from core.events import Event
 from core.forecast import Forecaster, MatchModel
 from core.match import Fixture, Lineups, Toss, Value
 from core.state import MatchState
+from predictor.guard import Guarded
 from wicketbot.cluster.messages import Origin, Progress, Reading, Stamp, Topic
 
 MODELS_KEPT = 256
@@ -58,7 +59,7 @@ class Processor:
         if update:
             toss = update.toss or (state.toss if state else None)
             model = self._model(msgspec.msgpack.encode((update.fixture, update.lineups, toss)))
-            state, events = step(MatchContext(model, reading.book), state, update)
+            state, events = step(MatchContext(Guarded(model), reading.book), state, update)
             at = reading.at
         no_news = state == held.state and not reading.answer
         if no_news and reading.stamp.epoch == held.stamp.epoch:

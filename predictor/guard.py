@@ -1,0 +1,21 @@
+"""In live play, a fault in a forecast must cost that forecast, and not the match's wickets."""
+
+import logging
+
+from core.forecast import Forecast, MatchModel
+from core.scorecard import Scorecard
+
+log = logging.getLogger(__name__)
+
+
+class Guarded:
+    def __init__(self, model: MatchModel) -> None:
+        self._model = model
+        self.similar = model.similar
+
+    def forecast(self, card: Scorecard) -> Forecast | None:
+        try:
+            return self._model.forecast(card)
+        except Exception:
+            log.exception("A forecast failed, and is left out")
+            return None
