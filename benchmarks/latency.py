@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import math
 import time
 from datetime import UTC, datetime
 
@@ -40,7 +41,8 @@ async def follow_matches(espn, standin, chat, seeds, lags):
             seen = len(standin.messages[chat])
             game.bowl(1)
             (message, *_) = await standin.until(lambda seen=seen: standin.messages[chat][seen:])
-            lags.append(message.at - game.served[index])
+            if (lag := message.at - game.served.get(index, math.inf)) > 0:  # else it told of an earlier ball
+                lags.append(lag)
             if len(lags) >= SAMPLES:
                 return
         game.finish()
