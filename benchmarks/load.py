@@ -23,7 +23,7 @@ from tests.standins.discord import DiscordStandIn
 from tests.standins.espn import EspnStandIn
 from tests.standins.telegram import TelegramStandIn
 
-MATCHES, FOLLOWS, ROUNDS = 50, 100_000, 4
+MATCHES, FOLLOWS, ROUNDS = 50, 100_000, 6
 POLL_SECONDS, BALLS_A_POLL = 5, 12  # about 100 times as fast as life
 COMMANDS = ("/score", "/predict", "/follow", "/scorecard")
 SIDES = [
