@@ -21,6 +21,7 @@ from core.forecast import Forecast
 from core.match import Format, Phase, Status, Update
 from core.played import updates
 from core.simulation import simulate
+from core.teams import make_team
 from storage.chats import Follow
 from storage.place import Place
 from storage.store import Store
@@ -28,6 +29,7 @@ from wicketbot.monitor import Monitor
 
 EPOCH = 1_800_000_000
 TELEGRAM = Limits(overall=(Rate(30, 1),), chat=(Rate(1, 1),), group=(Rate(20, 60),), length=4096)
+OTHERS = (make_team("England"), make_team("Pakistan"))
 
 
 class _LeapingSelector(selectors.DefaultSelector):
@@ -148,6 +150,13 @@ class StrictPlatform:
 
     def wickets(self, chat="1"):
         return wicket_lines(self.texts(chat))
+
+
+async def to_the_first_wicket(office):
+    match = office.play()
+    match.until("wicket")
+    await office.settled()
+    return match
 
 
 def wicket_lines(texts):

@@ -23,6 +23,7 @@ from bots.delivery.outbox import Outbox
 from core.clock import Clock
 from core.errors import StorageError, WicketbotError
 from core.feeds.feed import Feed
+from core.feeds.notice import Report
 from core.live_scores import LiveScores
 from core.match import Delivery
 from core.state import MatchState
@@ -42,7 +43,6 @@ DRAIN_SECONDS = 8  # Docker allows ten
 _LONGEST_RECONNECT = 300
 _HISTORY_WAIT = 0.01
 
-Report = Callable[[str, str | None], None]
 ScoreSource = Callable[[Outbox, Report, AfterCommit], LiveScores]
 
 

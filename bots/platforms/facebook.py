@@ -9,7 +9,6 @@ from bots.platforms.noticeboard import BREAK, Noticeboard
 from core.errors import WicketbotError
 from storage.place import Place
 
-PAGE = Place("facebook", "page")
 THROTTLED_SECONDS = 300  # the error does not say how long
 
 _THROTTLED = (4, 17, 32, 341, 613, 80001)

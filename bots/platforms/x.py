@@ -19,7 +19,6 @@ try:
 except ImportError:
     raise WicketbotError("posting to X needs Tweepy: install wicketbot with its x extra") from None
 
-ACCOUNT = Place("x", "account")
 MAX_WEIGHT = 280
 
 _TWEEPY_HOST = "https://api.twitter.com"

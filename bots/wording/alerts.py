@@ -54,7 +54,7 @@ def words(fact: events.Fact, scene: Scene) -> Content:
 @words.register
 def _toss(fact: events.TossWon, scene: Scene) -> Content:
     toss, fixture = fact.toss, scene.fixture
-    headline = f"🪙 {toss.winner.name} won the toss and chose to {'bat' if toss.bats else 'bowl'}"
+    headline = f"🪙 {fig.toss_words(toss)}"
     match = dotted(fig.versus(fixture), fig.occasion(fixture))
     return Content(lines(headline, match, scene.chances(fact.forecast)), Switch.TOSS)
 

@@ -1,6 +1,6 @@
 """Scores, overs, batters and bowlers, as a scorer writes them."""
 
-from core.match import Batting, Bowling, Closure, Dismissal, Fixture, Format, Score
+from core.match import Batting, Bowling, Closure, Dismissal, Fixture, Format, Score, Toss
 
 DOT = " · "
 
@@ -117,6 +117,10 @@ def how_out(dismissal: Dismissal) -> str:
         case "run out" if fielder:
             return f"run out ({fielder})"
     return f"{dismissal.kind} {by}".strip()
+
+
+def toss_words(toss: Toss) -> str:
+    return f"{toss.winner.name} won the toss and chose to {'bat' if toss.bats else 'bowl'}"
 
 
 def versus(fixture: Fixture) -> str:

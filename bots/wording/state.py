@@ -30,12 +30,17 @@ def pause_words(status: Status) -> str:
     return status.pause.capitalize() + (f", day {status.day}" if status.day else "")
 
 
+def _need_or_lead(state: MatchState, innings: Innings) -> str:
+    lead = match_lead(state.card[: innings.number], state.fixture.format)
+    return fig.need(innings.score) or fig.lead_words(lead)
+
+
 def brief(state: MatchState) -> str:
     """ "IND 187/3 (31.2) · Gill 84*, Rahul 12*"."""
     innings, shape = batting_now(state), state.fixture.format
     if state.finished or not innings:
         return state.status.summary if state.finished else pause_words(state.status) or "About to start"
-    story = fig.need(innings.score) or fig.lead_words(match_lead(state.card[: innings.number], shape))
+    story = _need_or_lead(state, innings)
     batters = "" if innings.closure else fig.not_out(at_the_crease(innings))
     return dotted(fig.scoreline(innings.score, shape), story, batters, pause_words(state.status))
 
@@ -55,7 +60,7 @@ def score_message(state: MatchState, now: float, preferences: Preferences) -> Me
         return Message(state.status.summary or "Match over", (*fig.totals(scores, shape), title(fixture)))
     if not innings:
         return Message(title(fixture), _before_play(state, now, preferences))
-    story = fig.need(innings.score) or fig.lead_words(match_lead(state.card[: innings.number], shape))
+    story = _need_or_lead(state, innings)
     chase = state.card[-1]
     body = lines(
         "" if innings.closure else _in_the_middle(innings, shape),
@@ -68,7 +73,7 @@ def score_message(state: MatchState, now: float, preferences: Preferences) -> Me
 
 def _before_play(state: MatchState, now: float, preferences: Preferences) -> tuple[Line, ...]:
     toss = state.toss
-    won = f"{toss.winner.name} won the toss and chose to {'bat' if toss.bats else 'bowl'}" if toss else ""
+    won = fig.toss_words(toss) if toss else ""
     if state.status.phase is Phase.COMING and not state.status.pause:
         return (*lines(won), start_line(state.fixture.start, now, preferences))
     return lines(won, brief(state))

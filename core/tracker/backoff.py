@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from core.clock import Clock
 from core.errors import FeedError, FeedRefused
-from core.tracker.errand import Report
+from core.feeds.notice import Report
 
 log = logging.getLogger(__name__)
 

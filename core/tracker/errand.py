@@ -4,10 +4,11 @@ import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 
+from core.feeds.notice import Report
+
 log = logging.getLogger(__name__)
 
 # Told of a part and its problem, and of None when it works again.
-Report = Callable[[str, str | None], None]
 
 
 class Errand:

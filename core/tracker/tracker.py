@@ -10,12 +10,12 @@ from core.clock import Clock
 from core.context import ContextSource, MatchContext
 from core.errors import FeedError
 from core.feeds.feed import Feed
+from core.feeds.notice import Report
 from core.journal import Journal
 from core.match import Lineups, Pause, Phase, Update
 from core.state import MatchState
 from core.tracker.backoff import Backoff
 from core.tracker.board import Board
-from core.tracker.errand import Report
 from core.tracker.scout import Scout
 from core.tracker.watch import AfterCommit, OnStep, Services, Watch, is_on
 

@@ -13,11 +13,11 @@ from bots.delivery.outbox import Outbox
 from core.clock import Clock, wait_for
 from core.context import ContextSource, MatchContext
 from core.errors import FeedError, StorageError
+from core.feeds.notice import Report
 from core.match import Fixture, Lineups, Phase, Update
 from core.state import MatchState
 from core.tracker.tracker import LOST_SECONDS
 from core.tracker.watch import AfterCommit
-from wicketbot.bot import Report
 from wicketbot.cluster.asking import Asking
 from wicketbot.cluster.bookmarks import Bookmarks
 from wicketbot.cluster.bus import Bus

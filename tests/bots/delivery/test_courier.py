@@ -7,25 +7,17 @@ from msgspec.structs import replace
 from bots.chat import ChatClosed, Rejected, TryAgain, Wait
 from core.errors import StorageError
 from core.match import Format
-from core.teams import make_team
 from storage.place import Place
 from storage.preferences import Preferences
 from tests.post_office import (
+    OTHERS,
     TELEGRAM,
     StrictPlatform,
     on_a_simulated_clock,
     post_office,
+    to_the_first_wicket,
     wicket_lines,
 )
-
-OTHERS = (make_team("England"), make_team("Pakistan"))
-
-
-async def to_the_first_wicket(office):
-    match = office.play()
-    match.until("wicket")
-    await office.settled()
-    return match
 
 
 @on_a_simulated_clock

@@ -6,24 +6,16 @@ from msgspec.structs import replace
 from benchmarks.crowd import crowd_at_a_t20
 from bots.chat import Message, Rate, Wait
 from core.match import Format
-from core.teams import make_team
 from storage.place import Place
 from storage.preferences import Preferences
 from tests.post_office import (
+    OTHERS,
     TELEGRAM,
     on_a_simulated_clock,
     post_office,
+    to_the_first_wicket,
     wicket_lines,
 )
-
-OTHERS = (make_team("England"), make_team("Pakistan"))
-
-
-async def to_the_first_wicket(office):
-    match = office.play()
-    match.until("wicket")
-    await office.settled()
-    return match
 
 
 @pytest.mark.parametrize("jitter", [0, 0.03])
