@@ -53,6 +53,7 @@ class SimulatedLoop(asyncio.SelectorEventLoop):
 
 
 def simulated(work):
+    random.seed(2)  # the queue breaks ties by chance
     with asyncio.Runner(loop_factory=SimulatedLoop) as runner:
         return runner.run(work)
 

@@ -185,6 +185,9 @@ class Courier:
         if not (chat := self._store.chats.get(key)):
             self._setbacks.clear(key)
             return
+        if rank < (best := self._setbacks.best_rank(key)):
+            self._turns.add([key], best)
+            return
         if (
             opens := max(self.pacer.opens_for(chat.place), self._setbacks.until(key))
         ) > self._clock.monotonic():

@@ -1,5 +1,6 @@
 """When to try again after a failure, and whether one chat or the whole platform is at fault."""
 
+import math
 from typing import NamedTuple
 
 from bots.chat import ChatClosed, SendError, TryAgain, Wait
@@ -41,6 +42,10 @@ class Setbacks:
         """A chat that keeps failing goes to the back, or a few such would take every probe."""
         due = max(self.until(chat), self._clock.monotonic())
         return Turn(due, due if self._keeps_failing(chat) else rank)
+
+    def best_rank(self, chat: int) -> float:
+        """A new wicket must not bring a chat that keeps failing to the front again."""
+        return self.until(chat) if self._keeps_failing(chat) else -math.inf
 
     def clear(self, chat: int) -> None:
         self._chats.pop(chat, None)
