@@ -7,6 +7,7 @@ from confluent_kafka import Producer
 
 from core.match import Format
 from core.simulation import simulate
+from core.teams import make_team
 from tests.cluster.services import until
 from tests.shared_data import needs_shared, real_match
 from tests.standins.cricbuzz import KEY, CricbuzzStandIn
@@ -24,14 +25,15 @@ def wickets(node, chat):
     return [line for line in node.heard(chat).splitlines() if "WICKET" in line]
 
 
-async def following(ground, wickets_down=0):
-    game = ground.add(simulate(1, Format.T20))
+async def following(ground, wickets_down=0, sides=("India", "Australia")):
+    game = ground.add(simulate(1, Format.T20, tuple(map(make_team, sides))))
     game.toss()
     for _ in range(wickets_down):
         a_wicket(game)
     crawler, node = await ground.crawler_and_node()
     chat = node.chat.group(1)
-    assert (await node.ask(chat, "/follow IND-AUS")).startswith("Following India v Australia")
+    title = " v ".join(sides)
+    assert (await node.ask(chat, f"/follow {title}")).startswith(f"Following {title}")
     return crawler, node, game, chat
 
 
@@ -90,7 +92,8 @@ async def test_a_crawler_that_takes_over_while_espn_is_down_carries_on_with_cric
             "cricbuzz_key": KEY,
             "cricbuzz_monthly_quota": 10**9,
         }
-        first, node, game, chat = await following(ground)
+        # Earlier tests' matches are still followed, and Cricbuzz's could be taken for one of the same sides.
+        first, node, game, chat = await following(ground, sides=("England", "Pakistan"))
         await ground.crawler("second")
         coverage = cricbuzz.add(game.match)
         await hears(node, chat, a_wicket(game))
