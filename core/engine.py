@@ -4,10 +4,12 @@ from msgspec.structs import replace
 
 from core import listing
 from core.context import MatchContext
-from core.events import Change, Event, Kind
+from core.events import Change, Event
 from core.ledger import Claims
 from core.match import Closure, Delivery, Format, Phase, Score, Update
-from core.rules import COURSE_RULES, PLAY_RULES, course, play
+from core.rules import COURSE_RULES, PLAY_RULES
+from core.rules.play import Wicket, unnamed
+from core.rules.rule import Course, Play
 from core.scorecard import Innings, Scorecard, record_ball
 from core.state import MatchState
 from core.terms import on_current_terms, with_terms_from
@@ -48,7 +50,7 @@ def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[
     card = _fill_in(context, claims, state, window, scores, by_score)
     waiting = trailing and listing.is_ahead_of_card(scores, card, shape)
     pause = listing.announced_pause(state.pause, status, waiting)
-    another = pause != state.pause or (not waiting and course.is_later_break(claims, state, status, card))
+    another = pause != state.pause or (not waiting and listing.is_later_break(claims, state, status, card))
     after = MatchState(
         update.fixture,
         status,
@@ -64,7 +66,7 @@ def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[
         status.phase is Phase.OVER and not waiting,
         waited,
     )
-    moment = course.Course(context, claims, state, after)
+    moment = Course(context, claims, state, after)
     for rule in COURSE_RULES:
         rule(moment)
     ledger, events = claims.settle()
@@ -86,7 +88,7 @@ def _play_balls(
         before = card[-1] if card and card[-1].number == ball.innings else Innings(ball.innings, ball.team)
         after = record_ball(card, on_current_terms(ball, state.card), shape)
         if after is not card:
-            _apply(play.Play(context, claims, shape, after, before, after[-1], ball))
+            _apply(Play(context, claims, shape, after, before, after[-1], ball))
         cards.append(card := after)
         if ball.sequence <= known:
             corrected = card
@@ -123,10 +125,10 @@ def _fill_in(
         before = with_terms_from(listing.with_told(innings, was, shape), was, score, latest)
         innings = listing.with_listed(before, score, shape, by_score or number < current)
         if number >= current and innings.at and not innings.bowler:
-            _apply(play.Play(context, claims, shape, (*card, innings), before, innings, None))
+            _apply(Play(context, claims, shape, (*card, innings), before, innings, None))
         # Wickets that the list showed, and the balls did not bear out when they caught up.
         for wicket in range(innings.wickets + 1, from_list.wickets + 1 if from_list else 0):
-            claims.withdraw(claims.key(number, Kind.WICKET, play.unnamed(wicket)), innings.at, innings.score)
+            claims.withdraw(claims.key(number, Wicket, unnamed(wicket)), innings.at, innings.score)
         if innings.at and number > settled + 1:
             card = [each if each.closure else replace(each, closure=Closure.COMPLETE) for each in card]
         card.append(innings)
@@ -143,6 +145,6 @@ def _settled(state: MatchState, window: Window, scores: tuple[Score, ...]) -> in
     return count if in_order and unchanged else 0
 
 
-def _apply(move: play.Play) -> None:
+def _apply(move: Play) -> None:
     for rule in PLAY_RULES:
         rule(move)

@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from core.events import AnyFact, Arrival, Change, Event, Kind, OverScore, Wicket
+from core.events import Change, Event
 from core.match import Score, Value
+from core.rules.play import Wicket
+from core.rules.rule import Fact
 
 # A dismissal that moves by more balls than this, with the batter facing on, is a second dismissal.
 _RENUMBERING = 2
@@ -29,10 +31,6 @@ class Ledger(Value, frozen=True):
         return Ledger(events, self.aliases, tuple(key for key in self.routine if key not in old))
 
 
-def _routine(fact: AnyFact) -> bool:
-    return isinstance(fact, Arrival) or (isinstance(fact, OverScore) and not fact.forecast)
-
-
 class Claims:
     """What the rules hold to be true in one step. Rules may repeat themselves: only changes become events."""
 
@@ -42,14 +40,14 @@ class Claims:
         self._claimed: dict[str, Event] = {}
         self._withdrawn: dict[str, tuple[int, Score | None]] = {}
 
-    def key(self, innings: int, kind: Kind, *parts: str | int) -> str:
-        return ":".join((self._match, str(innings), kind, *map(str, parts)))
+    def key(self, innings: int, fact: type[Fact], *parts: str | int) -> str:
+        return ":".join((self._match, str(innings), fact.kind, *map(str, parts)))
 
     def standing(self, key: str) -> Event | None:
         event = self._claimed.get(key) or self._ledger.events.get(key)
         return event if event and event.change is not Change.RETRACT and key not in self._withdrawn else None
 
-    def claim(self, key: str, at: int, fact: AnyFact, score: Score | None) -> None:
+    def claim(self, key: str, at: int, fact: Fact, score: Score | None) -> None:
         self._withdrawn.pop(key, None)
         self._claimed[key] = Event(key, at, fact, score)
 
@@ -75,7 +73,7 @@ class Claims:
         def publish(event: Event, change: Change) -> None:
             if last := entries.get(event.key):
                 event = replace(event, revision=last.revision + 1, change=change)
-            elif _routine(event.fact):
+            elif event.fact.routine:
                 routine.append(event.key)
             entries[event.key] = event
             events.append(event)

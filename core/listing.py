@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
+from core.ledger import Claims
 from core.match import Format, Pause, Phase, Score, Status, Update
-from core.rules.course import HOLD_UPS
+from core.rules.course import HOLD_UPS, Paused
 from core.scorecard import Innings, Scorecard, latest_begun, record_score
 from core.state import MatchState
 
@@ -108,3 +109,11 @@ def announced_pause(told: Pause | None, status: Status, balls_trailing: bool) ->
     if balls_trailing or (pause in HOLD_UPS and told in HOLD_UPS):
         return told
     return pause
+
+
+def is_later_break(claims: Claims, before: MatchState, status: Status, card: Scorecard) -> bool:
+    """Whether there has been play, and a new day, since the last break: as after an outage overnight."""
+    told = claims.standing(claims.key(0, Paused, "pause", before.pauses)) if before.pause else None
+    if not (told and isinstance(told.fact, Paused)):
+        return False
+    return 0 < told.fact.day < status.day and any(each.at > told.at for each in card)

@@ -94,6 +94,15 @@ def lead(card: Scorecard) -> int:
     return sum(each.runs if each.team.id == batting else -each.runs for each in card)
 
 
+def match_lead(card: Scorecard, shape: Format) -> int | None:
+    """The lead, in the innings of a multi-day match where it is the story."""
+    return lead(card) if shape is Format.MULTI_DAY and 1 < card[-1].number == len(card) else None
+
+
+def at_the_crease(innings: Innings) -> tuple[Batting, ...]:
+    return tuple(innings.batters[each] for each in innings.crease)
+
+
 def record_ball(card: Scorecard, ball: Delivery, shape: Format) -> Scorecard:
     """The card after one more delivery; the same card if the delivery only echoes an earlier one."""
     if not card or card[-1].number != ball.innings:

@@ -16,10 +16,12 @@ from core.cricsheet.files import MatchFile, find_matches
 from core.cricsheet.reader import read_match
 from core.engine import step
 from core.errors import MatchFileError
-from core.events import Event, Kind, OverScore
+from core.events import Event
 from core.feeds.recording import is_recording, recorded_updates
 from core.match import Fixture, Update
 from core.played import updates
+from core.rules.overs import OverScore
+from core.rules.play import Arrival
 from core.state import MatchState
 from storage.alerts import Content
 from wicketbot.knowledge import Knowledge
@@ -69,7 +71,7 @@ def _is_heard(event: Event, fixture: Fixture) -> bool:
     """Leaves out, before they are worded, the many events that default settings never select."""
     if isinstance(event.fact, OverScore):
         return event.fact.over % usual_score_overs(fixture.format) == 0
-    return event.fact.kind is not Kind.ARRIVAL
+    return not isinstance(event.fact, Arrival)
 
 
 def alerts_by_ball(play: Iterable[Update], contexts: ContextSource) -> Iterator[list[Told]]:

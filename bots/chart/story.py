@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from bots.wording import figures
 from bots.wording.forecasts import chances
-from core.events import Event, InningsEnd, Outlook, OverScore, Paused, TossWon
+from core.events import Event
 from core.forecast import Forecast
 from core.match import Fixture, Format, Score, Team
-from core.rules.play import SEGMENT_OVERS
+from core.rules.course import InningsEnd, Paused, TossWon
+from core.rules.overs import SEGMENT_OVERS, Outlook, OverScore
 from core.scorecard import Innings
 from core.state import MatchState
 

@@ -10,10 +10,11 @@ from bots.delivery.watch import Watch
 from bots.wording.events import by_ball, describe, reminder, struck_out
 from core.clock import Clock
 from core.errors import StorageError
-from core.events import Change, Event, Kind
+from core.events import Change, Event
 from core.journal import Saved
 from core.match import Fixture, Lineups, Phase, Player, Team, Update
 from core.people import People
+from core.rules.play import Arrival
 from core.state import MatchState
 from core.topics import topics_of
 from storage.alerts import Content, NewAlert
@@ -79,7 +80,7 @@ class Outbox:
 
     def _alerts(self, state: MatchState, event: Event, late: bool) -> Iterator[NewAlert]:
         fixture, fact = state.fixture, event.fact
-        topics = () if fact.kind is Kind.ARRIVAL else topics_of(fixture)
+        topics = () if isinstance(fact, Arrival) else topics_of(fixture)
         if fact.players:
             players = self.player_topics(fixture, state.lineups)
             topics += tuple(players[each.id] for each in fact.players if each.id in players)

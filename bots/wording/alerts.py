@@ -7,10 +7,12 @@ from bots.wording import figures as fig
 from bots.wording.figures import dotted, lines
 from bots.wording.forecasts import chances, heading
 from bots.wording.reasons import why
-from core import events
 from core.forecast import Forecast
 from core.match import Closure, Fixture, Format, Pause, Score
-from core.rules.play import MULTI_DAY_SCORE_OVERS, SEGMENT_OVERS
+from core.rules.course import InningsEnd, Paused, Result, Resumed, Target, TossWon
+from core.rules.overs import MULTI_DAY_SCORE_OVERS, SEGMENT_OVERS, Outlook, OverScore
+from core.rules.play import Arrival, BatterMilestone, FiveWickets, HatTrick, Started, SuperOver, Wicket
+from core.rules.rule import Fact
 from storage.alerts import Content
 from storage.preferences import Switch
 
@@ -47,12 +49,12 @@ class Scene(NamedTuple):
 
 
 @singledispatch
-def words(fact: events.Fact, scene: Scene) -> Content:
+def words(fact: Fact, scene: Scene) -> Content:
     raise NotImplementedError(f"no wording for {type(fact).__name__}")
 
 
 @words.register
-def _toss(fact: events.TossWon, scene: Scene) -> Content:
+def _toss(fact: TossWon, scene: Scene) -> Content:
     toss, fixture = fact.toss, scene.fixture
     headline = f"🪙 {fig.toss_words(toss)}"
     match = dotted(fig.versus(fixture), fig.occasion(fixture))
@@ -60,7 +62,7 @@ def _toss(fact: events.TossWon, scene: Scene) -> Content:
 
 
 @words.register
-def _start(fact: events.Started, scene: Scene) -> Content:
+def _start(fact: Started, scene: Scene) -> Content:
     score, shape = scene.score, scene.shape
     cut = f"{fig.span(score.ball_limit, shape)} a side" if 0 < score.ball_limit < shape.ball_limit else ""
     headline = dotted(f"▶️ {fig.short_versus(scene.fixture)} is under way", f"{score.team.name} batting", cut)
@@ -68,13 +70,13 @@ def _start(fact: events.Started, scene: Scene) -> Content:
 
 
 @words.register
-def _arrival(fact: events.Arrival, scene: Scene) -> Content:
+def _arrival(fact: Arrival, scene: Scene) -> Content:
     headline = f"🚶 {fact.player.name} is at the crease"
     return Content((headline, scene.situation), Switch.WICKETS, (headline,), rank=70)
 
 
 @words.register
-def _wicket(fact: events.Wicket, scene: Scene) -> Content:
+def _wicket(fact: Wicket, scene: Scene) -> Content:
     if fact.dismissal and fact.batting:
         story = f"{fact.dismissal.player.name} {fig.how_out(fact.dismissal)} {fig.made(fact.batting)}"
     else:
@@ -86,7 +88,7 @@ def _wicket(fact: events.Wicket, scene: Scene) -> Content:
 
 
 @words.register
-def _batter_milestone(fact: events.BatterMilestone, scene: Scene) -> Content:
+def _batter_milestone(fact: BatterMilestone, scene: Scene) -> Content:
     batting, hundred = fact.batting, fact.mark % 100 == 0
     hits = " ".join(f"{count}×{worth}" for count, worth in ((batting.fours, 4), (batting.sixes, 6)) if count)
     reached = fig.made(batting)
@@ -97,13 +99,13 @@ def _batter_milestone(fact: events.BatterMilestone, scene: Scene) -> Content:
 
 
 @words.register
-def _five_wickets(fact: events.FiveWickets, scene: Scene) -> Content:
+def _five_wickets(fact: FiveWickets, scene: Scene) -> Content:
     headline = f"🖐 Five wickets for {fact.bowling.player.name}: {fig.took(fact.bowling, scene.shape)}"
     return Content((headline, scene.situation), Switch.MILESTONES, (headline,), rank=12)
 
 
 @words.register
-def _hat_trick(fact: events.HatTrick, scene: Scene) -> Content:
+def _hat_trick(fact: HatTrick, scene: Scene) -> Content:
     feat = "HAT-TRICK" if fact.wickets == 3 else f"{fact.wickets} in {fact.wickets} balls"
     headline = f"🎩 {feat} for {fact.bowling.player.name}"
     return Content((headline, scene.situation), Switch.MILESTONES, (headline,), rank=11)
@@ -114,7 +116,7 @@ def usual_score_overs(shape: Format) -> int:
 
 
 @words.register
-def _over_score(fact: events.OverScore, scene: Scene) -> Content:
+def _over_score(fact: OverScore, scene: Scene) -> Content:
     headline = dotted(f"📊 {scene.scoreline}", fig.need(scene.score) or fig.lead_words(fact.lead))
     usual = usual_score_overs(scene.shape)
     text = lines(headline, fig.not_out(fact.batters))
@@ -122,7 +124,7 @@ def _over_score(fact: events.OverScore, scene: Scene) -> Content:
 
 
 @words.register
-def _outlook(fact: events.Outlook, scene: Scene) -> Content:
+def _outlook(fact: Outlook, scene: Scene) -> Content:
     score, shape, forecast = scene.score, scene.shape, fact.forecast
     going, wanted = heading(forecast, score, shape), fig.need(score)
     odds = scene.chances(forecast, fact.earlier_win)
@@ -138,7 +140,7 @@ def _outlook(fact: events.Outlook, scene: Scene) -> Content:
 
 
 @words.register
-def _innings_end(fact: events.InningsEnd, scene: Scene) -> Content:
+def _innings_end(fact: InningsEnd, scene: Scene) -> Content:
     score, shape = scene.score, scene.shape
     if score.target:
         following = "scores level"
@@ -166,7 +168,7 @@ def _to_win(chase: Score, shape: Format) -> str:
 
 
 @words.register
-def _target(fact: events.Target, scene: Scene) -> Content:
+def _target(fact: Target, scene: Scene) -> Content:
     score, shape = scene.score, scene.shape
     if not score.target:
         headline = f"⏱ Overs revised: {score.team.name} now have {fig.span(score.ball_limit, shape)}"
@@ -176,13 +178,13 @@ def _target(fact: events.Target, scene: Scene) -> Content:
 
 
 @words.register
-def _super_over(fact: events.SuperOver, scene: Scene) -> Content:
+def _super_over(fact: SuperOver, scene: Scene) -> Content:
     which = "Super over" if fact.number == 1 else f"{fig.ordinal(fact.number)} super over"
     return Content((f"⚡ {which}! {scene.score.team.name} bat first",), Switch.INNINGS)
 
 
 @words.register
-def _paused(fact: events.Paused, scene: Scene) -> Content:
+def _paused(fact: Paused, scene: Scene) -> Content:
     score = scene.score
     begun = bool(score.balls or score.runs or score.innings > 1)
     if fact.pause in _PAUSES:
@@ -203,13 +205,13 @@ def _paused(fact: events.Paused, scene: Scene) -> Content:
 
 
 @words.register
-def _resumed(fact: events.Resumed, scene: Scene) -> Content:
+def _resumed(fact: Resumed, scene: Scene) -> Content:
     what = f"Day {fact.day} begins" if fact.after is Pause.STUMPS and fact.day else "Play resumes"
     return Content((dotted(f"▶️ {what}", scene.situation),), Switch.BREAKS)
 
 
 @words.register
-def _result(fact: events.Result, scene: Scene) -> Content:
+def _result(fact: Result, scene: Scene) -> Content:
     headline = f"{'🏆' if fact.winner else '🤝'} {fact.summary or 'Match over'}"
     scores = fig.totals(fact.scores, scene.shape)
     match = fig.versus(scene.fixture) if len(fact.scores) < 2 else ""
@@ -218,7 +220,7 @@ def _result(fact: events.Result, scene: Scene) -> Content:
 
 
 @singledispatch
-def correction(fact: events.Fact, scene: Scene) -> str:
+def correction(fact: Fact, scene: Scene) -> str:
     """What is true instead, once the feed has taken a fact back."""
     return f"this no longer stands: {without_icon(words(fact, scene).lines[0])}"
 
@@ -228,32 +230,32 @@ def without_icon(line: str) -> str:
 
 
 @correction.register
-def _reprieve(fact: events.Wicket, scene: Scene) -> str:
+def _reprieve(fact: Wicket, scene: Scene) -> str:
     if fact.dismissal:
         return f"{fact.dismissal.player.name} is not out"
     return f"the {fig.ordinal(fact.number)} wicket did not fall"
 
 
 @correction.register
-def _short_of_it(fact: events.BatterMilestone, scene: Scene) -> str:
+def _short_of_it(fact: BatterMilestone, scene: Scene) -> str:
     return f"{fact.batting.player.name} has not reached {fact.mark}"
 
 
 @correction.register
-def _not_five(fact: events.FiveWickets, scene: Scene) -> str:
+def _not_five(fact: FiveWickets, scene: Scene) -> str:
     return f"{fact.bowling.player.name} does not have five wickets"
 
 
 @correction.register
-def _no_hat_trick(fact: events.HatTrick, scene: Scene) -> str:
+def _no_hat_trick(fact: HatTrick, scene: Scene) -> str:
     return f"{fact.bowling.player.name} did not take {fact.wickets} in {fact.wickets} balls"
 
 
 @correction.register
-def _innings_goes_on(fact: events.InningsEnd, scene: Scene) -> str:
+def _innings_goes_on(fact: InningsEnd, scene: Scene) -> str:
     return "the innings is not over"
 
 
 @correction.register
-def _match_goes_on(fact: events.Result, scene: Scene) -> str:
+def _match_goes_on(fact: Result, scene: Scene) -> str:
     return "the match is not over"

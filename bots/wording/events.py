@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from bots.wording import figures as fig
 from bots.wording import records  # noqa: F401 - it registers its words
 from bots.wording.alerts import Scene, correction, without_icon, words
-from core.events import Change, Event, Kind
+from core.events import Change, Event
 from core.match import Fixture, Score
+from core.rules.course import Result
 from storage.alerts import Content
 from storage.preferences import Switch
 
@@ -34,7 +35,7 @@ def describe(event: Event, fixture: Fixture) -> Content:
     if event.change is Change.RETRACT:
         text = f"✏️ Correction: {correction(event.fact, scene)}." + (f" {standing}" if event.score else "")
         content = Content((text,), content.switch, sound=content.sound, urgent=content.urgent)
-    elif event.fact.kind is Kind.RESULT:
+    elif isinstance(event.fact, Result):
         standing = f"{standing} is over"
     title = fig.dotted(fig.short_versus(fixture), fixture.title)
     return replace(content, match=fixture.id, title=title, standing=standing)

@@ -3,9 +3,12 @@
 from bots.wording import figures as fig
 from bots.wording.alerts import Scene, correction, words
 from bots.wording.figures import dotted
-from core import events
 from core.match import Player
 from core.records import Best, Feat, Scope
+from core.rules.careers import CareerBest, CareerMark
+from core.rules.overs import Swing
+from core.rules.records import Record
+from core.rules.turns import Collapse, Partnership
 from storage.alerts import Content
 from storage.preferences import Switch
 
@@ -34,7 +37,7 @@ def _former(feat: Feat, best: Best) -> str:
     return f"{_figure(feat, best.value, best.cost)}{by} in {best.year or 'this match'}"
 
 
-def _achievement(fact: events.Record, scene: Scene) -> tuple[str, str]:
+def _achievement(fact: Record, scene: Scene) -> tuple[str, str]:
     """Who has done what, and what that is the best of."""
     who = _names(fact.who) or scene.score.team.name
     match fact.feat:
@@ -53,7 +56,7 @@ def _achievement(fact: events.Record, scene: Scene) -> tuple[str, str]:
 
 
 @words.register
-def _record(fact: events.Record, scene: Scene) -> Content:
+def _record(fact: Record, scene: Scene) -> Content:
     deed, title = _achievement(fact, scene)
     headline = f"🏅 {deed}, the {title} {basis(fact.scope, fact.on_record)}"
     former = f"Beats {_former(fact.feat, fact.previous)}"
@@ -61,7 +64,7 @@ def _record(fact: events.Record, scene: Scene) -> Content:
 
 
 @words.register
-def _career_best(fact: events.CareerBest, scene: Scene) -> Content:
+def _career_best(fact: CareerBest, scene: Scene) -> Content:
     who, best = _names(fact.who), fact.previous
     if fact.feat is Feat.BOWLING:
         story = f"{who}, {fact.figure}/{fact.cost}, beating {best.value}/{best.cost}"
@@ -71,25 +74,25 @@ def _career_best(fact: events.CareerBest, scene: Scene) -> Content:
     return Content((headline, scene.situation), Switch.RECORDS, (headline,), rank=16)
 
 
-def _mark(fact: events.CareerMark) -> str:
+def _mark(fact: CareerMark) -> str:
     return f"{fact.figure:,} {fact.scope.name} {'wickets' if fact.bowling else 'runs'}"
 
 
 @words.register
-def _career_mark(fact: events.CareerMark, scene: Scene) -> Content:
+def _career_mark(fact: CareerMark, scene: Scene) -> Content:
     headline = f"🌟 {_mark(fact)} for {_names(fact.who)}"
     return Content((headline, scene.situation), Switch.RECORDS, (headline,), rank=14)
 
 
 @words.register
-def _partnership(fact: events.Partnership, scene: Scene) -> Content:
+def _partnership(fact: Partnership, scene: Scene) -> Content:
     pair = " and ".join(each.short for each in fact.who)
     headline = f"👥 {fact.figure} stand for the {fig.ordinal(fact.wicket)} wicket: {pair}"
     return Content((headline, scene.situation), Switch.MILESTONES, (headline,), rank=20)
 
 
 @words.register
-def _collapse(fact: events.Collapse, scene: Scene) -> Content:
+def _collapse(fact: Collapse, scene: Scene) -> Content:
     headline = (
         f"📉 {scene.score.team.name} have lost {fact.wickets} wickets for {fig.counted(fact.runs, 'run')}"
     )
@@ -97,29 +100,29 @@ def _collapse(fact: events.Collapse, scene: Scene) -> Content:
 
 
 @words.register
-def _swing(fact: events.Swing, scene: Scene) -> Content:
+def _swing(fact: Swing, scene: Scene) -> Content:
     side = scene.score.team if fact.now > fact.was else scene.fixture.opponent(scene.score.team)
     headline = f"🔄 Big swing: {side.name} are now the favourites"
     return Content((headline, scene.situation), Switch.FORECASTS, (headline,), rank=45)
 
 
 @correction.register
-def _no_record(fact: events.Record, scene: Scene) -> str:
+def _no_record(fact: Record, scene: Scene) -> str:
     if fact.final:
         return f"the record did not end at {_figure(fact.feat, fact.figure, fact.cost)}"
     return f"the record of {_former(fact.feat, fact.previous)} has not been passed"
 
 
 @correction.register
-def _short_of_the_mark(fact: events.CareerMark, scene: Scene) -> str:
+def _short_of_the_mark(fact: CareerMark, scene: Scene) -> str:
     return f"{_names(fact.who)} has not reached {_mark(fact)}"
 
 
 @correction.register
-def _no_career_best(fact: events.CareerBest, scene: Scene) -> str:
+def _no_career_best(fact: CareerBest, scene: Scene) -> str:
     return f"{_names(fact.who)} has not set a new {fact.scope.name} best"
 
 
 @correction.register
-def _short_stand(fact: events.Partnership, scene: Scene) -> str:
+def _short_stand(fact: Partnership, scene: Scene) -> str:
     return f"the stand has not reached {fact.figure}"

@@ -8,8 +8,7 @@ from bots.wording.reasons import why
 from bots.wording.times import start_line
 from core.forecast import Forecast, SimilarMatch
 from core.match import NOT_OUT, Delivery, Fixture, Format, Pause, Phase, Score, Status
-from core.rules.play import at_the_crease, match_lead
-from core.scorecard import Innings
+from core.scorecard import Innings, at_the_crease, match_lead
 from core.state import MatchState
 from storage.preferences import Preferences
 

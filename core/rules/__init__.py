@@ -1,26 +1,28 @@
-"""The rules that raise events. A new alert is a fact in `core.events`, a rule here, and its wording."""
+"""The rules that raise events. Each module holds its facts, the rules that claim them, and its `RULES`."""
 
-from core.rules import careers, course, play, records, turns
+from collections.abc import Iterator
+from functools import reduce
+from operator import or_
+from typing import TYPE_CHECKING
 
-PLAY_RULES = (
-    play.start,
-    play.arrivals,
-    play.wickets,
-    play.batter_milestones,
-    play.five_wickets,
-    play.hat_tricks,
-    careers.career_runs,
-    careers.career_wickets,
-    careers.best_scores,
-    careers.best_bowling,
-    turns.century_stands,
-    turns.collapses,
-    records.highest_scores,
-    records.best_bowling,
-    records.highest_stands,
-    records.highest_totals,
-    play.over_scores,
-    play.outlooks,
-    turns.swings,
-)
-COURSE_RULES = (course.toss, course.innings_ends, course.terms, course.breaks, course.result)
+from core.rules import careers, course, overs, play, records, turns
+from core.rules.rule import Fact
+
+PLAY_RULES = (*play.RULES, *careers.RULES, *turns.RULES, *records.RULES, *overs.RULES)
+COURSE_RULES = course.RULES
+
+
+def _facts(base: type[Fact]) -> Iterator[type[Fact]]:
+    for each in base.__subclasses__():
+        if hasattr(each, "kind"):
+            yield each
+        yield from _facts(each)
+
+
+FACTS = tuple(_facts(Fact))
+
+# To a type checker any fact will do; the decoder needs them all by name.
+if TYPE_CHECKING:
+    AnyFact = Fact
+else:
+    AnyFact = reduce(or_, FACTS)

@@ -2,10 +2,9 @@
 
 from collections.abc import Iterable
 
-from core.events import CareerBest, CareerMark, Kind
 from core.match import Player
-from core.records import Best, Career, Feat
-from core.rules.play import Play
+from core.records import Best, Career, Feat, Scope
+from core.rules.rule import Landmark, Play
 
 RUNS_MARK = 1000
 WICKETS_MARK = 50
@@ -49,6 +48,12 @@ def wickets_moved(play: Play, player: str) -> tuple[int, int]:
     return (earlier.wickets if earlier else now - taken), now
 
 
+class CareerMark(Landmark, frozen=True):
+    kind = "career_milestone"
+    scope: Scope
+    bowling: bool = False
+
+
 def _pass_mark(play: Play, player: Player, career: Career, was: int, now: int, *, bowling: bool) -> None:
     step = WICKETS_MARK if bowling else RUNS_MARK
     had, has = was // step * step, now // step * step
@@ -56,7 +61,7 @@ def _pass_mark(play: Play, player: Player, career: Career, was: int, now: int, *
     if has > had:
         play.claim(CareerMark((player,), has, career.scope, bowling), *name, has)
     elif has < had:
-        play.withdraw(Kind.CAREER_MILESTONE, *name, had)
+        play.withdraw(CareerMark, *name, had)
 
 
 def career_runs(play: Play) -> None:
@@ -81,6 +86,14 @@ def career_wickets(play: Play) -> None:
                 )
 
 
+class CareerBest(Landmark, frozen=True):
+    kind = "record"
+    feat: Feat
+    scope: Scope
+    previous: Best
+    cost: int = 0
+
+
 def best_scores(play: Play) -> None:
     if not play.ball:
         return
@@ -94,7 +107,7 @@ def best_scores(play: Play) -> None:
         if was <= best.value < now:
             play.claim(CareerBest((player,), now, Feat.SCORE, career.scope, best), *name)
         elif now <= best.value < was:
-            play.withdraw(Kind.RECORD, *name)
+            play.withdraw(CareerBest, *name)
 
 
 def best_bowling(play: Play) -> None:
@@ -112,4 +125,7 @@ def best_bowling(play: Play) -> None:
                 fact = CareerBest((spell.player,), now, Feat.BOWLING, career.scope, best, spell.runs)
                 play.claim(fact, *name)
             elif now <= best.value < was:
-                play.withdraw(Kind.RECORD, *name)
+                play.withdraw(CareerBest, *name)
+
+
+RULES = (career_runs, career_wickets, best_scores, best_bowling)

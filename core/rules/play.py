@@ -1,62 +1,21 @@
-"""Rules for one move of an innings: a ball or, where there are none, a change in the score."""
+"""The start, and what batters and bowlers do: arrivals, wickets and milestones."""
 
-from dataclasses import dataclass
-
-from core.context import MatchContext
-from core.events import (
-    AnyFact,
-    Arrival,
-    BatterMilestone,
-    FiveWickets,
-    HatTrick,
-    Kind,
-    Outlook,
-    OverScore,
-    Started,
-    SuperOver,
-    Wicket,
-)
-from core.ledger import Claims
-from core.match import Batting, Delivery, Format
-from core.scorecard import Fall, Innings, Scorecard, lead
+from core.match import Batting, Bowling, Dismissal, Player
+from core.rules.rule import Fact, Play
+from core.scorecard import Fall
 
 MILESTONE = 50
-SEGMENT_OVERS = 5
-MULTI_DAY_SCORE_OVERS = 15
 
 
-@dataclass(slots=True)
-class Play:
-    context: MatchContext
-    claims: Claims
-    shape: Format
-    card: Scorecard  # ends with `after`
-    before: Innings
-    after: Innings
-    ball: Delivery | None
-
-    def key(self, kind: Kind, *parts: str | int) -> str:
-        return self.claims.key(self.after.number, kind, *parts)
-
-    def claim(self, fact: AnyFact, *parts: str | int) -> None:
-        self.claims.claim(self.key(fact.kind, *parts), self.after.at, fact, self.after.score)
-
-    def withdraw(self, kind: Kind, *parts: str | int) -> None:
-        self.claims.withdraw(self.key(kind, *parts), self.after.at, self.after.score)
-
-    def said(self, kind: Kind, *parts: str | int) -> bool:
-        """Whether that was already told at this score, so that a forecast is made only once."""
-        told, now = self.claims.standing(self.key(kind, *parts)), self.after
-        return bool(told and told.score and (told.score.runs, told.score.wickets) == (now.runs, now.wickets))
+class Started(Fact, frozen=True):
+    kind = "start"
+    of_ball = False
 
 
-def at_the_crease(innings: Innings) -> tuple[Batting, ...]:
-    return tuple(innings.batters[each] for each in innings.crease)
-
-
-def match_lead(card: Scorecard, shape: Format) -> int | None:
-    """The lead, in the innings of a multi-day match where it is the story."""
-    return lead(card) if shape is Format.MULTI_DAY and 1 < card[-1].number == len(card) else None
+class SuperOver(Fact, frozen=True):
+    kind = "status"
+    of_ball = False
+    number: int
 
 
 def start(play: Play) -> None:
@@ -64,10 +23,23 @@ def start(play: Play) -> None:
         return
     number = play.after.number
     super_over = number % 2 and play.shape.is_super_over(number)
-    if number == 1 and not play.claims.standing(play.key(Kind.START)):
+    if number == 1 and not play.claims.standing(play.key(Started)):
         play.claim(Started())
-    elif super_over and not play.claims.standing(play.key(Kind.STATUS, "super-over")):
+    elif super_over and not play.claims.standing(play.key(SuperOver, "super-over")):
         play.claim(SuperOver(number // 2), "super-over")
+
+
+class Arrival(Fact, frozen=True):
+    kind = "arrival"
+    player: Player
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return (self.player,)
+
+    @property
+    def routine(self) -> bool:
+        return True
 
 
 def arrivals(play: Play) -> None:
@@ -75,6 +47,26 @@ def arrivals(play: Play) -> None:
         for key in play.after.crease:
             if key not in play.before.batters:
                 play.claim(Arrival(play.after.batters[key].player), key)
+
+
+class Wicket(Fact, frozen=True):
+    """It has no dismissal, batting or stand when only the total showed it."""
+
+    kind = "wicket"
+    correctable = True
+    number: int
+    dismissal: Dismissal | None = None
+    batting: Batting | None = None
+    stand: int = 0
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        out = self.dismissal
+        return tuple(filter(None, (out.player, out.bowler))) if out else ()
+
+    @property
+    def value(self) -> int | None:
+        return self.batting.runs if self.batting else None
 
 
 def unnamed(wicket: int) -> str:
@@ -94,8 +86,8 @@ def wickets(play: Play) -> None:
     are = [_fall_name(fall, number) for number, fall in enumerate(after.falls, 1)]
     for name in were:
         if name not in are:
-            play.withdraw(Kind.WICKET, name)
-            play.withdraw(Kind.HAT_TRICK, name)
+            play.withdraw(Wicket, name)
+            play.withdraw(HatTrick, name)
     for index, (name, fall) in enumerate(zip(are, after.falls, strict=True)):
         if name in were:
             continue
@@ -113,6 +105,21 @@ def _one_pair(play: Play) -> bool:
     return len(play.after.batters) <= play.after.wickets + 1
 
 
+class BatterMilestone(Fact, frozen=True):
+    kind = "batter_milestone"
+    correctable = True
+    mark: int
+    batting: Batting
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return (self.batting.player,)
+
+    @property
+    def value(self) -> int:
+        return self.mark
+
+
 def batter_milestones(play: Play) -> None:
     if not play.ball:
         return
@@ -123,7 +130,25 @@ def batter_milestones(play: Play) -> None:
     if has > had:
         play.claim(BatterMilestone(has * MILESTONE, batting), key, has * MILESTONE)
     elif has < had:
-        play.withdraw(Kind.BATTER_MILESTONE, key, had * MILESTONE)
+        play.withdraw(BatterMilestone, key, had * MILESTONE)
+
+
+class _BowlingFeat(Fact, frozen=True):
+    correctable = True
+    wickets: int
+    bowling: Bowling
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return (self.bowling.player,)
+
+    @property
+    def value(self) -> int:
+        return self.wickets
+
+
+class FiveWickets(_BowlingFeat, frozen=True):
+    kind = "five_wickets"
 
 
 def five_wickets(play: Play) -> None:
@@ -136,7 +161,13 @@ def five_wickets(play: Play) -> None:
         if earlier and earlier.wickets < 5 <= bowling.wickets:
             play.claim(FiveWickets(5, bowling), key)
         elif earlier and bowling.wickets < 5 <= earlier.wickets:
-            play.withdraw(Kind.FIVE_WICKETS, key)
+            play.withdraw(FiveWickets, key)
+
+
+class HatTrick(_BowlingFeat, frozen=True):
+    """Three in three, and each further wicket of the same run."""
+
+    kind = "hat_trick"
 
 
 def hat_tricks(play: Play) -> None:
@@ -149,28 +180,4 @@ def hat_tricks(play: Play) -> None:
         play.claim(HatTrick(streak, after.bowlers[ball.bowler.id]), victim.id)
 
 
-def over_scores(play: Play) -> None:
-    after = play.after
-    over = len(after.overs)
-    if over == len(play.before.overs) or after.closure or play.said(Kind.SCORE, over):
-        return
-    charted = play.shape is Format.MULTI_DAY and over % MULTI_DAY_SCORE_OVERS == 0
-    forecast = play.context.model.forecast(play.card) if charted else None
-    play.claim(OverScore(over, at_the_crease(after), match_lead(play.card, play.shape), forecast), over)
-
-
-def outlooks(play: Play) -> None:
-    after = play.after
-    if after.overs is play.before.overs:
-        return
-    over = len(after.overs) // SEGMENT_OVERS * SEGMENT_OVERS
-    if over <= len(play.before.overs) or after.closure or play.shape is Format.MULTI_DAY:
-        return
-    if play.said(Kind.FORECAST, over) or not (forecast := play.context.model.forecast(play.card)):
-        return
-    since = over - SEGMENT_OVERS
-    runs = after.runs - (after.overs[since - 1] if since else 0)
-    lost = sum(fall.balls > since * play.shape.balls_per_over for fall in after.falls)
-    earlier = play.claims.standing(play.key(Kind.FORECAST, since))
-    earlier_win = earlier.fact.forecast.win if earlier and isinstance(earlier.fact, Outlook) else None
-    play.claim(Outlook(over, forecast, (runs, lost), earlier_win), over)
+RULES = (start, arrivals, wickets, batter_milestones, five_wickets, hat_tricks)

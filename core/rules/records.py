@@ -6,14 +6,24 @@ record book's, or a better one from this same match.
 
 from collections.abc import Iterable
 
-from core.events import Kind, Record
 from core.match import Player
-from core.records import Best, Feat, Records
+from core.records import Best, Feat, Records, Scope
 from core.rules.careers import bowlers_to_judge, runs_moved, wickets_moved
-from core.rules.play import Play
+from core.rules.rule import Landmark, Play
 from core.rules.turns import stand_start, the_pair
 
 MIN_STAND = 50  # a smaller record, for a late wicket, falls too often to be news
+
+
+class Record(Landmark, frozen=True):
+    kind = "record"
+    feat: Feat
+    scope: Scope
+    previous: Best
+    on_record: int  # the matches that the claim rests on; 0 if they are all that there have been
+    final: bool = False  # the finished figure, told after the ball that passed the old record
+    wicket: int = 0  # of a stand
+    cost: int = 0
 
 
 def _books(play: Play) -> tuple[Records, ...]:
@@ -42,9 +52,9 @@ def _judge(
     elif was <= best.value < now.value:
         play.claim(fact, *name)
     elif now.value <= best.value < was and now.value < was:
-        play.withdraw(Kind.RECORD, *name)
-    if not ended and play.claims.standing(play.key(Kind.RECORD, *name, "final")):
-        play.withdraw(Kind.RECORD, *name, "final")  # a reprieve: it goes on
+        play.withdraw(Record, *name)
+    if not ended and play.claims.standing(play.key(Record, *name, "final")):
+        play.withdraw(Record, *name, "final")  # a reprieve: it goes on
 
 
 def highest_scores(play: Play) -> None:
@@ -97,7 +107,7 @@ def highest_stands(play: Play) -> None:
         if not best or max(was, now) <= best.value or best.value < MIN_STAND:
             continue
         if after.wickets < before.wickets:
-            play.withdraw(Kind.RECORD, Feat.STAND, book.scope.id, wicket, "final")
+            play.withdraw(Record, Feat.STAND, book.scope.id, wicket, "final")
         if not (pair := the_pair(play)):
             continue
         rivals = (
@@ -117,3 +127,6 @@ def highest_totals(play: Play) -> None:
         if book.total and max(was, after.runs) > book.total.value:
             marks = (book.total, *(Best(each.runs, holder=each.team.name) for each in play.card[:-1]))
             _judge(play, book, Feat.TOTAL, (), marks, was, Best(after.runs), ended=bool(after.closure))
+
+
+RULES = (highest_scores, best_bowling, highest_stands, highest_totals)

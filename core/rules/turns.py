@@ -1,8 +1,7 @@
-"""Rules for the turns of a match that need no history: century stands, a collapse, a swing."""
+"""Rules for the turns of a match that need no history: century stands and collapses."""
 
-from core.events import Collapse, Kind, Outlook, Partnership, Swing
 from core.match import Format, Player
-from core.rules.play import Play
+from core.rules.rule import Fact, Landmark, Play
 from core.scorecard import Innings
 
 CENTURY = 100
@@ -11,7 +10,6 @@ COLLAPSE_RUNS = {Format.T20: 10, Format.HUNDRED: 10, Format.ONE_DAY: 15, Format.
 # Wickets tumble as a matter of course among the tail, and in the slog.
 COLLAPSE_BY_WICKET = 7
 SLOG_BALLS = 18
-SWING = 0.4
 
 
 def stand_start(innings: Innings, wicket: int) -> int:
@@ -30,6 +28,11 @@ def the_pair(play: Play) -> tuple[Player, ...]:
     return tuple(each.player for key, each in batters.items() if key in (ball.batter.id, ball.non_striker.id))
 
 
+class Partnership(Landmark, frozen=True):
+    kind = "partnership"
+    wicket: int
+
+
 def century_stands(play: Play) -> None:
     wicket = len(play.before.falls) + 1
     start = stand_start(play.before, wicket)
@@ -37,7 +40,14 @@ def century_stands(play: Play) -> None:
     if has > had >= 0 and (pair := the_pair(play)):
         play.claim(Partnership(pair, has * CENTURY, wicket), wicket, has * CENTURY)
     elif has < had:
-        play.withdraw(Kind.PARTNERSHIP, wicket, had * CENTURY)
+        play.withdraw(Partnership, wicket, had * CENTURY)
+
+
+class Collapse(Fact, frozen=True):
+    kind = "collapse"
+    correctable = True
+    wickets: int
+    runs: int
 
 
 def collapses(play: Play) -> None:
@@ -47,7 +57,7 @@ def collapses(play: Play) -> None:
     if now and not was:
         play.claim(now)
     elif was and not now:
-        play.withdraw(Kind.COLLAPSE)
+        play.withdraw(Collapse)
 
 
 def _collapse(innings: Innings, shape: Format) -> Collapse | None:
@@ -60,11 +70,4 @@ def _collapse(innings: Innings, shape: Format) -> Collapse | None:
     return None
 
 
-def swings(play: Play) -> None:
-    over = len(play.after.overs)
-    if over == len(play.before.overs) or not (told := play.claims.standing(play.key(Kind.FORECAST, over))):
-        return
-    if isinstance(told.fact, Outlook) and (was := told.fact.earlier_win) is not None:
-        now = told.fact.forecast.win
-        if abs(now - was) >= SWING and (now > 0.5) != (was > 0.5):
-            play.claim(Swing(over, was, now), over)
+RULES = (century_stands, collapses)

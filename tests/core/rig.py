@@ -12,7 +12,7 @@ from core.clock import Clock
 from core.context import MatchContext
 from core.engine import step
 from core.errors import StorageError
-from core.events import Change, Kind
+from core.events import Change
 from core.feeds.espn import EspnFeed
 from core.forecast import Forecast
 from core.journal import Saved
@@ -193,5 +193,5 @@ def gist(events):
             each.score and (each.score.innings, each.score.runs, each.score.wickets, each.score.balls),
         )
         for each in standing(events).values()
-        if each.fact.kind is not Kind.STATUS
+        if each.fact.kind != "status"
     )

@@ -1,15 +1,10 @@
 """The commentary is absent, late or stalled, and the list has to carry the match."""
 
 from core.engine import PATIENCE
-from core.events import (
-    Change,
-    InningsEnd,
-    Outlook,
-    Result,
-    Started,
-    Target,
-    Wicket,
-)
+from core.events import Change
+from core.rules.course import InningsEnd, Result, Target
+from core.rules.overs import Outlook
+from core.rules.play import Started, Wicket
 from tests.core.rig import assert_never_twice, changes, of
 from tests.core.scripts import playing, scripted
 

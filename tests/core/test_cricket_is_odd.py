@@ -1,20 +1,10 @@
 """Cricket is odd: each case is played through the real client, tracker and engine."""
 
-from core.events import (
-    Change,
-    HatTrick,
-    InningsEnd,
-    Outlook,
-    Paused,
-    Result,
-    Resumed,
-    Started,
-    SuperOver,
-    Target,
-    TossWon,
-    Wicket,
-)
+from core.events import Change
 from core.match import Closure, Format, Pause
+from core.rules.course import InningsEnd, Paused, Result, Resumed, Target, TossWon
+from core.rules.overs import Outlook
+from core.rules.play import HatTrick, Started, SuperOver, Wicket
 from tests.core.rig import assert_never_twice, changes, of
 from tests.core.scripts import AUSTRALIA, INDIA, scripted
 

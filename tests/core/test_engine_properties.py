@@ -10,9 +10,11 @@ from msgspec import msgpack
 from msgspec.structs import replace
 
 from core.engine import step
-from core.events import Change, InningsEnd, Result, Target, Wicket
+from core.events import Change
 from core.match import Format, Phase, Status, Update
 from core.played import updates
+from core.rules.course import InningsEnd, Result, Target
+from core.rules.play import Wicket
 from core.simulation import simulate
 from core.state import MatchState
 from tests.core.rig import CONTEXT, assert_never_twice, gist, of, replayed, standing

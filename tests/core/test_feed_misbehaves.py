@@ -4,16 +4,10 @@ import pytest
 from msgspec.structs import replace
 
 from core.engine import CONFIRMATIONS, PATIENCE
-from core.events import (
-    BatterMilestone,
-    Change,
-    FiveWickets,
-    Outlook,
-    OverScore,
-    Paused,
-    Resumed,
-    Wicket,
-)
+from core.events import Change
+from core.rules.course import Paused, Resumed
+from core.rules.overs import Outlook, OverScore
+from core.rules.play import BatterMilestone, FiveWickets, Wicket
 from tests.core.rig import POLL, changes, of, standing
 from tests.core.scripts import FIFTY, playing, scripted
 

@@ -5,8 +5,11 @@ from functools import cache
 
 import pytest
 
-from core.events import Change, HatTrick, InningsEnd, OverScore, Result, SuperOver, Wicket
+from core.events import Change
 from core.match import Closure
+from core.rules.course import InningsEnd, Result
+from core.rules.overs import OverScore
+from core.rules.play import HatTrick, SuperOver, Wicket
 from tests.core.rig import gist, of, replayed
 from tests.shared_data import match_file, needs_shared, real_match
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from core.events import BatterMilestone, Change, Wicket
+from core.events import Change
+from core.rules.play import BatterMilestone, Wicket
 from tests.core.rig import changes
 from tests.core.scripts import FIFTY, playing
 

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 
 from core.context import MatchContext
 from core.engine import step
-from core.events import Outlook
 from core.match import Format, Player
 from core.played import updates
+from core.rules.overs import Outlook
 from predictor.backtest import checkpoints
 from tests.predictor.positions import model_of, shipped, simulated
 from tests.shared_data import needs_shared, real_match

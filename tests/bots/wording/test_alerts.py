@@ -1,5 +1,4 @@
 from datetime import UTC, datetime
-from typing import get_args
 
 import pytest
 from msgspec.structs import replace
@@ -9,10 +8,13 @@ from bots.wording.events import describe
 from bots.wording.figures import how_out, ordinal, totals
 from bots.wording.forecasts import chances
 from bots.wording.times import duration
-from core import events
 from core.events import Change, Event
 from core.forecast import Forecast
 from core.match import Batting, Closure, Dismissal, Fixture, Format, Pause, Player, Score, Team
+from core.rules import FACTS
+from core.rules.course import InningsEnd, Paused, Target
+from core.rules.overs import Outlook
+from core.rules.play import BatterMilestone, Wicket
 
 INDIA, AUSTRALIA = Team("india", "India", "IND"), Team("australia", "Australia", "AUS")
 ODI = Fixture("1", (INDIA, AUSTRALIA), Format.ONE_DAY, datetime(2027, 1, 1, tzinfo=UTC))
@@ -25,20 +27,20 @@ def said(fact, score, shape=Format.ONE_DAY, change=Change.RAISE):
     return "\n".join(describe(Event("key", 0, fact, score, 1, change), replace(ODI, format=shape)).lines)
 
 
-@pytest.mark.parametrize("fact", get_args(events.AnyFact))
+@pytest.mark.parametrize("fact", FACTS)
 def test_every_fact_has_its_words(fact):
     assert words.dispatch(fact) is not words.dispatch(object)
 
 
 def test_a_wicket():
-    wicket = events.Wicket(4, Dismissal(GILL, "caught", GREEN, ("Carey",)), Batting(GILL, 104, 97), 56)
+    wicket = Wicket(4, Dismissal(GILL, "caught", GREEN, ("Carey",)), Batting(GILL, 104, 97), 56)
     assert said(wicket, replace(FIRST, runs=243, balls=209)) == (
         "🔴 WICKET · Shubman Gill c Carey b Green 104 (97)\nIND 243/4 (34.5) · stand of 56 ends"
     )
 
 
 def test_a_fifty_taken_back():
-    fifty = events.BatterMilestone(50, Batting(GILL, 50, 40))
+    fifty = BatterMilestone(50, Batting(GILL, 50, 40))
     assert (
         said(fifty, FIRST, change=Change.RETRACT)
         == "✏️ Correction: Shubman Gill has not reached 50. IND 249/4 (35)"
@@ -46,30 +48,30 @@ def test_a_fifty_taken_back():
 
 
 def test_a_forecast_in_the_first_innings():
-    outlook = events.Outlook(35, Forecast(0.78, 362, 335, 388), (38, 1), 0.74)
+    outlook = Outlook(35, Forecast(0.78, 362, 335, 388), (38, 1), 0.74)
     assert said(outlook, FIRST) == (
         "📈 IND 249/4 after 35 overs, heading for 362 (335–388)\nWin chance IND 78% ▲4 · last 5 overs 38/1"
     )
 
 
 def test_a_chase_cut_to_31_overs_is_told_in_the_feeds_terms():
-    assert said(events.Target(revised=True), CHASE) == (
+    assert said(Target(revised=True), CHASE) == (
         "🎯 Revised target: Australia need 180 from 31 overs\nAUS 98/3 (15) · need 82 from 96 balls"
     )
-    outlook = said(events.Outlook(15, Forecast(0.7, 180, finish=170), (30, 0)), CHASE)
+    outlook = said(Outlook(15, Forecast(0.7, 180, finish=170), (30, 0)), CHASE)
     assert "need 82 from 96 balls" in outlook
     assert "AUS likely to get there in the 29th over" in outlook
 
 
 def test_the_hundred_counts_balls():
-    outlook = events.Outlook(10, Forecast(0.5, 150, 130, 170), (40, 1))
+    outlook = Outlook(10, Forecast(0.5, 150, 130, 170), (40, 1))
     text = said(outlook, Score(1, INDIA, 70, 2, 50, 0, 100), Format.HUNDRED)
     assert "after 50 balls" in text
     assert "last 25 balls 40/1" in text
 
 
 def test_stumps_gives_the_lead_and_all_three_chances():
-    stumps = events.Paused(Pause.STUMPS, 2, (Batting(GILL, 84),), -53, Forecast(0.333, 400, 350, 460, 0.333))
+    stumps = Paused(Pause.STUMPS, 2, (Batting(GILL, 84),), -53, Forecast(0.333, 400, 350, 460, 0.333))
     assert said(stumps, Score(2, INDIA, 249, 4, 480), Format.MULTI_DAY) == (
         "🌙 Stumps, day 2 · IND 249/4 (80) · trail by 53\n"
         "Gill 84* · heading for 400 (350–460)\n"
@@ -78,11 +80,11 @@ def test_stumps_gives_the_lead_and_all_three_chances():
 
 
 def test_rain_before_the_start_names_the_match():
-    assert said(events.Paused(Pause.RAIN), None) == "🌧 Rain delays the start · India v Australia"
+    assert said(Paused(Pause.RAIN), None) == "🌧 Rain delays the start · India v Australia"
 
 
 def test_an_innings_end_never_makes_up_a_target():
-    assert "250" not in said(events.InningsEnd(), replace(FIRST, closure=Closure.COMPLETE))
+    assert "250" not in said(InningsEnd(), replace(FIRST, closure=Closure.COMPLETE))
 
 
 def test_the_totals_of_a_test_and_of_a_tie():

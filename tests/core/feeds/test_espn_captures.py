@@ -7,11 +7,11 @@ import pytest
 from msgspec.structs import replace
 
 from core.engine import step
-from core.events import Wicket
 from core.feeds.espn.balls import Cursor, join_pages, read_page
 from core.feeds.espn.matches import read_matches
 from core.feeds.espn.sheets import read_sheets
 from core.match import Batting, Closure, Fixture, Format, Pause, Phase, Score, Status, Update
+from core.rules.play import Wicket
 from core.teams import make_team
 from tests.core.rig import CONTEXT, of
 from tests.shared_data import SHARED, needs_shared, real_match

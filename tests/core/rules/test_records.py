@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bots.wording.events import describe
 from core.context import MatchContext
 from core.engine import CONFIRMATIONS, step
-from core.events import Change, Kind
+from core.events import Change
 from core.forecast import Forecast
 from core.match import Format, Phase, Stated, Status, Update
 from core.played import updates
@@ -15,7 +15,7 @@ from tests.past import NoForecasts, balls_of
 
 CUP = Scope("cup", "Cup", "Cup matches")
 OPENER, BOWLER = side(INDIA)[0], side(AUSTRALIA)[-1]
-KINDS = (Kind.RECORD, Kind.CAREER_MILESTONE, Kind.PARTNERSHIP, Kind.COLLAPSE, Kind.SWING)
+KINDS = ("record", "career_milestone", "partnership", "collapse", "swing")
 ALL_OUT = " W" * 10
 
 
@@ -61,7 +61,7 @@ def test_a_career_that_is_not_known_to_be_whole_has_no_mark():
 
 def test_a_career_mark_counts_both_innings_of_a_test():
     match = scripted("4 4" + ALL_OUT, "." + ALL_OUT, "2 2", shape=Format.MULTI_DAY)
-    assert told(career(OPENER, runs=989), match, kinds=[Kind.CAREER_MILESTONE]) == [
+    assert told(career(OPENER, runs=989), match, kinds=["career_milestone"]) == [
         (2, "1,000 Cup runs for IND Player 1")
     ]
 
@@ -105,7 +105,7 @@ def test_a_modest_career_best_is_no_news():
 
 def test_equal_wickets_for_fewer_runs_is_a_best_only_when_the_innings_ends():
     match = scripted("W W W W W 2 W W W W W")
-    assert told(career(BOWLER, bowling=Best(5, 20)), match, kinds=[Kind.RECORD]) == [
+    assert told(career(BOWLER, bowling=Best(5, 20)), match, kinds=["record"]) == [
         (11, "A new Cup best: AUS Player 11, 5/2, beating 5/20")
     ]
 
@@ -130,7 +130,7 @@ def test_a_record_of_a_whole_competition_needs_no_caveat():
 
 def test_a_record_set_earlier_in_the_match_is_the_one_to_beat():
     match = scripted("6 6 6" + ALL_OUT, "6 6 4 4", shape=Format.MULTI_DAY)
-    lines = told(records(whole=True, total=former(10), score=former(10)), match, kinds=[Kind.RECORD])
+    lines = told(records(whole=True, total=former(10), score=former(10)), match, kinds=["record"])
     assert [(ball, text.split(",")[0]) for ball, text in lines if "AUS" in text or "Australia" in text] == [
         (4, "AUS Player 1 reaches 20"),
         (4, "Australia reach 20"),
@@ -138,7 +138,7 @@ def test_a_record_set_earlier_in_the_match_is_the_one_to_beat():
 
 
 def test_best_bowling_is_told_with_the_extra_wicket_and_with_the_final_figures():
-    lines = told(records(whole=True, bowling=former(5, 9)), scripted(ALL_OUT), kinds=[Kind.RECORD])
+    lines = told(records(whole=True, bowling=former(5, 9)), scripted(ALL_OUT), kinds=["record"])
     assert lines == [
         (6, "AUS Player 11 has 6/0, the best bowling in Cup history"),
         (10, "AUS Player 11 finishes with 6/0, the best bowling in Cup history"),

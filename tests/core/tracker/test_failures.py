@@ -3,7 +3,7 @@
 import pytest
 
 from core.engine import PATIENCE
-from core.events import Wicket
+from core.rules.play import Wicket
 from tests.core.rig import POLL, of
 from tests.core.tracker.following import live, until
 

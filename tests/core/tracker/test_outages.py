@@ -3,8 +3,9 @@
 import pytest
 
 from core.engine import PATIENCE
-from core.events import Paused, Result, Wicket
 from core.match import Format
+from core.rules.course import Paused, Result
+from core.rules.play import Wicket
 from tests.core.rig import of
 from tests.core.scripts import scripted
 from tests.core.tracker.following import MATCH, live

@@ -6,8 +6,9 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from core.clock import Clock
 from core.errors import FeedError
-from core.events import Result, Started, Target, TossWon, Wicket
 from core.match import Format, Phase
+from core.rules.course import Result, Target, TossWon
+from core.rules.play import Started, Wicket
 from core.tracker import Tracker
 from tests.core.rig import CONTEXT, POLL, of
 from tests.core.scripts import scripted

@@ -5,7 +5,6 @@ from hypothesis import strategies as st
 
 from core.context import MatchContext
 from core.engine import step
-from core.events import Kind
 from core.match import Format
 from core.played import updates
 from core.records import Best, RecordBook, Records, Scope
@@ -57,7 +56,7 @@ def test_the_events_and_states_are_those_of_step_with_the_same_forecaster_and_bo
         progress = job.read(1, serial, update, book=book)
         assert (progress.state, list(progress.events)) == (state, events)
         kinds |= {each.fact.kind for each in events}
-    assert {Kind.FORECAST, Kind.RECORD, Kind.RESULT} <= kinds
+    assert {"forecast", "record", "result"} <= kinds
 
 
 def test_a_relieved_crawler_is_ignored_once_its_successor_is_heard(job):

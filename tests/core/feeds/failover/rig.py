@@ -4,7 +4,7 @@ from collections import Counter
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 
-from core.events import Change, Kind
+from core.events import Change
 from core.feeds.failover.seam import Place
 from core.match import Format
 from core.simulation import simulate
@@ -163,7 +163,7 @@ def told(events):
     return {
         key: each.score and (each.score.runs, each.score.wickets, each.score.balls)
         for key, each in standing(events).items()
-        if each.fact.kind not in (Kind.STATUS, Kind.ARRIVAL)
+        if each.fact.kind not in ("status", "arrival")
     }
 
 

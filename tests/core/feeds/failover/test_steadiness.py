@@ -6,8 +6,10 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
-from core.events import Change, Paused, Result, Resumed, Target, TossWon, Wicket
+from core.events import Change
 from core.feeds.failover import is_provisional
+from core.rules.course import Paused, Result, Resumed, Target, TossWon
+from core.rules.play import Wicket
 from storage.store import Store
 from tests.core.feeds.failover.rig import (
     BALLS,

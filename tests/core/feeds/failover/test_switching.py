@@ -4,8 +4,9 @@ from random import Random
 
 import pytest
 
-from core.events import BatterMilestone, Result, Wicket
 from core.match import Format
+from core.rules.course import Result
+from core.rules.play import BatterMilestone, Wicket
 from core.simulation import simulate
 from tests.core.feeds.failover.real_match import CRICBUZZ_ID, cricbuzz_account, espn_account
 from tests.core.feeds.failover.rig import assert_each_once, on_espn_alone, running, told

@@ -5,7 +5,9 @@ import logging
 
 from msgspec import json
 
-from core.events import Change, Result, Wicket
+from core.events import Change
+from core.rules.course import Result
+from core.rules.play import Wicket
 from tests.core.feeds.failover.rig import (
     BALLS,
     HANDED_BACK,
