@@ -34,11 +34,12 @@ class _Style(NamedTuple):
     match_type: str
     odds: tuple[float, ...]  # in 100 average balls: 0s, 1s, 2s, 3s, 4s, 6s and wickets
     easy_rate: float = 0  # the runs a ball that a chase can keep up with no added risk
+    wear: float = 1  # boundaries in a chase as a share of those before it, which offsets knowing the target
 
 
 _STYLES = {
-    Format.T20: _Style("T20", "T20", (33, 38, 7, 0.4, 11.5, 5.2, 4.9), 1.25),
-    Format.HUNDRED: _Style("100-ball match", "T20", (31, 39, 7, 0.4, 12, 5.3, 5.3), 1.3),
+    Format.T20: _Style("T20", "T20", (33, 38, 7, 0.4, 11.5, 5.2, 4.9), 1.25, 0.91),
+    Format.HUNDRED: _Style("100-ball match", "T20", (31, 39, 7, 0.4, 12, 5.3, 5.3), 1.3, 0.87),
     Format.ONE_DAY: _Style("ODI", "ODI", (49, 33, 5, 0.6, 8.2, 1.7, 2.5), 0.83),
     Format.MULTI_DAY: _Style("Test", "Test", (73, 14.5, 3.6, 1, 6, 0.5, 1.4)),
 }
@@ -198,7 +199,7 @@ class _Innings:
     def _odds(self) -> tuple[float, ...]:
         dot, one, two, three, four, six, out = _STYLES[self._shape].odds
         skill, intent = _SKILL[self._crease[0]], self._intent()
-        hitting = intent * skill**0.5
+        hitting = intent * skill**0.5 * (_STYLES[self._shape].wear if self._score.target else 1)
         return dot / intent, one, two, three, four * hitting, six * hitting * intent, out * intent / skill
 
     def _intent(self) -> float:

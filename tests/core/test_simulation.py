@@ -142,6 +142,12 @@ def test_first_innings_totals_are_those_of_real_cricket(shape, low, high):
     assert low < mean(simulate(seed, shape).innings[0].score.runs for seed in range(30)) < high
 
 
+@pytest.mark.parametrize("shape", LIMITED)
+def test_the_chasing_side_wins_about_half_of_the_time(shape):
+    played = [simulate(seed, shape) for seed in range(300)]
+    assert 0.4 < mean(each.result.winner == each.innings[1].score.team for each in played) < 0.6
+
+
 def test_there_are_extras_and_many_ways_out():
     balls = [ball for seed in range(10) for each in simulate(seed).innings for ball in each.deliveries]
     for extra in ("wides", "no_balls", "byes", "leg_byes"):
