@@ -6,6 +6,7 @@ from pathlib import Path
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from msgspec.structs import replace
+from platformdirs import user_cache_path
 
 from bots.platforms.terminal import TerminalPlatform
 from core.clock import Clock
@@ -51,7 +52,7 @@ class StagedFeed:
 
 async def play_demo(match: PlayedMatch, balls_a_second: float, home: Path) -> None:
     match = replace(match, fixture=replace(match.fixture, start=datetime.now(UTC)))
-    feed, terminal = StagedFeed(match), TerminalPlatform()
+    feed, terminal = StagedFeed(match), TerminalPlatform(user_cache_path("wicketbot"))
     # The operator's own settings and data have no part in it.
     settings = Settings.model_construct(home=home, poll_seconds=_POLL_SECONDS)
     knowledge, clock = Knowledge(home), Clock()

@@ -1,7 +1,18 @@
-"""The platforms that the settings turn on. Each library is loaded only if it is wanted."""
+"""The platforms that the settings turn on. Each library is loaded only if it is wanted.
+
+A platform is found by its name. `bots.platforms.x` holds `XPlatform`, whose parameters are filled from the
+settings that begin `x_`, and `home` with the data folder. Those of them that have no default, but for its
+address, are its credentials.
+"""
+
+from importlib import import_module
+from inspect import signature
+from pkgutil import iter_modules
+from typing import Any
 
 from pydantic import SecretStr
 
+from bots import platforms
 from bots.chat import Platform
 from bots.targets import resolve
 from core.errors import WicketbotError
@@ -12,58 +23,58 @@ from storage.preferences import Preferences
 from storage.store import Store
 from wicketbot.settings import PREFIX, Settings
 
-_X_KEYS = ("x_api_key", "x_api_secret", "x_access_token", "x_access_secret")
-_FACEBOOK_KEYS = ("facebook_page", "facebook_token")
+
+def _names() -> list[str]:
+    return [each.name for each in iter_modules(platforms.__path__)]
 
 
-def _credentials(settings: Settings, *names: str) -> list[str]:
-    """All of a platform's credentials, or none if it is off."""
-    values = {name: getattr(settings, name) for name in names}
-    if not any(values.values()):
-        return []
-    if missing := [PREFIX + name.upper() for name, value in values.items() if not value]:
+def _options(settings: Settings, name: str) -> dict[str, Any]:
+    return {
+        field.removeprefix(f"{name}_"): value.get_secret_value() if isinstance(value, SecretStr) else value
+        for field, value in settings
+        if field.startswith(f"{name}_")
+    }
+
+
+def _is_on(settings: Settings, name: str) -> bool:
+    credentials = {
+        PREFIX + field.upper(): getattr(settings, field)
+        for field, about in type(settings).model_fields.items()
+        if field.startswith(f"{name}_") and about.default in (None, "") and not field.endswith("_url")
+    }
+    if not any(credentials.values()):
+        return False
+    if missing := [setting for setting, value in credentials.items() if not value]:
         raise WicketbotError(f"{' and '.join(missing)} must be set too")
-    return [each.get_secret_value() if isinstance(each, SecretStr) else each for each in values.values()]
+    return True
+
+
+def _adapter(settings: Settings, name: str) -> Platform:
+    adapter = getattr(import_module(f"{platforms.__name__}.{name}"), f"{name.title()}Platform")
+    options = {"home": settings.home} | _options(settings, name)
+    platform: Platform = adapter(
+        **{key: options[key] for key in options.keys() & signature(adapter).parameters}
+    )
+    return platform
 
 
 def configured_platforms(settings: Settings) -> list[Platform]:
-    platforms: list[Platform] = []
-    if keys := _credentials(settings, "telegram_token"):
-        from bots.platforms.telegram import TelegramPlatform
-
-        platforms.append(
-            TelegramPlatform(keys[0], settings.telegram_url, paid=settings.telegram_paid_daily > 0)
-        )
-    if keys := _credentials(settings, "discord_token"):
-        from bots.platforms.discord import DiscordPlatform
-
-        platforms.append(DiscordPlatform(keys[0], settings.discord_url))
-    if keys := _credentials(settings, *_X_KEYS):
-        from bots.platforms.x import XPlatform
-
-        platforms.append(XPlatform(*keys, url=settings.x_url, daily=settings.x_daily_posts))
-    if keys := _credentials(settings, *_FACEBOOK_KEYS):
-        from bots.platforms.facebook import FacebookPlatform
-
-        platforms.append(
-            FacebookPlatform(*keys, url=settings.facebook_url, version=settings.facebook_version)
-        )
-    return platforms
+    return [_adapter(settings, name) for name in _names() if _is_on(settings, name)]
 
 
 def follow_on_pages(settings: Settings, store: Store) -> None:
-    """X and Facebook take no commands, so what they follow comes from the settings."""
-    for place, credentials, typed, preset in (
-        (Place("x", "account"), _X_KEYS, settings.x_follow, settings.x_alerts),
-        (Place("facebook", "page"), _FACEBOOK_KEYS, settings.facebook_follow, settings.facebook_alerts),
-    ):
-        setting = f"{PREFIX}{place.platform.upper()}_FOLLOW"
-        if not _credentials(settings, *credentials):
+    """A platform that takes no commands, such as X, has `follow` and `alerts` among its settings instead."""
+    for name in _names():
+        if "follow" not in (options := _options(settings, name)):
+            continue
+        place, typed, preset = Place(name, "page"), options["follow"], options["alerts"]
+        setting = f"{PREFIX}{name.upper()}_FOLLOW"
+        if not _is_on(settings, name):
             store.chats.forget(place)
             continue
         if not typed:
             raise WicketbotError(f"{setting} must say what to post, such as IND-AUS, IPL")
-        wanted = {each.topic: each for each in (_follow(setting, name, store) for name in typed)}
+        wanted = {each.topic: each for each in (_follow(setting, item, store) for item in typed)}
         with store.transaction():
             chat = store.chats.ensure(place)
             store.set_preferences(chat, Preferences(off=preset.off))

@@ -55,7 +55,7 @@ def run_until_stopped(settings: Settings, main: Callable[[], Coroutine[Any, Any,
 async def serve(settings: Settings, source: Callable[[Knowledge, Clock], ScoreSource] | None = None) -> None:
     """With no `source` of scores, the bot polls the feed itself."""
     stopped = stop_signal()
-    platforms = configured_platforms(settings) or [_terminal()]
+    platforms = configured_platforms(settings) or [_terminal(settings)]
     knowledge, clock, monitor = Knowledge(settings.home), Clock(), Monitor(settings.secrets)
     async with AsyncExitStack() as stack:
         if source:
@@ -83,9 +83,9 @@ async def serve(settings: Settings, source: Callable[[Knowledge, Clock], ScoreSo
     log.info("Stopped")
 
 
-def _terminal() -> Platform:
+def _terminal(settings: Settings) -> Platform:
     print("No token is set, so the chat is this terminal. docs/setup.md shows how to get one.")
     logging.getLogger().setLevel(logging.WARNING)
-    terminal = TerminalPlatform()
+    terminal = TerminalPlatform(settings.home)
     terminal.read_keyboard()
     return terminal

@@ -3,6 +3,7 @@
 from typing import Any
 
 import httpx
+import msgspec
 
 from bots.chat import ChatClosed, Limits, Message, Rate, Rejected, SendError, TryAgain, Wait
 from bots.platforms.noticeboard import BREAK, Noticeboard
@@ -11,9 +12,21 @@ from storage.place import Place
 
 THROTTLED_SECONDS = 300  # the error does not say how long
 
-_THROTTLED = (4, 17, 32, 341, 613, 80001)
-_PASSING = (1, 2, 368)
+_THROTTLED = (4, 17, 32, 341, 368, 613, 80001)  # 368 is a passing block for breaking a policy
+_PASSING = (1, 2)
 _BAD_TOKEN = (102, 190)
+
+
+class _Error(msgspec.Struct, frozen=True):
+    code: int = 0
+    message: str = ""
+
+
+class _Answer(msgspec.Struct):
+    id: str = ""
+    post_id: str = ""
+    name: str = ""
+    error: _Error = _Error()
 
 
 class _Refused(TryAgain):
@@ -32,14 +45,14 @@ class FacebookPlatform(Noticeboard):
 
     def __init__(
         self,
-        page_id: str,
+        page: str,
         token: str,
         *,
         url: str = "https://graph.facebook.com",
         version: str = "v26.0",
         timeout: float = 15,
     ) -> None:
-        self._page = page_id.strip()
+        self._page = page.strip()
         self._token = token.strip()
         self._base = f"{url.rstrip('/')}/v{version.lower().removeprefix('v')}"
         self._client = httpx.AsyncClient(timeout=timeout)
@@ -52,11 +65,9 @@ class FacebookPlatform(Noticeboard):
             raise WicketbotError(f"{error}; {advice}") from None
         except Wait as error:
             raise TryAgain(f"Facebook is {error}") from None
-        if owner["id"] != self._page:
-            raise WicketbotError(
-                f"the Facebook token belongs to {owner.get('name')} ({owner['id']}); {advice}"
-            )
-        return str(owner.get("name"))
+        if owner.id != self._page:
+            raise WicketbotError(f"the Facebook token belongs to {owner.name} ({owner.id}); {advice}")
+        return owner.name
 
     async def stop(self) -> None:
         await self._client.aclose()
@@ -75,32 +86,31 @@ class FacebookPlatform(Noticeboard):
                 posted = await self._call("POST", f"{self._page}/feed", data={"message": text})
         except _Duplicate:
             return ""  # an earlier try got through
-        return str(posted.get("post_id") or posted["id"])
+        return posted.post_id or posted.id
 
-    async def _call(self, method: str, path: str, **options: Any) -> dict[str, Any]:
+    async def _call(self, method: str, path: str, **options: Any) -> _Answer:
         if not (self._token.isascii() and self._token.isprintable() and self._token):
             raise _Refused("the Facebook token is malformed")
         headers = {"Authorization": f"Bearer {self._token}"}
         try:
             response = await self._client.request(method, f"{self._base}/{path}", headers=headers, **options)
-            answer: dict[str, Any] = response.json()
+            answer = msgspec.json.decode(response.content, type=_Answer)
         except (
             httpx.HTTPError,
             httpx.InvalidURL,
+            msgspec.DecodeError,
             ValueError,
             RuntimeError,
         ) as error:  # RuntimeError: stopped
             raise TryAgain(f"Facebook is out of reach or failing: {type(error).__name__}") from None
-        if "id" not in answer:
-            raise self._translate(answer.get("error", {}), response.status_code)
+        if not answer.id:
+            raise self._translate(answer.error, response.status_code)
         return answer
 
-    def _translate(self, error: dict[str, Any], status: int) -> SendError:
-        code = error.get("code", 0)
+    def _translate(self, error: _Error, status: int) -> SendError:
+        code = error.code
         # Facebook quotes a malformed token back.
-        reason = f"Facebook answered {code or status}: {error.get('message', '')}".replace(
-            self._token, "TOKEN"
-        )
+        reason = f"Facebook answered {code or status}: {error.message}".replace(self._token, "TOKEN")
         if code in _THROTTLED:
             return Wait(THROTTLED_SECONDS, everywhere=True)
         if code in _BAD_TOKEN:

@@ -3,9 +3,9 @@
 import asyncio
 import io
 import re
-import tempfile
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 from rich.console import Console
 from rich.text import Text
@@ -30,7 +30,9 @@ class TerminalPlatform:
     name = TERMINAL.platform
     limits = Limits(overall=(), chat=(), length=20_000, paced_replies=False)
 
-    def __init__(self) -> None:
+    def __init__(self, charts: Path | None = None) -> None:
+        """`charts` is a folder, in which each chart replaces the last."""
+        self._chart = charts and charts / "chart.png"
         self._console = Console(soft_wrap=True, highlight=False)
         self._typed = asyncio.Queue[str]()
         self._buttons: list[Button] = []
@@ -85,10 +87,13 @@ class TerminalPlatform:
             self._buttons = [button for row in message.buttons for button in row]
             labels = (f"[{number} {button.label}]" for number, button in enumerate(self._buttons, 1))
             text.append("\n" + _CONTROLS.sub("", " ".join(labels)), "cyan")
-        if message.picture:
-            with tempfile.NamedTemporaryFile(prefix="wicketbot-", suffix=".png", delete=False) as file:
-                file.write(message.picture.png)
-            text.append(f"\nChart: {file.name}", "dim")
+        if message.picture and self._chart:
+            try:
+                self._chart.parent.mkdir(parents=True, exist_ok=True)
+                self._chart.write_bytes(message.picture.png)
+                text.append(f"\nChart: {self._chart}", "dim")
+            except OSError as error:
+                text.append(f"\nThe chart cannot be saved as {self._chart}: {error.strerror}", "dim")
         self._console.print(text, end="\n\n")
 
     async def send(self, place: Place, message: Message, nonce: str, *, paid: bool = False) -> str:

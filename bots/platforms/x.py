@@ -61,12 +61,12 @@ class XPlatform(Noticeboard):
         access_secret: str,
         *,
         url: str = "https://api.x.com",
-        daily: int = 50,
+        daily_posts: int = 50,
         timeout: float = 15,
     ) -> None:
         # The length leaves room for a few symbols that weigh double.
         self.limits = Limits(
-            overall=(Rate(100, 900),), chat=(), length=260, in_flight=1, edits=False, daily=daily
+            overall=(Rate(100, 900),), chat=(), length=260, in_flight=1, edits=False, daily=daily_posts
         )
         for chatty in ("oauthlib", "requests_oauthlib"):  # at DEBUG they log the keys
             logging.getLogger(chatty).setLevel(logging.INFO)
@@ -124,7 +124,7 @@ async def _call(blocking: Callable[[], str]) -> str:
         return await asyncio.to_thread(blocking)
     except tweepy.HTTPException as error:
         raise _translate(error) from None
-    except (OSError, ValueError, KeyError) as error:  # requests' errors are OSErrors
+    except (OSError, ValueError, KeyError, TypeError) as error:  # requests' errors are OSErrors
         raise TryAgain(f"X is out of reach or failing: {type(error).__name__}") from None
 
 

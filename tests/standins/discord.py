@@ -24,6 +24,7 @@ ROUTES = [
     (method, path, re.compile(re.sub(r"\{\w+\}", "([^/]+)", path)), handler)
     for method, path, handler in [
         ("POST", MESSAGES, "_send"),
+        ("GET", MESSAGES + "/{message_id}", "_get"),
         ("PATCH", MESSAGES + "/{message_id}", "_edit"),
         ("PUT", MESSAGES + "/pins/{message_id}", "_pin"),
         ("DELETE", MESSAGES + "/pins/{message_id}", "_pin"),
@@ -66,7 +67,17 @@ class DiscordStandIn(DiscordGateway):
         super().__init__(**options)
         self.deduplicated = 0  # repeats that a nonce caught
         self.text_only = set()  # chats where the bot lacks Attach Files
+        self.archived = set()  # threads, until a message is sent there
         self._nonces = {}
+
+    def delete(self, message):
+        """Its attachment goes too, from every message that links to it."""
+        super().delete(message)
+        self.attachments = {
+            link: each for link, each in self.attachments.items() if f"/{message.id}/" not in link
+        }
+        for other in self._by_id.values():
+            other.picture = self._content(other.raw)["picture"]
 
     def too_many(self, seconds, everywhere):
         body = {
@@ -161,6 +172,7 @@ class DiscordStandIn(DiscordGateway):
             return self._respond_in_bucket(request, earlier)
         if "file" in body and chat in self.text_only:
             raise refusal(403, 50013, "Missing Permissions")
+        self.archived.discard(chat)
         message = self._post(chat, body)
         if nonce:
             self._nonces[nonce] = message
@@ -187,7 +199,12 @@ class DiscordStandIn(DiscordGateway):
             return message
         raise refusal(404, 10008, "Unknown Message")
 
+    def _get(self, request, body, chat, message_id):
+        return respond(self._describe(self._find(chat, message_id)))
+
     def _edit(self, request, body, chat, message_id):
+        if chat in self.archived:
+            raise refusal(400, 50083, "Thread is archived")
         message = self._find(chat, message_id)
         self._rewrite(message, body)
         return self._respond_in_bucket(request, message)

@@ -1,5 +1,6 @@
 """The side of the Discord stand-in that speaks to the bot: the gateway, and what fans do through it."""
 
+import asyncio
 import itertools
 import json
 import time
@@ -221,6 +222,7 @@ class DiscordGateway(StandIn):
 
     async def _hear(self, socket, said):
         if said["op"] == 1:
+            await asyncio.sleep(0.05)  # discord.py takes an answer that beats its own clock for a long lag
             await socket.send_json({"op": 11})
         elif said["op"] in (2, 6) and said["d"]["token"] != self.token:
             await socket.close(code=4004)

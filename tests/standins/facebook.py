@@ -17,9 +17,10 @@ class FacebookStandIn(StandIn):
     token = "stand-in-page-token"
     page_id = "424242"
     version = "v26.0"
+    throttle_code = 80001
 
     def too_many(self, seconds, everywhere):
-        return error(80001, "There have been too many calls to this Page account.")
+        return error(self.throttle_code, "There have been too many calls.")
 
     async def serve(self, request):
         token = request.headers.get("Authorization", "").removeprefix("Bearer ")

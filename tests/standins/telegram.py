@@ -57,13 +57,14 @@ class TelegramStandIn(StandIn):
         super().__init__(**options)
         self.commands = {}  # the menu: name -> description
         self.polls = 0
+        self.refusals = {}  # method -> the response to its next call
+        self.update_ids = itertools.count(1)
         self.unanswered = set()  # presses whose spinner still turns
         self.moved = {}
         self.deleted_topics = set()  # of (chat, thread)
         self.text_only = set()  # chats that allow no photos
         self.files = {}
-        self._updates = []
-        self._update_ids = itertools.count(1)
+        self.unconfirmed = []
         self._poll = None
 
     def private(self, number):
@@ -114,7 +115,7 @@ class TelegramStandIn(StandIn):
             self.push(message=_message(chat, next(self._ids)) | {"migrate_to_chat_id": int(to)})
 
     def push(self, **update):
-        self._updates.append({"update_id": next(self._update_ids), **update})
+        self.unconfirmed.append({"update_id": next(self.update_ids), **update})
         self._end_poll("updates")
 
     def _speaker(self, chat, admin):
@@ -134,6 +135,8 @@ class TelegramStandIn(StandIn):
             form = dict(parse_qsl((await request.read()).decode()))
         if self.checks:
             self.violations += telegram_problems(method, form)
+        if method in self.refusals:
+            return self.refusals.pop(method)
         if "chat_id" in form:
             self._enter(request, method, form)
         result = await self._updates_for(form) if method == "getUpdates" else self._call(method, form)
@@ -157,6 +160,11 @@ class TelegramStandIn(StandIn):
                 self.commands = {
                     each["command"]: each["description"] for each in json.loads(form["commands"])
                 }
+                self.violations += [
+                    f"setMyCommands: {name!r} is not allowed"
+                    for name, summary in self.commands.items()
+                    if not (re.fullmatch(r"[a-z0-9_]{1,32}", name) and 1 <= len(summary) <= 256)
+                ]
             case "answerCallbackQuery":
                 self.unanswered.discard(form["callback_query_id"])
             case "deleteWebhook":
@@ -172,13 +180,15 @@ class TelegramStandIn(StandIn):
     async def _updates_for(self, form):
         self.polls += 1
         self._end_poll("conflict")
-        self._updates = [each for each in self._updates if each["update_id"] >= int(form.get("offset", 0))]
-        if not self._updates:
+        self.unconfirmed = [
+            each for each in self.unconfirmed if each["update_id"] >= int(form.get("offset", 0))
+        ]
+        if not self.unconfirmed:
             self._poll = poll = asyncio.get_running_loop().create_future()
             with suppress(TimeoutError):
                 if await asyncio.wait_for(poll, int(form.get("timeout", 0))) == "conflict":
                     raise Refusal(error(409, "Conflict: terminated by other getUpdates request"))
-        return self._updates[:100]
+        return self.unconfirmed[:100]
 
     def _enter(self, request, method, form):
         chat = form["chat_id"]

@@ -9,6 +9,7 @@ import discord
 
 from bots.chat import ChatClosed, ChatGone, MessageGone, Rejected, SendError, TryAgain, Wait
 
+ARCHIVED = 50083
 _BY_CODE: dict[int, type[SendError]] = {
     10003: ChatGone,  # unknown channel
     10004: ChatGone,  # unknown server
@@ -16,7 +17,7 @@ _BY_CODE: dict[int, type[SendError]] = {
     50278: ChatGone,  # no server in common
     50001: ChatClosed,  # missing access
     50013: ChatClosed,  # missing permissions
-    50083: ChatClosed,  # archived thread
+    ARCHIVED: ChatClosed,
     160005: ChatClosed,  # locked thread
     40058: ChatClosed,  # a forum, rather than one of its posts
     10008: MessageGone,

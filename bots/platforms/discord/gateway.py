@@ -1,21 +1,25 @@
 """The connection to Discord, and the events that come over it."""
 
 import asyncio
+from functools import lru_cache
 
 import discord
 from discord import InteractionType
 from discord.gateway import DiscordWebSocket
+from discord.http import Ratelimit, Route
 from yarl import URL
 
 from bots.chat import Desk, SendError
 from bots.platforms.discord.errors import translated, without_retries
 from bots.platforms.discord.interactions import Exchange, discord_place
+from bots.platforms.proxy import proxy_for
 from bots.platforms.uploads import Uploads
 
 PART = "discord commands"
 SPARE_LOGINS = 100  # Discord resets the token of a bot that uses up its 1,000 a day
 GRACE_SECONDS = 30  # Discord drops every connection now and then, and it is soon resumed
-BUCKET_SECONDS = 15  # the pacer keeps to each channel's five-second window itself
+RECENT_BUCKETS = 1024  # twenty seconds' worth at full speed; the pacer keeps to each channel's rate too
+LONGEST_SLEEP = 30  # the least that discord.py allows
 
 _ANSWERED = (InteractionType.application_command, InteractionType.autocomplete, InteractionType.component)
 
@@ -30,24 +34,15 @@ class Gateway(discord.Client):
             intents=discord.Intents(guilds=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
-            max_ratelimit_timeout=30,
+            max_ratelimit_timeout=LONGEST_SLEEP,
+            proxy=proxy_for(Route.BASE),
             http_trace=without_retries(),
         )
         self._timeout, self._uploads = timeout, uploads
         self._alarm: asyncio.TimerHandle | None = None
-        self._swept = 0.0
-        self.http._try_clear_expired_ratelimits = self._sweep_buckets  # type: ignore[method-assign]
-
-    def _sweep_buckets(self) -> None:
-        """discord.py keeps a channel's rate bucket for five minutes, and scans them all for each new one."""
-        now, buckets = asyncio.get_running_loop().time(), self.http._buckets
-        if now > self._swept + BUCKET_SECONDS:
-            self._swept = now
-            for key, bucket in list(buckets.items()):
-                if bucket._last_request < now - BUCKET_SECONDS and not (
-                    bucket.outgoing or bucket._pending_requests
-                ):
-                    del buckets[key]
+        # discord.py keeps a channel's rate bucket for five minutes, and scans them all for each new one.
+        bucket = lru_cache(RECENT_BUCKETS)(lambda key: Ratelimit(LONGEST_SLEEP))
+        self.http.get_ratelimit = bucket  # type: ignore[method-assign]
 
     async def listen(self, desk: Desk, *, ask_address: bool) -> None:
         """Hand events to the desk until the connection fails in a way that discord.py cannot mend."""

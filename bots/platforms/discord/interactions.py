@@ -22,6 +22,8 @@ DEFER_SECONDS = 1.5  # Discord allows 3
 TAKE_A_CHANNEL = ("follow", "unfollow")
 
 _STRING, _CHANNEL = 3, 7
+_INSTALLED_IN_SERVER = 0
+_IN_SERVER, _IN_OWN_DM = 0, 1
 _THREADS = (10, 11, 12)
 _TEXT_CHANNELS = (0, 5, *_THREADS)
 
@@ -36,7 +38,15 @@ def slash_command(command: Command) -> dict[str, Any]:
         options.append(
             {"type": _CHANNEL, "name": "channel", "description": hint, "channel_types": _TEXT_CHANNELS}
         )
-    return {"type": 1, "name": command.name, "description": command.summary[:100], "options": options}
+    return {
+        "type": 1,
+        "name": command.name,
+        "description": command.summary[:100],
+        "options": options,
+        # Installed on a user's account, the bot would take follows in chats where it cannot post.
+        "integration_types": [_INSTALLED_IN_SERVER],
+        "contexts": [_IN_SERVER, _IN_OWN_DM],
+    }
 
 
 class Exchange:
@@ -110,7 +120,7 @@ class Exchange:
         if self._private:  # what is attached to a private reply does not last, so it is not shared
             await self._respond(message, "")
         else:
-            await post(self._uploads, message, partial(self._respond, message))
+            await post(self._interaction.client, self._uploads, message, partial(self._respond, message))
 
     async def _respond(self, message: Message, link: str) -> discord.Message | None:
         interaction, in_place = self._interaction, self._pressed and message.in_place

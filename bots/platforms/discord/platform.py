@@ -11,7 +11,7 @@ from discord.http import Route
 from msgspec.structs import replace
 
 from bots.chat import ChatClosed, Desk, Limits, Message, Rate, Rejected, SendError, TryAgain
-from bots.platforms.discord.errors import translated
+from bots.platforms.discord.errors import ARCHIVED, translated
 from bots.platforms.discord.gateway import PART, Gateway
 from bots.platforms.discord.interactions import slash_command
 from bots.platforms.discord.markup import to_edit, to_send
@@ -133,7 +133,7 @@ class DiscordPlatform:
             return sent
 
         try:
-            return str((await post(self._uploads, message, send)).id)
+            return str((await post(self._connected(), self._uploads, message, send)).id)
         except ChatClosed:
             if not message.picture:
                 raise
@@ -143,8 +143,14 @@ class DiscordPlatform:
         upload = self._uploads(message.picture.key) if message.picture else None
         parts = to_edit(message, (upload.handle or "") if upload and upload.message != message_id else "")
         del parts["attachments"]  # a picture stays as it was sent
-        async with translated(self._timeout):
-            await self._channel(place).get_partial_message(int(message_id)).edit(**parts)
+        try:
+            async with translated(self._timeout):
+                await self._channel(place).get_partial_message(int(message_id)).edit(**parts)
+        except ChatClosed as error:
+            # Only a send opens an archived thread, so the edit must not wait at the head of the queue.
+            if getattr(error.__cause__, "code", 0) == ARCHIVED:
+                raise Rejected(str(error)) from error
+            raise
 
     async def pin(self, place: Place, message_id: str, *, pinned: bool = True) -> None:
         async with translated(self._timeout):

@@ -25,12 +25,20 @@ def translated(*, group: bool = False) -> Iterator[None]:
         raise _translate(error, group) from error
 
 
+def seconds_to_wait(error: RetryAfter) -> float:
+    wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+
+
+def out_of_reach(error: TelegramError) -> TryAgain:
+    return TryAgain(f"Telegram is out of reach or failing: {error.message[:200]}")
+
+
 def _translate(error: TelegramError, group: bool) -> SendError:
     match error:
         case RetryAfter():
-            wait = error.retry_after
             # A 429 does not name its limit. A group has a tight one of its own; elsewhere assume the bot's.
-            return Wait(wait.total_seconds() if isinstance(wait, timedelta) else wait, everywhere=not group)
+            return Wait(seconds_to_wait(error), everywhere=not group)
         case ChatMigrated():
             return ChatMoved(str(error.new_chat_id))
         case InvalidToken():
@@ -40,7 +48,7 @@ def _translate(error: TelegramError, group: bool) -> SendError:
         # A 403 in other words is a proxy's, and must not cost every chat its subscriptions.
         case Forbidden() if error.message.startswith("Forbidden:"):
             return _refusal(error.message) or ChatGone(error.message)
-    return TryAgain(f"Telegram is out of reach or failing: {error.message[:200]}")
+    return out_of_reach(error)
 
 
 def _refusal(reason: str) -> SendError | None:

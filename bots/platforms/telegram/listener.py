@@ -5,16 +5,18 @@ import logging
 import re
 import time
 from collections import deque
-from collections.abc import Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 import telegram
 from telegram import CallbackQuery, Chat, ChatMember, Update
-from telegram.error import Conflict, InvalidToken, TelegramError
+from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
 from bots.chat import Desk, Message, MessageGone, Rejected, Request
+from bots.platforms.telegram.errors import out_of_reach, seconds_to_wait
+from bots.platforms.telegram.inbox import Inbox, RawUpdate
 from bots.platforms.telegram.rights import is_admin, missing_permission
 from bots.platforms.telegram.sender import Sender
 from bots.platforms.telegram.transport import LeanBot
@@ -31,19 +33,22 @@ CONFLICT_SECONDS = 60
 _KINDS = ["message", "channel_post", "callback_query", "my_chat_member"]
 _COMMAND = re.compile(r"/(\w+)(?:@(\w+))?(.*)", re.DOTALL)
 
+Answer = Callable[[], Awaitable[None]]
+
 
 class Listener:
-    def __init__(self, bot: LeanBot, sender: Sender, desk: Desk) -> None:
+    def __init__(self, bot: LeanBot, sender: Sender, desk: Desk, inbox: Inbox) -> None:
         self._bot = bot
         self._sender = sender
         self._desk = desk
+        self._inbox = inbox
         self._known = {command.name for command in desk.commands} | {"start"}
-        self._waiting: dict[int, deque[Update]] = {}
+        self._waiting: dict[int, deque[tuple[int, Answer]]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._poller = asyncio.create_task(self._poll())
 
     async def stop(self) -> None:
-        """Commands already taken from Telegram get a moment to finish, since it will not offer them again."""
+        """Commands in hand get a moment to finish. The rest stay in the inbox for the next start."""
         self._poller.cancel()
         if self._tasks:
             await asyncio.wait(self._tasks, timeout=2)
@@ -54,6 +59,10 @@ class Listener:
     async def _poll(self) -> None:
         offset = failures = 0
         doubt_until = 0.0
+        resumed = self._inbox.left_over()
+        for update in resumed:
+            self._take(update)
+        taken = {each["update_id"] for each in resumed}  # Telegram may offer these again
         while True:
             fields = {"offset": offset, "timeout": 0 if failures else HOLD_SECONDS, "allowed_updates": _KINDS}
             try:
@@ -64,32 +73,37 @@ class Listener:
                     doubt_until = time.monotonic() + CONFLICT_SECONDS
                 if failures > 2 or isinstance(error, Conflict | InvalidToken):
                     self._desk.report(PART, _problem(error))
-                await asyncio.sleep(min(0.1 * 2 ** min(failures, 8), 15))
+                told = seconds_to_wait(error) if isinstance(error, RetryAfter) else 0
+                await asyncio.sleep(told or min(0.1 * 2 ** min(failures, 8), 15))
                 continue
             failures = 0
             if time.monotonic() >= doubt_until:
                 self._desk.report(PART, None)
+            # After a quiet week the ids start again anywhere, and an old offset would discard them.
+            offset = updates[-1]["update_id"] + 1 if updates else 0
             for update in updates:
-                offset = update["update_id"] + 1
-                self._take(update)
+                if update["update_id"] not in taken:
+                    self._take(update)
             if not updates:
                 await asyncio.sleep(0.02)  # in case the server does not hold polls open
 
-    def _take(self, raw: dict[str, Any]) -> None:
+    def _take(self, raw: RawUpdate) -> None:
         try:
             update = Update.de_json(raw, self._bot)
+            answer = self._answer_to(update)
         except Exception:
             log.exception("Skipped a Telegram update that cannot be read")
             return
         if update.callback_query:
             self._spawn(self._acknowledge(update.callback_query))
-        if not (chat := update.effective_chat):
+        if not (answer and (chat := update.effective_chat)):
             return
         if chat.id not in self._waiting:
             self._waiting[chat.id] = deque()
             self._spawn(self._serve(chat.id))
         if len(self._waiting[chat.id]) < WAITING_PER_CHAT:
-            self._waiting[chat.id].append(update)
+            self._inbox.keep(raw)
+            self._waiting[chat.id].append((update.update_id, answer))
 
     def _spawn(self, work: Coroutine[Any, Any, None]) -> None:
         task = asyncio.create_task(work)
@@ -102,16 +116,19 @@ class Listener:
 
     async def _serve(self, chat: int) -> None:
         while self._waiting[chat]:
+            update_id, answer = self._waiting[chat].popleft()
             try:
-                await self._handle(self._waiting[chat].popleft())
+                await answer()
             except Exception:
                 log.exception("A Telegram update failed")
+            self._inbox.drop(update_id)
         del self._waiting[chat]
 
-    async def _handle(self, update: Update) -> None:
+    def _answer_to(self, update: Update) -> Answer | None:
+        """None for what is not meant for the bot, which as a group's admin hears everything said there."""
         if change := update.my_chat_member:
             if change.new_chat_member.status in (ChatMember.LEFT, ChatMember.BANNED):
-                self._desk.chat_gone(_place(change.chat))
+                return partial(_at_once, self._desk.chat_gone, _place(change.chat))
         elif press := update.callback_query:
             # Telegram withholds a deleted message, and with it the topic that the press belongs to.
             if (
@@ -120,14 +137,14 @@ class Listener:
                 and (press.message.is_accessible or not press.message.chat.is_forum)
             ):
                 command, _, argument = press.data.partition(" ")
-                await self._ask(press.message, press.from_user.id, command, argument, pressed=True)
+                return partial(self._ask, press.message, press.from_user.id, command, argument, pressed=True)
         elif message := update.message or update.channel_post:
-            if message.migrate_to_chat_id:
-                self._desk.chat_moved(_place(message.chat), str(message.migrate_to_chat_id))
-            elif typed := self._command(message):
-                await self._ask(
-                    message, (message.sender_chat or message.from_user or message.chat).id, *typed
-                )
+            if moved := message.migrate_to_chat_id:
+                return partial(_at_once, self._desk.chat_moved, _place(message.chat), str(moved))
+            if typed := self._command(message):
+                sender = message.sender_chat or message.from_user or message.chat
+                return partial(self._ask, message, sender.id, *typed)
+        return None
 
     def _command(self, message: telegram.Message) -> tuple[str, str] | None:
         text = (message.text or "").strip()
@@ -170,6 +187,10 @@ class Listener:
         )
 
 
+async def _at_once(tell: Callable[..., None], *news: object) -> None:
+    tell(*news)
+
+
 def _place(chat: Chat, topic: int | None = None) -> Place:
     return Place("telegram", str(chat.id), str(topic or ""), group=chat.type != Chat.PRIVATE)
 
@@ -179,4 +200,4 @@ def _problem(error: TelegramError) -> str:
         return "another program is taking this bot's commands (409); stop it, or give it a bot of its own"
     if isinstance(error, InvalidToken):
         return "Telegram refuses the token; get a new one from @BotFather"
-    return f"Telegram is out of reach or failing: {error.message[:200]}"
+    return str(out_of_reach(error))

@@ -2,11 +2,13 @@
 
 import logging
 from contextlib import suppress
+from pathlib import Path
 
 from telegram.error import InvalidToken, TelegramError
 
-from bots.chat import Desk, Limits, Message, Rate, Rejected, TryAgain
-from bots.platforms.telegram.errors import translated
+from bots.chat import Desk, Limits, Message, Rate, Rejected
+from bots.platforms.telegram.errors import out_of_reach, translated
+from bots.platforms.telegram.inbox import Inbox
 from bots.platforms.telegram.listener import Listener
 from bots.platforms.telegram.sender import Sender
 from bots.platforms.telegram.transport import LeanBot, Transport
@@ -19,19 +21,22 @@ log = logging.getLogger(__name__)
 class TelegramPlatform:
     name = "telegram"
 
-    def __init__(self, token: str, url: str, *, paid: bool = False, timeout: float = 15) -> None:
+    def __init__(
+        self, token: str, url: str, *, paid_daily: int = 0, home: Path | None = None, timeout: float = 15
+    ) -> None:
         self.limits = Limits(
             overall=(Rate(30, 1),),
             chat=(Rate(1, 1),),
             group=(Rate(20, 60),),
             length=4096,
             caption_length=1024,
-            in_flight=256 if paid else 64,
-            paid=Rate(1000, 1) if paid else None,
+            in_flight=256 if paid_daily else 64,
+            paid=Rate(1000, 1) if paid_daily else None,
         )
         self._transport = Transport(token, url, timeout)
         self._bot = LeanBot(self._transport)
         self._sender = Sender(self._bot)
+        self._home = home
         self._listener: Listener | None = None
 
     async def check(self) -> str:
@@ -43,7 +48,7 @@ class TelegramPlatform:
                 "Telegram refuses the token: set WICKETBOT_TELEGRAM_TOKEN to the one that @BotFather gave you"
             ) from None
         except TelegramError as error:
-            raise TryAgain(f"Telegram is out of reach or failing: {error.message[:200]}") from error
+            raise out_of_reach(error) from error
 
     async def start(self, desk: Desk) -> str:
         name = await self.check()
@@ -52,7 +57,8 @@ class TelegramPlatform:
             await self._bot.set_my_commands([(each.name, each.summary[:256]) for each in desk.commands])
         except TelegramError as error:
             log.warning("Telegram's command menu was not updated: %s", error.message[:200])
-        self._listener = self._listener or Listener(self._bot, self._sender, desk)
+        inbox = Inbox(self._home and self._home / "telegram" / str(self._bot.id))
+        self._listener = self._listener or Listener(self._bot, self._sender, desk, inbox)
         return f"Telegram: chat with {name} at {self._bot.link}"
 
     async def stop(self) -> None:

@@ -1,8 +1,9 @@
 """What a user, or the bot itself, may do in a Telegram chat."""
 
 from telegram import Chat
-from telegram.error import Forbidden, TelegramError
+from telegram.error import BadRequest, Forbidden, TelegramError
 
+from bots.platforms.telegram.errors import translated
 from bots.platforms.telegram.transport import LeanBot
 
 _ADMINS = ("creator", "administrator")
@@ -14,10 +15,11 @@ async def is_admin(bot: LeanBot, chat: Chat, sender: int) -> bool:
         return True
     if sender < 0:  # someone posting as a channel of theirs
         return False
-    try:
-        member = await bot.call("getChatMember", {"chat_id": chat.id, "user_id": sender})
-    except TelegramError:
-        return False
+    with translated(group=True):  # a passing failure must not tell an admin that they are none
+        try:
+            member = await bot.call("getChatMember", {"chat_id": chat.id, "user_id": sender})
+        except (BadRequest, Forbidden):
+            return False
     return member["status"] in _ADMINS
 
 

@@ -11,6 +11,8 @@ from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 from yarl import URL
 
+from bots.platforms.proxy import proxy_for
+
 _FORM = {"Content-Type": "application/x-www-form-urlencoded"}
 _HIDDEN = "TOKEN"
 
@@ -22,7 +24,7 @@ class Transport(BaseRequest):
         self._token = quote(token.strip().removeprefix("bot"), safe=":") or _HIDDEN
         self._base = f"{url.rstrip('/')}/bot{self._token}/"
         self._urls: dict[str, URL] = {}
-        self._timeout = timeout
+        self._timeout, self._proxy = timeout, proxy_for(url)
         self._session: aiohttp.ClientSession | None = None
 
     @property
@@ -60,12 +62,17 @@ class Transport(BaseRequest):
                 headers=None if data.contains_files else _FORM,
                 timeout=aiohttp.ClientTimeout(total=self._timeout + held_open),
                 allow_redirects=False,
+                proxy=self._proxy,
             ) as response:
                 body = await response.read()
         except TimeoutError:
             raise TimedOut from None
+        except aiohttp.ClientHttpProxyError as error:
+            raise NetworkError(f"the proxy answered HTTP {error.status}") from None
         except (aiohttp.ClientError, OSError, ValueError) as error:
-            raise NetworkError(f"{type(error).__name__}: {error}".replace(self._token, _HIDDEN)) from None
+            # Any other kind of error may quote a URL, with the token or the proxy's password in it.
+            detail = f": {error}" if isinstance(error, aiohttp.ClientConnectorError) else ""
+            raise NetworkError(type(error).__name__ + detail) from None
         # A proxy's error page may quote the URL.
         return response.status, body.replace(self._token.encode(), _HIDDEN.encode())
 
@@ -100,4 +107,7 @@ class LeanBot(Bot):
 
     async def call(self, method: str, fields: dict[str, Any], *, held_open: int = 0) -> Any:
         """The result as plain JSON. Building the library's objects costs more than the request does."""
-        return await self._post(method, fields, read_timeout=held_open)
+        try:
+            return await self._post(method, fields, read_timeout=held_open)
+        except (KeyError, TypeError, AttributeError):
+            raise NetworkError("the answer is not from a Bot API server") from None

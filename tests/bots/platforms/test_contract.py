@@ -9,6 +9,7 @@ import pytest
 from bots.chat import Button, ChatClosed, ChatLink, Message, SendError, Table, Timed, TryAgain, Wait
 from core.errors import WicketbotError
 from tests.bots.platforms.rig import CHART, STANDINS, adapter, rigged
+from tests.standins.chat import respond
 
 WICKET = Message(
     "🔴 WICKET · Opener 1 c Keeper b Bowler 2 104 (97)", ("IND 243/4 (34.5) · stand of 56 ends",)
@@ -175,3 +176,14 @@ async def test_the_token_reaches_no_log_or_traceback(name, caplog):
                     raise
     assert "as a caller might" in caplog.text
     assert rig.standin.token not in caplog.text
+
+
+@pytest.mark.parametrize("body", [[], {}, "ok", {"error": "no"}, {"ok": True, "data": []}])
+async def test_json_from_something_other_than_the_platform_is_an_outage(name, body):
+    async def serve(request):
+        return respond(body)
+
+    async with rigged(name) as rig:
+        rig.standin.serve = serve
+        with pytest.raises(TryAgain):
+            await rig.send(WICKET)

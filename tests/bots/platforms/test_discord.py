@@ -1,17 +1,18 @@
 import asyncio
+import gc
 from datetime import UTC, datetime
 from urllib.parse import parse_qs
 
 import discord
 import pytest
 from discord.gateway import DiscordWebSocket
-from discord.http import Route
+from discord.http import Ratelimit, Route
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from yarl import URL
 
-from bots.chat import ChatLink, Message, Timed
-from bots.platforms.discord import DiscordPlatform, interactions
+from bots.chat import ChatLink, Message, Rejected, Timed
+from bots.platforms.discord import DiscordPlatform, gateway, interactions, pictures
 from bots.platforms.discord.gateway import PART
 from bots.platforms.discord.markup import escape
 from tests.bots.platforms.rig import CHART, rigged
@@ -200,15 +201,56 @@ async def test_stopping_midway_through_connecting_ends_cleanly(rig, turns):
 
 async def test_with_no_url_the_librarys_own_addresses_are_used_and_left_alone(monkeypatch):
     async with rigged("discord", start=False) as rig:
-        gateway = URL(rig.standin.url).with_scheme("ws") / "socket" / "preset"
+        address = URL(rig.standin.url).with_scheme("ws") / "socket" / "preset"
         monkeypatch.setattr(Route, "BASE", rig.standin.url)
-        monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", gateway)
+        monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", address)
         rig.platform = DiscordPlatform(rig.standin.token)
         await rig.platform.start(rig.desk)
         await rig.standin.ask(rig.chat, "/help")
-        assert gateway == DiscordWebSocket.DEFAULT_GATEWAY
+        assert address == DiscordWebSocket.DEFAULT_GATEWAY
 
 
 def test_a_link_alone_on_its_line_is_kept_whole_whatever_it_ends_in():
     assert escape("https://news.example/CBMi-") == "<https://news.example/CBMi->"
     assert escape("See https://news.example/a.") == "See <https://news.example/a>."
+
+
+async def test_commands_are_offered_only_where_the_bot_can_post(rig):
+    follow = rig.standin.commands["follow"]
+    assert (follow["integration_types"], follow["contexts"]) == ([0], [0, 1])
+
+
+async def test_an_edit_in_an_archived_thread_does_not_close_the_chat(rig):
+    place = rig.standin.place(rig.standin.thread(rig.chat))
+    wicket = await rig.send(Message("WICKET"), place)
+    rig.standin.archived.add(place.chat)
+    with pytest.raises(Rejected):
+        await rig.platform.edit(place, wicket.id, Message("Not out"))
+
+
+@pytest.mark.parametrize(("deleted", "uploads"), [(False, 1), (True, 2)])
+async def test_a_picture_is_uploaded_again_only_if_its_message_was_deleted(
+    rig, monkeypatch, deleted, uploads
+):
+    monkeypatch.setattr(pictures, "IDLE_SECONDS", 0)
+    monkeypatch.setattr(pictures, "_CHECK_SECONDS", 60)
+    first = await rig.send(Message("Won", picture=CHART))
+    if deleted:
+        rig.standin.delete(first)
+    assert ((await rig.send(Message("Won", picture=CHART))).picture, rig.standin.uploads) == (
+        CHART.png,
+        uploads,
+    )
+
+
+async def test_rate_buckets_do_not_pile_up_in_a_fan_out(monkeypatch):
+    def buckets():
+        gc.collect()
+        return sum(isinstance(each, Ratelimit) for each in gc.get_objects())
+
+    monkeypatch.setattr(gateway, "RECENT_BUCKETS", 5)
+    async with rigged("discord") as rig:
+        before = buckets()
+        for number in range(30):
+            await rig.send(Message("WICKET"), rig.standin.place(rig.standin.private(number)))
+        assert buckets() <= before + 5

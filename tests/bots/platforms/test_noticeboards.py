@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bots.chat import Message, TryAgain
+from bots.chat import Message, TryAgain, Wait
 from bots.platforms.facebook import FacebookPlatform
 from bots.platforms.x import post_text
 from core.errors import WicketbotError
@@ -34,7 +34,7 @@ async def test_no_post_on_x_is_charged_as_a_link():
 
 
 async def test_the_daily_cap_on_x_is_declared():
-    async with rigged("x", start=False, daily=7) as rig:
+    async with rigged("x", start=False, daily_posts=7) as rig:
         assert rig.platform.limits.daily == 7
 
 
@@ -56,3 +56,12 @@ async def test_a_facebook_token_of_something_else_is_refused_at_the_start():
         with pytest.raises(WicketbotError, match="belongs to Cricket scores"):
             await platform.check()
         await platform.stop()
+
+
+@pytest.mark.parametrize("code", [4, 17, 32, 341, 368])
+async def test_facebook_is_left_alone_while_it_throttles_or_blocks_the_page(code):
+    async with rigged("facebook") as rig:
+        rig.standin.throttle_code = code
+        rig.standin.fail("429")
+        with pytest.raises(Wait):
+            await rig.send(Message("WICKET"))

@@ -1,11 +1,16 @@
 import asyncio
+import itertools
+import shutil
 
 import pytest
 
-from bots.chat import ChatGone, ChatMoved, Message, Rate, Rejected, Table, Wait
+from bots.chat import ChatGone, ChatMoved, Message, Rate, Rejected, Table, TryAgain, Wait
+from bots.platforms.telegram import listener
 from bots.platforms.telegram.listener import PART
 from tests.bots.platforms.rig import CHART, FakeDesk, adapter, rigged
 from tests.bots.platforms.test_conversation import MENU
+from tests.standins.chat import respond
+from tests.standins.telegram import error
 
 RESULT = Message("India won", picture=CHART)
 
@@ -192,7 +197,81 @@ async def test_an_oversize_message_is_rejected_for_good(rig):
 
 @pytest.mark.parametrize("allowed", [True, False])
 async def test_a_send_is_paid_only_if_the_operator_allows_it_and_it_asks(allowed):
-    async with rigged("telegram", paid=allowed) as rig:
+    async with rigged("telegram", paid_daily=int(allowed)) as rig:
         assert rig.platform.limits.paid == (Rate(1000, 1) if allowed else None)
         assert (await rig.send(MENU, paid=True)).paid is allowed
         assert not (await rig.send(MENU)).paid
+
+
+async def test_a_passing_failure_does_not_say_that_an_admin_is_none(rig):
+    request = await rig.request("/follow IND")
+    rig.standin.refusals["getChatMember"] = error(502, "Bad Gateway")
+    with pytest.raises(TryAgain):
+        await request.is_admin()
+
+
+async def test_a_groups_chatter_crowds_out_no_command(rig):
+    release = asyncio.Event()
+    rig.desk.answer = lambda request: release.wait()
+    await rig.request("/score")
+    for _ in range(listener.WAITING_PER_CHAT):
+        await rig.standin.say(rig.chat, "what a catch")
+    await rig.standin.say(rig.chat, "/help")
+    await rig.request("/follow IND", rig.standin.private(1))
+    release.set()
+    await rig.standin.until(lambda: rig.desk.requests[-1].command == "help")
+
+
+async def test_polling_waits_as_long_as_a_rate_limit_says(rig, monkeypatch):
+    waits, sleep = [], asyncio.sleep
+
+    async def noted(seconds):
+        waits.append(seconds)
+        await sleep(min(seconds, 0.01))
+
+    monkeypatch.setattr(asyncio, "sleep", noted)
+    await rig.standin.until(lambda: rig.standin.polls)
+    rig.standin.refusals["getUpdates"] = rig.standin.too_many(77, everywhere=True)
+    await rig.request("/help")
+    await rig.standin.until(lambda: 77 in waits)
+
+
+async def test_polling_outlasts_an_answer_that_is_not_telegrams(rig):
+    await rig.standin.until(lambda: rig.standin.polls)
+    rig.standin.refusals["getUpdates"] = respond({"signed_in": False})
+    await rig.request("/help")
+    await rig.standin.until(lambda: not rig.standin.refusals)
+    assert (await rig.request("/score")).command == "score"
+
+
+async def test_commands_are_heard_when_their_ids_start_again_lower(monkeypatch):
+    monkeypatch.setattr(listener, "HOLD_SECONDS", 0)
+    async with rigged("telegram") as rig:
+        rig.standin.update_ids = itertools.count(5000)
+        await rig.request("/help")
+        polls = rig.standin.polls
+        await rig.standin.until(lambda: rig.standin.polls > polls + 1)
+        rig.standin.update_ids = itertools.count(7)
+        assert (await rig.request("/score")).command == "score"
+
+
+@pytest.mark.parametrize("confirmed", [True, False])
+async def test_a_command_in_hand_at_a_kill_is_answered_once_by_the_next_process(tmp_path, confirmed):
+    async with rigged("telegram", home=tmp_path / "killed") as rig:
+        release = asyncio.Event()
+        rig.desk.answer = lambda request: release.wait()
+        await rig.request("/follow IND")
+        shutil.copytree(tmp_path / "killed", home := tmp_path / "as it was left")
+        await rig.standin.until(lambda: not rig.standin.unconfirmed)
+        release.set()
+        await rig.platform.stop()
+        if not confirmed:
+            rig.standin.update_ids = itertools.count(1)
+            await rig.standin.say(rig.chat, "/follow IND")
+
+        rig.platform = adapter(rig.standin, home=home)
+        await rig.platform.start(FakeDesk())
+        await rig.standin.say(rig.chat, "/help")
+        await rig.standin.until(lambda: "help|" in rig.standin.texts(rig.chat))
+        assert rig.standin.texts(rig.chat) == ["follow|IND", "help|"]
+        await rig.standin.until(lambda: not list(tmp_path.rglob("*.json")))
