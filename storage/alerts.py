@@ -59,6 +59,9 @@ class Alert(NamedTuple):
     bundle: int
     created: float
     content: Content
+    # What can have first told a chat of it: the origin, and each amendment that named a new player.
+    tellers: tuple[int, ...] = ()
+    names: frozenset[str] = frozenset()  # the topics of the players whom this amendment is the first to name
 
     def wait(self, delay: int, now: float) -> float:
         """Until it falls due. One from far in the future was stored before the clock was set back."""
@@ -82,13 +85,28 @@ class Alerts:
             FROM alerts WHERE id = ?""",
             (key,),
         ).fetchone()
-        return Alert(key, Change(change), origin, bundle, created, msgspec.json.decode(content, type=Content))
+        alert = Alert(
+            key, Change(change), origin, bundle, created, msgspec.json.decode(content, type=Content)
+        )
+        if origin == key:
+            return alert
+        firsts = self._db.execute(
+            """SELECT topic, min(id) FROM alerts CROSS JOIN alert_topics ON alert = id
+            WHERE key = (SELECT key FROM alerts WHERE id = :id) AND id BETWEEN :origin AND :id
+            GROUP BY topic""",
+            {"id": key, "origin": origin},
+        ).fetchall()
+        return alert._replace(
+            tellers=tuple(sorted({first for _, first in firsts})),
+            names=frozenset(topic for topic, first in firsts if first == key and topic.startswith(PLAYER)),
+        )
 
     def amended(self, keys: Sequence[int]) -> list[Alert]:
         """Those of the alerts that are not yet pruned, each in its latest words."""
         rows = self._db.execute(
             """SELECT id, (SELECT max(id) FROM alerts AS later
-                WHERE key = alerts.key AND origin = alerts.id AND +change = 'amend')
+                WHERE key = alerts.key AND +change = 'amend'
+                AND origin = iif(alerts.change = 'amend', alerts.origin, alerts.id))
             FROM alerts WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id""",
             (json.dumps(keys),),
         ).fetchall()
@@ -97,6 +115,19 @@ class Alerts:
     def latest_amendment(self) -> int:
         sql = "SELECT coalesce(max(id), 0) FROM alerts WHERE change = 'amend'"
         return int(self._db.execute(sql).fetchone()[0])
+
+    def last_seen(self, topic: str, shown: float, now: float) -> int:
+        """The last alert that is no news to a viewer whose stream has reached the moment `shown`.
+
+        Those of a first look at a match may be hours older than their time, so they are never news.
+        """
+        row = self._db.execute(
+            """SELECT id FROM alerts WHERE created <= ? OR created > ? OR (json_extract(content, '$.late')
+                AND EXISTS (SELECT 1 FROM alert_topics WHERE topic = ? AND alert = id))
+            ORDER BY id DESC LIMIT 1""",
+            (shown, now, topic),
+        ).fetchone()
+        return row[0] if row else 0
 
     def last_words(self, key: str) -> Content | None:
         """How the event of that key was last told."""
@@ -127,18 +158,23 @@ class Alerts:
                 ).fetchall()
                 for (key,) in rows:
                     first = first or key
-                    # A correction goes to all who had the original, even if it now names other players.
+                    # A correction goes to all who were told, even if it now names other players.
                     topics = self._db.execute(
                         """INSERT INTO alert_topics SELECT value, :id FROM json_each(:topics)
                         UNION SELECT topic, :id FROM alert_topics
-                        WHERE alert = (SELECT origin FROM alerts WHERE id = :id) RETURNING topic""",
-                        {"id": key, "topics": json.dumps(alert.topics)},
+                        WHERE alert IN (SELECT id FROM alerts
+                            WHERE key = :key AND id >= (SELECT origin FROM alerts WHERE id = :id))
+                        RETURNING topic""",
+                        {"id": key, "key": alert.key, "topics": json.dumps(alert.topics)},
                     )
                     added.append(alert._replace(topics=tuple(topic for (topic,) in topics)))
         return added
 
     def unserved(self, chat: Chat, now: float = math.inf) -> tuple[list[Alert], int]:
-        """What the chat is owed, in order, and the last alert that was looked at to find out."""
+        """What the chat is owed, in order, and the last alert that was looked at to find out.
+
+        An amendment keeps only the `names` that the chat would hear of.
+        """
         rows = self._db.execute(
             """SELECT alert, topic FROM follows CROSS JOIN alert_topics USING (topic)
             WHERE chat = ? AND alert > max(since, ?)""",
@@ -153,10 +189,11 @@ class Alerts:
                 and alert.wait(preferences.delay, now) <= 0
                 and not alert.content.for_operator
             )
-            # An edit is silent and goes only to a chat that has the message, so nothing holds it back.
-            if alert.change is Change.AMEND or (
-                not muted and (alert.id in by_player or wants(preferences, alert.content))
-            ):
+            if alert.change is Change.AMEND:
+                # An edit is silent and goes only to a chat that has the message, so nothing holds it back.
+                names = frozenset(each for each in alert.names if not muted and (alert.id, each) in rows)
+                owed.append(alert._replace(names=names))
+            elif not muted and (alert.id in by_player or wants(preferences, alert.content)):
                 owed.append(alert)
         return owed, keys[-1] if keys else chat.served
 

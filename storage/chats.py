@@ -92,13 +92,16 @@ class Chats:
         )
         return [Follow(*row) for row in rows]
 
-    def follow(self, place: Place, follow: Follow) -> None:
-        """From this moment on: the chat is owed none of the alerts so far."""
+    def follow(self, place: Place, follow: Follow, since: int | None = None) -> None:
+        """The chat is owed the alerts after `since`: by default, none of those so far."""
         with transaction(self._db):
-            self._db.execute(
-                f"INSERT OR IGNORE INTO follows VALUES (?, ?, ?, {_LATEST_ALERT})",
-                (follow.topic, self.ensure(place).id, follow.label),
-            )
+            key = self.ensure(place).id
+            added = self._db.execute(
+                f"INSERT OR IGNORE INTO follows VALUES (?, ?, ?, coalesce(?, {_LATEST_ALERT}))",
+                (follow.topic, key, follow.label, since),
+            ).rowcount
+            if added and since is not None:
+                self._db.execute("UPDATE chats SET served = min(served, ?) WHERE id = ?", (since, key))
 
     def unfollow(self, key: int, topics: Iterable[str]) -> None:
         with transaction(self._db):

@@ -1,6 +1,7 @@
 """The letters of the outbox: each message to a chat, fixed before it is sent and kept so it can be edited."""
 
 import json
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from sqlite_utils import Database
@@ -35,10 +36,14 @@ class Letters:
         """Those still to be sent or edited."""
         return self._select(chat, "content IS NOT NULL ORDER BY id")
 
-    def carrier(self, chat: int, alert: int) -> Letter | None:
-        """The letter that told the chat of that alert. Letters go in order, so only one can have."""
-        found = self._select(chat, "json_extract(alerts, '$[0]') <= ? ORDER BY id DESC LIMIT 1", alert)
-        return next((each for each in found if alert in each.alerts), None)
+    def last_alert(self, chat: int) -> int:
+        return max((each.alerts[-1] for each in self._select(chat, "1 ORDER BY id DESC LIMIT 1")), default=0)
+
+    def carrier(self, chat: int, alerts: Sequence[int]) -> Letter | None:
+        """The letter that carried any of those alerts. Letters go in order, so each has one to look in."""
+        clause = "json_extract(alerts, '$[0]') <= ? ORDER BY id DESC LIMIT 1"
+        found = (each for key in alerts for each in self._select(chat, clause, key) if key in each.alerts)
+        return next(found, None)
 
     def add(self, chat: int, alerts: list[int], content: bytes, as_of: int, now: float) -> Letter:
         cursor = self._db.execute(

@@ -8,9 +8,10 @@ from msgspec.structs import replace
 
 from storage.alerts import Alerts
 from storage.cards import Cards
-from storage.chats import MATCH, Chat, Chats
+from storage.chats import MATCH, Chat, Chats, Follow
 from storage.database import transaction
 from storage.letters import Letters
+from storage.place import Place
 from storage.preferences import Preferences
 from storage.schema import open_bot_database
 from storage.states import States
@@ -31,6 +32,14 @@ class Store:
 
     def transaction(self) -> AbstractContextManager[None]:
         return transaction(self._db)
+
+    def follow(self, place: Place, follow: Follow, now: float) -> Chat:
+        """Follow from the chat's own present, which its delay puts in the past."""
+        with self.transaction():
+            chat = self.chats.ensure(place)
+            seen = self.alerts.last_seen(follow.topic, now - chat.preferences.delay, now)
+            self.chats.follow(place, follow, max(seen, self.letters.last_alert(chat.id)))
+        return chat
 
     def set_preferences(self, chat: Chat, preferences: Preferences) -> None:
         with self.transaction():

@@ -119,7 +119,7 @@ class StrictPlatform:
     async def edit(self, place, message_id, message):
         await asyncio.sleep(self._latency / 2)
         now = asyncio.get_running_loop().time()
-        self._spend(place, False, now)
+        self._spend(place, False, now, edit=True)
         self.edits.append(Sent(place.chat, message, "", now, False))
         self.sent[int(message_id) - 1].message = message
         await asyncio.sleep(self._latency / 2)
@@ -132,7 +132,7 @@ class StrictPlatform:
         await asyncio.sleep(self._latency)
         return replace(place, chat=f"thread {len(self.threads)}")
 
-    def _spend(self, place, paid, now):
+    def _spend(self, place, paid, now, edit=False):
         limits = self.limits
         rates = [(None, each) for each in ((limits.paid,) if paid else limits.overall)]
         rates += [(place.chat, each) for each in limits.chat + (limits.group if place.group else ())]
@@ -144,7 +144,8 @@ class StrictPlatform:
                 self.refused += 1
                 raise Wait(1, everywhere=key[0] is None)
         for key in rates:
-            self._spent[key].append(now)
+            if not (edit and key[1].count == 1):  # the one burst that it lets pass: a send just after an edit
+                self._spent[key].append(now)
 
     def texts(self, chat="1"):
         return [each.message.text for each in self.by_chat[chat]]

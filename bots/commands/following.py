@@ -58,7 +58,8 @@ async def follow(call: Call) -> Message:
     matches = await followed_by(call, listed or [], [wanted.topic])
     await asyncio.gather(*(services.tracker.look(each.fixture.id) for each in in_phase(matches, Phase.LIVE)))
     now_and_next = await _now_and_next(call, matches) if listed is not None else (_FEED_DOWN,)
-    services.store.chats.follow(call.place, wanted)
+    chat = services.store.follow(call.place, wanted, call.now)
+    services.outbox.couriers[call.place.platform].recheck(chat.id)
     services.tracker.wake()
 
     body = (

@@ -97,9 +97,8 @@ class LiveCards:
                     # Marked as tried first, so that a full disk stops the edits rather than repeats them.
                     cards.edited(card, 0, self._clock.now())
                     self._editing.add(key)
-                    edits.create_task(
-                        self._edit(card, message, self._pacer.take(place), final=saved.state.finished)
-                    )
+                    slot = self._pacer.take(place, spare=True)
+                    edits.create_task(self._edit(card, message, slot, final=saved.state.finished))
 
     async def _edit(self, card: Card, message: Message, slot: Slot, *, final: bool) -> None:
         place, cards, shown = card.chat.place, self._store.cards, 0

@@ -45,13 +45,14 @@ class Gate:
     is kept by when it was answered, and a slow one holds up nothing but its own place.
     """
 
-    __slots__ = ("_answers", "_longest", "_rates", "_trips", "held_until")
+    __slots__ = ("_answers", "_longest", "_rates", "_trips", "gives_way", "held_until")
 
     def __init__(self, rates: tuple[Rate, ...], trips: RoundTrips) -> None:
         self._rates, self._trips = rates, trips
         self._longest = max([each.seconds for each in rates], default=0) + _MARGIN
         self._answers: list[float] = []
         self.held_until = 0.0
+        self.gives_way = False  # the latest request was one that could have waited
 
     @property
     def spacing(self) -> float:
@@ -64,6 +65,9 @@ class Gate:
         at = self.held_until
         for rate in self._rates:
             count = rate.count - int(rate.count * spare)
+            # A window of one has no half to keep free. Telegram, whose limit it is, lets a short burst pass.
+            if self.gives_way and rate.count == 1 and not spare:
+                count = 2
             if len(self._answers) >= count:
                 at = max(at, self._answers[-count] - self._trips.quickest + rate.seconds + _MARGIN)
         return at
@@ -134,13 +138,14 @@ class Pacer:
             <= self._clock.monotonic()
         )
 
-    def take(self, place: Place, *, paid: bool = False) -> Slot:
+    def take(self, place: Place, *, paid: bool = False, spare: bool = False) -> Slot:
         now = self._clock.monotonic()
         overall = self._paid if paid else self._free
         self._next_alert = max(self._next_alert, now - _SLACK) + overall.spacing
         slot = Slot((overall, self._gate(place)), now, now + self._trips.quickest + _LATEST_ARRIVAL)
         for gate in slot.gates:
             gate.take(now, slot.presumed)
+        slot.gates[1].gives_way = spare
         if now > self._swept + 5:
             self._swept = now
             self._chats = {chat: gate for chat, gate in self._chats.items() if not gate.is_idle(now)}

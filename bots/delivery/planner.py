@@ -112,13 +112,21 @@ class Planner:
 
     def _news(self, chat: Chat, due: list[Alert], owed: list[Alert]) -> list[Alert]:
         """What needs a message. An alert taken back unsent needs none, nor does its correction."""
-        retracted = {each.origin for each in owed if each.change is Change.RETRACT}
-        return [
-            each
-            for each in due
-            if (each.change is Change.RAISE and each.id not in retracted)
-            or (each.change is Change.RETRACT and self._store.letters.carrier(chat.id, each.origin))
-        ]
+        dealt_with = {each.origin for each in owed if each.change is Change.RETRACT}
+        carrier, news = self._store.letters.carrier, []
+        for alert in due:
+            if alert.change is Change.RETRACT:
+                is_news = bool(carrier(chat.id, alert.tellers))
+            elif alert.origin in dealt_with:
+                is_news = False
+            else:  # an amendment may be the first that a player's followers hear of it
+                is_news = alert.change is Change.RAISE or bool(
+                    alert.names and not carrier(chat.id, alert.tellers)
+                )
+            if is_news:
+                news.append(alert)
+                dealt_with.add(alert.origin)
+        return news
 
     def _next_message(self, chat: Chat, news: list[Alert], now: float) -> tuple[list[Bundle], int]:
         """The balls of the next message, and how many of the alerts that takes care of."""
@@ -141,7 +149,7 @@ class Planner:
 
     def _amend(self, chat: Chat, amendments: list[Alert], now: float) -> None:
         for amendment in amendments if self._limits.edits else ():
-            letter = self._store.letters.carrier(chat.id, amendment.origin)
+            letter = self._store.letters.carrier(chat.id, amendment.tellers)
             if letter and letter.posted and letter.as_of < amendment.id:
                 as_of = self._store.alerts.latest_amendment()
                 self._store.letters.rewrite(letter.id, self._envelope(chat, letter.alerts, as_of, now), as_of)

@@ -85,3 +85,21 @@ async def test_a_card_keeps_up_when_the_clock_is_set_back(home):
         match.ball()
         await asyncio.sleep(10)
         assert office.platform.edits
+
+
+@on_a_simulated_clock
+async def test_an_alert_raised_just_after_an_edit_goes_at_once_and_the_next_keeps_its_distance(home):
+    async with post_office(home, cards=True) as office:
+        match = await with_cards(office, [1])
+        office.follow([1], "news")
+        match.ball()
+        while not office.platform.edits:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+        raised = office.clock.monotonic()
+        office.outbox.announce_news("one", ["A story"])
+        office.outbox.announce_news("two", ["Another"])
+        await office.settled()
+        first, second = office.platform.sent[-2:]
+        assert first.at - raised < 0.1
+        assert second.at - first.at >= 1
+        assert not office.platform.refused

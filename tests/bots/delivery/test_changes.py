@@ -8,11 +8,12 @@ import pytest
 from bots.chat import ChatClosed, Rejected, Wait
 from core.events import Change
 from storage.alerts import Content, NewAlert
+from storage.chats import Follow
 from tests.post_office import on_a_simulated_clock, post_office
 
 
-def tell(office, key, text, change=Change.RAISE, topics=("team:india",)):
-    alerts, now = [NewAlert(key, 1, change, Content((text,)), topics)], office.clock.now()
+def tell(office, key, text, change=Change.RAISE, topics=("team:india",), revision=1, late=False):
+    alerts, now = [NewAlert(key, revision, change, Content((text,), late=late), topics)], office.clock.now()
     office.courier.announce(office.store.alerts.add(alerts, now), now)
 
 
@@ -112,6 +113,84 @@ async def test_an_amendment_reaches_the_followers_of_a_player_whom_it_no_longer_
         tell(office, "wicket", "Run out", Change.AMEND, ("player:batter",))
         await office.settled()
         assert office.platform.texts() == ["Run out"]
+
+
+NAMED = ("team:india", "player:batter")
+
+
+@pytest.mark.parametrize("after", [0, 5])
+@on_a_simulated_clock
+async def test_a_wicket_named_by_an_amendment_reaches_the_players_followers_once(home, after):
+    async with post_office(home) as office:
+        office.follow(["player", "both"], "player:batter")
+        office.follow(["team", "both"])
+        tell(office, "wicket", "India lose their 1st")
+        await asyncio.sleep(after)
+        office.follow(["latecomer"])
+        tell(office, "wicket", "Opener 1 bowled", Change.AMEND, NAMED)
+        await office.settled()
+        for chat in ("player", "team", "both"):
+            assert office.platform.texts(chat) == ["Opener 1 bowled"]
+        assert not office.platform.texts("latecomer")
+
+
+@on_a_simulated_clock
+async def test_a_wicket_first_heard_from_an_amendment_is_edited_and_corrected_like_any_other(home):
+    async with post_office(home) as office:
+        office.follow([1], "player:batter")
+        tell(office, "wicket", "India lose their 1st")
+        tell(office, "wicket", "Opener 1 bowled", Change.AMEND, NAMED, 2)
+        await office.settled()
+        tell(office, "wicket", "Opener 2 run out", Change.AMEND, revision=3)
+        await office.settled()
+        tell(office, "wicket", "Not out", Change.RETRACT, revision=4)
+        await office.settled()
+        assert office.platform.texts() == ["Opener 2 run out", "Not out"]
+
+
+@on_a_simulated_clock
+async def test_a_muted_chat_does_not_hear_of_its_player_through_an_amendment(home):
+    async with post_office(home) as office:
+        office.follow([1], "player:batter")
+        office.prefer(1, muted_until=office.clock.now() + 60)
+        tell(office, "wicket", "India lose their 1st")
+        tell(office, "wicket", "Opener 1 bowled", Change.AMEND, NAMED)
+        await office.settled()
+        assert not office.platform.sent
+
+
+def follow_now(office, topic="team:india"):
+    chat = office.store.follow(office.chat(1).place, Follow(topic, topic), office.clock.now())
+    office.courier.recheck(chat.id)
+
+
+@pytest.mark.parametrize(("late", "heard"), [(False, ["Still to come"]), (True, [])])
+@on_a_simulated_clock
+async def test_a_delayed_chat_that_follows_gets_what_its_stream_has_yet_to_show(home, late, heard):
+    async with post_office(home) as office:
+        tell(office, "old", "Seen")
+        await asyncio.sleep(60)
+        tell(office, "recent", "Still to come", late=late)
+        due = office.clock.monotonic() + 90
+        await asyncio.sleep(40)
+        office.follow([1], "team:england")
+        office.prefer(1, delay=90)
+        follow_now(office)
+        await office.settled()
+        assert office.platform.texts() == heard
+        assert all(each.at >= due for each in office.platform.sent)
+
+
+@on_a_simulated_clock
+async def test_a_new_delay_and_an_overlapping_follow_repeat_nothing(home):
+    async with post_office(home) as office:
+        office.follow([1])
+        tell(office, "wicket", "Bowled", topics=NAMED)
+        await office.settled()
+        office.prefer(1, delay=90)
+        follow_now(office, "player:batter")
+        await office.settled()
+        assert office.platform.texts() == ["Bowled"]
 
 
 @on_a_simulated_clock
