@@ -12,7 +12,7 @@ from urllib.parse import quote
 import httpx
 
 from core import __version__
-from core.errors import FeedError, FeedRefused
+from core.errors import FeedError, FeedRefused, WicketbotError
 
 MAX_REPLY_BYTES = 16_000_000  # the largest seen, a Test's summary, is under 2 MB
 TIMEOUT_SECONDS = 15
@@ -47,12 +47,17 @@ class Http:
     def __init__(self, provider: str, url: str, contact: str, headers: dict[str, str] | None = None) -> None:
         self._provider, self._url = provider, url.rstrip("/")
         about = "+" + quote(contact.strip(), safe=":/?#@&=%+") if contact.strip() else "cricket alerts bot"
-        self._client = httpx.AsyncClient(
-            headers={"User-Agent": f"wicketbot/{__version__} ({about})", **_ACCEPTED, **(headers or {})},
-            timeout=None,
-            # A poll is ten seconds, and a connection that outlives it saves a handshake on every ball.
-            limits=httpx.Limits(max_connections=100, keepalive_expiry=60),
-        )
+        try:
+            self._client = httpx.AsyncClient(
+                headers={"User-Agent": f"wicketbot/{__version__} ({about})", **_ACCEPTED, **(headers or {})},
+                timeout=None,
+                # A poll is ten seconds, and a connection that outlives it saves a handshake on every ball.
+                limits=httpx.Limits(max_connections=100, keepalive_expiry=60),
+            )
+        except (ImportError, ValueError, httpx.InvalidURL):  # ImportError: it is a SOCKS one
+            raise WicketbotError(
+                "the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an address such as http://host:3128"
+            ) from None
 
     async def get(self, path: str, query: Query) -> Reply:
         name, body = self._provider, bytearray()

@@ -51,3 +51,11 @@ async def test_a_check_of_a_wrong_key_says_what_to_look_at(tmp_path):
             WicketbotError, match=r"refused the key \(HTTP 403\)\. Check WICKETBOT_CRICBUZZ_KEY"
         ):
             await check_cricbuzz(plan)
+
+
+@pytest.mark.parametrize("proxy", ["ftp://user:password@127.0.0.1:9", "http://127.0.0.1:port"])
+def test_a_proxy_that_cannot_be_used_is_named_but_not_quoted(tmp_path, monkeypatch, proxy):
+    monkeypatch.setenv("https_proxy", proxy)
+    with pytest.raises(WicketbotError, match="HTTPS_PROXY") as caught:
+        open_feed(settings(tmp_path), print)
+    assert "127.0.0.1" not in str(caught.value)

@@ -19,7 +19,7 @@ from core.feeds.cricbuzz.commentary import Commentary, Start
 from core.feeds.cricbuzz.matches import ID_PREFIX, progress_of, read_head, read_matches
 from core.feeds.cricbuzz.wording import over_of
 from core.feeds.http import Http, Query
-from core.feeds.notice import Notice, Report
+from core.feeds.notice import Report
 from core.match import Fixture, Lineups, Toss, Update, innings_of, sequence_of
 from core.tracker.backoff import FAILURES_TO_REPORT, Backoff
 
@@ -28,6 +28,7 @@ DATED_SECONDS = {"upcoming": 6 * 3600, "recent": 1800}
 MAX_PAGES = 35  # an innings of fifty overs. A match is taken up from no further back than that.
 OVERLAP = 12  # balls that are given again, with whatever the scorer has corrected
 SLOW_SECONDS = 1.1  # between requests, once the gateway has asked for fewer each second
+_CACHE_SECONDS = 3600
 _FORGET_SECONDS = 3600
 _REFUSED_SECONDS = 3600
 
@@ -63,7 +64,7 @@ class CricbuzzFeed:
         self._http = Http("Cricbuzz", url, contact, headers)
         self._allowance, self._clock = allowance, clock
         self._backoff = Backoff(clock, poll_seconds, report)
-        self._notice, self._failures = Notice("cricbuzz", report), 0
+        self._report, self._failures = partial(report, "cricbuzz"), 0
         self._lifetimes = DATED_SECONDS | {"live": LIVE_POLLS * poll_seconds}
         self._lists: dict[str, tuple[float, list[Update]]] = {}
         self._listing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
@@ -110,10 +111,10 @@ class CricbuzzFeed:
         except FeedError as error:
             self._failures += 1
             if self._failures >= FAILURES_TO_REPORT or isinstance(error, FeedRefused):
-                self._notice.set(str(error))
+                self._report(str(error))
             raise
         self._failures = 0
-        self._notice.set(None)
+        self._report(None)
         return answer
 
     async def _list(self, which: str) -> list[Update]:
@@ -141,15 +142,15 @@ class CricbuzzFeed:
 
     async def _read_on(self, reading: _Reading, fixture: Fixture) -> None:
         page = await self._page(fixture, {})
-        head = read_head(page, fixture)
-        if page.entries and not head:
+        head, entries = read_head(page, fixture), page.entries()
+        if entries and not head:
             raise FeedError("Cricbuzz's commentary does not say which match it is of")
-        # Successive replies can come from caches of different ages.
-        if head and not 0 < page.response_last_updated < reading.updated:
-            entries, start = await self._page_back(reading, page.entries, fixture)
+        # Successive replies can come from caches of different ages. A wider gap is a wrong stamp.
+        if head and not 0 < reading.updated - page.updated < _CACHE_SECONDS:
+            entries, start = await self._page_back(reading, entries, fixture)
             reading.commentary.take(entries, head.scores, start)
             reading.commentary.mark(page.miniscore)
-            reading.head, reading.updated = head, page.response_last_updated
+            reading.head, reading.updated = head, page.updated
 
     async def _fetch_list(self, which: str) -> list[Update]:
         body = await self._get(f"/matches/v1/{which}", {})
@@ -172,7 +173,7 @@ class CricbuzzFeed:
                 return entries, Start.INNINGS
             oldest = entries[0].timestamp
             page = await self._page(fixture, {"iid": innings, "tms": oldest})
-            if older := [each for each in page.entries if each.timestamp < oldest]:
+            if older := [each for each in page.entries() if each.timestamp < oldest]:
                 entries = older + entries
             elif innings > max(innings_of(wanted), 1):
                 innings -= 1

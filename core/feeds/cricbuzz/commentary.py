@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from core.feeds.cast import Cast
 from core.feeds.cricbuzz import schema
 from core.feeds.cricbuzz.wording import Ball, read_arrivals, read_ball
-from core.feeds.espn.schema import balls_in, plain
+from core.feeds.reading import balls_in, plain
 from core.match import (
     BOWLERS_WICKETS,
     Batting,
@@ -24,6 +24,7 @@ from core.match import (
     Delivery,
     Dismissal,
     Fixture,
+    Format,
     Player,
     Score,
     Stated,
@@ -33,6 +34,7 @@ from core.match import (
 from core.teams import slug
 
 KEPT_BALLS = 60
+_SHORT_GAMES = {"t10": 60, "sixes": 36}
 # A player has two names: the commentary's "M Tharupathi", and in notes and scores "Malsha Tharupathi".
 _CALLED, _NAMED = "cricbuzz:call", "cricbuzz:name"
 
@@ -58,7 +60,7 @@ class _Line:
 class Commentary:
     def __init__(self, fixture: Fixture, ball_limit: int) -> None:
         self._shape = fixture.format
-        self._fixture, self._ball_limit = fixture, ball_limit or fixture.format.ball_limit
+        self._fixture, self._ball_limit = fixture, ball_limit or _scheduled_balls(fixture)
         self._lines: list[_Line] = []
         self._start = Start.INNINGS
         self._scores: dict[int, Score] = {}
@@ -227,6 +229,12 @@ class Commentary:
                 stated=stated,
             )
             crease = [each for each in crease if each not in (gone.player for gone in dismissals)]
+
+
+def _scheduled_balls(fixture: Fixture) -> int:
+    """Shorter games are listed as T20s too, and only the series' name tells."""
+    words = set(slug(fixture.series).split("-")) if fixture.format is Format.T20 else set()
+    return next((balls for word, balls in _SHORT_GAMES.items() if word in words), fixture.format.ball_limit)
 
 
 def _once_each(lines: list[_Line]) -> Iterator[tuple[_Line, Ball | None]]:

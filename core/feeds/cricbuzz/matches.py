@@ -3,17 +3,14 @@
 import logging
 import re
 from collections.abc import Iterable
-from datetime import UTC, datetime
 
 import msgspec
 from msgspec.structs import replace
 
 from core.errors import FeedError
 from core.feeds.cricbuzz import schema
-from core.feeds.espn.schema import balls_in, plain
-from core.feeds.espn.sheets import side_named
+from core.feeds.reading import balls_in, listed_team, plain, side_named, spelt_out, start_time
 from core.match import Closure, Fixture, Format, Pause, Phase, Score, Status, Team, Toss, Update
-from core.teams import make_team
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +31,7 @@ _PAUSES = {
     "light": Pause.BAD_LIGHT,
 }
 _TOSS = re.compile(r"(.+?) opt to (bat|bowl)")
-_WINNER = re.compile(r"([^(]+?) won (?:by|the)\b")
+_WINNER = re.compile(r"([^(]+?) won (?:by|the(?! toss))\b")
 _NEED = re.compile(r"\bneed (\d{1,4}) runs?(?: in (\d{1,3}) balls?)?")
 _SHORTENED = re.compile(r"\b(\d{1,2}) overs game\b")
 _DAY = re.compile(r"\bDay (\d)\b")
@@ -95,19 +92,19 @@ def _listed(listed: schema.Listed, group: str) -> Update:
 
 def _fixture(info: schema.Info, group: str) -> Fixture:
     names = [plain(each.team_name) for each in (info.team1, info.team2)]
-    if not all(names) or info.match_format.upper() not in _FORMATS:
-        raise ValueError(f"match {info.match_id} lacks a side's name or a known format")
+    if info.match_format.upper() not in _FORMATS:
+        raise ValueError(f"match {info.match_id} has no known format")
     women = group == "Women" or any(each.endswith("Women") for each in names)
     title, series, city = plain(info.match_desc), plain(info.series_name), plain(info.venue_info.city)
     official = group == "International" or (group == "Women" and bool(_TOUR.search(f"{title} {series}")))
     return Fixture(
         f"{ID_PREFIX}{info.match_id}",
         (
-            make_team(names[0], women=women, short=plain(info.team1.team_s_name)),
-            make_team(names[1], women=women, short=plain(info.team2.team_s_name)),
+            listed_team(names[0], info.team1.team_s_name, women=women),
+            listed_team(names[1], info.team2.team_s_name, women=women),
         ),
         _FORMATS[info.match_format.upper()],
-        _start(str(info.start_date)),
+        start_time(str(info.start_date)),
         women,
         official and not re.search("warm-up|practice|unofficial", title, re.IGNORECASE),
         title,
@@ -118,19 +115,12 @@ def _fixture(info: schema.Info, group: str) -> Fixture:
     )
 
 
-def _start(stated: str) -> datetime:
-    if stated.isdigit():
-        return datetime.fromtimestamp(int(stated) / 1000, UTC)
-    start = datetime.fromisoformat(stated)
-    return start.astimezone(UTC) if start.tzinfo else start.replace(tzinfo=UTC)
-
-
 def _status(state: str, text: str, fixture: Fixture, winner: Team | None) -> Status:
     state, summary = state.lower(), plain(text)
     phase = _PHASES.get(state, Phase.LIVE)
     if phase is Phase.OVER:
         winner = winner or _winner_in(summary, fixture)
-        return Status(phase, re.sub(r"\bwkt(?=s?\b)", "wicket", summary) or "No result", winner=winner)
+        return Status(phase, spelt_out(summary) or "No result", winner=winner)
     day = _DAY.search(summary)
     pause = None
     if phase is Phase.LIVE and state not in _IN_PLAY:

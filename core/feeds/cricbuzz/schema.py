@@ -6,7 +6,9 @@ import msgspec
 from msgspec import Meta, Struct
 
 from core.errors import FeedError
-from core.feeds.espn.schema import Count, Overs, Period, Wickets
+from core.feeds.reading import MAX_LISTED, Count, Overs, Period, Wickets, refuse_if_vast, without_blanks
+
+MAX_ENTRIES = 200  # on a page of commentary, which holds 10 to 20
 
 T = TypeVar("T")
 Moment = Annotated[int, Meta(ge=0, lt=10**14)]
@@ -17,23 +19,16 @@ class Node(Struct, frozen=True, gc=False, rename=lambda field: field.replace("_"
 
 
 def decode(body: bytes, shape: type[T]) -> T:
+    refuse_if_vast(body, "Cricbuzz")
     try:
-        return convert(_folded(msgspec.json.decode(body)), shape)
+        # The lists use camelCase, and the commentary once did.
+        return convert(without_blanks(msgspec.json.decode(body), str.lower), shape)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise FeedError(f"Cricbuzz's reply cannot be read ({error})") from None
 
 
 def convert(value: object, shape: type[T]) -> T:
     return msgspec.convert(value, shape, strict=False)
-
-
-def _folded(value: Any) -> Any:
-    """With no nulls, and keys in lower case: the lists use camelCase, and the commentary once did."""
-    if isinstance(value, dict):
-        return {key.lower(): _folded(each) for key, each in value.items() if each is not None}
-    if isinstance(value, list):
-        return [_folded(each) for each in value if each is not None]
-    return value
 
 
 class Side(Node, frozen=True):
@@ -85,7 +80,8 @@ class Listed(Node, frozen=True):
 
 
 class Series(Node, frozen=True):
-    matches: tuple[Any, ...] = ()  # each is converted by itself, so that a bad one spoils no other
+    # Each is converted by itself, so that a bad one spoils no other.
+    matches: Annotated[tuple[Any, ...], Meta(max_length=MAX_LISTED)] = ()
 
 
 class Slot(Node, frozen=True):
@@ -96,7 +92,7 @@ class Slot(Node, frozen=True):
 
 class Group(Node, frozen=True):
     match_type: str = ""
-    series_matches: tuple[Slot, ...] = ()
+    series_matches: Annotated[tuple[Slot, ...], Meta(max_length=MAX_LISTED)] = ()
 
 
 class Lists(Node, frozen=True):
@@ -181,13 +177,25 @@ class Header(Node, frozen=True):
 
 
 class Page(Node, frozen=True):
-    com_wrapper: tuple[Wrapper, ...] = ()
+    com_wrapper: Annotated[tuple[Any, ...], Meta(max_length=MAX_ENTRIES)] = ()
     miniscore: Miniscore = Miniscore()
     match_headers: Header = Header()
     response_last_updated: Moment = 0
 
     @property
+    def updated(self) -> int:
+        """In seconds, though some routes give milliseconds."""
+        stated = self.response_last_updated
+        return stated // 1000 if stated > 10**12 else stated
+
     def entries(self) -> list[Entry]:
-        """Oldest first."""
-        entries = (each.commentary for each in reversed(self.com_wrapper) if each.commentary.timestamp)
-        return sorted(entries, key=lambda each: each.timestamp)
+        """Oldest first. One that cannot be read is left out, or it would bar the way to all later balls."""
+        entries, problems = [], []
+        for raw in reversed(self.com_wrapper):
+            try:
+                entries.append(convert(raw, Wrapper).commentary)
+            except msgspec.ValidationError as error:
+                problems.append(error)
+        if len(problems) > max(len(entries), 1):
+            raise FeedError(f"Cricbuzz's reply cannot be read ({problems[0]})")
+        return sorted((each for each in entries if each.timestamp), key=lambda each: each.timestamp)

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from core.feeds.cricbuzz import schema
-from core.feeds.espn.schema import plain
+from core.feeds.reading import plain
 from core.match import Format
 
 _LONGEST_TEXT = 3000
@@ -14,7 +14,7 @@ _RUNS = r"no run|\d runs?|four|six"
 _BALL = re.compile(
     rf"(?P<bowler>{_NAME}) to (?P<batter>{_NAME}), "
     rf"(?=(?i:no ball|(?:\d )?wides?|(?:leg )?byes|out|{_RUNS})\b)"
-    r"(?i:(?P<no_ball>no ball\b(?:, )?)?(?:(?:(?P<wides>\d) )?(?P<wide>wides?)(?:,|$) ?)?"
+    r"(?i:(?P<no_ball>no ball\b(?:, )?)?(?:(?:(?P<wides>\d) )?(?P<wide>wides?)(?:[,!.]|$) ?)?"
     rf"(?:(?P<leg>leg )?(?P<byes>byes), )?(?:(?P<runs>{_RUNS})(?:[,!.]|$) ?)?)(?P<out>out\b(?=.*!!))?"
 )
 _HOW = "c and b|c & b|c|st|lbw|b|hit wicket|hit wkt|run out|obs|obstructing|handled"

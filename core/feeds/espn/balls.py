@@ -11,8 +11,7 @@ from msgspec.structs import replace
 
 from core.errors import FeedError
 from core.feeds.espn import schema
-from core.feeds.espn.schema import balls_in, plain
-from core.feeds.espn.sheets import side_named
+from core.feeds.reading import balls_in, plain, side_named
 from core.match import (
     BOWLERS_WICKETS,
     Batting,
@@ -24,12 +23,14 @@ from core.match import (
     Stated,
     Team,
     Update,
+    innings_of,
     sequence_of,
 )
 
 PAGE_SIZE = 25
 FIRST_PAGE_SIZE = 300
 _PLACEHOLDER = "999999999999999"
+_MOST_INNINGS = 20
 _BOUNDARIES = ("3", "4")
 _KINDS = {"leg before wicket": "lbw", "retired not out (hurt)": "retired hurt", "": "out"}
 _FIELDER = re.compile(r" (?:c|st) (.+?) b | run out \((.+?)\) \d")
@@ -116,7 +117,12 @@ def _unbroken(balls: list[Delivery], known: int) -> tuple[Delivery, ...]:
 
 def _delivery(item: schema.Item, listed: Update) -> Delivery | None:
     over, innings, shape = item.over, item.innings, listed.fixture.format
-    if not (over.number and item.period) or str(item.id) == _PLACEHOLDER:
+    is_greeting = not (item.short_text or over.overs) or str(item.id) == _PLACEHOLDER
+    if is_greeting or not (over.number and item.period):
+        return None
+    numbered = 0 < innings_of(item.sequence) <= _MOST_INNINGS
+    sequence = item.sequence if numbered else sequence_of(item.period, over.number - 1, over.ball)
+    if innings_of(sequence) != item.period:  # it could carry the match into the wrong innings
         return None
     batter, bowler = _player(item.batsman.athlete), _player(item.bowler.athlete)
     team = _batting_side(item, listed)
@@ -125,9 +131,9 @@ def _delivery(item: schema.Item, listed: Update) -> Delivery | None:
     partner = _player(item.other_batsman.athlete)
     extras = over.wide + over.no_ball + over.byes + over.leg_byes
     counted = innings.balls if shape is Format.HUNDRED else None
-    figures, numbered = item.bowler, 0 < item.sequence < sequence_of(item.period + 1, 0, 0)
+    figures = item.bowler
     return Delivery(
-        item.sequence if numbered else sequence_of(item.period, over.number - 1, over.ball),
+        sequence,
         item.period,
         team,
         balls_in(over.overs, shape.balls_per_over) if counted is None else counted,

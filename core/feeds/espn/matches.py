@@ -3,17 +3,16 @@
 import logging
 import re
 from collections.abc import Iterator
-from datetime import UTC, datetime
 
 from msgspec import Raw
 from msgspec.structs import replace
 
 from core.errors import FeedError
 from core.feeds.espn import schema
-from core.feeds.espn.schema import balls_in, decode, plain
+from core.feeds.espn.schema import decode
 from core.feeds.espn.sheets import toss_in
+from core.feeds.reading import balls_in, listed_team, plain, spelt_out, start_time
 from core.match import Closure, Fixture, Format, Pause, Phase, Score, Status, Team, Update
-from core.teams import make_team
 
 log = logging.getLogger(__name__)
 
@@ -94,19 +93,16 @@ def _fixture(event: schema.Event, league: schema.League) -> Fixture:
     contest = event.competitions[0]
     grade, venue = contest.grade, contest.venue
     first, second = (each.team for each in contest.competitors)
-    if not (first.title and second.title):
-        raise ValueError(f"match {event.id} has a side with no name")
     women = "women" in f"{grade.name} {grade.general_class_card} {first.title} {second.title}".lower()
-    series_id, start = str(event.league_id or league.id), datetime.fromisoformat(event.date)
-    ground = plain(venue.full_name)
+    series_id, ground = str(event.league_id or league.id), plain(venue.full_name)
     return Fixture(
         str(event.id),
         (
-            make_team(first.title, women=women, short=plain(first.abbreviation)),
-            make_team(second.title, women=women, short=plain(second.abbreviation)),
+            listed_team(first.title, first.abbreviation, women=women),
+            listed_team(second.title, second.abbreviation, women=women),
         ),
         Format.HUNDRED if series_id in _HUNDRED_LEAGUES else _format(grade),
-        start.astimezone(UTC) if start.tzinfo else start.replace(tzinfo=UTC),
+        start_time(event.date),
         women,
         str(grade.international_class_id) not in ("", "0"),
         plain(contest.description),
@@ -131,7 +127,9 @@ def _status(raw: schema.Status | None, winners: list[Team]) -> Status:
         raise ValueError("a match has no known state")
     phase, summary, description = _PHASES[raw.type.state], plain(raw.summary), plain(raw.type.description)
     if phase is Phase.OVER:
-        return Status(phase, summary or description, winner=winners[0] if len(winners) == 1 else None)
+        return Status(
+            phase, spelt_out(summary or description), winner=winners[0] if len(winners) == 1 else None
+        )
     words = description.lower()
     pause = next((each for key, each in _PAUSES.items() if re.search(rf"\b({key})\b", words)), None)
     if not pause and phase is Phase.LIVE and words not in ("", "live"):

@@ -1,26 +1,27 @@
 """The parts of ESPN's replies that the product reads. Keys come and go, so nearly all have a default."""
 
-from html import unescape
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Generic, TypeVar
 
 import msgspec
 from msgspec import Meta, Raw, Struct
 
 from core.errors import FeedError
+from core.feeds.reading import (
+    MAX_LISTED,
+    Count,
+    Overs,
+    Period,
+    Wickets,
+    plain,
+    refuse_if_vast,
+    without_blanks,
+)
 from core.match import Player
 
-# Each value costs memory once decoded, however few bytes it took. A whole Test's balls have about 400,000.
-MAX_VALUES = 500_000
-MAX_LISTED = 1000  # series in a list, or matches in a series
 MAX_ITEMS = 5000  # on a page of commentary
-MAX_TEXT = 2000  # characters of a name or a line
 
 Id = str | int
-Count = Annotated[int, Meta(ge=0, le=5000)]
 Size = Annotated[int, Meta(ge=0, le=1_000_000)]
-Wickets = Annotated[int, Meta(ge=0, le=20)]
-Overs = Annotated[float, Meta(ge=0, lt=1000)]
-Period = Annotated[int, Meta(ge=0, le=20)]
 Listed = Annotated[tuple[Raw, ...], Meta(max_length=MAX_LISTED)]
 T = TypeVar("T")
 
@@ -30,35 +31,17 @@ class Node(Struct, frozen=True, rename="camel", gc=False):
 
 
 def decode(body: bytes | Raw, shape: type[T]) -> T:
-    if isinstance(body, bytes) and len(body) > MAX_VALUES and body.count(b",") > MAX_VALUES:
-        raise FeedError(f"ESPN's reply is over the limit of {MAX_VALUES:,} values")
+    if isinstance(body, bytes):
+        refuse_if_vast(body, "ESPN")
     try:
         try:
             return msgspec.json.decode(body, type=shape, strict=False)
         except msgspec.ValidationError:
-            # A null or "" means what a missing key does, but is too rare to look for in every reply.
-            cleaned = msgspec.json.encode(_without_blanks(msgspec.json.decode(body)))
+            # Blanks are too rare to look for in every reply.
+            cleaned = msgspec.json.encode(without_blanks(msgspec.json.decode(body)))
             return msgspec.json.decode(cleaned, type=shape, strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise FeedError(f"ESPN's reply cannot be read ({error})") from None
-
-
-def _without_blanks(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _without_blanks(each) for key, each in value.items() if each not in (None, "")}
-    if isinstance(value, list):
-        return [_without_blanks(each) for each in value if each is not None]
-    return value
-
-
-def plain(text: str) -> str:
-    return " ".join(unescape(text[:MAX_TEXT]).split())
-
-
-def balls_in(overs: float, per_over: int = 6) -> int:
-    """8.2 overs is 50 balls. An over that the umpire let run on still counts as one over."""
-    whole, balls = divmod(round(overs * 10), 10)
-    return whole * per_over + min(balls, per_over)
 
 
 class Side(Node, frozen=True):
@@ -221,6 +204,7 @@ class Item(Node, frozen=True):
     id: Id = ""
     sequence: int = 0
     period: Period = 0
+    short_text: str = ""
     team: Side = Side()
     play_type: PlayType = PlayType()
     score_value: Count = 0

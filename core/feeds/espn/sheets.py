@@ -3,22 +3,11 @@
 import re
 
 from core.feeds.espn import schema
-from core.match import Fixture, Lineups, Team, Toss
-from core.teams import make_team, slug
+from core.feeds.reading import plain, side_named
+from core.match import Fixture, Lineups, Toss
 
 # "India , elected to field first" in a summary's notes; "Knights won toss & fielded" in the list.
 _TOSS = re.compile(r"(.+?) ?(?:, elected|won (?:the )?toss|chose)\b.*?\b(bat|field|bowl)", re.IGNORECASE)
-
-
-def side_named(fixture: Fixture, name: str) -> Team | None:
-    """Which of the two sides "India", "IND Women" or "Scorchers" is, if only one fits."""
-    if not name:
-        return None
-    whole, words = make_team(name, women=fixture.women).id, set(slug(name).split("-"))
-    fits = [each for each in fixture.teams if each.id == whole] or [
-        each for each in fixture.teams if words <= set(slug(f"{each.name} {each.short}").split("-"))
-    ]
-    return fits[0] if len(fits) == 1 else None
 
 
 def toss_in(text: str, fixture: Fixture) -> Toss | None:
@@ -35,4 +24,4 @@ def read_sheets(body: bytes, fixture: Fixture) -> tuple[Toss | None, Lineups]:
         players = tuple(filter(None, (each.athlete.player() for each in sheet.roster)))
         if players and (team := side_named(fixture, sheet.team.title)):
             lineups[team.id] = players
-    return toss_in(schema.plain(note), fixture), lineups
+    return toss_in(plain(note), fixture), lineups

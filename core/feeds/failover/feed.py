@@ -18,7 +18,7 @@ from core.feeds.failover.seam import Place
 from core.feeds.failover.sources import Sources
 from core.feeds.failover.vigil import Health
 from core.feeds.feed import Feed
-from core.feeds.notice import Notice, Report
+from core.feeds.notice import Report
 from core.match import Lineups, Pause, Toss, Update
 from core.state import MatchState
 
@@ -49,7 +49,7 @@ class FailoverFeed:
         self._sources = Sources(espn, cricbuzz, links, clock, poll_seconds)
         self._first, self._links, self._clock, self._on_close = first, links, clock, on_close
         self._idle_seconds = IDLE_POLLS * poll_seconds
-        self._notice = Notice("first feed", report)
+        self._report = report
         self._list, self._has_listed = Health(), False
         self._relays: dict[str, Relay] = {}
         self._shown: dict[str, _Shown] = {}
@@ -159,4 +159,4 @@ class FailoverFeed:
         healths = [each.health for each in self._relays.values()]
         healths += [self._list] if self._first is Provider.ESPN else []
         trouble = next((each.trouble for each in healths if each.trouble and each.covered), None)
-        self._notice.set(trouble and f"{trouble}. {self._first.other.title} has taken over.")
+        self._report("first feed", trouble and f"{trouble}. {self._first.other.title} has taken over.")

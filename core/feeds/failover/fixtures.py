@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
@@ -16,18 +17,30 @@ _FURTHEST_MULTI_DAY = timedelta(days=2)
 _IDENTICAL = 2
 
 
-def apart(one: Fixture, other: Fixture) -> timedelta | None:
-    """The time between their starts if they may be one match, and None if they cannot."""
+class Distance(NamedTuple):
+    """How far two fixtures are from being one. Of several, the least is the best fit."""
+
+    renamed: bool  # a side's names have nothing in common
+    gap: timedelta  # between their starts
+    renumbered: bool  # "1st T20I" and "2nd T20I"
+    respelt: int  # sides whose names differ at all
+
+
+def apart(one: Fixture, other: Fixture) -> Distance | None:
+    """None if they cannot be one match."""
     gap = abs(one.start - other.start)
     furthest = _FURTHEST_MULTI_DAY if one.format is Format.MULTI_DAY else _FURTHEST
     if gap > furthest or (one.format, one.women) != (other.format, other.women):
         return None
     numbers = [re.findall(r"\d+", each.title)[:1] for each in (one, other)]
-    if gap > _CLOSE and all(numbers) and numbers[0] != numbers[1]:
+    renumbered = all(numbers) and numbers[0] != numbers[1]
+    if gap > _CLOSE and renumbered:
         return None  # the same sides, twice in a day
     likeness = [_likeness(*pair) for pair in paired(one, other).items()]
     # A side plays one match at a time, whatever a sponsor has renamed its opponent.
-    return gap if all(likeness) or (_IDENTICAL in likeness and gap <= _TOGETHER) else None
+    if not (all(likeness) or (_IDENTICAL in likeness and gap <= _TOGETHER)):
+        return None
+    return Distance(not all(likeness), gap, renumbered, sum(each < _IDENTICAL for each in likeness))
 
 
 def paired(one: Fixture, other: Fixture) -> dict[Team, Team]:

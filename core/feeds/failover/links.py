@@ -1,7 +1,10 @@
 """Every known match's link, found by the product's id or by either provider's."""
 
 import logging
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import Protocol
 
 from core.clock import Clock
@@ -53,25 +56,35 @@ class Links:
     def join(self, provider: Provider, views: Iterable[Fixture], *, add: bool = True) -> dict[str, Link]:
         """The links of a provider's fixtures, by its ids. One that has none gets one if `add`."""
         views = list(views)
-        new = [each for each in views if each.id not in self._by_view]
-        single = [each for each in self._links.values() if provider not in each.views] if new else []
-        fits = [
-            (gap, view, link)
-            for view in new
-            for link in single
-            if (gap := apart(view, link.fixture)) is not None
-        ]
-        for _, view, link in sorted(fits, key=lambda each: each[0]):
-            if view.id not in self._by_view and provider not in link.views:
-                self._by_view[view.id] = link
-                link.see(provider, view)
+        doubtful = self._pair_off(provider, [each for each in views if each.id not in self._by_view])
         joined = {}
         for view in views:
-            if add or view.id in self._by_view:
+            # Under an id of its own, a match that is known already would be told twice. ESPN's ids are final.
+            if view.id in self._by_view or (add and (provider is Provider.ESPN or view not in doubtful)):
                 link = joined[view.id] = self._by_view.get(view.id) or self._add(provider, view)
                 link.see(provider, view)
                 self._seen[link.fixture.id] = self._clock.now()
         return joined
+
+    def _pair_off(self, provider: Provider, new: list[Fixture]) -> set[Fixture]:
+        """Give each fixture to the link that it fits best. Returns those for which that is a toss-up."""
+        single = [each for each in self._links.values() if provider not in each.views] if new else []
+        fits = [(far, view, link) for view in new for link in single if (far := apart(view, link.fixture))]
+        doubtful: set[Fixture] = set()
+        for _, equals in groupby(sorted(fits, key=itemgetter(0)), itemgetter(0)):
+            free = [
+                (view, link)
+                for _, view, link in equals
+                if not (view.id in self._by_view or view in doubtful or provider in link.views)
+            ]
+            claims = Counter(key for view, link in free for key in (view.id, link.fixture.id))
+            for view, link in free:
+                if claims[view.id] == claims[link.fixture.id] == 1:
+                    self._by_view[view.id] = link
+                    link.see(provider, view)
+                else:
+                    doubtful.add(view)
+        return doubtful
 
     def save(self) -> None:
         """Store what has changed. What cannot be stored now is tried again next time."""

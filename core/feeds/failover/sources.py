@@ -36,7 +36,7 @@ class Sources:
         else:
             listed = await self._cricbuzz.matches(day)
         links = self._links.join(provider, (each.fixture for each in listed))
-        return [links[each.fixture.id].ours(each) for each in listed]
+        return [links[each.fixture.id].ours(each) for each in listed if each.fixture.id in links]
 
     async def balls(self, provider: Provider, listed: Update, cursor: tuple[int, ...]) -> Update:
         link = self._links.of(listed.fixture)

@@ -99,7 +99,7 @@ def test_the_toss_is_read_from_the_list():
 
 def test_multi_day_statuses_are_read():
     assert (listed(1544871).status.pause, listed(1544871).status.day) == (Pause.STUMPS, 2)
-    assert listed(1513359).status.summary == "Sussex won by an inns & 98 runs"
+    assert listed(1513359).status.summary == "Sussex won by an innings and 98 runs"
     follow_on = listed(1513358).scores
     assert (follow_on[1].team, [each.target for each in follow_on]) == (follow_on[2].team, [0, 0, 0, 215])
 

@@ -177,3 +177,44 @@ def test_any_value_anywhere_is_read_or_is_a_feed_error(in_list, index, value):
         assert [step(CONTEXT, None, each)[0].fixture for each in updates] == [
             each.fixture for each in updates
         ]
+
+
+@pytest.mark.parametrize("date", ["0001-01-01T00:00Z", "9999-12-31T23:59Z"])
+def test_a_match_with_a_placeholder_for_its_start_is_left_out(date):
+    assert len(read(event() | {"date": date}, event())) == 1
+
+
+def test_a_match_whose_side_has_only_a_dash_for_a_name_is_left_out():
+    raw = event()
+    raw["competitions"][0]["competitors"][0]["team"]["displayName"] = "-"
+    assert len(read(raw, event())) == 1
+
+
+@pytest.mark.parametrize("damage", [{"period": 4}, {"sequence": 200_003}])
+def test_a_ball_that_is_put_in_two_innings_at_once_is_left_out(damage):
+    assert not delivery(item() | damage).deliveries
+
+
+@pytest.mark.parametrize("sequence", [0, 7, -1, 10**15])
+def test_a_ball_with_a_senseless_sequence_is_numbered_from_its_over(sequence):
+    assert delivery(item() | {"sequence": sequence}) == delivery(item())
+
+
+def test_a_greeting_that_names_the_openers_is_no_ball():
+    raw = item(0) | {"shortText": ""}
+    raw["over"] |= {"ball": 0, "overs": 0}
+    assert not delivery(raw).deliveries
+
+
+@pytest.mark.parametrize(
+    ("short", "full"),
+    [
+        ("won by 1 wkt (1b rem)", "won by 1 wicket (1 ball left)"),
+        ("won by 6 wkts (31b rem) (DLS)", "won by 6 wickets (31 balls left) (DLS)"),
+        ("won by an inns &amp; 7 runs", "won by an innings and 7 runs"),
+    ],
+)
+def test_a_results_shorthand_is_spelt_out(short, full):
+    raw = event()
+    raw["status"] |= {"summary": f"Side 1 {short}", "type": {"state": "post"}}
+    assert read(raw)[0].status.summary == f"Side 1 {full}"

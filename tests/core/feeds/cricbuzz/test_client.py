@@ -118,7 +118,7 @@ async def test_a_limit_on_each_second_slows_the_requests_and_fails_none(api, mon
     monkeypatch.setattr(client, "SLOW_SECONDS", 0)
     api.server.add(T20)
     api.server.fail(429, "You have exceeded the rate limit per second for your plan", times=1)
-    assert (len(await api.feed.matches()), api.notices) == (1, [])
+    assert (len(await api.feed.matches()), any(api.notices)) == (1, False)
 
 
 async def test_the_gateways_own_monthly_limit_stops_the_requests(api):
@@ -129,7 +129,7 @@ async def test_the_gateways_own_monthly_limit_stops_the_requests(api):
     with pytest.raises(FeedError):
         await api.feed.matches()
     assert len(api.server.requests) == 1
-    assert api.notices == ["Cricbuzz says that the plan's monthly quota is used up"]
+    assert set(api.notices) == {"Cricbuzz says that the plan's monthly quota is used up"}
 
 
 async def test_a_batter_whose_middle_name_comes_and_goes_is_one_player(api):
@@ -140,3 +140,67 @@ async def test_a_batter_whose_middle_name_comes_and_goes_is_one_player(api):
     game.bowl()
     balls = (await api.feed.balls(listed, cursor)).deliveries
     assert len({player.id for ball in balls for player in (ball.batter, ball.non_striker)}) == 2
+
+
+@pytest.mark.parametrize("stamp", [lambda seconds: seconds * 1000, lambda seconds: seconds + 10**9])
+async def test_one_reply_with_an_odd_stamp_does_not_freeze_the_match(api, stamp):
+    game, listed = await under_way(api, 5)
+    game.tamper = lambda reply: reply | {"responselastupdated": stamp(reply["responselastupdated"])}
+    cursor = (await api.feed.balls(listed, ())).cursor
+    game.tamper = None
+    game.bowl(2)
+    assert play((await api.feed.balls(listed, cursor)).deliveries) == play(BALLS[:7])
+
+
+async def test_an_unreadable_entry_or_a_blank_number_holds_up_no_ball(api):
+    game, listed = await under_way(api, 5)
+    note = {"commentary": entry(1, "A note", overnum="soon")}
+    game.tamper = lambda reply: (
+        reply | {"comwrapper": [note, *reply["comwrapper"]], "miniscore": reply["miniscore"] | {"target": ""}}
+    )
+    assert play((await api.feed.balls(listed, ())).deliveries) == play(BALLS[:5])
+
+
+async def test_commentary_that_is_mostly_unreadable_is_a_feed_error(api):
+    game, listed = await under_way(api, 5)
+    game.tamper = lambda reply: reply | {"comwrapper": [{"commentary": {"overnum": "soon"}}] * 5}
+    with pytest.raises(FeedError, match="cannot be read"):
+        await api.feed.balls(listed, ())
+
+
+@pytest.mark.parametrize(("series", "balls"), [("Desert T10", 60), ("Harbour Sixes", 36), ("Big Cup", 120)])
+async def test_a_shorter_game_listed_as_a_t20_is_known_by_its_series(api, series, balls):
+    api.server.add(T20, series=series).bowl(3)
+    (listed,) = await api.feed.matches()
+    assert (await api.feed.balls(listed, ())).deliveries[-1].ball_limit == balls
+
+
+async def test_the_winner_of_the_toss_has_not_won_an_abandoned_match(api):
+    match = api.server.add(T20).listing()
+    match["matchInfo"] |= {"state": "Abandon", "status": f"{T20.fixture.teams[0].name} won the toss"}
+    groups = [{"seriesMatches": [{"seriesAdWrapper": {"matches": [match]}}]}]
+    api.server.canned["/matches/v1/live"] = json.encode({"typeMatches": groups})
+    assert (await api.feed.matches())[0].status.winner is None
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        {"startDate": "9999-12-31T23:59Z"},
+        {"startDate": "0"},
+        {"startDate": "9" * 30},
+        {"team1": {"teamName": "-"}},
+    ],
+)
+async def test_a_match_with_a_placeholder_for_its_start_or_a_side_is_left_out(api, damage):
+    good, bad = (api.server.add(T20).listing() for _ in range(2))
+    bad["matchInfo"] |= damage
+    groups = [{"seriesMatches": [{"seriesAdWrapper": {"matches": [bad, good]}}]}]
+    api.server.canned["/matches/v1/live"] = json.encode({"typeMatches": groups})
+    assert len(await api.feed.matches()) == 1
+
+
+async def test_a_reply_of_too_many_values_is_refused_before_it_is_decoded(api):
+    api.server.canned["/matches/v1/live"] = b'{"typeMatches": [' + b"{}," * 600_000 + b"{}]}"
+    with pytest.raises(FeedError, match="500,000 values"):
+        await api.feed.matches()

@@ -26,6 +26,8 @@ def ball(text, *bold):
         ("FOUR, wide and short", {"bat_runs": 4, "boundary": True}),
         ("SIX", {"bat_runs": 6, "boundary": True}),
         ("wide, four feet outside off", {"wides": 1}),
+        ("wide. Far too wide", {"wides": 1}),
+        ("5 wides!", {"wides": 5}),
         ("5 wides, away it goes", {"wides": 5}),
         ("leg byes, 1 run, off the pad", {"leg_byes": 1}),
         ("byes, FOUR", {"byes": 4}),

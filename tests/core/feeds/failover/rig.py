@@ -61,8 +61,13 @@ class TwoFeedRig(Rig):
 
     def _start(self):
         settings = Settings(_env_file=None, **self.settings)
-        self.feed = open_feed(settings, lambda *notice: self.notices.append(notice), self.clock)
+        self.feed = open_feed(settings, self._note, self.clock)
         super()._start()
+
+    def _note(self, part, problem):
+        """Only a change is kept, as by the monitor."""
+        if bool(problem) != bool(dict(self.notices).get(part)):
+            self.notices.append((part, problem))
 
     async def restart(self, after=0, **settings):
         """As a new process would: nothing is left but the journal and the data folder."""

@@ -33,7 +33,7 @@ def fixture(sides, hours=0, key="1", title="", shape=Format.T20):
     ],
 )
 def test_one_match_is_known_under_either_providers_names(espn, cricbuzz, hours):
-    assert apart(fixture(espn), fixture(cricbuzz, hours)) == timedelta(hours=hours)
+    assert apart(fixture(espn), fixture(cricbuzz, hours)).gap == timedelta(hours=hours)
 
 
 @pytest.mark.parametrize(
@@ -63,6 +63,35 @@ def test_each_match_of_a_double_header_finds_its_own(tmp_path):
         Provider.CRICBUZZ, [fixture("Spain v Finland", 3, "cb2"), fixture("Spain v Finland", 0, "cb1")]
     )
     assert {key: each.fixture.id for key, each in joined.items()} == {"cb1": "1", "cb2": "2"}
+
+
+def joined(tmp_path, espn, cricbuzz):
+    links = Links(FeedStore(tmp_path), SetClock())
+    links.join(Provider.ESPN, espn)
+    return {key: each.fixture.id for key, each in links.join(Provider.CRICBUZZ, cricbuzz).items()}
+
+
+def test_a_match_that_fits_two_equally_well_is_joined_to_neither_and_not_listed(tmp_path):
+    espn = [fixture("Spain v Finland", 0, "1"), fixture("Spain v Finland", 4, "2")]
+    assert joined(tmp_path, espn, [fixture("Spain v Finland", 2, "cb1")]) == {}
+
+
+def test_two_matches_that_fit_one_equally_well_are_not_joined_to_it(tmp_path):
+    cricbuzz = [fixture("Spain v Finland", 0, "cb1"), fixture("Spain v Finland", 4, "cb2")]
+    assert joined(tmp_path, [fixture("Spain v Finland", 2)], cricbuzz) == {}
+
+
+@pytest.mark.parametrize(
+    "rival",
+    [
+        fixture("Spain v Finland", 0, title="1st T20I"),
+        fixture("Spain v Finland Invitation XI", 0, title="2nd T20I"),
+        fixture("Spain v Portugal", 1, title="2nd T20I"),
+    ],
+)
+def test_the_number_and_the_sides_settle_which_of_two_matches_it_is(tmp_path, rival):
+    espn = [rival, fixture("Spain v Finland", 2, "2", "2nd T20I")]
+    assert joined(tmp_path, espn, [fixture("Spain v Finland", 1, "cb2", "2nd T20I")]) == {"cb2": "2"}
 
 
 def test_a_link_outlives_a_restart_and_is_forgotten_a_month_on(tmp_path):
