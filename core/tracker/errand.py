@@ -8,8 +8,6 @@ from core.feeds.notice import Report
 
 log = logging.getLogger(__name__)
 
-# Told of a part and its problem, and of None when it works again.
-
 
 class Errand:
     def __init__(self, name: str, work: Callable[[], Awaitable[None]], report: Report | None = None) -> None:

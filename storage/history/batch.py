@@ -71,7 +71,7 @@ class Batch:
 
     def catch_up(self) -> None:
         """Bring the views up to the log."""
-        self.fold(self._views.pending())
+        self.fold(sorted(self._views.pending()))
 
     def fold(self, matches: Iterable[str]) -> None:
         """Compute those matches' views afresh, from the log alone."""

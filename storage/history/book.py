@@ -1,11 +1,11 @@
 """The record book of one match: history as it stood before it."""
 
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from core.match import Fixture, Lineups, Team
+from core.match import Fixture, Format, Lineups, Team
 from core.records import Best, Career, Feat, RecordBook, Records, Scope
 from core.scopes import is_news, scopes_of
 from storage.history.coverage import Coverage
@@ -16,6 +16,8 @@ from storage.history.views import marks, writing
 # With fewer matches than these on record, records and career bests fall too often to be news.
 MIN_MATCHES = 100
 MIN_CAREER = 20
+# From a match's start to its latest end.
+_MULTI_DAY_LENGTH, _ONE_DAY_LENGTH = timedelta(days=5), timedelta(hours=10)
 
 
 class OfficialTotal(NamedTuple):
@@ -65,13 +67,16 @@ class Book:
         return date.fromisoformat(day) if day else None
 
     def for_match(
-        self, fixture: Fixture, lineups: Lineups, identify: Identify | None, match_type: str
+        self, fixture: Fixture, lineups: Lineups, identify: Identify | None, match_type: str, now: datetime
     ) -> RecordBook:
         held = self._sql("SELECT match_type FROM matches WHERE match = ?", [fixture.id]).fetchone()
         moment, records = Moment(fixture.start, fixture.id, fixture.title), []
+        # In live play a match that began later, such as another Test, may already have broken a record.
+        length = _MULTI_DAY_LENGTH if fixture.format is Format.MULTI_DAY else _ONE_DAY_LENGTH
+        through = moment.day if match_type else max(moment.day, Moment(min(now, fixture.start + length)).day)
         careers: dict[str, tuple[Career, ...]] = {}
         for scope in filter(is_news, scopes_of(fixture, match_type or (held[0] if held else ""))):
-            if found := self._records(scope, moment):
+            if found := self._records(scope, moment, through):
                 records.append(found)
             any_totals = self._sql("SELECT 1 FROM totals WHERE scope = ?", [scope.id]).fetchone()
             for team in fixture.teams:
@@ -87,9 +92,9 @@ class Book:
                         careers[player.id] = (*careers.get(player.id, ()), career)
         return RecordBook(tuple(records), careers)
 
-    def _records(self, scope: Scope, moment: Moment) -> Records | None:
+    def _records(self, scope: Scope, moment: Moment, through: str) -> Records | None:
         # The day's other matches count, since there is no telling which of them came first.
-        before, values = "scope = ? AND day <= ? AND match != ?", (scope.id, moment.day, moment.match)
+        before, values = "scope = ? AND day <= ? AND match != ?", (scope.id, through, moment.match)
         matches = self._sql(f"SELECT count(*) FROM all_days WHERE {before}", values).fetchone()[0]
         if matches < MIN_MATCHES:
             return None

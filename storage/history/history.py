@@ -94,7 +94,7 @@ class History:
         with self.lookups() as lookups:
             if lookups.is_empty() and not self.earliest_total():
                 return EMPTY
-            return self._book.for_match(fixture, lineups, identify, match_type)
+            return self._book.for_match(fixture, lineups, identify, match_type, self._now())
 
     def record_live(
         self, state: MatchState, deliveries: Sequence[Delivery] = (), identify: Identify | None = None
@@ -136,8 +136,9 @@ class History:
         connection.execute("BEGIN")
         try:
             self._speed.show(until)
-            parts = (self._log, self._speed, self.register, self.coverage, self._book)
-            yield Lookups(self._db, parts, datetime.fromtimestamp(self._clock.now(), UTC), until)
+            yield Lookups(
+                self._db, self._log, self._speed, self.register, self.coverage, self._book, self._now(), until
+            )
         finally:
             connection.commit()  # only the speed layer's own tables have changed
 
@@ -145,6 +146,9 @@ class History:
         self._speed.see(look)
         self.register.join(look.fixture, look.lineups, identify)
         self._speed.write(at)
+
+    def _now(self) -> datetime:
+        return datetime.fromtimestamp(self._clock.now(), UTC)
 
     def _wait(self, milliseconds: int) -> None:
         self._db.conn.execute(f"PRAGMA busy_timeout = {milliseconds}")

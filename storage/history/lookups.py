@@ -90,12 +90,16 @@ class Lookups:
     def __init__(
         self,
         db: Database,
-        parts: tuple[Log, Speed, Register, Coverage, Book],
+        log: Log,
+        speed: Speed,
+        register: Register,
+        coverage: Coverage,
+        book: Book,
         now: datetime,
         until: float | None,
     ) -> None:
-        self._sql, self._now, self._until = db.conn.execute, now, until
-        self._log, self._speed, self._register, self._coverage, self._book = parts
+        self._sql, self._log, self._speed, self._register = db.conn.execute, log, speed, register
+        self._coverage, self._book, self._now, self._until = coverage, book, now, until
 
     def is_empty(self) -> bool:
         return not self._sql("SELECT 1 FROM all_matches LIMIT 1").fetchone()
@@ -111,11 +115,17 @@ class Lookups:
             scope = self._scope(key, match)
             best, not_out = divmod(score or 0, 2)
             spell = None if bowling is None else Best(*bowling_figures(bowling))
-            official = self._book.official(person, ids, scope, Moment(self._now), team)
+            side = team if team and self._is_a_country_in(scope, team) else None
+            official = self._book.official(person, ids, scope, Moment(self._now), side)
             lines.append(
                 CareerLine._make((scope, *sums, best, bool(not_out), spell, self.is_whole(scope), official))
             )
         return lines
+
+    def _is_a_country_in(self, scope: Scope, team: Team) -> bool:
+        """Only then are the side's matches all that its player can have had: clubs change each season."""
+        sql = f"SELECT 1 FROM all_matches WHERE {_OF_TEAM} AND +scope = :scope LIMIT 1"
+        return ":" not in scope.id and bool(self._sql(sql, {"team": team.id, "scope": scope.id}).fetchone())
 
     def name_of(self, person: str) -> str | None:
         sql = "SELECT name FROM all_figures WHERE player = ? LIMIT 1"
@@ -181,9 +191,10 @@ class Lookups:
 
     def name_within(self, within: Within) -> str:
         """The ground's name, or the side's latest."""
+        if within.ground:
+            return self.grounds()[within.ground]
         latest = self.meetings((within.team,), "", date.min, date.max, 1) if within.team else []
-        names = (team.name for each in latest for team in each.teams if team.id == within.team)
-        return self.grounds()[within.ground] if within.ground else next(names, "")
+        return next((team.name for each in latest for team in each.teams if team.id == within.team), "")
 
     def grounds(self) -> dict[str, str]:
         """Their names, by key."""

@@ -14,11 +14,13 @@ def _run(db: Database, *statements: str) -> None:
 def m001_log(db: Database) -> None:
     _run(
         db,
+        # `at` is when a live entry was made, for chats that watch with a delay.
         """CREATE TABLE log (
             id INTEGER PRIMARY KEY, match TEXT NOT NULL, source TEXT NOT NULL, day TEXT NOT NULL,
-            revision INTEGER NOT NULL, digest BLOB, body BLOB NOT NULL)""",
+            revision INTEGER NOT NULL, digest BLOB, body BLOB NOT NULL, at REAL)""",
         "CREATE INDEX log_by_match ON log (source, match, revision, day)",
         "CREATE UNIQUE INDEX log_by_digest ON log (digest) WHERE digest IS NOT NULL",
+        "CREATE INDEX log_by_time ON log (at) WHERE at IS NOT NULL",
         *(
             f"CREATE TRIGGER log_no_{change} BEFORE {change} ON log "
             "BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END"
@@ -31,12 +33,8 @@ def m001_log(db: Database) -> None:
 def m002_views_and_sources(db: Database) -> None:
     _run(
         db,
-        # When a live entry was made, for chats that watch with a delay.
-        "ALTER TABLE log ADD COLUMN at REAL",
-        "CREATE INDEX log_by_time ON log (at) WHERE at IS NOT NULL",
         # Matches with entries that the views do not hold yet.
         "CREATE TABLE pending (match TEXT PRIMARY KEY, source TEXT NOT NULL, entry INTEGER NOT NULL)",
-        "INSERT INTO pending SELECT match, source, max(id) FROM log GROUP BY match",
         """CREATE TRIGGER log_pends AFTER INSERT ON log BEGIN
             REPLACE INTO pending VALUES (new.match, new.source, new.id); END""",
         # The views.

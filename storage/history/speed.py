@@ -7,6 +7,9 @@ from storage.history.log import LIVE, Log
 from storage.history.sheet import Sheet, sheet_of
 from storage.history.views import Views, writing
 
+_IDLE_SECONDS = 6 * 3600
+_SETTLED_AT_ONCE = 2  # for each match that begins, so they go faster than they come
+
 
 class Speed:
     def __init__(self, db: Database, log: Log, views: Views) -> None:
@@ -19,17 +22,30 @@ class Speed:
         self._unwritten[look.fixture.id] = self.latest(look.fixture.id).seen(look)
 
     def write(self, at: float | None) -> None:
-        """Append what has been seen. A finished match moves on to the views."""
+        """Append what has been seen. A finished or idle match moves on to the views."""
         if not self._unwritten:
             return
         with writing(self._db):
             for match, now in self._unwritten.items():
-                self._log.append_live(match, now, self._from_log(match), at)
-                if now.ending and self._log.revision(match) is None and (played := now.played(match)):
-                    self._views.store(sheet_of(played, live=True))
+                logged = self._from_log(match)
+                self._log.append_live(match, now, logged, at)
+                if now.ending:
+                    self._settle(match, now)
+                if at is not None and not logged.heading:
+                    self._settle_idle(at)
         for match in [match for match, now in self._unwritten.items() if now.ending]:
             self._logged.pop(match, None)
         self._unwritten.clear()
+
+    def _settle(self, match: str, now: LiveMatch) -> None:
+        if self._log.revision(match) is None and (played := now.played(match)):
+            self._views.store(sheet_of(played, live=True))
+
+    def _settle_idle(self, at: float) -> None:
+        """A match that was only looked at, or was unfollowed, never ends, and would stay in memory."""
+        idle = self._views.pending(LIVE).difference(self._log.live_since(at - _IDLE_SECONDS))
+        for match in sorted(idle)[:_SETTLED_AT_ONCE]:
+            self._settle(match, self._log.live_copy(match))
 
     def latest(self, match: str, until: float | None = None) -> LiveMatch:
         if until is not None:

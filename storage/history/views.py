@@ -45,10 +45,10 @@ class Views:
             UNION ALL SELECT {columns} FROM {_FRESH}{table}"""
         )
 
-    def pending(self, source: str | None = None) -> dict[str, int]:
-        """The latest entry of each match that the views are behind on."""
-        sql = "SELECT match, entry FROM pending WHERE source = coalesce(?, source)"
-        return dict(self._db.execute(sql, [source]))
+    def pending(self, source: str | None = None) -> set[str]:
+        """The matches that the views are behind on."""
+        sql = "SELECT match FROM pending WHERE source = coalesce(?, source)"
+        return {match for (match,) in self._db.execute(sql, [source])}
 
     def store(self, sheet: Sheet) -> None:
         twins = self._twins(sheet)

@@ -10,7 +10,7 @@ from core.errors import FeedError, FeedRefused
 from core.feeds.feed import Feed
 from core.match import Phase, Update
 from storage.history import History
-from storage.history.coverage import ARCHIVE_THROUGH
+from storage.history.coverage import ARCHIVE_THROUGH, BROKEN_ON
 from storage.history.register import Identify
 from wicketbot.history_sync.cricsheet import PUBLISHING_LAG
 from wicketbot.history_sync.display import Display
@@ -31,8 +31,11 @@ class Filled:
 
 def first_day(history: History, today: date) -> date:
     """From when the lists are needed: Cricsheet's last sure day, or an official total's if earlier."""
-    latest = history.latest_day()
-    sure = history.coverage.noted(ARCHIVE_THROUGH) or (latest or today) - PUBLISHING_LAG
+    coverage = history.coverage
+    if coverage.noted(ARCHIVE_THROUGH) or coverage.noted(BROKEN_ON):
+        sure = coverage.leagues_through()
+    else:
+        sure = (history.latest_day() or today) - PUBLISHING_LAG
     return max(min(sure, history.earliest_total() or today), today - LONGEST_GAP)
 
 

@@ -13,7 +13,6 @@ from core.records import Feat
 from core.scopes import international
 from storage.history import History, batch
 from storage.history.batch import Imported
-from storage.history.schema import migrations
 from tests.past import balls_of, career_runs, follow, load, opener, past, runs_of
 from tests.standins.cricsheet import cricsheet_file
 
@@ -121,11 +120,10 @@ def test_lookups_are_right_while_a_rebuild_runs(history, home, monkeypatch):
     assert seen == [runs_of(opener(matches[0]), *matches)] * 8
 
 
-def test_a_log_from_before_the_views_is_caught_up(home, monkeypatch):
-    home.mkdir()
-    db, file = Database(home / "history.db"), cricsheet_file(past(1))
-    migrations.apply(db, stop_before="m002_views_and_sources")
-    db["log"].insert(
+def test_an_entry_that_the_views_lack_is_caught_up(home):
+    History(home).close()
+    file = cricsheet_file(past(1))
+    Database(home / "history.db")["log"].insert(
         {"match": file.id, "source": "cricsheet", "day": "2020-01-03", "revision": 1}
         | {"body": batch.zlib.compress(file.content)}
     )

@@ -1,4 +1,4 @@
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 
 import pytest
 from msgspec import msgpack
@@ -70,6 +70,15 @@ def test_records_are_those_that_stood_before_the_match(history, monkeypatch):
     assert (records.matches, records.whole) == (4, False)
     assert records.total.value == max(each.score.runs for match in matches[:4] for each in match.innings)
     assert msgpack.decode(msgpack.encode(found), type=RecordBook) == found
+
+
+def test_a_live_test_must_beat_a_record_from_one_that_began_after_it(history, monkeypatch):
+    monkeypatch.setattr(book, "MIN_MATCHES", 1)
+    earlier, live, later = (past(seed, day(days), Format.MULTI_DAY) for seed, days in enumerate((-30, 0, 2)))
+    load(history, earlier, later)
+    assert book_for(history, live).records[0].matches == 2
+    replayed = history.record_book(live.fixture, live.lineups, None, "Test")
+    assert replayed.records[0].matches == 1
 
 
 @pytest.mark.parametrize(
@@ -186,6 +195,18 @@ def test_a_hole_in_an_earlier_season_silences_everyone_since_players_move(histor
     load(history, *season)
     read_lists(history, date(2026, 1, 1), date(2026, 6, 1), ipl(4, date(2026, 1, 9), RIVALS))
     assert runs_before(history, ipl(3, date(2026, 6, 1)), player) is None
+
+
+def test_a_club_career_is_not_called_whole_because_the_players_country_has_no_match_missing(history, league):
+    season, player = league
+    today = datetime.now(UTC).date()
+    as_of, missed = today - timedelta(days=9), ipl(3, today - timedelta(days=4))
+    load(history, *season)
+    history.add_totals([OfficialTotal(player.id, "ipl:t20", as_of, 3990)])
+    for lacking, whole in (((), True), ((missed,), False)):
+        read_lists(history, as_of, today + timedelta(days=1), *lacking)
+        with history.lookups() as lookups:
+            assert bool(lookups.career(player.id, INDIA)[0].official) == whole
 
 
 SEEN_LIVE = Player("cricinfo:7", "Opener 1", "Opener 1")

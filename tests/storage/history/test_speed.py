@@ -21,6 +21,7 @@ from tests.core.rig import SetClock
 from tests.past import (
     AUSTRALIA,
     INDIA,
+    OTHERS,
     NoForecasts,
     balls_of,
     career_runs,
@@ -165,6 +166,19 @@ def test_a_delayed_look_leaves_out_the_latest_balls_even_of_a_finished_match(hom
             assert lookups.is_empty()
         with history.lookups() as lookups:
             assert lookups.head_to_head(INDIA.id, AUSTRALIA.id)[0].matches == 1
+
+
+def test_a_match_that_never_ends_moves_on_to_the_views_and_can_still_resume(home):
+    clock = SetClock()
+    with closing(History(home, clock)) as history:
+        follow(history, MATCH, until=3)
+        before = career_runs(history, BATTER)
+        clock.time += 7 * 3600
+        follow(history, past(2, teams=OTHERS), until=3)
+        assert [row["match"] for row in Database(home / "history.db")["pending"].rows] == ["1002"]
+        assert career_runs(history, BATTER) == before
+        follow(history, MATCH)
+        assert career_runs(history, BATTER) == runs_of(BATTER, MATCH)
 
 
 def test_an_entry_in_the_first_format_can_always_be_read(history, home):

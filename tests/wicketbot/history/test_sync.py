@@ -8,7 +8,7 @@ from filelock import FileLock
 
 from core.cricsheet.files import MatchFile
 from core.errors import WicketbotError
-from storage.history import History
+from storage.history import History, coverage
 from storage.history.coverage import ARCHIVE_THROUGH, MAX_TRIES
 from tests.past import OTHERS, follow, past
 from tests.standins.cricsheet import EVERYTHING, RECENT, REGISTER, CricsheetStandIn
@@ -106,6 +106,14 @@ async def test_an_archive_with_an_unreadable_match_vouches_for_nothing(world):
     assert (await world.sync()).imported.broken == 1
     await world.sync()
     assert world.ask(lambda history: history.coverage.noted(ARCHIVE_THROUGH)) is None
+
+
+async def test_the_lists_make_up_for_an_archive_that_vouches_for_nothing(world, monkeypatch):
+    monkeypatch.setattr(coverage, "SEASONS_THROUGH", ago(40))
+    world.site.publish(MatchFile("9", "9.json", b"{}"))
+    game = world.played(2, 35)
+    await world.sync()
+    assert world.holds(game)
 
 
 async def test_a_match_that_cricsheet_lacks_is_fetched_once_and_no_other(world):
