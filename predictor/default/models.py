@@ -9,6 +9,7 @@ from core.match import Closure, Toss
 from core.scorecard import Innings, Scorecard
 from predictor import situation
 from predictor.default import reasons
+from predictor.default.ceiling import best_chance
 from predictor.default.lessons import BARE_MULTI_DAY, CHASING, MULTI_DAY, SETTING
 from predictor.default.limited import LimitedOvers
 from predictor.default.multi_day import MultiDay, runs_ahead
@@ -26,7 +27,7 @@ class DefaultModel(LimitedOversModel):
         describe: LimitedOvers,
         toss: Toss | None,
         weights: dict[str, Weights],
-        neighbours: LimitedOversModel,
+        neighbours: LimitedOversModel | None,
     ) -> None:
         super().__init__(describe.matchup.fixture, toss)
         self._describe, self._weights, self._neighbours = describe, weights, neighbours
@@ -38,7 +39,7 @@ class DefaultModel(LimitedOversModel):
         return replace(forecast, why=reasons.in_limited_overs(self._describe, card, forecast))
 
     def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]:
-        return self._neighbours.similar(card)
+        return self._neighbours.similar(card) if self._neighbours else ()
 
     def setting(self, innings: Innings) -> Forecast:
         position, weights = self._describe((innings,)), self._weights[SETTING]
@@ -48,6 +49,7 @@ class DefaultModel(LimitedOversModel):
         chase, position, weights = card[-1], self._describe(card), self._weights[CHASING]
         win, needed = _chance(weights, "win", position), chase.target - chase.runs
         left = situation.balls_left(chase, self.shape)
+        win = min(win, best_chance(needed, left))
         if needed == 1:
             win = max(win, 0.5)  # with the scores level, a tie is the worst that can happen
         if win >= 0.5:

@@ -119,6 +119,12 @@ def test_the_last_ball_of_a_chase(needed, least, most):
     assert least < forecast(bare(ODI, 2, 270, 6, 299, target=270 + needed)).win < most
 
 
+@pytest.mark.parametrize(("needed", "left"), [(8, 1), (19, 3), (37, 6), (110, 30)])
+def test_a_chase_that_needs_a_miracle_is_given_next_to_no_chance(needed, left):
+    t20 = replace(ODI, format=Format.T20)
+    assert 0 < forecast(bare(t20, 2, 150, 0, 120 - left, target=150 + needed), fixture=t20).win < 0.02
+
+
 @pytest.mark.parametrize(("runs", "win"), [(199, 0), (200, 0.5), (201, 1)])
 def test_a_finished_chase_is_lost_tied_or_won(runs, win):
     assert forecast(bare(ODI, 2, runs, 6, 300, target=201)).win == win
