@@ -16,6 +16,7 @@ from core.played import updates
 from core.simulation import simulate
 from tests.cluster.ground import Ground
 from tests.cluster.services import running_cluster, until
+from tests.predictor.positions import shipped
 from wicketbot.cluster.bus import Bus
 from wicketbot.cluster.messages import Reading, Skimmed, Stamp, Topic
 from wicketbot.cluster.settings import ClusterSettings
@@ -26,14 +27,17 @@ POLL_SECONDS = 1
 WICKETS = 200
 
 
+def readings(match):
+    players = [(player, team) for team in match.fixture.teams for player in match.lineups[team.id]]
+    ratings = shipped().appraise(match.fixture, match.lineups).of(players)
+    for serial, update in enumerate(updates(match), 1):
+        yield Reading(match.fixture.id, Stamp(1, serial), 0, update, ratings=ratings)
+
+
 async def play_through(bus, first_seed):
     """Balls a second for 20 one-day matches, a ball to a message, sent as fast as Kafka takes them."""
     matches = [simulate(seed) for seed in range(first_seed, first_seed + MATCHES)]
-    readings = (
-        [Reading(each.fixture.id, Stamp(1, n), 0, update) for n, update in enumerate(updates(each), 1)]
-        for each in matches
-    )
-    mixed = list(filter(None, chain(*zip_longest(*readings))))
+    mixed = list(filter(None, chain(*zip_longest(*map(readings, matches)))))
     waiting, done = {each.match: each.stamp for each in mixed}, asyncio.Event()
 
     async def take(progress, origin):

@@ -66,13 +66,14 @@ services:
       taskmanager.sh start-foreground
       -D jobmanager.rpc.address=jobmanager -D taskmanager.host=taskmanager -D taskmanager.bind-host=0.0.0.0
       -D taskmanager.numberOfTaskSlots=2
-    # A crawler's folder has the ratings that it keeps up to date.
-    volumes: [checkpoints:/checkpoints, "crawler-1:/data:ro"]
+    volumes: [checkpoints:/checkpoints]
 
   # Submitting does nothing while the job runs, and brings it back if the job manager was restarted.
   process:
     <<: *part
+    env_file: ../.env
     command: [sh, -c, "while true; do wicketbot cluster process >/dev/null; sleep 30; done"]
+    volumes: [crawler-1:/data] # for the weights of a `wicketbot train` there
 
   node:
     <<: *bot

@@ -4,7 +4,7 @@ from datetime import date
 from enum import StrEnum
 from typing import Protocol
 
-from core.match import Fixture, Lineups, Toss, Value
+from core.match import Value
 from core.scorecard import Scorecard
 
 
@@ -61,7 +61,3 @@ class MatchModel(Protocol):
         """None where the model has nothing to say, as in a super over."""
 
     def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]: ...
-
-
-class Forecaster(Protocol):
-    def for_match(self, fixture: Fixture, lineups: Lineups, toss: Toss | None) -> MatchModel: ...

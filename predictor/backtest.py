@@ -12,12 +12,12 @@ from core.errors import MatchFileError, WicketbotError
 from core.forecast import Forecast, MatchModel
 from core.match import Format
 from core.played import PlayedMatch
+from core.rules.overs import SEGMENT_OVERS
 from core.scorecard import Scorecard
 from predictor.digest import cards, day_of
 from predictor.files import Fitted
 from predictor.forecaster import match_model
 from predictor.ratings.book import walk_forward
-from predictor.situation import SEGMENT_OVERS
 
 COLUMNS = ("match_id", "innings", "over", "total", "low", "high", "win")
 

@@ -3,22 +3,21 @@
 from core.forecast import Forecast, MatchModel, SimilarMatch
 from core.match import Fixture, Format, Lineups, Toss
 from core.scorecard import Scorecard
+from predictor.default.appraisal import Appraisal
 from predictor.default.lessons import CHASING, MULTI_DAY, SETTING
 from predictor.default.limited import LimitedOvers
 from predictor.default.matchup import Matchup
 from predictor.default.models import DefaultModel, MultiDayModel
 from predictor.default.multi_day import MultiDay
+from predictor.default.position import Weights
 from predictor.files import Fitted
 from predictor.paper.features import PaperFeatures
 from predictor.paper.model import NeighboursModel
-from predictor.ratings.register import Identities
 
 MODELS = ("default", "knn")
 
 
-class _Untrained:
-    """For a kind of match that an experiment's history had none of."""
-
+class NoForecasts:
     def forecast(self, card: Scorecard) -> Forecast | None:
         return None
 
@@ -30,15 +29,22 @@ def match_model(
     fitted: Fitted, model: str, fixture: Fixture, lineups: Lineups, toss: Toss | None
 ) -> MatchModel:
     """The paper has no method for Tests, so both models forecast those alike."""
-    ratings, weights = fitted.ratings, fitted.weights
-    identities = Identities(ratings.register, lineups)
-    multi_day = fixture.format is Format.MULTI_DAY
-    if not weights.keys() >= ({MULTI_DAY} if multi_day else {SETTING, CHASING}):
-        return _Untrained()
-    matchup = Matchup(ratings, fixture, lineups, identities)
-    if multi_day:
-        return MultiDayModel(MultiDay(matchup), toss, weights)
-    neighbours = NeighboursModel(fixture, toss, fitted.shelves, PaperFeatures(ratings, fixture, identities))
-    return (
-        neighbours if model == "knn" else DefaultModel(LimitedOvers(matchup, toss), toss, weights, neighbours)
-    )
+    appraisal = Appraisal(fitted.ratings, fixture, lineups)
+    features = PaperFeatures(fitted.ratings, fixture, appraisal.identities)
+    neighbours = NeighboursModel(fixture, toss, fitted.shelves, features)
+    default = default_model(fitted.weights, appraisal.matchup, toss, neighbours)
+    return neighbours if model == "knn" and isinstance(default, DefaultModel) else default
+
+
+def default_model(
+    weights: dict[str, Weights],
+    matchup: Matchup,
+    toss: Toss | None,
+    neighbours: NeighboursModel | None = None,
+) -> MatchModel:
+    """Without `neighbours`, it finds no similar matches."""
+    if matchup.shape is Format.MULTI_DAY:
+        return MultiDayModel(MultiDay(matchup), toss, weights) if MULTI_DAY in weights else NoForecasts()
+    if weights.keys() >= {SETTING, CHASING}:
+        return DefaultModel(LimitedOvers(matchup, toss), toss, weights, neighbours)
+    return NoForecasts()  # as when an experiment's history had no match of the kind

@@ -10,6 +10,7 @@ from core.forecast import MatchModel
 from core.match import Fixture, Lineups, Player, Team, Toss
 from core.people import People, Person
 from predictor import files
+from predictor.default.appraisal import Appraisal
 from predictor.digest import digest
 from predictor.files import MODEL_FILE, SHIPPED, Fitted, ModelFileError
 from predictor.forecaster import MODELS, match_model
@@ -24,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 class LiveForecaster:
-    """Meets `Forecaster` and `People`. Each new match gets the latest ratings in the data folder."""
+    """Meets `People`. Each new match gets the latest ratings in the data folder."""
 
     def __init__(self, home: Path, model: str) -> None:
         self._model, self._path = model, models_folder(home) / _RATINGS_FILE
@@ -39,6 +40,10 @@ class LiveForecaster:
     def for_match(self, fixture: Fixture, lineups: Lineups, toss: Toss | None) -> MatchModel:
         self._catch_up()
         return match_model(self._fitted, self._model, fixture, lineups, toss)
+
+    def appraise(self, fixture: Fixture, lineups: Lineups) -> Appraisal:
+        self._catch_up()
+        return Appraisal(self._fitted.ratings, fixture, lineups)
 
     def identify(self, player: Player, team: Team) -> str | None:
         return self._fitted.ratings.register.identify(player, team)

@@ -9,7 +9,6 @@ from core.forecast import Forecast
 from core.match import Closure, Fixture, Format, Toss
 from core.scorecard import Innings, Scorecard
 
-SEGMENT_OVERS = 5
 DOUBT = 0.001  # the least chance that a side has while the match goes on
 
 

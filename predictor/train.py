@@ -7,9 +7,9 @@ from core.match import Format
 from core.played import PlayedMatch
 from core.scorecard import Innings, Scorecard
 from predictor import situation
+from predictor.default.appraisal import Appraisal
 from predictor.default.lessons import BARE_MULTI_DAY, CHASING, MULTI_DAY, SETTING, Job, Lessons
 from predictor.default.limited import LimitedOvers
-from predictor.default.matchup import Matchup
 from predictor.default.multi_day import MultiDay
 from predictor.digest import Digest, cards
 from predictor.files import Fitted
@@ -17,7 +17,6 @@ from predictor.paper.features import PaperFeatures
 from predictor.paper.fit import ShelfStock
 from predictor.paper.shelf import segment_balls
 from predictor.ratings.book import Ratings, walk_forward
-from predictor.ratings.register import Identities
 
 # Neighbouring balls teach much the same, so besides each segment's end only one in so many is studied.
 _STRIDES = {Format.T20: 17, Format.HUNDRED: 17, Format.ONE_DAY: 37, Format.MULTI_DAY: 61}
@@ -44,17 +43,16 @@ def study(
     multi_day = fixture.format is Format.MULTI_DAY and match.innings and match.outcome != "no result"
     if not (multi_day or match.uninterrupted):
         return
-    identities = Identities(ratings.register, match.lineups)
-    matchup = Matchup(ratings, fixture, match.lineups, identities)
+    appraisal = Appraisal(ratings, fixture, match.lineups)
     opening = (Innings(1, match.innings[0].score.team),)
     if multi_day:
         whole = [opening, *(card for card in samples if card[-1].number == len(card) <= 4)]
-        test = MultiDay(matchup)
+        test = MultiDay(appraisal.matchup)
         lessons.add(MULTI_DAY, match, test, whole)
         lessons.add(BARE_MULTI_DAY, match, test.bare, whole)
         return
-    moments, describe = list(samples), LimitedOvers(matchup, match.toss)
-    stock.add(match, PaperFeatures(ratings, fixture, identities), [card[-1] for card in moments])
+    moments, describe = list(samples), LimitedOvers(appraisal.matchup, match.toss)
+    stock.add(match, PaperFeatures(ratings, fixture, appraisal.identities), [card[-1] for card in moments])
     going = [card for card in moments if not card[-1].closure]
     lessons.add(SETTING, match, describe, [opening, *(card for card in going if card[-1].number == 1)])
     interval = [(card[0], situation.coming_chase(card[0], fixture)) for card in moments[-1:] if len(card) > 1]

@@ -29,7 +29,7 @@ def balls_in_hand(card: Scorecard, matchup: Matchup) -> int:
 class MultiDay:
     def __init__(self, matchup: Matchup) -> None:
         self.matchup = matchup
-        self._runs, self._wickets = matchup.rates[0].tolist()
+        self._runs, self._wickets = matchup.rates[0]
 
     def __call__(self, card: Scorecard) -> Position:
         innings, number = card[-1], card[-1].number

@@ -5,11 +5,12 @@ from math import copysign, sqrt
 
 from core.forecast import Factor, Forecast, Reason
 from core.match import Format
+from core.rules.overs import SEGMENT_OVERS
 from core.scorecard import Innings, Scorecard
 from predictor.default.limited import LimitedOvers, lately
 from predictor.default.matchup import Matchup, Side
 from predictor.default.multi_day import balls_in_hand
-from predictor.situation import SEGMENT_OVERS, balls_left, with_terms
+from predictor.situation import balls_left, with_terms
 
 _MOST_REASONS = 2
 _OF_WICKETS = (Factor.COLLAPSE, Factor.WICKETS_DOWN, Factor.WICKETS_IN_HAND)

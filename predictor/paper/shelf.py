@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from core.forecast import SimilarMatch
 from core.match import Fixture, Format
+from core.rules.overs import SEGMENT_OVERS
 from predictor.paper.clusters import Clusters
-from predictor.situation import SEGMENT_OVERS
 
 NEIGHBOURS = 5
 # Distance is Euclidean, with each feature put in runs: a wicket counts for ten, and so on.

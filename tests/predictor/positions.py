@@ -1,5 +1,7 @@
 """Forecasters, and cards to ask them about."""
 
+from contextlib import closing
+from datetime import timedelta
 from functools import cache
 from pathlib import Path
 
@@ -9,7 +11,9 @@ from core.match import Dismissal, Score
 from core.scorecard import Innings, record_ball, record_score
 from core.simulation import simulate
 from predictor.digest import cards
-from predictor.load import load_forecaster
+from predictor.load import best_fitted, load_forecaster, refresh_ratings
+from storage.history import History
+from tests.past import load, past
 
 simulated = cache(simulate)
 
@@ -21,6 +25,14 @@ def shipped(model="default"):
 
 def model_of(match, model="default"):
     return shipped(model).for_match(match.fixture, match.lineups, match.toss)
+
+
+def move_ratings_on(home):
+    """As a sync does that brings three more matches between the sides that `simulate` picks."""
+    through = best_fitted(home).ratings.through
+    with closing(History(home)) as history:
+        load(history, *(past(seed, through + timedelta(seed)) for seed in (1, 2, 3)))
+        refresh_ratings(home, history)
 
 
 @cache

@@ -13,7 +13,9 @@ from core.clock import Clock, wait_for
 from core.errors import StorageError
 from core.feeds.failover import FailoverFeed
 from core.feeds.feed import Feed
+from core.match import Update
 from core.tracker import Tracker
+from predictor.default.matchup import MatchRatings
 from wicketbot import history_sync
 from wicketbot.cluster.bus import Bus
 from wicketbot.cluster.duty import Duty
@@ -39,6 +41,7 @@ class Crawler:
         self, settings: ClusterSettings, bus: Bus, feed: Feed, knowledge: Knowledge, monitor: Monitor
     ) -> None:
         self._settings, self._bus, self._feed, self._monitor = settings, bus, feed, monitor
+        self._knowledge = knowledge
         self._clock = clock = Clock()
         self._duty, self._logbook = Duty(clock, settings.takeover_seconds), Logbook(clock)
         self._tracker = partial(
@@ -100,10 +103,16 @@ class Crawler:
             if isinstance(self._feed, FailoverFeed):  # it must know the matches by the ids that they have had
                 for saved in self._logbook.unfinished():
                     self._feed.adopt(saved.state)
-            self._shift = Shift(epoch, self._bus, self._clock, self._settings.poll_seconds, self._tracker)
+            self._shift = Shift(
+                epoch, self._bus, self._clock, self._settings.poll_seconds, self._tracker, self._ratings
+            )
             self._shift.tracker.start(scheduler)
             self._flink_heard_at = self._clock.monotonic()
             log.info("On duty, with epoch %d", epoch)
+
+    def _ratings(self, update: Update) -> MatchRatings:
+        saved = self._logbook.load(update.fixture.id)
+        return self._knowledge.ratings(saved.state if saved else None, update)
 
     def _on_duty(self, shift: Shift) -> None:
         now = self._clock.monotonic()

@@ -30,7 +30,7 @@ from wicketbot.serve import serve
 log = logging.getLogger(__name__)
 
 REVIEW_SECONDS = 10
-RESEND_SECONDS = 3600  # a node that has said nothing for a week is taken to be gone
+RESEND_SECONDS = 3600  # a node that has said nothing for a day is taken to be gone
 TAKEOVERS_TO_REPORT = 3
 
 

@@ -1,7 +1,9 @@
 """The Flink job: readings in from Kafka, `step` with state keyed by match, progress out to Kafka."""
 
+import asyncio
 import sys
 from collections.abc import Iterator
+from contextlib import closing
 from pathlib import Path
 
 from pyflink.common import Configuration, Row, Time, Types
@@ -9,9 +11,12 @@ from pyflink.datastream import KeyedProcessFunction, RuntimeContext, StreamExecu
 from pyflink.datastream.state import StateTtlConfig, ValueStateDescriptor
 from pyflink.table import DataTypes, Schema, StreamTableEnvironment, TableDescriptor
 
-from predictor.load import load_forecaster
-from wicketbot.cluster.messages import MAX_BYTES, Origin, Topic
+from predictor.load import best_fitted
+from wicketbot.cluster.bus import Bus
+from wicketbot.cluster.inheritance import inheritance
+from wicketbot.cluster.messages import MAX_BYTES, Origin, Topic, job_group
 from wicketbot.cluster.processor import Processor
+from wicketbot.cluster.settings import ClusterSettings
 
 KEPT_DAYS = 30  # longer than Kafka keeps a state that a crawler might go on from
 
@@ -38,8 +43,8 @@ _BYTES = Types.PRIMITIVE_ARRAY(Types.BYTE())
 
 
 class Step(KeyedProcessFunction):  # type: ignore[misc]
-    def __init__(self, prefix: str, home: Path) -> None:
-        self._prefix, self._home = prefix, home
+    def __init__(self, prefix: str, processor: Processor) -> None:
+        self._prefix, self._processor = prefix, processor
 
     def open(self, runtime_context: RuntimeContext) -> None:
         descriptor = ValueStateDescriptor("match", _BYTES)
@@ -48,7 +53,6 @@ class Step(KeyedProcessFunction):  # type: ignore[misc]
         expiry = StateTtlConfig.new_builder(Time.days(KEPT_DAYS)).set_state_visibility(cached)
         descriptor.enable_time_to_live(expiry.build())
         self._held = runtime_context.get_state(descriptor)
-        self._processor = Processor(load_forecaster(self._home))
 
     def process_element(self, value: Row, ctx: KeyedProcessFunction.Context) -> Iterator[Row]:
         key, body, partition, offset = value
@@ -84,12 +88,19 @@ def main(servers: str, prefix: str, home: str) -> None:
     for name, each in _FLINK.items():
         config.set_string(name, each)
     tables = StreamTableEnvironment.create(StreamExecutionEnvironment.get_execution_environment(config))
-    # With no checkpoint to go on from, reading everything again rebuilds the same states.
-    from_the_start = {"scan.startup.mode": "earliest-offset"}
+    # Each checkpoint commits its offsets, once all that they led to is in Kafka. So the last states there
+    # are never behind those offsets, and a new job can go on from the two.
+    from_the_last_job = {
+        "scan.startup.mode": "group-offsets",
+        "properties.group.id": job_group(prefix),
+        "properties.auto.offset.reset": "earliest",
+    }
+    with closing(Bus(ClusterSettings.model_construct(kafka_servers=servers, kafka_prefix=prefix))) as bus:
+        processor = Processor(best_fitted(Path(home)).weights, asyncio.run(inheritance(bus)))
     source = _kafka(
         servers,
         [Topic.UPDATES.under(prefix)],
-        from_the_start,
+        from_the_last_job,
         partition=DataTypes.INT(),
         offset=DataTypes.BIGINT(),
     )
@@ -98,7 +109,7 @@ def main(servers: str, prefix: str, home: str) -> None:
     stepped = (
         tables.to_data_stream(tables.from_descriptor(source))
         .key_by(lambda row: row[0] or "", Types.STRING())
-        .process(Step(prefix, Path(home)), rows)
+        .process(Step(prefix, processor), rows)
         .name("step")
         .uid("step")
     )

@@ -1,6 +1,6 @@
 """The crawler's journal: what the nodes follow, and the state to read each match on from."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 
 import msgspec
@@ -12,6 +12,8 @@ from core.match import Fixture, Lineups
 from core.state import MatchState
 from core.tracker.tracker import LOST_SECONDS
 from wicketbot.cluster.messages import UNREADABLE, Skimmed, Wants
+
+GONE_SECONDS = 86_400  # a node that is silent for longer could no longer be given its alerts
 
 _STATE = msgspec.json.Decoder(MatchState)
 
@@ -32,16 +34,16 @@ class Logbook:
         self._wants[wants.node] = wants
 
     def note(self, progress: Skimmed) -> None:
-        held = self._processed.get(progress.match)
-        if progress.state and not (held and held.stamp >= progress.stamp):
+        if progress.supersedes(self._processed.get(progress.match)):
             self._processed[progress.match] = progress
 
     def forget_own(self) -> None:
         self._own.clear()
 
     def prune(self) -> None:
-        oldest = self._clock.now() - LOST_SECONDS
-        self._wants = {key: each for key, each in self._wants.items() if each.at > oldest}
+        now = self._clock.now()
+        self._wants = {key: each for key, each in self._wants.items() if now - each.at < GONE_SECONDS}
+        oldest = now - LOST_SECONDS
         self._processed = {key: each for key, each in self._processed.items() if each.at > oldest}
         self._own = {key: each for key, each in self._own.items() if each.at > oldest}
 
@@ -61,12 +63,8 @@ class Logbook:
         return self._own.get(match)
 
     def unfinished(self) -> list[Saved]:
-        return [each for each in self._wanted() if not each.state.finished]
-
-    def _wanted(self) -> Iterator[Saved]:
-        return filter(
-            None, map(self.load, {match for each in self._wants.values() for match in each.matches})
-        )
+        wanted = {match for each in self._wants.values() for match in each.matches}
+        return [saved for saved in map(self.load, wanted) if saved and not saved.state.finished]
 
     def commit(self, state: MatchState, events: Sequence[Event], *, late: bool) -> None:
         self._own[state.fixture.id] = Saved(state, self._clock.now())

@@ -10,6 +10,7 @@ from core.events import Event
 from core.match import Delivery, Lineups, Update, Value
 from core.records import EMPTY, RecordBook
 from core.state import MatchState
+from predictor.default.matchup import MatchRatings
 
 MAX_BYTES = 16 * 2**20  # the first reading of a Test on its last day is about 2 MB
 _EXCERPT_BYTES = 64 * 2**10
@@ -27,6 +28,11 @@ class Topic(StrEnum):
 
     def under(self, prefix: str) -> str:
         return f"{prefix}.{self}"
+
+
+def job_group(prefix: str) -> str:
+    """The consumer group whose offsets say how far the job has got through the updates."""
+    return f"{prefix}.job"
 
 
 class Stamp(NamedTuple):
@@ -95,6 +101,7 @@ class Reading(Message, frozen=True, tag="reading.v1"):
     at: float
     update: Update | None = None
     book: RecordBook = EMPTY
+    ratings: MatchRatings | None = None  # with none, there are no forecasts
     late: bool = False  # the first look after an outage
     silent: bool = False  # it ended while nobody was listening
     answer: Answer | None = None
@@ -120,6 +127,9 @@ class Skimmed(_Stamped, frozen=True, tag="progress.v1"):
     """`Progress` for a reader that wants few of the states, and so decodes them later."""
 
     state: Raw = Raw()
+
+    def supersedes(self, other: "Skimmed | None") -> bool:
+        return bool(self.state) and (not other or self.stamp > other.stamp)
 
 
 class DeadLetter(Message, frozen=True, tag="dead-letter.v1"):

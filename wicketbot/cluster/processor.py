@@ -1,6 +1,6 @@
 """What the Flink job does with one message. It needs no Flink, so it can be tested without."""
 
-from functools import lru_cache
+import zlib
 from typing import NamedTuple
 
 import msgspec
@@ -8,13 +8,14 @@ import msgspec
 from core.context import MatchContext
 from core.engine import step
 from core.events import Event
-from core.forecast import Forecaster, MatchModel
-from core.match import Fixture, Lineups, Toss, Value
+from core.forecast import MatchModel
+from core.match import Value
 from core.state import MatchState
+from predictor.default.matchup import Matchup
+from predictor.default.position import Weights
+from predictor.forecaster import NoForecasts, default_model
 from predictor.guard import Guarded
-from wicketbot.cluster.messages import Origin, Progress, Reading, Stamp, Topic
-
-MODELS_KEPT = 256
+from wicketbot.cluster.messages import Origin, Progress, Reading, Skimmed, Stamp, Topic
 
 
 class Held(Value, frozen=True):
@@ -33,13 +34,12 @@ class Outcome(NamedTuple):
 
 _READING = msgspec.json.Decoder(Reading)
 _HELD = msgspec.msgpack.Decoder(Held)
-_KNOWN = msgspec.msgpack.Decoder(tuple[Fixture, Lineups, Toss | None])
 
 
 class Processor:
-    def __init__(self, forecaster: Forecaster) -> None:
-        self._forecaster = forecaster
-        self._model = lru_cache(MODELS_KEPT)(self._look_up)
+    def __init__(self, weights: dict[str, Weights], inherited: dict[str, bytes]) -> None:
+        """`inherited` is what earlier jobs held, by match, as `bequest` gives it."""
+        self._weights, self._inherited = weights, inherited
 
     def process(self, key: str, value: bytes, origin: Origin, held: bytes | None) -> Outcome:
         """It never raises: Flink would restart, meet the same message, and so hold up every match."""
@@ -47,6 +47,8 @@ class Processor:
             reading = _READING.decode(value)
             if reading.match != key or (reading.update and reading.update.fixture.id != key):
                 raise ValueError(f"the key {key!r} is not the id of the match")
+            if not held and key in self._inherited:
+                held = zlib.decompress(self._inherited[key])
             return self._advance(reading, _HELD.decode(held) if held else Held(Stamp(0, 0)))
         except Exception as error:
             return Outcome(None, Topic.DEAD_LETTERS, msgspec.json.encode(origin.dead_letter(value, error)))
@@ -57,16 +59,15 @@ class Processor:
         state, at, update = held.state, held.at, reading.update
         events: list[Event] = []
         if update:
-            toss = update.toss or (state.toss if state else None)
-            model = self._model(msgspec.msgpack.encode((update.fixture, update.lineups, toss)))
+            model: MatchModel = NoForecasts()
+            if reading.ratings:
+                toss = update.toss or (state.toss if state else None)
+                model = default_model(self._weights, Matchup(update.fixture, reading.ratings), toss)
             state, events = step(MatchContext(Guarded(model), reading.book), state, update)
             at = reading.at
-        no_news = state == held.state and not reading.answer
-        if no_news and reading.stamp.epoch == held.stamp.epoch:
+        if state == held.state and not reading.answer and reading.stamp.epoch == held.stamp.epoch:
             return Outcome()  # as most polls are, and writing the state is most of the cost
         kept = msgspec.msgpack.encode(Held(reading.stamp, at, state))
-        if no_news:
-            return Outcome(kept)
         balls = update.deliveries if update else ()
         progress = Progress(
             reading.match,
@@ -80,5 +81,8 @@ class Processor:
         )
         return Outcome(kept, Topic.EVENTS, msgspec.json.encode(progress))
 
-    def _look_up(self, known: bytes) -> MatchModel:
-        return self._forecaster.for_match(*_KNOWN.decode(known))
+
+def bequest(last: Skimmed) -> bytes:
+    """What a job held when it sent that, since it sends every change. It goes inside the next job."""
+    state = msgspec.json.decode(last.state, type=MatchState)
+    return zlib.compress(msgspec.msgpack.encode(Held(last.stamp, last.at, state)))

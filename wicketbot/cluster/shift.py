@@ -14,6 +14,7 @@ from core.match import Lineups, Update
 from core.tracker import Tracker
 from core.tracker.errand import Errand
 from core.tracker.scout import SCOUT_POLLS
+from predictor.default.matchup import MatchRatings
 from wicketbot.cluster.bus import Bus
 from wicketbot.cluster.messages import Answer, Ask, Board, Pulse, Reading, Stamp, Subject, Topic
 
@@ -22,10 +23,16 @@ PROBE = "probe"  # the key of a reading that only shows whether Flink answers
 
 class Shift:
     def __init__(
-        self, epoch: int, bus: Bus, clock: Clock, poll_seconds: float, tracker: Callable[..., Tracker]
+        self,
+        epoch: int,
+        bus: Bus,
+        clock: Clock,
+        poll_seconds: float,
+        tracker: Callable[..., Tracker],
+        ratings: Callable[[Update], MatchRatings],
     ) -> None:
         self.epoch, self._bus, self._clock, self._poll_seconds = epoch, bus, clock, poll_seconds
-        self.tracker = tracker(on_step=self._publish)
+        self.tracker, self._ratings = tracker(on_step=self._publish), ratings
         self._serials = itertools.count(1)
         self._board: Board | None = None
         self._lineups: dict[str, Lineups] = {}
@@ -86,7 +93,10 @@ class Shift:
             self._lineups = dict(await self.tracker.lineups())
 
     def _publish(self, update: Update, context: MatchContext, late: bool, silent: bool) -> None:
-        self._send(update.fixture.id, update=update, book=context.book, late=late, silent=silent)
+        ratings = self._ratings(update)
+        self._send(
+            update.fixture.id, update=update, book=context.book, ratings=ratings, late=late, silent=silent
+        )
 
     def _send(self, match: str, **parts: Any) -> None:
         stamp = Stamp(self.epoch, next(self._serials))

@@ -28,7 +28,7 @@ def submit(settings: ClusterSettings, parallelism: int, replace: bool) -> str:
         )
     running = _running(settings)
     if running and not replace:
-        return f"The job is already running, as {running[0]}. --replace starts it afresh."
+        return f"The job is already running, as {running[0]}. --replace starts a new one."
     Bus(settings).close()  # which makes the topics
     for job in running:
         _rest(settings, "PATCH", f"/jobs/{job}?mode=cancel")

@@ -8,6 +8,7 @@ import pytest
 from core.errors import WicketbotError
 from core.played import updates
 from core.simulation import simulate
+from tests.predictor.positions import shipped
 from tests.process import wicketbot
 from wicketbot.cluster import bus
 from wicketbot.cluster.messages import Message, Reading, Stamp, Topic
@@ -45,7 +46,11 @@ def test_a_broker_that_does_not_answer_is_named(monkeypatch):
 
 def test_the_printed_schema_describes_what_is_sent(home):
     schema = json.loads(wicketbot(home, "cluster", "schema").stdout)
-    reading = json.loads(msgspec.json.encode(Reading("1", Stamp(1, 1), 0, list(updates(simulate(1), 9))[1])))
+    update = list(updates(simulate(1), 9))[1]
+    ratings = (
+        shipped().appraise(update.fixture, {}).of([(update.deliveries[0].batter, update.fixture.teams[0])])
+    )
+    reading = json.loads(msgspec.json.encode(Reading("1", Stamp(1, 1), 0, update, ratings=ratings)))
     jsonschema.validate(reading, schema)
     with pytest.raises(jsonschema.ValidationError):
         jsonschema.validate(reading | {"schema": "reading.v2"}, schema)

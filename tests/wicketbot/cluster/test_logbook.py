@@ -3,8 +3,7 @@ import msgspec
 from core.clock import Clock
 from core.simulation import simulate
 from core.state import MatchState
-from core.tracker.tracker import LOST_SECONDS
-from wicketbot.cluster.logbook import Logbook
+from wicketbot.cluster.logbook import GONE_SECONDS, Logbook
 from wicketbot.cluster.messages import Progress, Skimmed, Stamp, Wants
 
 FIXTURE = simulate(1).fixture
@@ -46,8 +45,8 @@ def test_a_match_is_followed_while_any_node_wants_it():
     assert not logbook.is_followed(FIXTURE, {})
 
 
-def test_a_node_that_has_been_gone_for_a_week_is_forgotten():
+def test_a_node_that_has_been_gone_for_a_day_is_forgotten():
     logbook = Logbook(Clock())
-    logbook.want(Wants("node", Clock().now() - LOST_SECONDS - 1, True))
+    logbook.want(Wants("node", Clock().now() - GONE_SECONDS - 1, True))
     logbook.prune()
     assert not logbook.has_follows()

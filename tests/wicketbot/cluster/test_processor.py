@@ -1,3 +1,5 @@
+from contextlib import closing
+
 import msgspec
 import pytest
 from hypothesis import given, settings
@@ -9,9 +11,11 @@ from core.match import Format
 from core.played import updates
 from core.records import Best, RecordBook, Records, Scope
 from core.simulation import simulate
-from predictor.load import load_forecaster
-from wicketbot.cluster.messages import Answer, DeadLetter, Origin, Progress, Reading, Stamp, Topic
-from wicketbot.cluster.processor import Processor
+from predictor.load import best_fitted
+from tests.predictor.positions import move_ratings_on, shipped, simulated
+from wicketbot.cluster.messages import Answer, DeadLetter, Origin, Progress, Reading, Skimmed, Stamp, Topic
+from wicketbot.cluster.processor import Processor, bequest
+from wicketbot.knowledge import Knowledge
 
 MATCH = simulate(1, Format.T20)
 ID, UPDATES = MATCH.fixture.id, list(updates(MATCH, 6))
@@ -19,15 +23,24 @@ ORIGIN = Origin("updates", 3, 7)
 
 
 @pytest.fixture(scope="module")
-def forecaster(tmp_path_factory):
-    return load_forecaster(tmp_path_factory.mktemp("home"))
+def weights(tmp_path_factory):
+    return best_fitted(tmp_path_factory.mktemp("empty")).weights
+
+
+@pytest.fixture(scope="module")
+def knowledge(tmp_path_factory):
+    """A crawler's, whose ratings are no longer the shipped ones."""
+    home = tmp_path_factory.mktemp("home")
+    move_ratings_on(home)
+    with closing(Knowledge(home)) as knowledge:
+        yield knowledge
 
 
 class Job:
     """Stands where Flink does, keeping one match's state."""
 
-    def __init__(self, forecaster):
-        self._processor, self.held = Processor(forecaster), None
+    def __init__(self, weights, inherited=None):
+        self._processor, self.held = Processor(weights, inherited or {}), None
 
     def take(self, value, key=ID):
         outcome = self._processor.process(key, value, ORIGIN, self.held)
@@ -35,28 +48,57 @@ class Job:
         kind = Progress if outcome.topic is Topic.EVENTS else DeadLetter
         return outcome.message and msgspec.json.decode(outcome.message, type=kind)
 
-    def read(self, epoch, serial, update=None, key=ID, **more):
-        return self.take(msgspec.json.encode(Reading(ID, Stamp(epoch, serial), 0, update, **more)), key)
+    def read(self, epoch, serial, update=None, key=None, **more):
+        match = update.fixture.id if update else ID
+        reading = Reading(match, Stamp(epoch, serial), 0, update, **more)
+        return self.take(msgspec.json.encode(reading), key or match)
 
 
 @pytest.fixture
-def job(forecaster):
-    return Job(forecaster)
+def job(weights):
+    return Job(weights)
 
 
-def test_the_events_and_states_are_those_of_step_with_the_same_forecaster_and_book(job, forecaster):
+def forecasts(events):
+    return [made for each in events if (made := getattr(each.fact, "forecast", None))]
+
+
+@pytest.mark.parametrize("sheets", ["whole", "none", "one short"])
+@pytest.mark.parametrize("shape", [Format.T20, Format.MULTI_DAY])
+def test_the_job_forecasts_as_one_process_does_after_history_has_moved_the_ratings_on(
+    job, knowledge, shape, sheets
+):
+    match = simulated(1, shape)
+    lineups = {
+        team: side[sheets == "one short" :] for team, side in match.lineups.items() if sheets != "none"
+    }
+    context = knowledge.context(match.fixture, lineups, match.toss)
+    unmoved = MatchContext(shipped().for_match(match.fixture, lineups, match.toss))
+    state, moved = None, []
+    for serial, update in enumerate(updates(match, 50), 1):
+        update = msgspec.structs.replace(update, lineups=lineups)
+        progress = job.read(1, serial, update, ratings=knowledge.ratings(state, update))
+        otherwise = forecasts(step(unmoved, state, update)[1])
+        state, events = step(context, state, update)
+        assert (progress.state, list(progress.events)) == (state, events)
+        moved += [forecasts(events) != otherwise] if otherwise else []
+    assert sum(moved) >= 4
+
+
+def test_the_records_to_beat_come_with_the_reading(job):
     book = RecordBook(
         (Records(Scope("t20i", "T20I", "T20Is"), 900, True, total=Best(60, 0, "A side", 2020)),)
     )
-    context = MatchContext(forecaster.for_match(MATCH.fixture, MATCH.lineups, MATCH.toss), book)
-    state, kinds = None, set()
-    for serial, update in enumerate(UPDATES, 1):
-        update = msgspec.structs.replace(update, lineups=MATCH.lineups)
-        state, events = step(context, state, update)
-        progress = job.read(1, serial, update, book=book)
-        assert (progress.state, list(progress.events)) == (state, events)
-        kinds |= {each.fact.kind for each in events}
-    assert {"forecast", "record", "result"} <= kinds
+    sent = [job.read(1, serial, update, book=book) for serial, update in enumerate(UPDATES, 1)]
+    assert "record" in {event.fact.kind for each in sent for event in each.events}
+
+
+def test_a_new_job_goes_on_from_the_last_message_of_the_old(job, weights):
+    last = [job.read(1, serial, UPDATES[serial]) for serial in range(1, 10)][-1]
+    heir = Job(weights, {ID: bequest(msgspec.json.decode(msgspec.json.encode(last), type=Skimmed))})
+    assert heir.read(1, 8, UPDATES[8]) is None
+    for serial in range(10, len(UPDATES)):
+        assert heir.read(1, serial, UPDATES[serial]) == job.read(1, serial, UPDATES[serial]) is not None
 
 
 def test_a_relieved_crawler_is_ignored_once_its_successor_is_heard(job):
@@ -72,9 +114,15 @@ def test_a_repeated_reading_is_not_stepped_again(job):
     assert job.read(1, 1, UPDATES[2]) is None
 
 
-def test_a_reading_that_changes_nothing_gives_no_message_but_still_fences(job):
+def test_a_reading_that_changes_nothing_gives_no_message(job):
     job.read(1, 1, UPDATES[1])
-    assert job.read(2, 1, UPDATES[1]) is None
+    assert job.read(1, 2, UPDATES[1]) is None
+
+
+def test_a_new_epoch_is_passed_on_even_with_no_news_so_that_the_next_job_fences_too(job):
+    job.read(1, 1, UPDATES[1])
+    progress = job.read(2, 1, UPDATES[1])
+    assert (progress.stamp, progress.events) == ((2, 1), ())
     assert job.read(1, 2, UPDATES[2]) is None
 
 
@@ -90,10 +138,10 @@ def test_a_match_that_ended_unheard_raises_nothing(job):
     assert progress.events == ()
 
 
-def test_balls_travel_on_only_when_the_state_cannot_hold_them_all(job, forecaster):
+def test_balls_travel_on_only_when_the_state_cannot_hold_them_all(job, weights):
     assert job.read(1, 1, UPDATES[1]).deliveries == ()
     whole = list(updates(simulate(1), 1000))[1]
-    assert Job(forecaster).read(1, 1, whole).deliveries == whole.deliveries
+    assert Job(weights).read(1, 1, whole).deliveries == whole.deliveries
 
 
 def test_a_reading_under_another_key_is_a_dead_letter(job):
@@ -106,8 +154,8 @@ def test_a_dead_letter_of_a_huge_message_is_small(job):
 
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.binary() | st.sampled_from([b'{"schema": "reading.v2"}', b"[" * 10**5, b"null"]))
-def test_anything_unreadable_is_a_dead_letter_and_leaves_the_state_alone(forecaster, value):
-    job = Job(forecaster)
+def test_anything_unreadable_is_a_dead_letter_and_leaves_the_state_alone(weights, value):
+    job = Job(weights)
     letter = job.take(value)
     assert (letter.topic, letter.partition, letter.offset) == ORIGIN
     assert value.startswith(letter.excerpt)
