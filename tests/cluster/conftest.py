@@ -1,5 +1,3 @@
-import asyncio
-
 import pytest
 
 from tests.cluster.ground import Ground
@@ -8,15 +6,15 @@ from tests.cluster.services import running_cluster
 
 @pytest.fixture(scope="session")
 def cluster(tmp_path_factory):
-    """Kafka, Flink and the job, which all the tests share."""
+    """Kafka and Flink, which all the tests share."""
     with running_cluster(tmp_path_factory.mktemp("cluster")) as cluster:
-        asyncio.run(cluster.submit("--parallelism", 2))
         yield cluster
 
 
 @pytest.fixture
 async def ground(cluster, tmp_path):
-    await cluster.revive()
-    async with Ground(tmp_path) as ground:
+    await cluster.wipe()
+    # On a busy machine a reply can miss Discord's three seconds, which is not what these tests are about.
+    async with Ground(tmp_path, limits=False) as ground:
         yield ground
     print(ground.logs)  # shown if the test failed

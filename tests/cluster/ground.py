@@ -16,7 +16,7 @@ from tests.process import COMMAND, environment
 from tests.standins.discord import DiscordStandIn
 from tests.standins.espn import EspnStandIn
 
-_IDS = itertools.count(9_000_001)  # the topics outlive each test, so no id is used twice
+_IDS = itertools.count(9_000_001)  # the job's state outlives each test, so no id is used twice
 
 
 class Crawler(Service):
@@ -57,17 +57,29 @@ class Bot(Service):
         return found
 
     async def ask(self, chat, text):
-        seen = len(self.chat.messages[chat])
-        await self.chat.say(chat, text)
-        return (await until(lambda: self.chat.messages[chat][seen:], f"a reply to {text}"))[0].text
+        interaction = await self.chat.say(chat, text)
+        return (await until(lambda: interaction.original, f"a reply to {text}")).text
+
+    async def ask_anew(self, text):
+        """In a new chat, so that asking again and again is not taken for a flood."""
+        return await self.ask(self.chat.private(next(_IDS)), text)
+
+    async def look_up(self, game):
+        """A reply waits only so long for the cluster, so ask until the bot has the match as it stands."""
+
+        async def has_it():
+            await self.ask_anew(f"/score match:{game.id}")
+            return self.has_every_ball(game)
+
+        await until(has_it, f"a look at {game.id}")
 
     def heard(self, chat):
         return "\n".join(self.chat.texts(chat))
 
 
 class Ground:
-    def __init__(self, folder, **settings):
-        self.espn, self._folder = EspnStandIn(), folder
+    def __init__(self, folder, *, limits=True, **settings):
+        self.espn, self._folder, self._limits = EspnStandIn(), folder, limits
         self.settings = {"poll_seconds": 0.5, "takeover_seconds": 5} | settings
         self._stack, self._services = AsyncExitStack(), []
 
@@ -87,8 +99,11 @@ class Ground:
     def add(self, match):
         return self.espn.add(match, id=str(next(_IDS)), start=datetime.now(UTC))
 
+    def home(self, name):
+        return self._folder / name
+
     def _parts(self, name, arguments, *standins):
-        env = environment(self._folder / name, *standins, espn_url=self.espn.url, **self.settings)
+        env = environment(self.home(name), *standins, espn_url=self.espn.url, **self.settings)
         return self._folder / f"{name}.log", (*COMMAND, *arguments), env
 
     async def crawler(self, name="crawler"):
@@ -98,16 +113,16 @@ class Ground:
         return crawler
 
     async def node(self, name="node", arguments=("cluster", "deliver")):
-        chat = await self._stack.enter_async_context(DiscordStandIn())
+        chat = await self._stack.enter_async_context(DiscordStandIn(limits=self._limits))
         bot = Bot(*self._parts(name, arguments, chat), chat).start()
         self._services.append(bot)
-        await until(lambda: "Discord" in bot.output and chat.commands, name)
+        await until(lambda: "Discord" in bot.output and chat.commands and chat.connected, name)
         return bot
 
     async def single_process(self):
         return await self.node("single", ("run",))
 
     async def crawler_and_node(self):
-        crawler, node = await self.crawler(), await self.node()
+        crawler = await self.crawler()
         await until(lambda: crawler.on_duty, "the crawler to come on duty")
-        return crawler, node
+        return crawler, await self.node()

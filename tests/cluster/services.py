@@ -9,17 +9,20 @@ import sys
 import time
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
+from inspect import isawaitable
 from pathlib import Path
-from uuid import uuid4
 
 import httpx
+from confluent_kafka import OFFSET_END, ConsumerGroupTopicPartitions, TopicPartition
+from confluent_kafka.admin import AdminClient
 
 from tests.process import COMMAND, environment
 from wicketbot.cluster.bus import Bus
-from wicketbot.cluster.messages import Answer, Reading, Skimmed, Stamp, Topic
+from wicketbot.cluster.messages import Answer, Reading, Skimmed, Stamp, Topic, job_group
 from wicketbot.cluster.settings import ClusterSettings
 
 JARS = Path(sys.prefix) / "jars"
+PREFIX = "wicketbot"
 PATIENCE = 300  # seconds, for anything at all on a busy machine
 # The quick compiler and the plain collector halve the time that a small machine spends starting a JVM.
 LIGHT_JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
@@ -27,11 +30,16 @@ LIGHT_JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
 
 async def until(condition, what, seconds=PATIENCE):
     deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"waited in vain for {what}")
+    while time.monotonic() < deadline:
+        value = condition()
+        if value := await value if isawaitable(value) else value:
+            return value
         await asyncio.sleep(0.1)
-    return value
+    raise TimeoutError(f"waited in vain for {what}")
+
+
+def topic_ends():
+    return Bus(ClusterSettings.model_construct()).ends
 
 
 def listening(port):
@@ -98,6 +106,9 @@ class Kafka(Service):
             "auto.create.topics.enable": "false",
             "offsets.topic.replication.factor": 1,
             "offsets.topic.num.partitions": 1,
+            # Or a broker that is killed brings back what was deleted in the minute before.
+            "log.flush.start.offset.checkpoint.interval.ms": 500,
+            "log.initial.task.delay.ms": 0,
             "log.cleaner.dedupe.buffer.size": 2**24,
         }
         properties.write_text("".join(f"{name}={value}\n" for name, value in options.items()))
@@ -138,27 +149,36 @@ class Flink:
             for name in ("jobmanager", "taskmanager")
         )
 
-    def get(self, path):
+    def call(self, method, path, **more):
         with suppress(httpx.HTTPError):
-            return httpx.get(self.url + path, trust_env=False, timeout=30).raise_for_status().json()
+            reply = httpx.request(method, self.url + path, trust_env=False, timeout=30, **more)
+            return reply.raise_for_status().json()
         return {}
+
+    def get(self, path):
+        return self.call("GET", path)
 
     async def ready(self):
         await until(lambda: self.get("/overview").get("taskmanagers"), "Flink")
 
     @property
+    def jobs(self):
+        """Those that have not ended."""
+        overview = self.get("/jobs/overview").get("jobs", ())
+        return [each for each in overview if each["state"] not in ("CANCELED", "FAILED")]
+
+    @property
     def running(self):
         """The ids of the jobs whose every task is running."""
-        jobs = self.get("/jobs/overview").get("jobs", ())
-        return [each["jid"] for each in jobs if each["tasks"]["running"] == each["tasks"]["total"] > 0]
+        return [each["jid"] for each in self.jobs if each["tasks"]["running"] == each["tasks"]["total"] > 0]
 
     async def cancel_all(self):
         for job in self.running:
-            await asyncio.to_thread(httpx.patch, f"{self.url}/jobs/{job}?mode=cancel", trust_env=False)
+            await asyncio.to_thread(self.call, "PATCH", f"/jobs/{job}?mode=cancel")
         await until(lambda: self.get("/overview").get("slots-available") == 2, "the slots")
 
     def checkpoints(self, job):
-        return self.get(f"/jobs/{job}/checkpoints").get("counts", {"completed": 0, "restored": 0})
+        return self.get(f"/jobs/{job}/checkpoints").get("counts", {"in_progress": 0, "restored": 0})
 
 
 class Cluster:
@@ -172,6 +192,39 @@ class Cluster:
                 each.start()
         await self.kafka.ready()
         await self.flink.ready()
+
+    async def wipe(self):
+        """Leave the running job with empty topics, so that a test meets nothing of the ones before it."""
+        await self.revive()
+        if not self.flink.jobs:
+            await self.submit("--parallelism", 2)
+        admin = AdminClient({"bootstrap.servers": f"127.0.0.1:{Kafka.port}"})
+        await self.checkpoint()
+        everything = [
+            TopicPartition(topic.under(PREFIX), partition, OFFSET_END)
+            for topic, partitions in topic_ends().items()
+            for partition in partitions
+        ]
+        for each in admin.delete_records(everything, request_timeout=PATIENCE).values():
+            each.result()
+
+    async def checkpoint(self):
+        """Wait for one that covers every update so far. All that those led to is then in Kafka."""
+        admin = AdminClient({"bootstrap.servers": f"127.0.0.1:{Kafka.port}"})
+        ends, group = topic_ends()[Topic.UPDATES], job_group(PREFIX)
+
+        def covered():
+            asked = [ConsumerGroupTopicPartitions(group)]
+            reply = admin.list_consumer_group_offsets(asked, request_timeout=PATIENCE)[group].result()
+            done = {each.partition: each.offset for each in reply.topic_partitions}
+            if all(done.get(partition, 0) >= end for partition, end in ends.items()):
+                return True
+            for job in self.flink.running:  # rather than wait up to ten seconds for the next
+                if not self.flink.checkpoints(job)["in_progress"]:
+                    self.flink.call("POST", f"/jobs/{job}/checkpoints", json={})
+            return False
+
+        await until(lambda: asyncio.to_thread(covered), "a checkpoint")
 
     async def submit(self, *options, **settings):
         """`wicketbot cluster process`. Returns what it printed, once the job runs."""
@@ -196,14 +249,15 @@ class Cluster:
 
 async def warm_up(bus):
     """A running job starts its Python workers only when it has something for them."""
-    waiting = {uuid4().hex for _ in range(24)}
+    waiting = {f"warm-up {number}" for number in range(24)}
+    stamp = Stamp(time.time_ns(), 1)
 
     async def take(progress, origin):
         waiting.discard(progress.match)
 
     reader = asyncio.create_task(bus.read(Topic.EVENTS, Skimmed, take, offsets=bus.ends[Topic.EVENTS]))
     for key in waiting:
-        bus.send(Topic.UPDATES, key, Reading(key, Stamp(1, 1), 0, answer=Answer(key)))
+        bus.send(Topic.UPDATES, key, Reading(key, stamp, 0, answer=Answer(key)))
     await until(lambda: not waiting, "the job to answer")
     reader.cancel()
 

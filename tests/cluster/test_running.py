@@ -6,14 +6,17 @@ import signal
 from confluent_kafka import Producer
 
 from core.match import Format
+from core.rules.overs import Outlook
+from core.rules.play import Wicket
 from core.simulation import simulate
-from core.teams import make_team
-from tests.cluster.services import until
+from predictor.load import load_forecaster
+from tests.cluster.services import PREFIX, until
+from tests.predictor.positions import move_ratings_on, shipped
 from tests.shared_data import needs_shared, real_match
 from tests.standins.cricbuzz import KEY, CricbuzzStandIn
 from tests.standins.discord import DiscordStandIn
 from wicketbot.cluster.bus import Bus
-from wicketbot.cluster.messages import DeadLetter, Topic
+from wicketbot.cluster.messages import DeadLetter, Progress, Topic
 from wicketbot.cluster.settings import ClusterSettings
 
 
@@ -25,16 +28,20 @@ def wickets(node, chat):
     return [line for line in node.heard(chat).splitlines() if "WICKET" in line]
 
 
-async def following(ground, wickets_down=0, sides=("India", "Australia")):
-    game = ground.add(simulate(1, Format.T20, tuple(map(make_team, sides))))
+async def following(ground, wickets_down=0):
+    game = ground.add(simulate(1, Format.T20))
     game.toss()
     for _ in range(wickets_down):
         a_wicket(game)
     crawler, node = await ground.crawler_and_node()
     chat = node.chat.group(1)
-    title = " v ".join(sides)
-    assert (await node.ask(chat, f"/follow {title}")).startswith(f"Following {title}")
+    await follow(node, chat, game)
     return crawler, node, game, chat
+
+
+async def follow(node, chat, game):
+    await node.look_up(game)
+    assert (await node.ask(chat, "/follow India v Australia")).startswith("Following India v Australia")
 
 
 async def hears(node, chat, name):
@@ -46,17 +53,36 @@ async def test_a_node_answers_lookups_of_a_match_that_nobody_follows(ground):
     runs = sum(ball.runs for ball in game.bowl(40))
     _, node = await ground.crawler_and_node()
     single = await ground.single_process()
-    chat = node.chat.group(1)
-    assert f" {runs}/" in await node.ask(chat, "/score IND-AUS")
+    await node.look_up(game)
+    assert f" {runs}/" in await node.ask_anew("/score IND-AUS")
     for command in ("/matches", "/score", "/scorecard", "/predict"):
-        assert await node.ask(chat, command) == await single.ask(chat, command)
+
+        async def alike(command=command):  # a slow reply has a note on its age
+            return await node.ask_anew(command) == await single.ask_anew(command)
+
+        await until(alike, f"the same reply to {command}")
+
+
+async def test_the_job_forecasts_with_the_crawlers_ratings(ground):
+    move_ratings_on(ground.home("crawler"))
+    _, node, game, _ = await following(ground)
+    await until(lambda: node.state(game).lineups, "the team sheets")
+    game.bowl_until(lambda ball: ball.balls == 30)
+    await until(lambda: node.has_every_ball(game), "five overs")
+    state = node.state(game)
+    (sent,) = (each.fact.forecast for each in state.ledger.standing() if isinstance(each.fact, Outlook))
+    moved, unmoved = (
+        each.for_match(state.fixture, state.lineups, state.toss).forecast(state.card)
+        for each in (load_forecaster(ground.home("crawler")), shipped())
+    )
+    assert sent == moved != unmoved
 
 
 async def test_a_new_follower_gets_no_backlog_even_on_a_node_that_joins_late(ground):
     _, node, game, chat = await following(ground, wickets_down=2)
     await hears(node, chat, a_wicket(game))
     other = await ground.node("other")
-    await other.ask(chat, "/follow India")
+    await follow(other, chat, game)
     name = a_wicket(game)
     await hears(node, chat, name)
     await hears(other, chat, name)
@@ -92,8 +118,7 @@ async def test_a_crawler_that_takes_over_while_espn_is_down_carries_on_with_cric
             "cricbuzz_key": KEY,
             "cricbuzz_monthly_quota": 10**9,
         }
-        # Earlier tests' matches are still followed, and Cricbuzz's could be taken for one of the same sides.
-        first, node, game, chat = await following(ground, sides=("England", "Pakistan"))
+        first, node, game, chat = await following(ground)
         await ground.crawler("second")
         coverage = cricbuzz.add(game.match)
         await hears(node, chat, a_wicket(game))
@@ -143,7 +168,7 @@ async def test_unreadable_messages_go_to_the_dead_letters_and_stall_nothing(grou
     reading = asyncio.create_task(bus.read(Topic.DEAD_LETTERS, DeadLetter, keep))
     producer = Producer({"bootstrap.servers": "127.0.0.1:9092"})
     sent = [
-        (topic.under("wicketbot"), value)
+        (topic.under(PREFIX), value)
         for topic in (Topic.REQUESTS, Topic.BOARD, Topic.UPDATES, Topic.EVENTS)
         for value in (b"\xff not JSON", b'{"schema": "reading.v2"}')
     ]
@@ -156,14 +181,32 @@ async def test_unreadable_messages_go_to_the_dead_letters_and_stall_nothing(grou
 
 
 async def test_submitting_twice_leaves_one_job(ground, cluster):
-    await until(lambda: cluster.flink.running, "the job")
     assert "already running" in await cluster.submit()
     assert len(cluster.flink.running) == 1
 
 
-async def test_a_job_that_starts_afresh_in_mid_match_repeats_nothing(ground, cluster):
+async def test_a_job_that_is_replaced_in_mid_match_repeats_nothing(ground, cluster):
     _, node, game, chat = await following(ground)
     await hears(node, chat, a_wicket(game))
     assert "Submitted" in await cluster.submit("--replace", "--parallelism", 2)
     await hears(node, chat, a_wicket(game))
     assert len(wickets(node, chat)) == 2
+
+
+async def test_a_new_job_manager_goes_on_where_the_last_stopped_and_replays_nothing(ground, cluster):
+    _, node, game, chat = await following(ground)
+    await hears(node, chat, a_wicket(game))
+    await cluster.checkpoint()
+    for each in (cluster.flink.job_manager, cluster.flink.task_manager):
+        each.kill()
+    bus, sent, name = Bus(ClusterSettings.model_construct()), [], a_wicket(game)
+
+    async def keep(progress, origin):
+        sent.extend(each.fact for each in progress.events if isinstance(each.fact, Wicket))
+
+    reading = asyncio.create_task(bus.read(Topic.EVENTS, Progress, keep, offsets=bus.ends[Topic.EVENTS]))
+    await cluster.submit("--parallelism", 2)
+    await hears(node, chat, name)
+    await until(lambda: sent, "the wicket on the topic")
+    reading.cancel()
+    assert sent[0].number == len(wickets(node, chat)) == 2

@@ -42,6 +42,7 @@ class Day:
         self._bots = single, node
         self._chats = {game: single.chat.group(number) for number, game in enumerate(self.games, 1)}
         for bot in self._bots:
+            await bot.look_up(self.games[0])
             replies = (bot.ask(chat, f"/follow match:{game.id}") for game, chat in self._chats.items())
             assert {each.split()[0] for each in await asyncio.gather(*replies)} == {"Following"}
         await self._settle()
@@ -93,7 +94,10 @@ class Day:
         for game, chat in self._chats.items():
             assert delivered[game.id] == expected[game.id]
             # A chat that is behind skips scores and gets several alerts at once, so lines are compared.
-            headlines = {content.lines[0] for *_, content in expected[game.id] if not content.replaceable}
+            # Whether a lesser alert leads its message depends on whether the score beside it was skipped.
+            contents = [content for *_, content in expected[game.id]]
+            skippable = min(each.rank for each in contents if each.replaceable)
+            headlines = {each.lines[0] for each in contents if each.rank < skippable}
             result = next(content.lines[0] for key, *_, content in expected[game.id] if ":result" in key)
 
             def told(bot, chat=chat, headlines=headlines):
@@ -124,9 +128,9 @@ async def test_the_alerts_are_the_same_though_each_part_is_killed_in_mid_match(g
     second = await ground.crawler("second")
     await day.begin(await ground.single_process(), node)
     await day.play(spells=1)
-    (job,) = cluster.flink.running
+    await cluster.checkpoint()
+    (job,) = await until(lambda: cluster.flink.running, "the job")
     before = cluster.flink.checkpoints(job)
-    await until(lambda: cluster.flink.checkpoints(job)["completed"] > before["completed"], "a checkpoint")
     await day.play(spells=1)
 
     def on_duty():
