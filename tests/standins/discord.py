@@ -13,6 +13,7 @@ from aiohttp import web
 
 from tests.standins.chat import Refusal, read_form, respond
 from tests.standins.discord_gateway import APPLICATION, BOT, CHANNEL, DM, DiscordGateway
+from tests.standins.discord_messages import content_of, refusal
 from tests.standins.specs import openapi_problems
 
 EPHEMERAL, SILENT = 1 << 6, 1 << 12
@@ -39,25 +40,6 @@ ROUTES = [
         ("PUT", "/applications/{application_id}/commands", "_register"),
     ]
 ]
-_MARKDOWN = re.compile(
-    r"```\n(?P<table>.*?)\n```|\\(?P<escaped>[^\w\s]|_)|<(?P<link>https?://[^\s>]+)>|<t:(?P<time>\d+:\w)>"
-    r"|<@(?P<mention>[&!]?\d+)>|<(?P<channel>#\d+)>|[*_~|`]|^(?:#+|>|-|\d+\.) ",
-    re.DOTALL | re.MULTILINE,
-)
-
-
-def rendered(markdown):
-    """What a fan reads. Any mark that is not escaped is taken for formatting, and vanishes."""
-
-    def show(found):
-        shape = {"time": "[{}]", "mention": "@{}"}.get(found.lastgroup, "{}")
-        return shape.format(found[found.lastgroup]) if found.lastgroup else ""
-
-    return _MARKDOWN.sub(show, markdown).replace("\u200b", "")
-
-
-def refusal(status, code, message):
-    return Refusal(respond({"code": code, "message": message}, status))
 
 
 class DiscordStandIn(DiscordGateway):
@@ -185,7 +167,7 @@ class DiscordStandIn(DiscordGateway):
 
     def _content(self, body):
         linked = (self.attachments.get(each.get("image", {}).get("url")) for each in body.get("embeds", ()))
-        return _content(body) | {"picture": body.get("file") or next(linked, None)}
+        return content_of(body) | {"picture": body.get("file") or next(linked, None)}
 
     def _rewrite(self, message, body):
         """An edit keeps the parts that it does not name, and pings nobody."""
@@ -266,41 +248,3 @@ class DiscordStandIn(DiscordGateway):
 
 def _bucket(request, chat):
     return (f"{request.method} {chat}", 5, 5)
-
-
-def _content(body):
-    content = body.get("content") or ""
-    descriptions = [each["description"] for each in body.get("embeds", ()) if "description" in each]
-    rows = [row["components"] for row in body.get("components", ())]
-    buttons = [button for row in rows for button in row]
-    if not content.strip() and not body.get("embeds"):
-        raise refusal(400, 50006, "Cannot send an empty message")
-    if (
-        len(content) > 2000
-        or any(len(each) > 4096 for each in descriptions)
-        or len(body.get("nonce", "")) > 25
-        or max(map(len, [rows, *rows])) > 5
-        or any(len(each["label"]) > 80 or len(each["custom_id"]) > 100 for each in buttons)
-        or len({each["custom_id"] for each in buttons}) < len(buttons)
-    ):
-        raise refusal(400, 50035, "Invalid Form Body")
-    return {
-        "text": "\n".join(map(rendered, [content, *descriptions])),
-        "buttons": {each["label"]: each["custom_id"] for each in buttons},
-        "pings": _pings(content, body.get("allowed_mentions")),
-        "raw": body,
-    }
-
-
-def _pings(content, allowed):
-    if allowed is None:
-        allowed = {"parse": ["everyone", "roles", "users"]}
-    mentions = [("everyone", each) for each in re.findall("@(everyone|here)", content)]
-    mentions += [
-        ("roles" if role else "users", each) for role, each in re.findall(r"<@(&?)!?(\d+)>", content)
-    ]
-    return [
-        whom
-        for kind, whom in mentions
-        if kind in allowed.get("parse", ()) or whom in map(str, allowed.get(kind, ()))
-    ]

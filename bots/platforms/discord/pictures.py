@@ -11,7 +11,7 @@ from bots.platforms.discord.errors import translated
 from bots.platforms.uploads import Upload, Uploads
 
 IDLE_SECONDS = 3  # a fan-out never pauses so long, so it spends no requests on checks
-_CHECK_SECONDS = 1
+_CHECK_SECONDS = 5
 
 Sent = TypeVar("Sent", bound=discord.Message | None)
 

@@ -17,7 +17,7 @@ from bots.platforms.discord.gateway import PART
 from bots.platforms.discord.markup import escape
 from tests.bots.platforms.rig import CHART, rigged
 from tests.bots.platforms.test_conversation import MENU
-from tests.standins.discord import rendered
+from tests.standins.discord_messages import rendered
 
 
 @pytest.fixture
@@ -233,7 +233,6 @@ async def test_a_picture_is_uploaded_again_only_if_its_message_was_deleted(
     rig, monkeypatch, deleted, uploads
 ):
     monkeypatch.setattr(pictures, "IDLE_SECONDS", 0)
-    monkeypatch.setattr(pictures, "_CHECK_SECONDS", 60)
     first = await rig.send(Message("Won", picture=CHART))
     if deleted:
         rig.standin.delete(first)
