@@ -34,8 +34,9 @@ class Content(Value, frozen=True):
     urgent: bool = False
     chart: bool = False
     replaceable: bool = False  # a score or forecast, which a chat that is behind can do without
-    over: int = 0  # for a score: which over it follows, and how often one comes by default
+    over: int = 0  # for a score or forecast: which over it follows, and how often one comes by default
     usual_overs: int = 0
+    overs_covered: int = 1  # it is wanted if the chat's score falls due in any of them
     starts: datetime | None = None  # a time to show in each chat's own zone
     match: str = ""
     title: str = ""  # of the match
@@ -71,7 +72,10 @@ class Alert(NamedTuple):
 def wants(preferences: Preferences, content: Content) -> bool:
     if content.switch in preferences.off:
         return False
-    return not content.over or content.over % (preferences.score_overs or content.usual_overs) == 0
+    return (
+        not content.over
+        or content.over % (preferences.score_overs or content.usual_overs) < content.overs_covered
+    )
 
 
 class Alerts:

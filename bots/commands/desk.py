@@ -19,7 +19,22 @@ from storage.place import Place
 log = logging.getLogger(__name__)
 
 MAX_ARGUMENT = 200
-_ALIASES = {"unmute": ("mute", "off"), "stop": ("unfollow", "all")}
+_ALIASES = {
+    "subscribe": "follow",
+    "unsubscribe": "unfollow",
+    "scores": "score",
+    "card": "scorecard",
+    "tz": "timezone",
+}
+
+
+def _unaliased(request: Request) -> Request:
+    match request.command:
+        case "unmute":
+            return replace(request, command="mute", argument="off")
+        case "stop":
+            return replace(request, command="unfollow", argument=request.argument or "all")
+    return replace(request, command=_ALIASES.get(request.command, request.command))
 
 
 class FrontDesk:
@@ -62,10 +77,7 @@ class FrontDesk:
             log.info("cannot reply in %s chat %s: %s", place.platform, place.chat, error)
 
     async def _answer(self, request: Request) -> Message:
-        services = self._services
-        if request.command in _ALIASES:
-            command, argument = _ALIASES[request.command]
-            request = replace(request, command=command, argument=argument)
+        services, request = self._services, _unaliased(request)
         try:
             if len(request.argument) > MAX_ARGUMENT:
                 raise Refusal(f"That is too long: the most is {MAX_ARGUMENT} characters.")
@@ -86,11 +98,11 @@ class FrontDesk:
             return Message("Something went wrong on my side. The operator's log has the details.")
 
     def _unknown(self, request: Request) -> Message:
-        near = process.extractOne(request.command, list(self._specs), scorer=fuzz.ratio, score_cutoff=70)
-        if near:
-            raise Refusal(
-                f"Did you mean /{near[0]}?", buttons=[Button(f"/{near[0]}", f"{near[0]} {request.argument}")]
-            )
+        """A misspelt command, or one typed with no slash, is offered as a button."""
+        word, _, argument = f"{request.command} {request.argument}".strip().partition(" ")
+        if near := process.extractOne(word.casefold(), list(self._specs), scorer=fuzz.ratio, score_cutoff=70):
+            meant = f"{near[0]} {argument}".strip()
+            raise Refusal(f"Did you mean /{meant}?", buttons=[Button(f"/{meant}", meant)])
         return Message("I only know commands. Try /follow IND-AUS, or /help for the rest.")
 
     async def _help(self, call: Call) -> Message:

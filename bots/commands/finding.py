@@ -1,6 +1,6 @@
 """Working out which match a lookup means, and what a chat may see of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from bots.chat import Button
@@ -40,11 +40,28 @@ async def listed_matches(call: Call) -> list[Update]:
 
 
 def understand(
-    services: Services, typed: str, listed: list[Update]
+    services: Services, typed: str, listed: Sequence[Update]
 ) -> tuple[Target | None, tuple[Target, ...]]:
     """What the text means or, failing that, might mean; with a meaning, the related sides that play too."""
     found = resolve(typed, listed, services.store.states.known_teams())
     return found.chosen, found.others
+
+
+def meant_target(call: Call, typed: str, rest: str = "") -> Target | None:
+    """The team, pair or competition. If it is unclear, buttons ask, and repeat the `rest` of the argument."""
+    chosen, others = understand(call.services, typed, call.services.tracker.listed)
+    if not chosen and others:
+        buttons = (
+            Button(each.label, f"{call.request.command} {each.typed} {rest}".strip()) for each in others
+        )
+        raise Refusal("Which do you mean?", buttons=buttons)
+    return chosen
+
+
+def required_target(call: Call, typed: str) -> Target:
+    if not (chosen := meant_target(call, typed)):
+        raise Refusal(f"I don't know “{typed}”. /matches shows what is on.")
+    return chosen
 
 
 def on_topics(listed: list[Update], topics: Iterable[str]) -> list[Update]:
@@ -73,18 +90,12 @@ def match_button(listed: Update, command: str) -> Button:
 
 async def meant_matches(call: Call) -> list[str]:
     """The ids of the matches that the argument names or, with none, that the chat follows. Never empty."""
-    typed, services, command = call.argument, call.services, call.request.command
+    typed, command = call.argument, call.request.command
     if typed.startswith(MATCH):
         return [typed.removeprefix(MATCH)]
     listed = await listed_matches(call)
     if typed:
-        chosen, others = understand(services, typed, listed)
-        if not chosen:
-            buttons = (Button(each.label, f"{command} {each.typed}") for each in others)
-            question = (
-                "Which do you mean?" if others else f"I don't know “{typed}”. /matches shows what is on."
-            )
-            raise Refusal(question, buttons=buttons)
+        chosen = required_target(call, typed)
         if not (found := on_topics(listed, [chosen.topic])):
             raise Refusal(f"No match is listed for {chosen.label}.", "/matches shows what is on.")
     else:

@@ -1,9 +1,10 @@
-"""/follow, /unfollow, /following and /matches."""
+"""/follow, /unfollow and /following."""
 
 import asyncio
 import zlib
 
 from bots.chat import Button, ChatLink, Command, Line, Message
+from bots.commands import players
 from bots.commands.call import Call, Refusal, Services, Spec, Suggestions, rows
 from bots.commands.finding import (
     followed_by,
@@ -16,11 +17,10 @@ from bots.commands.finding import (
     view,
 )
 from bots.targets import complete
-from bots.wording import figures as fig
-from bots.wording.state import brief, listed_score, title
+from bots.wording.forecasts import segment
+from bots.wording.state import brief, title
 from bots.wording.times import duration, start_line
 from core.match import Format, Phase, Update
-from core.people import Person
 from core.teams import slug
 from core.topics import match_topic
 from storage.chats import MATCH, NEWS, PLAYER, Follow
@@ -28,7 +28,6 @@ from storage.place import Place
 from storage.preferences import Preset
 
 MAX_FOLLOWS = 50
-_PAGE = 8
 _EXAMPLES = "Try a pair (IND-AUS), a team (RCB), a competition (IPL) or a player (Kohli)."
 
 
@@ -90,34 +89,22 @@ def _target(call: Call, listed: list[Update]) -> tuple[Follow, list[Button]]:
         if not found or found.status.phase is Phase.OVER:
             raise Refusal("That match is over or no longer listed. /matches shows what is on.")
         return Follow(typed, f"{title(found.fixture)} (this match only)"), []
-    if typed.startswith(PLAYER):
-        key, _, name = typed.removeprefix(PLAYER).partition(" ")
-        people = [each for each in call.services.people.search(name) if each.id == key]
-    else:
+    people = players.search(call, typed)
+    if not typed.startswith(PLAYER):
         chosen, others = understand(call.services, typed, listed)
         buttons = [Button(each.label, f"follow {each.typed}") for each in others]
-        people = call.services.people.search(typed)
         if chosen:
             # Boland and Washington are both sides and players.
             namesakes = [
                 each for each in people if len(typed) > 4 and slug(typed) in slug(each.name).split("-")[1:]
             ]
-            return Follow(chosen.topic, chosen.label), buttons + _player_buttons(namesakes[:1])
+            return Follow(chosen.topic, chosen.label), buttons + players.buttons(call, namesakes[:1])
         if others:
             raise Refusal(f"Which “{typed}” do you mean?", buttons=buttons)
     if not people:
         raise Refusal(f"I don't know “{typed}”.", _EXAMPLES, "/matches shows what is on.")
-    if len(people) > 1 and people[0].matches < 3 * people[1].matches:
-        raise Refusal(f"Which “{typed}” do you mean?", buttons=_player_buttons(people[:10]))
-    return Follow(PLAYER + people[0].id, _named(people[0])), _player_buttons(people[1:3])
-
-
-def _player_buttons(people: list[Person]) -> list[Button]:
-    return [Button(_named(each), f"follow {PLAYER}{each.id} {each.name}") for each in people]
-
-
-def _named(person: Person) -> str:
-    return f"{person.name} ({person.team})"
+    person, buttons = players.settled(call, typed, people)
+    return Follow(PLAYER + person.id, players.label(person)), buttons
 
 
 async def _now_and_next(call: Call, matches: list[Update]) -> tuple[Line, ...]:
@@ -147,10 +134,12 @@ def _promise(call: Call, wanted: Follow, matches: list[Update]) -> str:
     ahead = [each for each in matches if each.status.phase is not Phase.OVER]
     if preferences.preset is not Preset.EVERYTHING:
         what = "the alerts chosen in /settings"
-    elif ahead and ahead[0].fixture.format is Format.MULTI_DAY:
+    elif not ahead or preferences.score_overs:
+        what = "wickets, milestones and forecasts"
+    elif (shape := ahead[0].fixture.format) is Format.MULTI_DAY:
         what = "wickets, milestones, and the score at intervals"
     else:
-        what = "wickets, milestones and a forecast every 5 overs"
+        what = f"wickets, milestones and a forecast every {segment(shape)}"
     return f"You'll get {what}." if ahead else f"No match is listed yet. When one is, you'll get {what}."
 
 
@@ -169,9 +158,8 @@ async def unfollow(call: Call) -> Message:
     if not (call.chat and follows):
         raise Refusal("This chat follows nothing.")
     await call.require_admin()
-    dropped = (
-        follows if typed.casefold() == "all" or (not typed and len(follows) == 1) else _meant(call, follows)
-    )
+    everything = typed.casefold() in ("all", "everything") or (not typed and len(follows) == 1)
+    dropped = follows if everything else _meant(call, follows)
     if not dropped:
         question = f"This chat does not follow “{typed}”. Unfollow which?" if typed else "Unfollow which?"
         raise Refusal(
@@ -230,36 +218,6 @@ async def following(call: Call) -> Message:
     return Message(headline, tuple(body), rows(_unfollow_buttons(call.follows)))
 
 
-async def matches(call: Call) -> Message:
-    listed, tracker = await listed_matches(call), call.services.tracker
-    listed = [each for each in listed if each.status.phase is not Phase.OVER]
-    notes = (
-        f"⚠️ The feed is not answering: this list is {duration(tracker.list_age or 0)} old.",
-    ) * tracker.failing
-    if not listed:
-        return Message(notes[0] if notes else "No match is live or coming up just now.")
-    pages = -(-len(listed) // _PAGE)
-    page = min(max(int(call.argument), 1), pages) if call.argument.isdecimal() else 1
-    shown = listed[(page - 1) * _PAGE : page * _PAGE]
-    body: list[Line] = []
-    for each in shown:
-        fixture, live = each.fixture, each.status.phase is Phase.LIVE
-        body.append(f"{'🔴' if live else '🕒'} {title(fixture)}")
-        if not live:
-            body.append(start_line(fixture.start, call.now, call.preferences))
-        elif not call.preferences.delay:
-            body += fig.lines(listed_score(each.scores, each.status, fixture.format))
-    live_count = len(in_phase(listed, Phase.LIVE))
-    headline = f"{live_count} live, {len(listed) - live_count} coming up. Tap one to follow it."
-    turns = [
-        Button(label, f"matches {to}")
-        for label, to in (("‹ Back", page - 1), ("More ›", page + 1))
-        if 0 < to <= pages
-    ]
-    buttons = (*rows((match_button(each, "follow") for each in shown), 2), *rows(turns, 2))
-    return Message(headline, (*body, *notes), buttons, in_place=bool(call.argument))
-
-
 SPECS = (
     Spec(
         Command(
@@ -277,5 +235,4 @@ SPECS = (
         _suggest_followed,
     ),
     Spec(Command("following", "What this chat follows", lookup=True), following),
-    Spec(Command("matches", "Live and coming matches", lookup=True), matches),
 )

@@ -8,6 +8,7 @@ from bots.chat import Button, Command, Line, Message
 from bots.commands.call import Call, Refusal, Spec, rows
 from bots.commands.finding import match_button, meant_match, meant_matches, suggest_targets, view
 from bots.commands.history import past_scorecard
+from bots.commands.listing import matches
 from bots.wording import figures as fig
 from bots.wording.scorecard import innings_card
 from bots.wording.state import brief, forecast_lines, score_message, similar_lines, title
@@ -24,12 +25,12 @@ def _more(state: MatchState, *commands: str) -> tuple[tuple[Button, ...], ...]:
 
 
 async def score(call: Call) -> Message:
-    matches = (await meant_matches(call))[:_SCORES_AT_ONCE]
-    views = await asyncio.gather(*(view(call, each) for each in matches))
+    meant = (await meant_matches(call))[:_SCORES_AT_ONCE]
+    views = await asyncio.gather(*(view(call, each) for each in meant))
     if len(views) > 1:
         body = [line for state, _ in views for line in (title(state.fixture), brief(state), "")][:-1]
         notes = dict.fromkeys(note for each in views for note in each.notes)
-        listed = (each for each in call.services.tracker.listed if each.fixture.id in matches)
+        listed = (each for each in call.services.tracker.listed if each.fixture.id in meant)
         return Message(
             f"{len(views)} matches are on",
             (*body, *notes),
@@ -52,7 +53,8 @@ async def predict(call: Call) -> Message:
         raise Refusal(f"No forecast at this point: {brief(state)}")
     odds, *detail = forecast_lines(state, forecast)
     standing = brief(state) if state.card else title(state.fixture)
-    body = (standing, *detail, *similar_lines(model.similar(state.card)[:_SIMILAR]), *notes)
+    similar = model.similar(state.card)[:_SIMILAR] if forecast.win not in (0, 1) else ()
+    body = (standing, *detail, *similar_lines(similar), *notes)
     return Message(f"📈 {odds}", body, _more(state, "chart") if state.card else ())
 
 
@@ -100,6 +102,11 @@ def _lookup(name: str, summary: str, *, lookup: bool = True) -> Command:
 
 
 SPECS = (
+    Spec(
+        Command("matches", "Live and coming matches", "of", "A team, a competition or live", lookup=True),
+        matches,
+        suggest_targets,
+    ),
     Spec(_lookup("score", "The score now"), score, suggest_targets),
     Spec(_lookup("predict", "The likely total and each side's chance"), predict, suggest_targets),
     Spec(_lookup("scorecard", "The full scorecard; add a date for a past match"), scorecard, suggest_targets),

@@ -12,7 +12,7 @@ _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _UNIT = r"s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?"
 _AMOUNT = rf"(\d{{1,9}}(?:[.,]\d{{1,3}})?)(?!\d) ?({_UNIT})?"
 _HOUR = r"(\d{1,2})(?:[:.h]?(\d\d))? ?(am|pm)?"
-_OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?(\d{1,2})(?::?([0-5]\d))?")
+_OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?(\d{1,2})(?:[:.]?([0-5]\d))?")
 # Cricket's cities and countries that the time zone database does not name.
 _ZONES = {
     "Asia/Kolkata": "india ist delhi new-delhi mumbai chennai bengaluru bangalore hyderabad ahmedabad pune",
@@ -35,7 +35,7 @@ _ZONES = {
 
 def seconds_in(typed: str, bare_unit: str) -> float | None:
     """ "90", "2h", "1 h 30", "1.5 hours". A bare number is in `bare_unit`, or the next unit down."""
-    text = typed.casefold().replace(" and ", " ")
+    text = re.sub(r"^an? ", "1 ", typed.casefold().removeprefix("for ").replace(" and ", " "))
     if clock := re.fullmatch(r"(\d\d?):([0-5]\d)", text):
         text = f"{clock[1]}{'m' if bare_unit == 's' else 'h'}{clock[2]}"
     if not re.fullmatch(rf"(?:{_AMOUNT} ?){{1,3}}", text):
@@ -54,7 +54,12 @@ def hours_in(typed: str) -> tuple[int, int] | None:
     if not found:
         return None
     start, end = _minute(*found.groups()[:3]), _minute(*found.groups()[3:])
-    return None if start is None or end is None or start == end else (start, end)
+    if start is None or end is None or start == end:
+        return None
+    # "11-7" is the night, not twenty hours from the morning.
+    if end < start < 13 * 60 and not (found[3] or found[1].startswith("0")):
+        start = (start + 12 * 60) % 1440
+    return None if start == end else (start, end)
 
 
 def _minute(hour: str, minute: str | None, half: str | None) -> int | None:
@@ -73,7 +78,7 @@ def _zone_names() -> dict[str, str]:
 
 def zone_in(typed: str) -> str | int | None:
     """ "Asia/Kolkata", "sydney" or "IST" as a zone's name; "UTC+5:30" as minutes east."""
-    if offset := _OFFSET.fullmatch(typed.casefold().replace("−", "-")):
+    if offset := _OFFSET.fullmatch(re.sub(r"\.5$", ":30", typed.casefold().replace("−", "-"))):
         minutes = int(offset[2]) * 60 + int(offset[3] or 0)
         return (minutes if offset[1] == "+" else -minutes) if minutes <= 14 * 60 else None
     found = process.extractOne(slug(typed), _zone_names().keys(), scorer=fuzz.ratio, score_cutoff=83)

@@ -14,12 +14,14 @@ from storage.place import Place
 from storage.preferences import MAX_DELAY, Preferences, Preset, Switch
 
 MAX_MUTE = 365 * 86_400
+_MAY_BE_MINUTES = 5
 _OFF = {"off", "none", "no", "stop", "0"}
 _PRESET_NAMES = {
     Preset.EVERYTHING: "Everything",
     Preset.KEY_MOMENTS: "Key moments",
     Preset.RESULT_ONLY: "Result only",
 }
+_SYNONYMS = {"all": "everything", "default": "everything", "results": "result", "no": "off"}
 _SCORE_OVERS = (0, 1, 2, 5, 10, 25)
 
 
@@ -85,25 +87,38 @@ def _panel(call: Call, preferences: Preferences, page: str) -> Message:
     return Message("Settings for this chat", body, buttons, in_place=bool(call.argument))
 
 
+def _switch_named(name: str) -> Switch | None:
+    return next((each for each in Switch if name in (each, each[:-1])), None)
+
+
 def _changed(call: Call) -> tuple[Preferences, str]:
     """The preferences as the argument leaves them, and the page of buttons to show."""
     was = call.preferences
-    match call.argument.casefold().split():
+    match [_SYNONYMS.get(word, word) for word in call.argument.casefold().split()]:
         case [] | ["show"]:
             return was, ""
         case [("kinds" | "every") as page]:
             return was, page
         case [name] | [name, "moments" | "only"] if name in set(Preset):
             return replace(was, off=Preset(name).off), ""
-        case [name, ("on" | "off") as state] if switch := next(
-            (s for s in Switch if name in (s, s[:-1])), None
+        case [name] if _switch_named(name):
+            return was, "kinds"
+        case [name, ("on" | "off") as state] | [("on" | "off") as state, name] if switch := _switch_named(
+            name
         ):
             return replace(was, off=was.off - {switch} if state == "on" else was.off | {switch}), "kinds"
+        case ["every", "over"]:
+            return replace(was, score_overs=1, off=was.off - {Switch.SCORES}), "every"
         case ["every", overs] | ["every", overs, "over" | "overs"] if overs.isdecimal() and int(overs) <= 50:
             return replace(was, score_overs=int(overs), off=was.off - {Switch.SCORES}), "every"
-        case [("threads" | "private") as name, ("on" | "off") as state] if call.place.server:
+        case [("delay" | "mute" | "quiet" | "timezone"), *_]:
+            meant = call.argument.casefold()
+            raise Refusal(f"Did you mean /{meant}?", buttons=[Button(f"/{meant}", meant)])
+        case ["threads" | "private" | "role", *_] if not call.place.server:
+            raise Refusal("That setting is only for a Discord server's channels.")
+        case [("threads" | "private") as name, ("on" | "off") as state]:
             return replace(was, **{name: state == "on"}), ""
-        case ["role", *role] if call.place.server:
+        case ["role", *role]:
             return replace(was, role=_role(call.place, " ".join(role))), ""
     raise Refusal(
         f"I don't know the setting “{call.argument}”.", buttons=[Button("Open settings", "settings")]
@@ -133,21 +148,21 @@ def _choices(command: str, *arguments: str) -> list[Button]:
     return [Button(each.capitalize(), f"{command} {each}") for each in arguments]
 
 
-def _seconds(call: Call, bare_unit: str, most: int, example: str) -> float:
+def _seconds(call: Call, bare_unit: str, most: int, example: str, choices: list[Button]) -> float:
     seconds = 0 if call.argument.casefold() in _OFF else seconds_in(call.argument, bare_unit)
     if seconds is None:
-        raise Refusal(f"I can't read “{call.argument}” as a length of time. Try {example}.")
+        raise Refusal(f"I can't read “{call.argument}” as a length of time. Try {example}.", buttons=choices)
     if seconds > most:
         raise Refusal(f"That is too long: the most is {duration(most)}.")
     return seconds
 
 
 async def delay(call: Call) -> Message:
+    choices = _choices("delay", "30 s", "60 s", "90 s", "off")
     if not call.argument:
         now = duration(call.preferences.delay) if call.preferences.delay else "none"
-        choices = rows(_choices("delay", "30 s", "60 s", "90 s", "off"), 4)
-        return Message(f"Delay: {now}. How far behind is your stream?", buttons=choices)
-    seconds = round(_seconds(call, "s", MAX_DELAY, "/delay 90 or /delay 2m"))
+        return Message(f"Delay: {now}. How far behind is your stream?", buttons=rows(choices, 4))
+    seconds = round(_seconds(call, "s", MAX_DELAY, "/delay 90 or /delay 2m", choices))
     await _save(call, replace(call.preferences, delay=seconds))
     if not seconds:
         return Message("No delay: alerts come as they happen.")
@@ -155,9 +170,13 @@ async def delay(call: Call) -> Message:
 
 
 async def mute(call: Call) -> Message:
-    if not call.argument:
-        return Message("Mute for how long?", buttons=rows(_choices("mute", "1 h", "4 h", "1 day", "off"), 4))
-    seconds = _seconds(call, "h", MAX_MUTE, "/mute 2h or /mute 30m")
+    typed, choices = call.argument, _choices("mute", "1 h", "4 h", "1 day", "off")
+    if typed.casefold() in ("", "on"):
+        return Message("Mute for how long?", buttons=rows(choices, 4))
+    # Muted alerts are gone for good, so "/mute 30" is not guessed at.
+    if typed.isdecimal() and int(typed) >= _MAY_BE_MINUTES:
+        raise Refusal("Minutes or hours?", buttons=_choices("mute", f"{typed} min", f"{typed} h"))
+    seconds = _seconds(call, "h", MAX_MUTE, "/mute 2h or /mute 30m", choices)
     was = call.preferences
     await _save(
         call, replace(was, muted_until=call.now + seconds if seconds else min(was.muted_until, call.now))
@@ -171,7 +190,7 @@ async def mute(call: Call) -> Message:
 
 
 async def quiet(call: Call) -> Message:
-    if not call.argument:
+    if call.argument.casefold() in ("", "on"):
         choices = rows(_choices("quiet", "22:00-07:00", "23:00-07:00", "off"), 3)
         return Message(
             f"Quiet hours: {_quiet_words(call.preferences)}. Alerts then come without sound.", buttons=choices

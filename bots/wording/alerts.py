@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from bots.wording import figures as fig
 from bots.wording.figures import dotted, lines
-from bots.wording.forecasts import chances, heading
-from bots.wording.reasons import why
+from bots.wording.forecasts import chances, heading, segment
+from bots.wording.reasons import why, why_in_play
 from core.forecast import Forecast
 from core.match import Closure, Fixture, Format, Pause, Score
 from core.rules.course import InningsEnd, Paused, Result, Resumed, Target, TossWon
@@ -58,7 +58,8 @@ def _toss(fact: TossWon, scene: Scene) -> Content:
     toss, fixture = fact.toss, scene.fixture
     headline = f"🪙 {fig.toss_words(toss)}"
     match = dotted(fig.versus(fixture), fig.occasion(fixture))
-    return Content(lines(headline, match, scene.chances(fact.forecast)), Switch.TOSS)
+    odds = dotted(scene.chances(fact.forecast), why(fact.forecast) if fact.forecast else "")
+    return Content(lines(headline, match, odds), Switch.TOSS)
 
 
 @words.register
@@ -83,7 +84,7 @@ def _wicket(fact: Wicket, scene: Scene) -> Content:
         story = f"{scene.score.team.name} lose their {fig.ordinal(fact.number)}"
     headline = f"🔴 WICKET · {story}"
     stand = f"stand of {fact.stand} ends" if fact.stand >= 50 else ""
-    text = (headline, dotted(scene.situation, stand))
+    text = (headline, dotted(scene.scoreline, fig.need_or_lead(scene.score, fact.lead), stand))
     return Content(text, Switch.WICKETS, (headline,), rank=0, sound=True, urgent=True)
 
 
@@ -117,7 +118,7 @@ def usual_score_overs(shape: Format) -> int:
 
 @words.register
 def _over_score(fact: OverScore, scene: Scene) -> Content:
-    headline = dotted(f"📊 {scene.scoreline}", fig.need(scene.score) or fig.lead_words(fact.lead))
+    headline = dotted(f"📊 {scene.scoreline}", fig.need_or_lead(scene.score, fact.lead))
     usual = usual_score_overs(scene.shape)
     text = lines(headline, fig.not_out(fact.batters))
     return Content(text, Switch.SCORES, rank=60, replaceable=True, over=fact.over, usual_overs=usual)
@@ -127,16 +128,25 @@ def _over_score(fact: OverScore, scene: Scene) -> Content:
 def _outlook(fact: Outlook, scene: Scene) -> Content:
     score, shape, forecast = scene.score, scene.shape, fact.forecast
     going, wanted = heading(forecast, score, shape), fig.need(score)
-    odds = scene.chances(forecast, fact.earlier_win)
+    odds, reasons = scene.chances(forecast, fact.earlier_win), why_in_play(forecast, score, shape)
     now = f"📈 {score.team.short} {fig.runs_for(score)} after {fig.span(score.balls, shape)}"
-    segment = fig.span(SEGMENT_OVERS * shape.balls_per_over, shape)
-    recent = f"last {segment} {fact.segment[0]}/{fact.segment[1]}" if fact.over > SEGMENT_OVERS else ""
+    recent = f"last {segment(shape)} {fact.segment[0]}/{fact.segment[1]}" if fact.over > SEGMENT_OVERS else ""
     ending = f"{score.team.short} {going}" if going else ""
     if wanted:
-        text = lines(f"{now}, {wanted}", dotted(odds, recent), fig.capitalised(dotted(ending, why(forecast))))
+        text = lines(f"{now}, {wanted}", dotted(odds, recent), fig.capitalised(dotted(ending, reasons)))
     else:
-        text = lines(", ".join(lines(now, going)), dotted(odds, recent), fig.capitalised(why(forecast)))
-    return Content(text, Switch.FORECASTS, (f"📈 {dotted(ending, odds)}",), rank=40, replaceable=True)
+        text = lines(", ".join(lines(now, going)), dotted(odds, recent), fig.capitalised(reasons))
+    joined = lines(f"📈 {dotted(ending, odds)}", fig.capitalised(reasons))
+    return Content(
+        text,
+        Switch.FORECASTS,
+        joined,
+        rank=40,
+        replaceable=True,
+        over=fact.over,
+        overs_covered=SEGMENT_OVERS,
+        usual_overs=SEGMENT_OVERS,
+    )
 
 
 @words.register
@@ -158,7 +168,8 @@ def _innings_end(fact: InningsEnd, scene: Scene) -> Content:
     rest = lines("" if shape.is_super_over(score.innings) else best, scene.chances(fact.forecast))
     if score.target:
         rest = ()
-    text = (dotted(f"🏁 {ending}", total, following), *rest)
+    alone = total if shape.is_super_over(score.innings) else dotted(ending, total)
+    text = (dotted(f"🏁 {alone}", following), *rest)
     return Content(text, Switch.INNINGS, (dotted(f"🏁 {ending}", following), *rest), rank=30)
 
 
@@ -197,9 +208,10 @@ def _paused(fact: Paused, scene: Scene) -> Content:
         return Content((dotted(headline, fig.versus(scene.fixture)),), Switch.BREAKS)
     going = heading(fact.forecast, score, scene.shape) if fact.forecast else ""
     text = lines(
-        dotted(headline, scene.scoreline, fig.need(score) or fig.lead_words(fact.lead)),
+        dotted(headline, scene.scoreline, fig.need_or_lead(score, fact.lead)),
         dotted(fig.not_out(fact.batters), going),
         scene.chances(fact.forecast),
+        fig.capitalised(why(fact.forecast)) if fact.forecast else "",
     )
     return Content(text, Switch.BREAKS)
 

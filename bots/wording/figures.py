@@ -1,5 +1,7 @@
 """Scores, overs, batters and bowlers, as a scorer writes them."""
 
+from datetime import date
+
 from core.match import Batting, Bowling, Closure, Dismissal, Fixture, Format, Score, Toss
 
 DOT = " · "
@@ -14,12 +16,16 @@ def lines(*parts: str) -> tuple[str, ...]:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def ordinal(number: int) -> str:
     ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{ending}"
+
+
+def day(when: date) -> str:
+    return f"{when.day} {when:%b %Y}"
 
 
 def capitalised(text: str) -> str:
@@ -70,6 +76,10 @@ def lead_words(lead: int | None) -> str:
     if lead is None:
         return ""
     return f"{'lead' if lead > 0 else 'trail'} by {abs(lead)}" if lead else "scores level"
+
+
+def need_or_lead(score: Score, lead: int | None) -> str:
+    return need(score) or lead_words(lead)
 
 
 def totals(scores: tuple[Score, ...], shape: Format) -> tuple[str, ...]:

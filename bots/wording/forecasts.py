@@ -1,8 +1,14 @@
 """Forecasts in words."""
 
-from bots.wording.figures import dotted, ordinal
+from bots.wording.figures import dotted, ordinal, span
 from core.forecast import Forecast
 from core.match import Fixture, Format, Score, Team
+from core.rules.overs import SEGMENT_OVERS
+
+
+def segment(shape: Format) -> str:
+    """The play between two forecasts: "5 overs", or "25 balls" in The Hundred."""
+    return span(SEGMENT_OVERS * shape.balls_per_over, shape)
 
 
 def _percent(chance: float) -> int:
@@ -21,6 +27,8 @@ def chances(forecast: Forecast, side: Team, fixture: Fixture, earlier: float | N
         )
     now = _percent(forecast.win)
     moved = 0 if earlier is None else now - _percent(earlier)
+    if now == 50:
+        return "Win chance 50–50"
     if now < 50:
         side, now, moved = other, 100 - now, -moved
     arrow = f" {'▲' if moved > 0 else '▼'}{abs(moved)}" if moved else ""

@@ -1,7 +1,7 @@
 """Careers, rivalries and lists of records. Each says what it rests on, unless nothing is missing from it."""
 
 from bots.wording import figures as fig
-from bots.wording.figures import dotted
+from bots.wording.figures import counted, dotted
 from core.match import Team
 from core.records import Feat, Scope
 from storage.history.lookups import CareerLine, Highlight, Leader, Meeting, Rivalry
@@ -20,32 +20,28 @@ def _to(numerator: int, denominator: int, words: str) -> str:
     return words.format(numerator / denominator) if denominator else ""
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def career_lines(line: CareerLine) -> tuple[str, ...]:
     title = matches_of(line.scope, line.matches) + " on record" * (not line.whole)
     batting = bowling = official = ""
     if line.innings:
         marks = ((line.hundreds, 100), (line.fifties, 50))
         batting = dotted(
-            _counted(line.runs, "run") + _to(line.runs, line.outs, " at {:.2f}"),
+            counted(line.runs, "run") + _to(line.runs, line.outs, " at {:.2f}"),
             _to(line.runs * 100, line.balls, "SR {:.1f}"),
             " ".join(f"{count}×{mark}" for count, mark in marks if count),
             f"best {line.best_score}{'*' * line.not_out}",
         )
     if (best := line.best_bowling) and (line.wickets or line.bowled >= _PART_TIME * line.matches):
         bowling = dotted(
-            _counted(line.wickets, "wicket") + _to(line.conceded, line.wickets, " at {:.2f}"),
+            counted(line.wickets, "wicket") + _to(line.conceded, line.wickets, " at {:.2f}"),
             _to(line.conceded * 6, line.bowled, "econ {:.2f}"),
             f"best {best.value}/{best.cost}",
-            _counted(line.five_fors, "five-for") if line.five_fors else "",
+            counted(line.five_fors, "five-for") if line.five_fors else "",
         )
     if career := line.official:
         known = ((career.runs, "run"), (career.wickets, "wicket"))
         official = "Whole career: " + ", ".join(
-            _counted(each, noun) for each, noun in known if each is not None
+            counted(each, noun) for each, noun in known if each is not None
         )
     return fig.lines(title, batting, bowling, official)
 
@@ -60,12 +56,8 @@ def rivalry_line(rivalry: Rivalry, teams: tuple[Team, ...]) -> str:
     return f"{matches_of(rivalry.scope, rivalry.matches)}: {', '.join(tally)}"
 
 
-def meeting_day(meeting: Meeting) -> str:
-    return f"{meeting.day.day} {meeting.day:%b %Y}"
-
-
 def meeting_line(meeting: Meeting) -> str:
-    return dotted(meeting_day(meeting), meeting.scope.name, meeting.summary or "no result yet")
+    return dotted(fig.day(meeting.day), meeting.scope.name, meeting.summary or "no result yet")
 
 
 def highlight_line(label: str, feat: Feat, best: Highlight) -> str:

@@ -1,6 +1,8 @@
 """A few plain words on why a forecast stands as it does."""
 
+from bots.wording.figures import counted
 from core.forecast import Factor, Forecast
+from core.match import Format, Score
 
 _PHRASES = {
     Factor.SET_BATTER: "{name} well set",
@@ -22,3 +24,16 @@ _PHRASES = {
 def why(forecast: Forecast) -> str:
     """Such as "Kohli well set, 7 wickets in hand"; empty when nothing stands out."""
     return ", ".join(_PHRASES[each.factor].format(name=each.name, value=each.value) for each in forecast.why)
+
+
+def why_in_play(forecast: Forecast, score: Score, shape: Format) -> str:
+    """As `why` or, when nothing stands out, the rate and the wickets that the forecast starts from."""
+    if forecast.why or score.closure or not score.balls:
+        return why(forecast)
+    unit, balls = ("a ball", 1) if shape is Format.HUNDRED else ("an over", 6)
+    left = score.ball_limit - score.balls
+    if score.target and left > 0:
+        rate = f"{(score.target - score.runs) * balls / left:.1f} {unit} needed"
+    else:
+        rate = f"going at {score.runs * balls / score.balls:.1f} {unit}"
+    return f"{rate}, {counted(10 - score.wickets, 'wicket')} in hand"

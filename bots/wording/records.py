@@ -60,17 +60,19 @@ def _record(fact: Record, scene: Scene) -> Content:
     deed, title = _achievement(fact, scene)
     headline = f"🏅 {deed}, the {title} {basis(fact.scope, fact.on_record)}"
     former = f"Beats {_former(fact.feat, fact.previous)}"
-    return Content((headline, dotted(former, scene.situation)), Switch.RECORDS, (headline, former), rank=15)
+    # One ball can close several records. The old mark was told when it fell, unless fewer runs beat it.
+    joined = (headline,) if fact.final and fact.feat is not Feat.BOWLING else (headline, former)
+    return Content((headline, dotted(former, scene.situation)), Switch.RECORDS, joined, rank=15)
 
 
 @words.register
 def _career_best(fact: CareerBest, scene: Scene) -> Content:
     who, best = _names(fact.who), fact.previous
     if fact.feat is Feat.BOWLING:
-        story = f"{who}, {fact.figure}/{fact.cost}, beating {best.value}/{best.cost}"
+        story = f"{fact.figure}/{fact.cost}, beating {best.value}/{best.cost}"
     else:
-        story = f"{who} goes past {best.value}"
-    headline = f"⭐ A new {fact.scope.name} best: {story}"
+        story = f"{fact.figure}, beating {best.value}"
+    headline = f"⭐ A personal {fact.scope.name} best for {who}: {story}"
     return Content((headline, scene.situation), Switch.RECORDS, (headline,), rank=16)
 
 

@@ -4,11 +4,11 @@ from bots.chat import Line, Message
 from bots.wording import figures as fig
 from bots.wording.figures import dotted, lines
 from bots.wording.forecasts import chances, heading
-from bots.wording.reasons import why
+from bots.wording.reasons import why, why_in_play
 from bots.wording.times import start_line
 from core.forecast import Forecast, SimilarMatch
 from core.match import NOT_OUT, Delivery, Fixture, Format, Pause, Phase, Score, Status
-from core.scorecard import Innings, at_the_crease, match_lead
+from core.scorecard import Innings, at_the_crease, latest_begun, match_lead
 from core.state import MatchState
 from storage.preferences import Preferences
 
@@ -19,10 +19,6 @@ def title(fixture: Fixture) -> str:
     return dotted(fig.versus(fixture), fig.occasion(fixture))
 
 
-def batting_now(state: MatchState) -> Innings | None:
-    return next((each for each in reversed(state.card) if each.at), None)
-
-
 def pause_words(status: Status) -> str:
     if status.pause is None or status.pause is Pause.DRINKS:
         return ""
@@ -31,12 +27,12 @@ def pause_words(status: Status) -> str:
 
 def _need_or_lead(state: MatchState, innings: Innings) -> str:
     lead = match_lead(state.card[: innings.number], state.fixture.format)
-    return fig.need(innings.score) or fig.lead_words(lead)
+    return fig.need_or_lead(innings.score, lead)
 
 
 def brief(state: MatchState) -> str:
     """ "IND 187/3 (31.2) · Gill 84*, Rahul 12*"."""
-    innings, shape = batting_now(state), state.fixture.format
+    innings, shape = latest_begun(state.card), state.fixture.format
     if state.finished or not innings:
         return state.status.summary if state.finished else pause_words(state.status) or "About to start"
     story = _need_or_lead(state, innings)
@@ -53,7 +49,7 @@ def listed_score(scores: tuple[Score, ...], status: Status, shape: Format) -> st
 
 
 def score_message(state: MatchState, now: float, preferences: Preferences) -> Message:
-    fixture, shape, innings = state.fixture, state.fixture.format, batting_now(state)
+    fixture, shape, innings = state.fixture, state.fixture.format, latest_begun(state.card)
     scores = tuple(each.score for each in state.card if each.at)
     if state.finished:
         return Message(state.status.summary or "Match over", (*fig.totals(scores, shape), title(fixture)))
@@ -93,21 +89,21 @@ def forecast_lines(state: MatchState, forecast: Forecast) -> tuple[str, ...]:
     return lines(
         chances(forecast, score.team, fixture),
         going and f"{score.team.short} {going}",
-        fig.capitalised(why(forecast)),
+        fig.capitalised(why_in_play(forecast, score, fixture.format)),
     )
 
 
 def similar_lines(matches: tuple[SimilarMatch, ...]) -> tuple[str, ...]:
     outcome = {True: " and won", False: " and lost", None: ""}
     rows = (
-        f"• {each.batting} v {each.bowling}, {each.played:%b %Y}: made {each.total}{outcome[each.won]}"
+        f"• {each.batting} v {each.bowling}, {fig.day(each.played)}: made {each.total}{outcome[each.won]}"
         for each in matches
     )
     return ("", "Most like this:", *rows) if matches else ()
 
 
 def live_card(state: MatchState, forecast: Forecast | None, now: float, preferences: Preferences) -> Message:
-    message, innings = score_message(state, now, preferences), batting_now(state)
+    message, innings = score_message(state, now, preferences), latest_begun(state.card)
     if state.finished or not innings:
         # A countdown would need an edit a minute.
         return Message(

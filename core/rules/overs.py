@@ -60,9 +60,16 @@ def outlooks(play: Play) -> None:
     since = over - SEGMENT_OVERS
     runs = after.runs - (after.overs[since - 1] if since else 0)
     lost = sum(fall.balls > since * play.shape.balls_per_over for fall in after.falls)
-    earlier = play.claims.standing(play.key(Outlook, since))
-    earlier_win = earlier.fact.forecast.win if earlier and isinstance(earlier.fact, Outlook) else None
-    play.claim(Outlook(over, forecast, (runs, lost), earlier_win), over)
+    play.claim(Outlook(over, forecast, (runs, lost), _earlier_win(play, since)), over)
+
+
+def _earlier_win(play: Play, over: int) -> float | None:
+    """The batting side's chance at the last forecast, which for a chase's first is the innings break's."""
+    if not over and len(play.card) == 2:
+        at_the_break = play.context.model.forecast(play.card[:1]) if play.card[0].closure else None
+        return 1 - at_the_break.win if at_the_break else None
+    told = play.claims.standing(play.key(Outlook, over))
+    return told.fact.forecast.win if told and isinstance(told.fact, Outlook) else None
 
 
 class Swing(_OverEnd, frozen=True):

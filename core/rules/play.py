@@ -2,7 +2,7 @@
 
 from core.match import Batting, Bowling, Dismissal, Player
 from core.rules.rule import Fact, Play
-from core.scorecard import Fall
+from core.scorecard import Fall, match_lead
 
 MILESTONE = 50
 
@@ -58,6 +58,7 @@ class Wicket(Fact, frozen=True):
     dismissal: Dismissal | None = None
     batting: Batting | None = None
     stand: int = 0
+    lead: int | None = None  # in a multi-day match, while the innings goes on
 
     @property
     def players(self) -> tuple[Player, ...]:
@@ -95,8 +96,10 @@ def wickets(play: Play) -> None:
             play.claim(Wicket(index + 1), name)
             continue
         stand = fall.runs - after.falls[index - 1].runs if index else fall.runs
+        lead = None if after.closure else match_lead(play.card, play.shape)
         play.claim(
-            Wicket(index + 1, fall.dismissal, after.batters[name], stand if _one_pair(play) else 0), name
+            Wicket(index + 1, fall.dismissal, after.batters[name], stand if _one_pair(play) else 0, lead),
+            name,
         )
 
 

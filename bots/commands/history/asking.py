@@ -3,9 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bots.chat import Button
 from bots.commands.call import Call, Refusal
-from bots.commands.finding import understand
 from bots.targets import Target
 from bots.wording.times import duration
 from core.match import Team
@@ -33,17 +31,6 @@ def require_matches(lookups: Lookups) -> None:
 def delay_note(call: Call) -> tuple[str, ...]:
     delay = call.preferences.delay
     return (f"⏱ Live play is {duration(delay)} behind, as this chat asked.",) if delay else ()
-
-
-def meant_target(call: Call, typed: str, rest: str = "") -> Target | None:
-    """The team, pair or competition. If it is unclear, buttons ask, and repeat the `rest` of the argument."""
-    chosen, others = understand(call.services, typed, list(call.services.tracker.listed))
-    if not chosen and others:
-        buttons = (
-            Button(each.label, f"{call.request.command} {each.typed} {rest}".strip()) for each in others
-        )
-        raise Refusal("Which do you mean?", buttons=buttons)
-    return chosen
 
 
 def competition_in(target: Target) -> str:

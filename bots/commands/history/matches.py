@@ -2,22 +2,21 @@
 
 import re
 from contextlib import suppress
-from datetime import date
+from datetime import date, datetime, timedelta
 
 from bots.chat import Button, Line, Message
 from bots.commands.call import Call, Refusal, rows
-from bots.commands.finding import listed_matches, on_topics
+from bots.commands.finding import listed_matches, meant_target, on_topics
 from bots.commands.history.asking import (
     competition_in,
     delay_note,
     history_for,
-    meant_target,
     require_matches,
     teams_in,
 )
 from bots.targets import Target
 from bots.wording import figures as fig
-from bots.wording.history import meeting_day, meeting_line, rivalry_line
+from bots.wording.history import meeting_line, rivalry_line
 from bots.wording.scorecard import innings_card
 from bots.wording.state import title
 from core.dates import spans_in
@@ -34,7 +33,7 @@ _EVER = (date.min, date.max)
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _WHEN = re.compile(
-    rf"\s(?:on |in )?(last|\d{{4}}-\d\d?(?:-\d\d?)?|\d\d?[-/.]\d\d?[-/.]\d{{2,4}}"
+    rf"\s(?:on |in )?(last|yesterday|\d{{4}}-\d\d?(?:-\d\d?)?|\d\d?[-/.]\d\d?[-/.]\d{{2,4}}"
     rf"|(?:(?:{_DAY} )?{_MONTH},? (?:{_DAY},? )?)?(?:19|20)\d\d)$",
     re.IGNORECASE,
 )
@@ -54,7 +53,7 @@ async def head_to_head(call: Call) -> Message:
     if among := [rivalry_line(each, teams) for each in rivalries if not each.widest]:
         body += ["", "Among them:", *among]
     body += ["", "Latest:", *map(meeting_line, latest)]
-    buttons = (Button(meeting_day(each), _command(each)) for each in latest)
+    buttons = (Button(fig.day(each.day), _command(each)) for each in latest)
     headline = f"⚔️ {target.label}, in the matches on record"
     return Message(headline, (*body, *delay_note(call)), rows(buttons, _LATEST))
 
@@ -77,6 +76,8 @@ async def past_scorecard(call: Call) -> Message | None:
         with suppress(Refusal):  # while the feed is down, the last match on record is the best there is
             if on_topics(await listed_matches(call), [target.topic]):
                 return None
+    if time.casefold() == "yesterday":
+        time = str(datetime.fromtimestamp(call.now, call.preferences.tz).date() - timedelta(days=1))
     dated = time[-1:].isdigit()
     if dated and not spans_in(time):
         raise Refusal(f"“{time}” is not a date. Try /scorecard IND-AUS 19 Nov 2023.")
@@ -105,12 +106,12 @@ def _command(meeting: Meeting) -> str:
 
 def _button(meeting: Meeting) -> Button:
     sides = " v ".join(team.short for team in meeting.teams)
-    return Button(fig.dotted(sides, meeting_day(meeting)), _command(meeting))
+    return Button(fig.dotted(sides, fig.day(meeting.day)), _command(meeting))
 
 
 def _card(match: PlayedMatch) -> Message:
     fixture = match.fixture
-    body: list[Line] = [fig.dotted(f"{fixture.start.day} {fixture.start:%b %Y}", match.result.summary)]
+    body: list[Line] = [fig.dotted(fig.day(fixture.start), match.result.summary)]
     for innings in scorecard(match):
         if innings.at or innings.closure:
             body += ["", *innings_card(innings, fixture.format)]

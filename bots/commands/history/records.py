@@ -8,11 +8,11 @@ from rapidfuzz import fuzz, process
 
 from bots.chat import Button, Message
 from bots.commands.call import Call, Refusal, rows
+from bots.commands.finding import meant_target
 from bots.commands.history.asking import (
     competition_in,
     delay_note,
     history_for,
-    meant_target,
     require_matches,
     teams_in,
 )
@@ -44,6 +44,7 @@ async def records(call: Call) -> Message:
         scopes = [
             each for each in lookups.scopes(within, "" if any(within) else subject.scope) if is_news(each[0])
         ]
+        scopes.sort(key=lambda each: ":" in each[0].id)  # at Lord's, Tests before the county's T20s
         named = [each for each in scopes if subject.scope in (each[0].id, each[0].id.partition(":")[0], "")]
         if not named:
             raise Refusal(f"I have no such matches on record for “{call.argument}”.", _EXAMPLES)
@@ -65,7 +66,7 @@ def _subject(call: Call, lookups: Lookups) -> _Subject:
         )
         return _Subject(pressed[1], Within(pressed[2] or "", ground or ""))
     women = any(GENDER.findall(typed)) or bool(re.match(r"w(odi|t20|test)", typed, re.IGNORECASE))
-    if shape := international_named(typed):
+    if shape := international_named(typed) or international_named(f"{typed}I"):  # "T20" for T20Is
         return _Subject(international(shape, women).id)
     if not typed:
         raise Refusal(

@@ -1,20 +1,18 @@
 """/stats."""
 
 from bots.chat import Button, Message
+from bots.commands import players
 from bots.commands.call import Call, Refusal, Services, Suggestions, rows
+from bots.commands.finding import understand
 from bots.commands.history.asking import delay_note, history_for, require_matches
 from bots.wording.history import GAPS, career_lines
 from core.people import Person
 from core.scopes import international, international_named
-from core.teams import GENDER, make_team, name_key
-from storage.chats import PLAYER
+from core.teams import GENDER, make_team, name_key, slug
 from storage.history.lookups import CareerLine, Lookups
 from storage.place import Place
 
 _SHOWN = 5
-_OFFERED = 10
-# Someone with this many times the matches of a namesake is the one that a fan means.
-_BETTER_KNOWN = 3
 
 
 async def stats(call: Call) -> Message:
@@ -22,8 +20,8 @@ async def stats(call: Call) -> Message:
         raise Refusal("Whose career? Try /stats Kohli, or /stats Bumrah IPL.")
     with history_for(call) as lookups:
         require_matches(lookups)
-        people, within = _people(call, lookups)
-        person = people[0]
+        name, people, within = _people(call, lookups)
+        person, others = players.settled(call, name, people)
         career = lookups.career(person.id, make_team(person.team))
     shown = [each for each in career if _is_named(each, within)] or career[:_SHOWN]
     body = [line for each in shown for line in ("", *career_lines(each))]
@@ -32,31 +30,25 @@ async def stats(call: Call) -> Message:
         body += ["", f"Also played: {', '.join(rest)}"]
     if not all(each.whole for each in shown):
         body += ["", GAPS]
-    return Message(f"📊 {_label(person)}", (*body, *delay_note(call)), rows(map(_button, people[1:3])))
+    return Message(f"📊 {players.label(person)}", (*body, *delay_note(call)), rows(others))
 
 
-def _people(call: Call, lookups: Lookups) -> tuple[list[Person], str]:
-    """Who is meant, with any lesser namesakes, and the format or competition named after them."""
-    typed, search = call.argument, call.services.people.search
-    if typed.startswith(PLAYER):
-        key, _, name = typed.removeprefix(PLAYER).partition(" ")
-        found, within = [each for each in search(name) if each.id == key], ""
-    else:
-        words = typed.split()
-        cuts = ((" ".join(words[:at]), " ".join(words[at:])) for at in range(len(words), 0, -1)[:4])
-        found, within = next(
-            (
-                (people, rest)
-                for name, rest in cuts
-                if (people := [each for each in search(name)[:_OFFERED] if _played(lookups, each, rest)])
-            ),
-            ([], ""),
-        )
-    if not found or not lookups.name_of(found[0].id):
+def _people(call: Call, lookups: Lookups) -> tuple[str, list[Person], str]:
+    """The name, who it may be, and the format or competition named after it."""
+    typed, words = call.argument, call.argument.split()
+    for at in range(len(words), 0, -1)[:4]:
+        name, within = " ".join(words[:at]), " ".join(words[at:])
+        if found := [each for each in players.search(call, name) if _played(lookups, each, within)]:
+            break
+    # "India" is a side before it is a misspelt Indiya.
+    if not any(slug(name) in slug(each.name) for each in found):
+        side, _ = understand(call.services, typed, call.services.tracker.listed)
+        if side:
+            button = Button(f"Records: {side.label}", f"records {side.typed}")
+            raise Refusal("/stats is for players, as in /stats Kohli.", buttons=[button])
+    if not found:
         raise Refusal(f"I have no matches on record for “{typed}”.", "Try a surname, as in /stats Kohli.")
-    if len(found) > 1 and found[0].matches < _BETTER_KNOWN * found[1].matches:
-        raise Refusal(f"Which “{typed}” do you mean?", buttons=map(_button, found))
-    return found, within
+    return name, found, within
 
 
 def _played(lookups: Lookups, person: Person, within: str) -> bool:
@@ -73,17 +65,5 @@ def _is_named(line: CareerLine, typed: str) -> bool:
     return bool(key) and key in name_key(line.scope.name)
 
 
-def _label(person: Person) -> str:
-    return f"{person.name} ({person.team})"
-
-
-def _argument(person: Person) -> str:
-    return f"{PLAYER}{person.id} {person.name}"
-
-
-def _button(person: Person) -> Button:
-    return Button(_label(person), f"stats {_argument(person)}")
-
-
 def suggest_players(services: Services, place: Place, typed: str) -> Suggestions:
-    return [(_label(each), _argument(each)) for each in services.people.search(typed)]
+    return [(players.label(each), players.argument(each)) for each in services.people.search(typed)]

@@ -199,7 +199,7 @@ async def test_what_is_not_understood_is_said_so(on_telegram):
     chat = on_telegram.chat.private(1)
     assert "I don't know “qqzx”" in (await on_telegram.ask(chat, "/follow qqzx")).text
     assert "too long" in (await on_telegram.ask(chat, "/follow " + "a" * 3000)).text
-    assert "Did you mean /follow?" in (await on_telegram.ask(chat, "/folow IND")).text
+    assert "Did you mean /follow IND?" in (await on_telegram.ask(chat, "/folow IND")).text
 
 
 async def test_follows_per_chat_are_capped(on_telegram):
@@ -226,3 +226,46 @@ async def test_news_comes_only_to_a_chat_that_asked_for_it(on_telegram):
     await rig.idle()
     assert (len(rig.heard(keen, "📰")), rig.heard(other, "📰")) == (1, [])
     assert (await rig.ask(keen, "/unfollow news")).text == "Unfollowed cricket news"
+
+
+async def test_stop_with_a_name_ends_only_that_follow(on_telegram):
+    rig, chat = on_telegram, on_telegram.chat.private(1)
+    await rig.ask(chat, "/follow RCB")
+    await rig.ask(chat, "/subscribe IND")
+    assert (await rig.ask(chat, "/stop rcb")).text.endswith("Still following: India (men)")
+
+
+async def test_a_command_with_no_slash_is_offered_as_a_button(on_telegram):
+    reply = await on_telegram.ask(on_telegram.chat.private(1), "Follow RCB")
+    assert (await on_telegram.press(reply, "/follow RCB")).text.startswith("Following Royal")
+
+
+async def test_matches_can_be_narrowed(anywhere):
+    rig, chat = anywhere, anywhere.chat.private(1)
+    rig.list_match(1).bowl(3)
+    rig.list_match(2, teams=IPL, series="Indian Premier League", international=False, hours_ahead=5)
+    assert (await rig.ask(chat, "/matches ipl")).text.startswith("0 live, 1 coming")
+    assert (await rig.ask(chat, "/matches live")).text.startswith("1 live, 0 coming")
+
+
+async def test_a_first_name_is_not_taken_for_the_little_known_player_who_has_it(on_telegram):
+    reply = await on_telegram.ask(on_telegram.chat.private(1), "/follow Virat")
+    assert reply.text.startswith("Which “Virat”") and "surname" in reply.text
+
+
+async def test_obscure_namesakes_of_a_star_are_not_offered(on_telegram):
+    reply = await on_telegram.ask(on_telegram.chat.private(1), "/follow Kohli")
+    assert list(reply.buttons) == ["Fewer alerts", "Unfollow"]
+
+
+async def test_a_delayed_chat_that_follows_just_after_a_wicket_hears_of_it_in_time(on_telegram):
+    rig, first, delayed = on_telegram, on_telegram.chat.private(1), on_telegram.chat.private(2)
+    game = rig.list_match()
+    await rig.ask(first, "/follow IND")
+    await rig.wicket(game)
+    await rig.ask(delayed, "/delay 900")
+    await rig.ask(delayed, "/follow IND")
+    await rig.idle()
+    assert not rig.heard(delayed, "WICKET")
+    rig.skip(900)
+    assert await rig.chat.until(lambda: rig.heard(delayed, "WICKET")) == rig.heard(first, "WICKET")

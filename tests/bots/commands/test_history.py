@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pytest
 from msgspec import json
@@ -139,3 +139,17 @@ async def test_scorecard_gives_the_last_match_only_when_none_is_listed(ask):
 async def test_with_no_history_the_commands_say_so(on_telegram):
     for command in ("/stats Kohli", "/h2h IND-AUS", "/records ODI"):
         assert "no past matches yet" in (await on_telegram.ask(on_telegram.chat.private(1), command)).text
+
+
+async def test_stats_of_a_team_offers_its_records(ask):
+    reply = await ask("/stats India")
+    assert "records · India" in (await ask.rig.press(reply, "Records: India (men)")).text
+
+
+async def test_records_takes_t20_for_t20is(ask):
+    assert (await ask("/records t20")).text.startswith("🏅 T20I records")
+
+
+async def test_a_scorecard_can_be_yesterdays(ask, monkeypatch):
+    monkeypatch.setattr(ask.rig.clock, "now", datetime(2023, 11, 20, 12, tzinfo=UTC).timestamp)
+    assert "19 Nov 2023" in (await ask("/scorecard IND-AUS yesterday")).text

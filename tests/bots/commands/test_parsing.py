@@ -17,6 +17,7 @@ from bots.commands.parsing import hours_in, seconds_in, zone_in
         ("1:30", 90),
         ("1,5 min", 90),
         ("1 hour and 5 minutes", 3900),
+        ("for an hour", 3600),
         ("2 days", 172_800),
         ("", None),
         ("-5", None),
@@ -29,10 +30,25 @@ def test_lengths_of_time(typed, seconds):
 
 @pytest.mark.parametrize(
     "typed",
-    ["23:00-07:00", "23-7", "2300-0700", "11pm to 7am", "11 PM – 7 AM", "from 23.00 until 7.00", "23 7"],
+    [
+        "23:00-07:00",
+        "23-7",
+        "2300-0700",
+        "11pm to 7am",
+        "11 PM – 7 AM",
+        "from 23.00 until 7.00",
+        "23 7",
+        "11-7",
+        "11-7am",
+    ],
 )
 def test_hours_of_the_day(typed):
     assert hours_in(typed) == (23 * 60, 7 * 60)
+
+
+@pytest.mark.parametrize(("typed", "hours"), [("12-7", (0, 7)), ("1-6", (1, 6)), ("09:00-05:00", (9, 5))])
+def test_a_morning_hour_stays_one_when_it_is_plainly_meant(typed, hours):
+    assert hours_in(typed) == (hours[0] * 60, hours[1] * 60)
 
 
 @pytest.mark.parametrize("typed", ["25-7", "13pm-7am", "23:75-7", "night", "7"])
@@ -49,6 +65,8 @@ def test_impossible_hours(typed):
         ("utc", "UTC"),
         ("new york", "America/New_York"),
         ("UTC+5:30", 330),
+        ("+5.5", 330),
+        ("+5.30", 330),
         ("-4", -240),
         ("+99", None),
         ("../etc/passwd", None),

@@ -77,6 +77,9 @@ async def test_alerts_are_dropped_while_muted(on_telegram, ending):
         ("/delay soon", "I can't read “soon”"),
         ("/delay 2 hours", "the most is 15 min"),
         ("/mute -1", "I can't read"),
+        ("/mute 30", "Minutes or hours?"),
+        ("/settings delay 90", "Did you mean /delay 90?"),
+        ("/settings threads on", "only for a Discord server"),
         ("/quiet 7-7", "two different times"),
         ("/timezone Narnia", "I don't know the time zone"),
         ("/settings colour blue", "I don't know the setting"),
@@ -86,6 +89,19 @@ async def test_a_bad_setting_is_explained_and_changes_nothing(on_telegram, typed
     chat = on_telegram.chat.private(1)
     assert answer in (await on_telegram.ask(chat, typed)).text
     assert on_telegram.bot.store.chats.find(on_telegram.chat.place(chat)) is None
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        ("results only", "Alerts: result only"),
+        ("results off", "all but results"),
+        ("no forecasts", "all but forecasts"),
+        ("every over", "Score: every over"),
+    ],
+)
+async def test_a_setting_can_be_typed_as_it_would_be_said(on_telegram, typed, answer):
+    assert answer in (await on_telegram.ask(on_telegram.chat.private(1), f"/settings {typed}")).text
 
 
 async def test_a_reminder_comes_once_before_the_start(on_telegram):

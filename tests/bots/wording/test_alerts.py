@@ -9,12 +9,14 @@ from bots.wording.figures import how_out, ordinal, totals
 from bots.wording.forecasts import chances
 from bots.wording.times import duration
 from core.events import Change, Event
-from core.forecast import Forecast
+from core.forecast import Factor, Forecast, Reason
 from core.match import Batting, Closure, Dismissal, Fixture, Format, Pause, Player, Score, Team
 from core.rules import FACTS
 from core.rules.course import InningsEnd, Paused, Target
 from core.rules.overs import Outlook
 from core.rules.play import BatterMilestone, Wicket
+from storage.alerts import wants
+from storage.preferences import Preferences
 
 INDIA, AUSTRALIA = Team("india", "India", "IND"), Team("australia", "Australia", "AUS")
 ODI = Fixture("1", (INDIA, AUSTRALIA), Format.ONE_DAY, datetime(2027, 1, 1, tzinfo=UTC))
@@ -50,8 +52,40 @@ def test_a_fifty_taken_back():
 def test_a_forecast_in_the_first_innings():
     outlook = Outlook(35, Forecast(0.78, 362, 335, 388), (38, 1), 0.74)
     assert said(outlook, FIRST) == (
-        "📈 IND 249/4 after 35 overs, heading for 362 (335–388)\nWin chance IND 78% ▲4 · last 5 overs 38/1"
+        "📈 IND 249/4 after 35 overs, heading for 362 (335–388)\n"
+        "Win chance IND 78% ▲4 · last 5 overs 38/1\n"
+        "Going at 7.1 an over, 6 wickets in hand"
     )
+
+
+def test_a_chase_in_which_nothing_stands_out_gives_the_asking_rate():
+    assert said(Outlook(15, Forecast(0.7), (30, 0)), CHASE).endswith("5.1 an over needed, 7 wickets in hand")
+
+
+def test_a_forecast_that_joins_a_wicket_keeps_its_reasons():
+    outlook = Outlook(35, Forecast(0.78, 362, why=(Reason(Factor.COLLAPSE, 3),)), (38, 3))
+    assert describe(Event("key", 0, outlook, FIRST), ODI).joined == (
+        "📈 IND heading for 362 · Win chance IND 78%",
+        "3 quick wickets",
+    )
+
+
+@pytest.mark.parametrize(("every", "heard"), [(0, [5, 10, 15, 20]), (2, [5, 10, 15, 20]), (10, [10, 20])])
+def test_a_chat_that_wants_the_score_less_often_gets_fewer_forecasts_too(every, heard):
+    def is_heard(over):
+        outlook = Event("key", 0, Outlook(over, Forecast(0.6), (30, 0)), FIRST)
+        return wants(Preferences(score_overs=every), describe(outlook, ODI))
+
+    assert list(filter(is_heard, (5, 10, 15, 20))) == heard
+
+
+def test_a_wicket_in_a_test_gives_the_lead():
+    wicket = Wicket(4, Dismissal(GILL, "bowled", GREEN), Batting(GILL, 4, 9), lead=-53)
+    assert said(wicket, Score(2, INDIA, 249, 4, 480), Format.MULTI_DAY).endswith("249/4 (80) · trail by 53")
+
+
+def test_an_even_chance_names_no_favourite():
+    assert chances(Forecast(0.502), INDIA, ODI, 0.4) == "Win chance 50–50"
 
 
 def test_a_chase_cut_to_31_overs_is_told_in_the_feeds_terms():

@@ -95,7 +95,7 @@ def test_a_wicket_mark_is_taken_back_when_the_reprieve_shows_on_another_bowlers_
 
 def test_a_career_best_score_is_told_once():
     lines = told(career(OPENER, score=Best(80)), scripted("6 6 6 6 6 1 " * 4))
-    assert lines[0] == (16, "A new Cup best: IND Player 1 goes past 80")
+    assert lines[0] == (16, "A personal Cup best for IND Player 1: 86, beating 80")
     assert sum("best" in text for _, text in lines) == 1
 
 
@@ -106,7 +106,7 @@ def test_a_modest_career_best_is_no_news():
 def test_equal_wickets_for_fewer_runs_is_a_best_only_when_the_innings_ends():
     match = scripted("W W W W W 2 W W W W W")
     assert told(career(BOWLER, bowling=Best(5, 20)), match, kinds=["record"]) == [
-        (11, "A new Cup best: AUS Player 11, 5/2, beating 5/20")
+        (11, "A personal Cup best for AUS Player 11: 5/2, beating 5/20")
     ]
 
 
