@@ -12,7 +12,7 @@ from core.errors import FeedError
 from core.match import Fixture, Team
 from core.teams import make_team, slug
 
-# Each value costs memory once decoded, however few bytes it took. A whole Test's balls have about 400,000.
+# Each value costs memory once decoded, however few bytes it took. A Test's summary has under 100,000.
 MAX_VALUES = 500_000
 MAX_LISTED = 1000  # series in a list, or matches in a series
 MAX_TEXT = 2000  # characters of a name or a line
@@ -32,7 +32,7 @@ _SHORTHAND = {
 
 
 def refuse_if_vast(body: bytes, provider: str) -> None:
-    if len(body) > MAX_VALUES and body.count(b",") + body.count(b"[") > MAX_VALUES:
+    if len(body) > MAX_VALUES and sum(map(body.count, b",[{")) > MAX_VALUES:
         raise FeedError(f"{provider}'s reply is over the limit of {MAX_VALUES:,} values")
 
 

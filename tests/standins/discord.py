@@ -11,7 +11,7 @@ import time
 
 from aiohttp import web
 
-from tests.standins.chat import Refusal, read_form, respond
+from tests.standins.chat import read_form, respond
 from tests.standins.discord_gateway import APPLICATION, BOT, CHANNEL, DM, DiscordGateway
 from tests.standins.discord_messages import content_of, refusal
 from tests.standins.specs import openapi_problems

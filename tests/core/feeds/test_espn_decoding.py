@@ -200,6 +200,13 @@ def test_a_ball_with_a_senseless_sequence_is_numbered_from_its_over(sequence):
     assert delivery(item() | {"sequence": sequence}) == delivery(item())
 
 
+@pytest.mark.parametrize(("opening", "closing"), [(b"[", b"]"), (b'{"a":', b"}")])
+def test_nested_values_count_towards_the_limit(opening, closing):
+    nests = [opening * 100 + b"0" + closing * 100] * 6000
+    with pytest.raises(FeedError, match="500,000 values"):
+        read_matches(b'{"scores": [' + b",".join(nests) + b"]}")
+
+
 def test_a_greeting_that_names_the_openers_is_no_ball():
     raw = item(0) | {"shortText": ""}
     raw["over"] |= {"ball": 0, "overs": 0}
