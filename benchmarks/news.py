@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from tests.news_data import made_up_headlines
+from tests.news_data import give_encoder, made_up_headlines
 from tests.rig import Rig
 from wicketbot.news_sync.newsroom import Newsroom
 from wicketbot.settings import Settings
@@ -16,9 +16,11 @@ FEW, MANY, ASKS = 10_000, 100_000, 20
 A_DAY = 700  # headlines, about what forty sites run
 
 
-def take(home: Path, count: int, days: float) -> float:
+def take(home: Path, count: int, days: float, encoded: bool) -> float:
     items = made_up_headlines(count, days, time.time())
-    with Newsroom.open(Settings.model_construct(home=home)) as newsroom:
+    if encoded:
+        give_encoder(home)
+    with Newsroom.open(Settings.model_construct(home=home, news_encoder=encoded)) as newsroom:
         start = time.process_time()
         newsroom.take(items)
         return time.process_time() - start
@@ -39,12 +41,13 @@ async def ask(home: Path) -> None:
 
 
 def main() -> None:
-    for name, few_days, many_days in (
-        ("over ten times the days", FEW / A_DAY, MANY / A_DAY),
-        ("in the same week", 7, 7),
+    for name, few_days, many_days, encoded in (
+        ("over ten times the days", FEW / A_DAY, MANY / A_DAY, True),
+        ("in the same week, by words alone,", 7, 7, False),
     ):
         with tempfile.TemporaryDirectory() as folder:
-            few, many = take(Path(folder, "few"), FEW, few_days), take(Path(folder, "many"), MANY, many_days)
+            few = take(Path(folder, "few"), FEW, few_days, encoded)
+            many = take(Path(folder, "many"), MANY, many_days, encoded)
             print(
                 f"news: {FEW:,} headlines in {few:.1f} s of CPU; {MANY:,} {name} in {many:.1f} s, "
                 f"{many / few:.1f} times as long"

@@ -3,12 +3,17 @@
 import csv
 import gzip
 import random
-from collections import defaultdict
+import shutil
+from collections import Counter, defaultdict
 from functools import cache
 from itertools import combinations
 from pathlib import Path
 from typing import NamedTuple
 
+import pytest
+from platformdirs import user_cache_path
+
+from core.news import meaning
 from core.news.filler import is_filler
 from core.news.headline_files import read_headlines, read_time
 from core.news.model import DAY, HOUR, Arrival, Item, Mention
@@ -16,25 +21,32 @@ from predictor.news.cascades import known_at, within
 from predictor.news.hot import rank_sources
 from predictor.news.popularity import HORIZON
 from tests.shared_data import SHARED
+from wicketbot.news_sync import newsroom
 
 NEWS = SHARED / "news"
 TEN_OUTLETS = NEWS / "cricket_headlines_10_outlets.csv.gz"
 CUT = read_time("2008-11-10 09:32:43")  # the last 30% of the cascades begin here
+ENCODER_FOLDER = user_cache_path("wicketbot-tests") / meaning.REVISION
+SPANS = {"tuning": ("2026-06-27", "2026-07-04"), "held_out": ("2026-07-04", "2026-07-05")}
+LABELLINGS = ("first", "second", "third")
 
 
 class Labels(NamedTuple):
-    rows: set[int]
-    stories: list[list[int]]
+    rows: set[int]  # filler too, so that a headline wrongly dropped as filler costs recall
+    same: set[tuple[int, int]]
 
     def score(self, groups):
         """Pairwise precision and recall, over the labelled rows."""
-        truth = pairs(self.stories)
-        found = pairs([each.id for each in story if each.id in self.rows] for story in groups)
-        return len(found & truth) / len(found), len(found & truth) / len(truth)
+        return self.agreement(pairs([each.id for each in story if each.id in self.rows] for story in groups))
+
+    def agreement(self, found):
+        return len(found & self.same) / len(found), len(found & self.same) / len(self.same)
 
     def without_largest(self):
-        largest = max(self.stories, key=len)
-        return Labels(self.rows - set(largest), [each for each in self.stories if each is not largest])
+        partners = Counter(row for pair in self.same for row in pair)
+        hub = partners.most_common(1)[0][0]
+        rows = self.rows - {row for pair in self.same if hub in pair for row in pair}
+        return Labels(rows, {pair for pair in self.same if rows.issuperset(pair)})
 
 
 def pairs(stories):
@@ -42,22 +54,43 @@ def pairs(stories):
 
 
 @cache
+def _every_row():
+    rows = enumerate(read_headlines(TEN_OUTLETS), 1)
+    return [Mention(row, each.outlet, each.headline, each.url, each.published) for row, each in rows]
+
+
 def ten_outlets():
     """All but the filler, each with its row number as its id."""
-    rows = enumerate(read_headlines(TEN_OUTLETS), 1)
-    return [
-        Mention(row, each.outlet, each.headline, each.url, each.published)
-        for row, each in rows
-        if not is_filler(each.headline)
-    ]
+    return [each for each in _every_row() if not is_filler(each.headline)]
 
 
-def labels(name):
-    text = (Path(__file__).parent / "core" / "news" / f"labels_{name}.txt").read_text()
-    span, *stories = (line.split() for line in text.splitlines() if not line.startswith("#"))
-    since, until = map(read_time, span[1:])
-    rows = {each.id for each in ten_outlets() if since <= each.at < until}
-    return Labels(rows, [list(map(int, each)) for each in stories])
+def labels(days, labellings=LABELLINGS):
+    """The pairs of those days that most of the labellings call one story."""
+    since, until = map(read_time, SPANS[days])
+    rows, votes = {each.id for each in _every_row() if since <= each.at < until}, Counter()
+    for name in labellings:
+        lines = (Path(__file__).parent / "core" / "news" / "labels" / f"{name}.txt").read_text().splitlines()
+        votes.update(pairs(rows & set(map(int, each.split())) for each in lines if not each.startswith("#")))
+    return Labels(rows, {pair for pair, count in votes.items() if 2 * count > len(labellings)})
+
+
+@cache
+def encoder():
+    """The real one, downloaded once for all tests and benchmarks."""
+    return meaning.Encoder(ENCODER_FOLDER)
+
+
+def encoder_or_skip():
+    try:
+        return encoder()
+    except meaning.NoEncoder as error:
+        pytest.skip(str(error))
+
+
+def give_encoder(home):
+    """Spares a data folder its own download."""
+    encoder()
+    shutil.copytree(ENCODER_FOLDER, home / newsroom.ENCODER_FOLDER)
 
 
 @cache

@@ -16,6 +16,7 @@ def environment(home, *standins, **settings):
     """Settings that turn on the platform of each stand-in given."""
     values = {f"{name}_url": NOWHERE for name in _URLS}
     values |= {"home": home, "history_sync": "false", "news_sync": "false", "health_port": 0}
+    values |= {"news_encoder": "false"}
     for standin in standins:
         values |= {f"{standin.name}_url": standin.url, f"{standin.name}_token": standin.token}
     inherited = {name: value for name, value in os.environ.items() if not name.startswith("WICKETBOT_")}

@@ -19,7 +19,15 @@ if TYPE_CHECKING:
 
 POLLS_BEFORE_FIRST = 3
 STOP_SECONDS = 5
-_SHARED = {"home", "espn_url", "cricsheet_url", "contact_url", "poll_seconds", "news_defaults"}
+_SHARED = {
+    "home",
+    "espn_url",
+    "cricsheet_url",
+    "contact_url",
+    "poll_seconds",
+    "news_defaults",
+    "news_encoder",
+}
 
 
 class Background:

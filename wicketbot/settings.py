@@ -4,8 +4,9 @@ import os
 import re
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
+from urllib.parse import urlsplit
 
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
@@ -17,10 +18,14 @@ from storage.preferences import Preset
 PREFIX = "WICKETBOT_"
 ENV_FILE, ENV_ENCODING = ".env", "utf-8-sig"
 
+_QUOTED = re.compile(r"""\A["'“”‘’]([^"“”]*)["'“”‘’]\Z""")
+
 
 def _url(typed: str) -> str:
     if not re.fullmatch(r"https?://[^/\s]\S*", typed, re.IGNORECASE):
         raise ValueError("it must be an address that begins with https:// or http://")
+    if urlsplit(typed).port == 0:  # any other bad port raises by itself
+        raise ValueError("its port cannot be 0")
     return typed
 
 
@@ -101,13 +106,25 @@ class Settings(BaseSettings):
 
     news_sync: bool = True
     news_defaults: bool = True
+    news_encoder: bool = True
     history_sync: bool = True
     cricsheet_url: Url = "https://cricsheet.org"
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _unquote(cls, typed: object) -> object:
+        """Docker's --env-file and Windows' `set` keep a value's quotes, and editors curl them."""
+        return _QUOTED.sub(r"\1", typed.strip()) if isinstance(typed, str) else typed
 
     @field_validator("home")
     @classmethod
     def _expand(cls, home: Path) -> Path:
-        return home.expanduser()
+        if not str(home).isprintable():  # as "C:\new" comes out, with a line break in it
+            raise ValueError("a backslash in double quotes is an escape, so write the path with no quotes")
+        try:
+            return home.expanduser()
+        except RuntimeError:
+            raise ValueError(f"there is no home folder {home.parts[0]}") from None
 
     @field_validator("operator_chat")
     @classmethod
@@ -131,11 +148,11 @@ def load_settings() -> Settings:
 
 def load(kind: type[S]) -> S:
     try:
-        _refuse_misspelt([*os.environ, *dotenv_values(ENV_FILE, encoding=ENV_ENCODING)], kind)
+        _refuse_misspelt(_names_in_file(), kind)
         return kind()
     except OSError as error:
         raise WicketbotError(f"cannot read {ENV_FILE}: {error.strerror}") from None
-    except UnicodeDecodeError:
+    except UnicodeError:
         raise WicketbotError(f"{ENV_FILE} is not UTF-8 text; save it as UTF-8") from None
     except ValidationError as error:
         problems = (
@@ -145,11 +162,36 @@ def load(kind: type[S]) -> S:
         raise WicketbotError("; ".join(problems)) from None
 
 
-def _refuse_misspelt(names: list[str], kind: type[Settings]) -> None:
+def _names_in_file() -> set[str]:
+    """The library passes over a line that it cannot read, which would leave a setting at its default."""
+    if not Path(ENV_FILE).is_file():
+        if Path(f"{ENV_FILE}.txt").exists():  # Notepad adds the ending, and Windows hides it
+            raise WicketbotError(f"{ENV_FILE}.txt is not read; rename it to {ENV_FILE}")
+        return set()
+    with Path(ENV_FILE).open(encoding=ENV_ENCODING) as file:
+        lines = list(parse_stream(file))
+    for key, value, (text, start), error in lines:
+        if "\0" in text:
+            raise UnicodeError
+        is_whole = not error and (key is None or (value is not None and key.isidentifier()))
+        if not is_whole and PREFIX in text.upper():
+            number = start + text[: text.upper().index(PREFIX)].count("\n")
+            raise WicketbotError(f"{ENV_FILE}, line {number}: write it as {PREFIX}NAME=value")
+    return {each.key.upper() for each in lines if each.key}
+
+
+def _refuse_misspelt(in_file: set[str], kind: type[Settings]) -> None:
     """Only near misses are refused, since Kubernetes and the like set WICKETBOT_ names of their own."""
     known = [PREFIX + field.upper() for field in kind.model_fields]
-    for name in {each.upper() for each in names}.difference(known):
-        for meant in known:
-            padded = meant.count("_") > 1 and set(meant.split("_")) <= set(name.split("_"))
-            if padded or OSA.distance(name, meant) <= 2:
-                raise WicketbotError(f"there is no setting {name}; did you mean {meant}?")
+    names = in_file | {each.upper() for each in os.environ}
+    for name in sorted(names.difference(known)):
+        words = set(name.split("_"))
+        likely = [meant for meant in known if OSA.distance(name, meant) <= 2]
+        likely += [meant for meant in known if meant.count("_") > 1 and set(meant.split("_")) <= words]
+        if name in in_file and name.startswith(PREFIX):  # such as WICKETBOT_TOKEN
+            likely += [meant for meant in known if words < set(meant.split("_"))]
+        elif name in in_file and "_" in name and PREFIX + name not in names:  # else it is another program's
+            likely += [meant for meant in known if meant == PREFIX + name]
+        if likely:
+            choices = " or ".join(list(dict.fromkeys(likely))[:2])
+            raise WicketbotError(f"there is no setting {name}; did you mean {choices}?")

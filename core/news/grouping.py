@@ -10,19 +10,20 @@ from typing import NamedTuple
 from core.news.gist import Gist, gist_of, overlap
 from core.news.likeness import NEIGHBOURS, Pairs, compare
 from core.news.links import identity
+from core.news.meaning import Encoder
 from core.news.model import HOUR, Mention
 from core.news.words import terms_of
 
-SAME_STORY = 0.38  # the mean chance, over two groups' pairs of headlines, at which they become one
+SAME_STORY = 0.46  # the mean chance, over two groups' pairs of headlines, at which they become one
 _NEGLIGIBLE = 0.1  # fainter ties multiply as headlines get denser, and decide nothing
-_SAME_GIST, _GIST_FADES = 0.4, 12 * HOUR
+_SAME_GIST, _GIST_FADES = 0.6, 12 * HOUR
 _LEADING_TERMS, _LATEST_WITH_A_TERM = 6, 10
 
 
-def group(mentions: Iterable[Mention]) -> list[list[Mention]]:
+def group(mentions: Iterable[Mention], encoder: Encoder | None = None) -> list[list[Mention]]:
     """Each story's mentions. The order in which they are given makes no difference."""
     ordered = in_order(mentions)
-    stories = _join_angles(_by_headline([each for each in ordered if not each.cited]))
+    stories = _join_angles(_by_headline([each for each in ordered if not each.cited], encoder))
     # A page that has had several headlines is cited for its first.
     story_of = {each.id: story for story in stories for each in story}
     pages = {identity(each.url): story_of[each.id] for each in reversed(ordered) if not each.cited}
@@ -46,11 +47,11 @@ def _ties(pairs: Pairs) -> dict[int, dict[int, float]]:
     return ties
 
 
-def _by_headline(headlines: list[Mention]) -> list[list[Mention]]:
+def _by_headline(headlines: list[Mention], encoder: Encoder | None) -> list[list[Mention]]:
     if not headlines:
         return []
     members = {position: [each] for position, each in enumerate(headlines)}
-    ties = _ties(compare(headlines))  # the summed chances between two groups
+    ties = _ties(compare(headlines, encoder))  # the summed chances between two groups
 
     def mean(one: int, other: int) -> float:
         # In a large story, each headline was compared with only some of the others.

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.news.gist import SIDE
+from core.news.meaning import Encoder
 from core.news.model import DAY, HOUR, Mention
 from core.news.rarity import weigh
 from core.news.vectors import Vectors
@@ -19,18 +20,23 @@ _LOOK_UPS = 240
 
 _PADDING = 0.5  # added to each squared length, so that two short, vague headlines are not a perfect match
 _BORROWED = 2.5  # how much a headline's neighbours count, beside its own words
-_FAINT_PULL = 0.15  # neighbours that pull this much in all lend half of that
+_FAINT_PULL = 0.085  # neighbours that pull this much in all lend half of that
 _PULL_FADES_HOURS = 36
+_MEANING_IN_PULL = 0.3
+_RIVALS_FADE_HOURS = 48
 
-# A logistic regression on the tuning labels; `python -m benchmarks.news_accuracy` fits it again.
+# Logistic regressions on the tuning labels, with the encoder and by words alone.
+# `python -m benchmarks.news_accuracy` fits them again.
 WEIGHTS = {
-    "constant": -5.37,
-    "root_cosine": 0.86,
-    "cosine_in_context": 8.62,
-    "log_hours": -0.68,
-    "shared_sides": 2.84,
-    "other_sides": -1.05,  # each names a side that the other does not
-    "same_site": -0.92,
+    "constant": (-3.33, -2.85),
+    "root_cosine": (-0.27, 0.38),
+    "cosine_in_context": (6.6, 6.51),
+    "meaning": (1.68, 0),
+    "behind_rival": (-1.23, -1.98),
+    "log_hours": (-0.75, -0.8),
+    "shared_sides": (-0.05, 1.37),
+    "other_sides": (-0.68, -0.89),  # each names a side that the other does not
+    "same_site": (-1.33, -1.28),
 }
 
 
@@ -38,12 +44,14 @@ class Pairs(NamedTuple):
     earlier: np.ndarray
     later: np.ndarray
     evidence: np.ndarray  # a row for each pair, and a column for each of the weights
+    by_words_alone: bool
 
     def chances(self) -> np.ndarray:
-        return np.asarray(1 / (1 + np.exp(-self.evidence @ np.array([*WEIGHTS.values()], np.float32))))
+        weights = np.array([each[self.by_words_alone] for each in WEIGHTS.values()], np.float32)
+        return np.asarray(1 / (1 + np.exp(-self.evidence @ weights)))
 
 
-def compare(mentions: Sequence[Mention]) -> Pairs:
+def compare(mentions: Sequence[Mention], encoder: Encoder | None) -> Pairs:
     """For headlines in order of time, the positions of each pair worth comparing, and what they share."""
     weighed, times = weigh(mentions), np.array([each.at for each in mentions])
     words = Vectors.of(weighed).scaled(_PADDING)
@@ -56,22 +64,41 @@ def compare(mentions: Sequence[Mention]) -> Pairs:
     both_named = Vectors(sides.terms, np.sign(sides.weights)).dots(near)
     different_matches = (fewer_named >= 2) & (both_named == 0)
     compared = (near != np.arange(len(near))[:, None]) & ~different_matches
+    earlier, later = near[compared], compared.nonzero()[0]
 
     cosines, hours = words.dots(near), ((times[:, None] - times[near]) / HOUR).astype(np.float32)
+    meanings = _meanings(mentions, encoder, near) if encoder else np.zeros_like(cosines)
+    alike = cosines + _MEANING_IN_PULL * (meanings.clip(0) - cosines) if encoder else cosines
     # A near copy, such as another site's run of an agency's piece, has no new words to lend.
-    pulls = (
-        compared * (np.minimum(cosines, (1 - cosines).clip(0.1)) * np.exp(-hours / _PULL_FADES_HOURS)) ** 1.5
-    )
+    pulls = compared * (np.minimum(alike, (1 - alike).clip(0.1)) * np.exp(-hours / _PULL_FADES_HOURS)) ** 2.5
+    in_context = _in_context(words, near, pulls).dots(near)
+    fits = ((in_context + meanings) * np.exp(-hours / _RIVALS_FADE_HOURS))[compared]
     columns = (
-        compared,
-        np.sqrt(cosines),
-        _in_context(words, near, pulls).dots(near),
-        np.log1p(hours),
-        sides.dots(near),
-        both_named < fewer_named,
-        sites[:, None] == sites[near],
+        np.ones_like(fits),
+        np.sqrt(cosines[compared]),
+        in_context[compared],
+        meanings[compared],
+        _behind_rivals(earlier, later, sites, fits),
+        np.log1p(hours[compared]),
+        sides.dots(near)[compared],
+        (both_named < fewer_named)[compared],
+        sites[earlier] == sites[later],
     )
-    return Pairs(near[compared], compared.nonzero()[0], np.column_stack([each[compared] for each in columns]))
+    return Pairs(earlier, later, np.column_stack(columns), not encoder)
+
+
+def _meanings(mentions: Sequence[Mention], encoder: Encoder, near: np.ndarray) -> np.ndarray:
+    rows = encoder.meanings([each.headline for each in mentions])
+    return np.array([rows[others] @ row for row, others in zip(rows, near, strict=True)])
+
+
+def _behind_rivals(earlier: np.ndarray, later: np.ndarray, sites: np.ndarray, fits: np.ndarray) -> np.ndarray:
+    """A site runs about one headline on a story. So by how much does the other's site have a better fit?"""
+    asked = np.r_[earlier, later].astype(np.int64) * len(sites) + sites[np.r_[later, earlier]]
+    distinct, places = np.unique(asked, return_inverse=True)
+    best = np.zeros(len(distinct), np.float32)
+    np.maximum.at(best, places, np.r_[fits, fits])
+    return np.asarray(best[places].reshape(2, -1).sum(0) - 2 * fits)
 
 
 def _neighbours(words: Vectors, times: np.ndarray) -> np.ndarray:

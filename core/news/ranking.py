@@ -42,3 +42,9 @@ def distinct(ranked: Iterable[Story], count: int) -> list[Story]:
         if len(chosen) == count:
             break
     return chosen
+
+
+def best(stories: Iterable[Story], now: float, count: int) -> list[Story]:
+    """The list that a fan is shown: fresh stories on two sites or more."""
+    fresh = (each for each in stories if each.outlets > 1 and now - each.arrivals[-1].at <= FRESH)
+    return distinct(sorted(fresh, key=heat, reverse=True), count)

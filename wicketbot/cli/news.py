@@ -2,7 +2,8 @@
 
 import json
 import time
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -130,7 +131,7 @@ def top(
         if not at and moment - latest > FRESH:
             _warn(f"nothing is fresh, so this is the list at the last headline, {stamp(latest)}")
             moment, at = latest, "then"
-        stories = top_at(news, moment, count) if at else news.stories.top(moment, count)
+        stories = top_at(newsroom, moment, count) if at else news.stories.top(moment, count)
     if not stories:
         _warn(f"no story was on two sites or more in the three days to {stamp(moment)}")
     for rank, story in enumerate(stories, 1):
@@ -174,11 +175,15 @@ def patterns(
         typer.echo(f"Chart: {chart}")
 
 
-def _newsroom() -> "AbstractContextManager[Newsroom]":
+@contextmanager
+def _newsroom() -> Iterator["Newsroom"]:
     from wicketbot.news_sync.newsroom import Newsroom
     from wicketbot.settings import load_settings
 
-    return Newsroom.open(load_settings())
+    with Newsroom.open(load_settings()) as newsroom:
+        yield newsroom
+    if newsroom.shortfall:
+        _warn(newsroom.shortfall)
 
 
 def _is_address(typed: str) -> bool:

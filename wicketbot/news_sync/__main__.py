@@ -16,6 +16,8 @@ def crawl(settings: Settings) -> None:
         # Some source is nearly always down, so the operator hears only when all are.
         if (listed := newsroom.listed()) and all(each.problem for each in listed):
             raise WicketbotError(f"no source could be read; {listed[0].source.url} {listed[0].problem}")
+        if newsroom.shortfall:
+            raise WicketbotError(newsroom.shortfall)
 
 
 if __name__ == "__main__":

@@ -11,11 +11,12 @@ from filelock import FileLock, Timeout
 
 from core.clock import Clock
 from core.errors import WicketbotError
+from core.news import meaning
 from core.news.crawler import crawl
 from core.news.fetcher import Fetcher, Limits
 from core.news.grouping import group
 from core.news.likeness import REACH
-from core.news.model import Item, Source, Validators, Visit
+from core.news.model import Item, Mention, Source, Validators, Visit
 from core.news.sources import default_sources
 from core.news.stories import summarise
 from storage.news import News
@@ -25,6 +26,8 @@ from storage.news.sources import Listed
 from wicketbot.news_sync.breaking import note_break
 from wicketbot.news_sync.forecasts import refit_when_due, with_forecasts
 from wicketbot.settings import Settings
+
+ENCODER_FOLDER = "news-encoder"
 
 
 class Busy(WicketbotError):
@@ -46,6 +49,7 @@ class Newsroom:
     settings: Settings
     clock: Clock = field(default_factory=Clock)
     limits: Limits = field(default_factory=Limits)
+    shortfall: str = ""  # why the last grouping had to do without the encoder
 
     @classmethod
     @contextmanager
@@ -79,6 +83,18 @@ class Newsroom:
             self._settle()
         return tally
 
+    def group(self, mentions: list[Mention]) -> list[list[Mention]]:
+        encoder = None
+        if (
+            self.settings.news_encoder
+            and sum(not each.cited for each in mentions) >= meaning.FEWEST_HEADLINES
+        ):
+            try:
+                encoder = meaning.Encoder(self.settings.home / ENCODER_FOLDER)
+            except meaning.NoEncoder as error:
+                self.shortfall = f"headlines were grouped by their words alone: {error}"
+        return group(mentions, encoder)
+
     async def _visit(self, due: dict[Source, Validators]) -> Round:
         sources, tally, began = self.news.sources, Round(), self.clock.now()
         robots = sources.robots(began)
@@ -98,7 +114,7 @@ class Newsroom:
 
     def _settle(self) -> None:
         """Group the new mentions with all that are near them in time, so early mistakes are not kept."""
-        groups = group(self.news.mentions.unsettled(REACH))
+        groups = self.group(self.news.mentions.unsettled(REACH))
         stories = with_forecasts(self.news, list(map(summarise, groups)), self.clock.now())
         self.news.stories.replace(list(zip(stories, groups, strict=True)))
 

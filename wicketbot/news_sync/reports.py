@@ -6,9 +6,8 @@ from datetime import UTC, datetime
 from tabulate import tabulate
 
 from bots.wording.figures import counted
-from core.news.grouping import group
 from core.news.model import Story
-from core.news.ranking import FRESH, distinct, heat
+from core.news.ranking import best
 from core.news.stories import summarise
 from predictor.news.hot import rank_sources
 from predictor.news.patterns import FEWEST_STORIES, Patterns
@@ -17,17 +16,18 @@ from predictor.news.traits import FOLDS, as_numbers, cross_validate
 from storage.news import News
 from storage.news.sources import Listed
 from wicketbot.news_sync.forecasts import with_forecasts
+from wicketbot.news_sync.newsroom import Newsroom
 
 
 def stamp(at: float) -> str:
     return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M} UTC"
 
 
-def top_at(news: News, moment: float, count: int) -> list[Story]:
+def top_at(newsroom: Newsroom, moment: float, count: int) -> list[Story]:
     """The list as it stood then: the week before is grouped afresh, so nothing later shows through."""
-    stories = map(summarise, group(news.mentions.between(moment - HORIZON, moment)))
-    fresh = (each for each in stories if each.outlets > 1 and moment - each.arrivals[-1].at <= FRESH)
-    return with_forecasts(news, distinct(sorted(fresh, key=heat, reverse=True), count), moment)
+    news = newsroom.news
+    stories = map(summarise, newsroom.group(news.mentions.between(moment - HORIZON, moment)))
+    return with_forecasts(news, best(stories, moment, count), moment)
 
 
 def story_fields(story: Story, now: float) -> dict[str, object]:

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -95,9 +96,40 @@ def test_a_repeat_is_left_off_the_list():
     assert distinct([first, repeat, other], 2) == [first, other]
 
 
+def test_the_encoder_puts_other_words_for_one_event_nearer_than_like_words_for_another():
+    sacked, fired, ticketed, *_ = data.encoder_or_skip().meanings(
+        [
+            "Club sacks coach after poor season",
+            "Franchise fires manager following dismal year",
+            "Club sells season tickets after dark",
+            *RETIRES,
+            *("Rain washes out the final day", "Spinner takes five wickets", "Board names a new sponsor"),
+        ]
+    )
+    assert sacked @ fired > sacked @ ticketed
+
+
+def test_the_encoder_takes_any_text():
+    odd = (
+        "",
+        "!!!",
+        "\u0915\u094d\u0930\u093f\u0915\u0947\u091f \U0001f3cf",
+        "## [SEP] ##s",
+        "x " * 400,
+        "y" * 400,
+    )
+    meanings = data.encoder_or_skip().meanings([*odd, *RETIRES])
+    assert np.linalg.norm(meanings, axis=1) == pytest.approx(1, abs=1e-3)
+
+
 @needs_shared
-@pytest.mark.parametrize(("days", "documented"), [("tuning", (0.87, 0.72)), ("held_out", (0.69, 0.67))])
-def test_the_grouping_scores_as_documented(days, documented):
+@pytest.mark.parametrize(
+    ("days", "encoded", "documented"),
+    [("tuning", True, (0.85, 0.65)), ("tuning", False, (0.84, 0.61)), ("held_out", False, (0.69, 0.36))],
+)
+def test_the_grouping_scores_as_documented(days, encoded, documented):
     labels = data.labels(days)
     known = (each for each in data.ten_outlets() if days == "held_out" or each.id in labels.rows)
-    assert labels.score(group(known)) == pytest.approx(documented, abs=0.01)
+    groups = group(known, data.encoder_or_skip() if encoded else None)
+    # The encoder's 8-bit arithmetic differs a little between processors.
+    assert labels.score(groups) == pytest.approx(documented, abs=0.05 if encoded else 0.01)

@@ -13,6 +13,7 @@ def _no_real_sites(monkeypatch, home, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("WICKETBOT_HOME", str(home))
     monkeypatch.setenv("WICKETBOT_NEWS_DEFAULTS", "false")
+    monkeypatch.setenv("WICKETBOT_NEWS_ENCODER", "false")
 
 
 @pytest.fixture

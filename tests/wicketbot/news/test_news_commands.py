@@ -136,7 +136,7 @@ def test_one_outlet_alone_makes_no_trend():
 def test_each_real_day_has_ten_different_stories():
     news("import", data.TEN_OUTLETS)
     rows = {each.url: each.id for each in data.ten_outlets()}
-    same = data.pairs(data.labels("tuning").stories + data.labels("held_out").stories)
+    same = data.labels("tuning").same | data.labels("held_out").same
     for day in ("06-30", "07-01", "07-02", "07-03", "07-04"):
         leads = sorted(rows[each["url"]] for each in top("--at", f"2026-{day} 23:00"))
         assert len(leads) == 10
