@@ -39,7 +39,13 @@ class Errand:
             self._task.cancel()
             await asyncio.wait([self._task])
 
-    def forget_failure(self) -> None:
+    def retire(self) -> None:
+        """End an idle errand. Its work's owner holds it in turn, and such a cycle is freed only rarely."""
+        self._stopped = True
+        del self._work
+        self._forget_failure()
+
+    def _forget_failure(self) -> None:
         if self.failing and self._report:
             self._report(self._name, None)
         self.failing = False
@@ -62,5 +68,5 @@ class Errand:
             except Exception as error:
                 self._fail(error)
             else:
-                self.forget_failure()
+                self._forget_failure()
         self._task = None

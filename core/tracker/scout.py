@@ -11,6 +11,7 @@ from core.tracker.errand import Errand
 from core.tracker.watch import Services
 
 SCOUT_POLLS = 12
+SHEETS_AT_ONCE = 8
 
 
 class Scout:
@@ -44,12 +45,15 @@ class Scout:
 
     async def _read(self) -> None:
         due, self._due = self._due, []
-        await asyncio.gather(*map(self._read_one, due))
+        for start in range(0, len(due), SHEETS_AT_ONCE):
+            if any(await asyncio.gather(*map(self._read_one, due[start : start + SHEETS_AT_ONCE]))):
+                self._on_read()
 
-    async def _read_one(self, listed: Update) -> None:
+    async def _read_one(self, listed: Update) -> bool:
         with suppress(FeedError):
             request = partial(self._services.feed.team_sheets, listed)
             _, lineups = await self._services.backoff.call("sheets", request, vital=False)
             if lineups:
                 self.lineups[listed.fixture.id] = lineups
-                self._on_read()
+                return True
+        return False

@@ -33,6 +33,7 @@ STUMPS_POLLS = 18
 SHEETS_POLLS = 3
 LATE_SHEETS_POLLS = 30  # once play has begun without them, as they may never come
 CONTEXT_POLLS = 30  # history can gain a match, or a record, while this one is played
+CONTEXT_SECONDS = 1  # at least, however short a poll is: reading it takes longer than a ball
 
 AfterCommit = Callable[[MatchState, tuple[Delivery, ...]], None]
 # An update, its context, whether it is late, and whether its events are kept from chats.
@@ -84,7 +85,7 @@ class Watch:
         self.reading = Errand(f"match {self.id}", self._read, services.backoff.report)
         self._context: tuple[object, MatchContext] | None = None
         self._toss, self.lineups = (saved.state.toss, saved.state.lineups) if saved else (None, {})
-        self._read_at = self._sheets_at = -inf
+        self._read_at = self._sheets_at = self._context_until = -inf
         self._idle = self._misses = 0
 
     @property
@@ -134,13 +135,15 @@ class Watch:
                 self.reading.start(afresh=True)
 
     def context(self, fixture: Fixture, lineups: Lineups, toss: Toss | None) -> MatchContext:
-        known = (fixture, lineups, toss, self._since(0) // CONTEXT_POLLS)
-        if not self._context or self._context[0] != known:
-            self._context = known, self._services.contexts(fixture, lineups, toss)
+        known, services = (fixture, lineups, toss), self._services
+        now = services.clock.monotonic()
+        if not self._context or self._context[0] != known or now >= self._context_until:
+            self._context = known, services.contexts(fixture, lineups, toss)
+            self._context_until = now + max(CONTEXT_POLLS * services.poll_seconds, CONTEXT_SECONDS)
         return self._context[1]
 
     def release(self) -> None:
-        self.reading.forget_failure()
+        self.reading.retire()
         self._services.backoff.forget(self.id)
         self._services.backoff.forget(f"sheets {self.id}")
 

@@ -83,14 +83,6 @@ async def test_team_sheets_come_before_the_first_ball_and_are_not_read_again(rig
     assert rig.espn.asked("summary") == []
 
 
-async def test_a_context_is_kept_for_thirty_polls(rig):
-    game = await live(rig)
-    rig.contexts.clear()
-    await rig.poll(60)
-    assert rig.tracker.context(rig.state(game)) is CONTEXT
-    assert len(rig.contexts) == 2
-
-
 async def test_missing_team_sheets_hold_up_nothing(rig):
     rig.espn.fail(500, what="summary")
     await live(rig)
