@@ -135,7 +135,7 @@ async def view(call: Call, match: str) -> View:
     if delay and state.card:
         saved = call.services.store.states.as_of(match, call.now - delay)
         if not saved:
-            raise Refusal(f"This chat runs {duration(delay)} behind, and I only just looked. Ask again then.")
+            raise Refusal(f"I only just looked, and this chat runs behind. Ask again in {duration(delay)}.")
         state = saved.state
         notes.append(f"⏱ At least {duration(delay)} behind, as this chat asked.")
     return View(state, tuple(notes))
