@@ -13,7 +13,7 @@ from inspect import isawaitable
 from pathlib import Path
 
 import httpx
-from confluent_kafka import OFFSET_END, ConsumerGroupTopicPartitions, TopicPartition
+from confluent_kafka import OFFSET_END, ConsumerGroupTopicPartitions, KafkaException, TopicPartition
 from confluent_kafka.admin import AdminClient
 
 from tests.process import COMMAND, environment
@@ -117,6 +117,9 @@ class Kafka(Service):
         subprocess.run([*java, "kafka.tools.StorageTool", *layout], check=True, capture_output=True)
         super().__init__(folder / "kafka.log", (*java, "kafka.Kafka", properties))
 
+    def admin(self):
+        return AdminClient({"bootstrap.servers": f"127.0.0.1:{self.port}"})
+
     async def ready(self):
         await until(lambda: listening(self.port), "Kafka")
 
@@ -198,11 +201,12 @@ class Cluster:
         await self.revive()
         if not self.flink.jobs:
             await self.submit("--parallelism", 2)
-        admin = AdminClient({"bootstrap.servers": f"127.0.0.1:{Kafka.port}"})
-        await self.checkpoint()
+        admin, ends = self.kafka.admin(), None
+        while ends != (ends := topic_ends()):  # a process that was just killed may have had more on its way
+            await self.checkpoint()
         everything = [
             TopicPartition(topic.under(PREFIX), partition, OFFSET_END)
-            for topic, partitions in topic_ends().items()
+            for topic, partitions in ends.items()
             for partition in partitions
         ]
         for each in admin.delete_records(everything, request_timeout=PATIENCE).values():
@@ -210,15 +214,14 @@ class Cluster:
 
     async def checkpoint(self):
         """Wait for one that covers every update so far. All that those led to is then in Kafka."""
-        admin = AdminClient({"bootstrap.servers": f"127.0.0.1:{Kafka.port}"})
-        ends, group = topic_ends()[Topic.UPDATES], job_group(PREFIX)
+        admin, ends, group = self.kafka.admin(), topic_ends()[Topic.UPDATES], job_group(PREFIX)
 
         def covered():
-            asked = [ConsumerGroupTopicPartitions(group)]
-            reply = admin.list_consumer_group_offsets(asked, request_timeout=PATIENCE)[group].result()
-            done = {each.partition: each.offset for each in reply.topic_partitions}
-            if all(done.get(partition, 0) >= end for partition, end in ends.items()):
-                return True
+            with suppress(KafkaException):  # the group's coordinator may be starting
+                asked = admin.list_consumer_group_offsets([ConsumerGroupTopicPartitions(group)])
+                done = {each.partition: each.offset for each in asked[group].result().topic_partitions}
+                if all(done.get(partition, 0) >= end for partition, end in ends.items()):
+                    return True
             for job in self.flink.running:  # rather than wait up to ten seconds for the next
                 if not self.flink.checkpoints(job)["in_progress"]:
                     self.flink.call("POST", f"/jobs/{job}/checkpoints", json={})
