@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from filelock import FileLock
@@ -17,15 +17,46 @@ def open_database(path: Path, migrations: Migrations) -> Database:
         # Or two processes that start together would both set about making the tables.
         with FileLock(path.with_suffix(".opening")):
             db = Database(path, execute_plugins=False)
+            _refuse_newer(db, migrations, path)
             db.enable_wal()
             db.execute("PRAGMA synchronous = FULL")
             db.execute("PRAGMA foreign_keys = ON")
-            _refuse_newer(db, migrations, path)
             migrations.apply(db)
     except (OSError, sqlite3.Error) as error:
-        cause = error.strerror if isinstance(error, OSError) else error
-        raise WicketbotError(f"cannot open {path}: {cause}. Check WICKETBOT_HOME and its rights.") from None
+        if is_damage(error):
+            raise _damaged(path, error) from None
+        raise WicketbotError(
+            f"cannot open {path}: {cause_of(error)}. Check WICKETBOT_HOME and its rights."
+        ) from None
     return db
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """A database as it stands, with no migration. Damage found meanwhile is told as that file's."""
+    try:
+        with closing(sqlite3.connect(path)) as connection:
+            yield connection
+    except sqlite3.DatabaseError as error:
+        if is_damage(error):
+            raise _damaged(path, error) from None
+        raise
+
+
+def check_whole(connection: sqlite3.Connection) -> None:
+    """Read every page."""
+    if connection.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+        raise sqlite3.DatabaseError("it fails SQLite's check")
+
+
+def is_damage(error: Exception) -> bool:
+    return type(error) is sqlite3.DatabaseError  # every other cause has a subclass
+
+
+def cause_of(error: Exception) -> str:
+    if isinstance(error, FileExistsError | NotADirectoryError):
+        return "a file stands where a folder should"
+    return getattr(error, "strerror", None) or str(error)
 
 
 @contextmanager
@@ -37,6 +68,10 @@ def transaction(db: Database) -> Iterator[None]:
     except sqlite3.OperationalError as error:
         db.conn.rollback()
         raise StorageError(f"cannot write to the data folder: {error}") from None
+
+
+def _damaged(path: Path, error: Exception) -> WicketbotError:
+    return WicketbotError(f"{path} is damaged ({error}). Restore a sound backup, or move the file away.")
 
 
 def _refuse_newer(db: Database, migrations: Migrations, path: Path) -> None:

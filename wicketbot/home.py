@@ -5,13 +5,16 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
 from core.errors import WicketbotError
+from storage.database import cause_of, check_whole, reading
 
 HEALTH_FILE = "health.url"
 _MODELS = "models"
+_DATABASES = "[a-z]*.db"  # and not the Thumbs.db or ._wicketbot.db that Windows and macOS add
 
 
 @contextmanager
@@ -27,7 +30,7 @@ def exclusive(home: Path) -> Iterator[None]:
         ) from None
     except OSError as error:
         raise WicketbotError(
-            f"cannot use {home}: {error.strerror}. Check WICKETBOT_HOME and its rights."
+            f"cannot use {home}: {cause_of(error)}. Check WICKETBOT_HOME and its rights."
         ) from None
     try:
         yield
@@ -37,54 +40,65 @@ def exclusive(home: Path) -> Iterator[None]:
 
 def back_up(home: Path, folder: Path) -> None:
     """Copy the databases and trained models, even while the bot writes to them."""
-    if not any(home.glob("*.db")):
-        raise WicketbotError(f"there is nothing to back up in {home}")
-    if folder.exists() and (folder.is_file() or any(folder.iterdir())):
-        raise WicketbotError(f"{folder} already exists; name a new folder")
-    # Under another name until it is whole, so that a half-made backup is never taken for one.
-    partial = folder.absolute().with_name(f"{folder.absolute().name}.partial")
+    if not databases(home):
+        raise WicketbotError(f"there is nothing to back up in {home}. Check WICKETBOT_HOME and its rights.")
     try:
-        _copy(home, partial)
-        partial.rename(folder)
+        if folder.exists() and (folder.is_file() or any(folder.iterdir())):
+            raise WicketbotError(f"{folder} already exists; name a new folder")
+        folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+        with _staged(home, folder) as copies:
+            _move(copies, folder)
     except (OSError, sqlite3.Error) as error:
-        shutil.rmtree(partial, ignore_errors=True)
-        raise WicketbotError(f"cannot back up to {folder}: {error}") from None
+        raise WicketbotError(f"cannot back up to {folder}: {cause_of(error)}") from None
 
 
 def restore(folder: Path, home: Path, aside: Path) -> bool:
     """Put a backup in place. Whatever it replaces goes to `aside` first; says whether anything did."""
-    if not any(folder.glob("*.db")):
-        raise WicketbotError(f"{folder} is not a backup: it holds no database")
-    for path in folder.glob("*.db"):
-        _check(path)
-    with exclusive(home):
-        try:
-            replaced = [*home.glob("*.db"), *home.glob("*.db-*"), *home.glob(_MODELS)]
-            for path in replaced:
-                aside.mkdir(exist_ok=True)
-                path.rename(aside / path.name)
-            _copy(folder, home)
-        except (OSError, sqlite3.Error) as error:
-            raise WicketbotError(
-                f"cannot restore into {home}: {error}. Its old data is in {aside}."
-            ) from None
+    if not databases(folder):
+        raise WicketbotError(f"{folder} is not a backup: name a folder that `wicketbot backup` made")
+    if folder.resolve() == home.resolve():
+        raise WicketbotError(f"{folder} is the data folder itself: name a backup of it")
+    try:
+        for path in databases(folder):
+            if not path.stat().st_size:  # SQLite would take it for a new database
+                raise WicketbotError(f"{path} is empty: its copy was cut short")
+        with exclusive(home), _staged(folder, home) as copies:
+            if replaced := [*databases(home), *home.glob(f"{_DATABASES}-*"), *home.glob(_MODELS)]:
+                aside.mkdir()
+                _move(replaced, aside)
+            _move(copies, home)
+    except (OSError, sqlite3.Error) as error:
+        raise WicketbotError(f"cannot restore {folder} into {home}: {cause_of(error)}") from None
     return bool(replaced)
 
 
-def _check(path: Path) -> None:
-    try:
-        with closing(sqlite3.connect(path)) as db:
-            (verdict,) = db.execute("PRAGMA quick_check").fetchone()
-    except sqlite3.Error as error:
-        verdict = str(error)
-    if verdict != "ok":
-        raise WicketbotError(f"{path} is damaged ({verdict}); nothing was changed")
+def databases(folder: Path) -> list[Path]:
+    return sorted(folder.glob(_DATABASES))
 
 
-def _copy(source: Path, target: Path) -> None:
-    target.mkdir(parents=True, exist_ok=True, mode=0o700)
-    for path in source.glob("*.db"):
-        with closing(sqlite3.connect(path)) as live, closing(sqlite3.connect(target / path.name)) as copy:
-            live.backup(copy)
-    if (source / _MODELS).is_dir():
-        shutil.copytree(source / _MODELS, target / _MODELS, dirs_exist_ok=True)
+@contextmanager
+def _staged(source: Path, target: Path) -> Iterator[list[Path]]:
+    """Checked copies in a hidden folder of `target`, so that a failure leaves nothing half made."""
+    with TemporaryDirectory(prefix=".partial-", dir=target) as name:
+        stage = Path(name)
+        for path in databases(source):
+            _copy(path, stage / path.name)
+        if (source / _MODELS).is_dir():
+            (stage / _MODELS).mkdir()
+            # A hidden file is a model that is still being written.
+            for path in filter(Path.is_file, source.glob(f"{_MODELS}/[!.]*")):
+                shutil.copyfile(path, stage / _MODELS / path.name)
+        yield list(stage.iterdir())
+
+
+def _copy(path: Path, target: Path) -> None:
+    with reading(path) as original, closing(sqlite3.connect(target)) as copy:
+        original.backup(copy)
+        check_whole(copy)
+        # In write-ahead mode, a database cannot be read from a read-only disk.
+        copy.execute("PRAGMA journal_mode = DELETE")
+
+
+def _move(paths: list[Path], folder: Path) -> None:
+    for path in paths:
+        path.rename(folder / path.name)
