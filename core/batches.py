@@ -2,9 +2,11 @@
 
 import multiprocessing
 import signal
+import sys
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TypeVar
 
@@ -26,8 +28,22 @@ def in_batches(work: Callable[[list[Job]], Done], jobs: Iterator[Job]) -> Iterat
     with ProcessPoolExecutor(WORKERS, spawn, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
         running: deque[Future[Done]] = deque()
         for batch in chain(first, batches):
-            running.append(pool.submit(work, batch))
+            with _ctrl_c_held():
+                running.append(pool.submit(work, batch))
             if len(running) > WORKERS:
                 yield running.popleft().result()
         for future in running:
             yield future.result()
+
+
+@contextmanager
+def _ctrl_c_held() -> Iterator[None]:
+    """A worker started meanwhile inherits this, and so prints no traceback before it can ignore Ctrl-C."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)

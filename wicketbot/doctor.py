@@ -2,16 +2,24 @@
 
 import asyncio
 import shutil
+import sqlite3
 from collections.abc import Awaitable
+from contextlib import closing, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bots.chat import Platform, TryAgain
 from core.errors import FeedError, FeedRefused, WicketbotError
 from core.feeds.espn import EspnFeed
 from core.match import Phase
+from storage.database import check_whole, reading
+from storage.history import History
+from storage.news import News
 from storage.store import Store
 from wicketbot.feeds import check_cricbuzz
-from wicketbot.platforms import configured_platforms
+from wicketbot.home import databases
+from wicketbot.platforms import configured_platforms, follow_on_pages
 from wicketbot.settings import Settings
 
 _LEAST_FREE_MB = 100
@@ -31,6 +39,10 @@ async def examine(settings: Settings) -> list[Finding]:
         *([_finding("second feed", check_cricbuzz(settings))] if settings.cricbuzz_key else []),
         *(_finding(each.name, _platform(each)) for each in platforms),
     )
+    try:
+        _check_settings(settings, platforms)
+    except WicketbotError as error:
+        findings.append(Finding("settings", False, str(error)))
     if platforms:
         return findings
     advice = "none is set, so `run` chats in the terminal. docs/setup.md shows how to get one."
@@ -45,18 +57,31 @@ async def _finding(part: str, check: Awaitable[str]) -> Finding:
 
 
 async def _data_folder(settings: Settings) -> str:
-    store = Store(settings.home)
-    try:
+    with closing(Store(settings.home)) as store:
+        for path in databases(settings.home):
+            with reading(path) as connection:
+                check_whole(connection)
+        for opened in (History, News):
+            opened(settings.home).close()
         store.try_writing()
         follows = store.chats.count_follows()
-    finally:
-        store.close()
     free = shutil.disk_usage(settings.home).free // 10**6
     if free < _LEAST_FREE_MB:
         raise WicketbotError(
             f"only {free} MB is free under {settings.home}. Make room, or move WICKETBOT_HOME."
         )
     return f"{settings.home}, with {follows:,} follows and {free:,} MB free"
+
+
+def _check_settings(settings: Settings, platforms: list[Platform]) -> None:
+    """What only `run` would find wrong, or nothing would."""
+    operator = settings.operator_chat.partition(":")[0]
+    if operator and operator not in {each.name for each in platforms}:
+        raise WicketbotError(f"WICKETBOT_OPERATOR_CHAT is on {operator}, which has no token")
+    with TemporaryDirectory() as folder, closing(Store(Path(folder))) as trial:
+        with suppress(WicketbotError, sqlite3.Error), closing(Store(settings.home)) as store:
+            trial.states.add_teams(set(store.states.known_teams()))
+        follow_on_pages(settings, trial)
 
 
 async def _feed(settings: Settings) -> str:

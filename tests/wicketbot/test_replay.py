@@ -97,7 +97,7 @@ def test_a_broken_file_is_named_and_skipped_and_the_exit_status_says_so(home, tm
     result = wicketbot(home, "replay", "1.json", "2.json", "3.json", "missing.json")
     assert result.returncode == 1
     assert result.stdout.count("🏆") == 1
-    assert [line.split()[1] for line in result.stderr.splitlines()] == ["1.json:", "3.json:", "missing.json:"]
+    assert [line.split()[2] for line in result.stderr.splitlines()] == ["1.json:", "3.json:", "missing.json:"]
 
 
 def test_the_demo_plays_a_simulated_match_to_its_result_and_answers_commands(home):

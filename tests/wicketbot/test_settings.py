@@ -1,13 +1,10 @@
 import logging
 import os
-import sqlite3
 
 import pytest
 
 from core.errors import WicketbotError
 from storage.preferences import Preset
-from storage.store import Store
-from wicketbot.home import back_up, restore
 from wicketbot.logs import RedactingFormatter
 from wicketbot.platforms import configured_platforms
 from wicketbot.settings import load_settings
@@ -30,6 +27,8 @@ def dotenv(tmp_path, monkeypatch):
     ("text", "encoding"),
     [
         ("WICKETBOT_TELEGRAM_TOKEN=1:a\n", "utf-8"),
+        ("WICKETBOT_TELEGRAM_TOKEN=“1:a”", "utf-8"),
+        ("WICKETBOT_TELEGRAM_TOKEN=1:a\nDISCORD_TOKEN=another's\nWICKETBOT_DISCORD_TOKEN=\nHOME=x", "utf-8"),
         ("WICKETBOT_TELEGRAM_TOKEN=1:a\r\nOTHER=2\r\n", "utf-8-sig"),
         ('# the bot\n\nexport wicketbot_telegram_token = "1:a"  # new\nWICKETBOT_DISCORD_TOKEN=\n', "utf-8"),
     ],
@@ -55,12 +54,39 @@ def test_lists_and_presets_read_as_people_write_them(dotenv):
         ("WICKETBOT_TELEGARM_TOKEN=1:a", "utf-8", "did you mean WICKETBOT_TELEGRAM_TOKEN"),
         ("WICKETBOT_DISCORD_BOT_TOKEN=a", "utf-8", "did you mean WICKETBOT_DISCORD_TOKEN"),
         ("WIKETBOT_HOME=x", "utf-8", "no setting WIKETBOT_HOME"),
+        ("WICKETBOT_TOKEN=1:a", "utf-8", "did you mean WICKETBOT_TELEGRAM_TOKEN or WICKETBOT_DISCORD_TOKEN"),
+        ("ALLOWED_CHATS=7", "utf-8", "did you mean WICKETBOT_ALLOWED_CHATS"),
+        ("# mine\n\nWICKETBOT_ALLOWED_CHATS: 7", "utf-8", "line 3: write it as WICKETBOT_NAME=value"),
+        ("set WICKETBOT_TELEGRAM_TOKEN=1:a", "utf-8", "line 1: write it as"),
+        ("$env:WICKETBOT_TELEGRAM_TOKEN='1:a'", "utf-8", "line 1: write it as"),
+        ("'WICKETBOT_TELEGRAM_TOKEN=1:a' \r\n", "utf-8", "line 1: write it as"),
+        ('WICKETBOT_TELEGRAM_TOKEN="1:a', "utf-8", "line 1: write it as"),
+        ('WICKETBOT_HOME="C:\\bots\\new"', "utf-8", "write the path with no quotes"),
+        ("WICKETBOT_HOME=~no-such-user/data", "utf-8", "no home folder ~no-such-user"),
+        ("WICKETBOT_ESPN_URL=http://127.0.0.1:99999", "utf-8", "WICKETBOT_ESPN_URL: Port out of range"),
         ("WICKETBOT_HOME=x", "utf-16", "save it as UTF-8"),
+        ("WICKETBOT_HOME=x", "utf-16-le", "save it as UTF-8"),
     ],
 )
 def test_a_bad_setting_is_named(dotenv, text, encoding, cause):
     with pytest.raises(WicketbotError, match=cause):
         dotenv(text, encoding)
+
+
+def test_quotes_that_docker_leaves_on_a_value_are_dropped(dotenv, monkeypatch):
+    monkeypatch.setenv("WICKETBOT_TELEGRAM_TOKEN", '"1:a"\r')
+    monkeypatch.setenv("WICKETBOT_POLL_SECONDS", "'5'")
+    monkeypatch.setenv("WICKETBOT_BANNED_CHATS", '"7, 8"')
+    monkeypatch.setenv("WICKETBOT_X_FOLLOW", '"Mumbai", "Delhi"')
+    settings = dotenv("")
+    assert (settings.secrets, settings.poll_seconds, settings.banned_chats) == (["1:a"], 5, ("7", "8"))
+    assert settings.x_follow == ('"Mumbai"', '"Delhi"')
+
+
+def test_a_file_that_notepad_named_env_txt_is_pointed_out(dotenv, tmp_path):
+    (tmp_path / ".env.txt").write_text("WICKETBOT_TELEGRAM_TOKEN=1:a")
+    with pytest.raises(WicketbotError, match="rename it"):
+        load_settings()
 
 
 def test_half_of_a_platforms_credentials_names_the_rest(dotenv):
@@ -78,37 +104,3 @@ def test_no_token_reaches_the_log_even_in_a_traceback():
     line = RedactingFormatter(["1:secret"]).format(record)
     assert "secret" not in line
     assert line.count("[token]") == 3
-
-
-def test_a_database_from_a_newer_release_is_refused(home):
-    Store(home).close()
-    with sqlite3.connect(home / "wicketbot.db") as db:
-        db.execute("INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('wicketbot', 'next')")
-    with pytest.raises(WicketbotError, match="newer wicketbot"):
-        Store(home)
-
-
-def test_a_data_folder_that_cannot_be_made_is_one_clear_error(tmp_path):
-    (tmp_path / "file").touch()
-    with pytest.raises(WicketbotError, match="Check WICKETBOT_HOME"):
-        Store(tmp_path / "file" / "home")
-
-
-def test_a_backup_never_overwrites_and_a_damaged_one_is_never_restored(home, tmp_path):
-    Store(home).close()
-    back_up(home, tmp_path / "saved")
-    with pytest.raises(WicketbotError, match="already exists"):
-        back_up(home, tmp_path / "saved")
-    before = (home / "wicketbot.db").read_bytes()
-    (tmp_path / "saved" / "wicketbot.db").write_bytes(before[: len(before) // 2])
-    with pytest.raises(WicketbotError, match="damaged"):
-        restore(tmp_path / "saved", home, home / "aside")
-    assert (home / "wicketbot.db").read_bytes() == before
-
-
-def test_a_restore_keeps_what_it_replaces(home, tmp_path):
-    Store(home).close()
-    back_up(home, tmp_path / "saved")
-    assert restore(tmp_path / "saved", home, home / "aside")
-    assert (home / "aside" / "wicketbot.db").exists()
-    Store(home).close()

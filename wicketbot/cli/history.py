@@ -75,7 +75,7 @@ def totals(
         typer.Option("--format", metavar="NAME", help="Test, ODI, T20I or a league, where no column says."),
     ] = "",
 ) -> None:
-    """Load official career totals, so that those players' milestones can be announced."""
+    """Load official career totals. Those players' milestones can then be announced."""
     from core.official_totals import read_totals
     from predictor.load import load_forecaster
     from storage.history import History

@@ -3,7 +3,7 @@
 import csv
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from pathlib import Path
 from typing import Annotated, TypeVar
 
@@ -13,17 +13,14 @@ from core.errors import MatchFileError, WicketbotError
 
 T = TypeVar("T")
 
-# Day-first and month-first numbers are left out, since 03/04/2024 could be either.
-_DATE_SPELLINGS = ("%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%Y")
-
 
 def _day(typed: str) -> date:
-    for spelling in (*_DATE_SPELLINGS, "%Y%m%d"):
-        try:
-            return datetime.strptime(typed.replace(",", " ").strip(), spelling).date()  # noqa: DTZ007
-        except ValueError:
-            continue
-    raise typer.BadParameter(f"{typed!r} is not a clear date; write it year first, as 2024-01-31")
+    """A year or a month stands for its first day."""
+    from core.dates import spans_in
+
+    if len(spans := spans_in(typed.strip())) != 1:
+        raise typer.BadParameter(f"{typed!r} is not a clear date; write it year first, as 2024-01-31")
+    return spans[0][0]
 
 
 def train(
@@ -63,17 +60,19 @@ def train(
 
 
 def backtest(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Cricsheet files, folders or zips.")],
+    paths: Annotated[list[Path], typer.Argument(help="Cricsheet files, folders or zips.")],
     out: Annotated[Path, typer.Option("--csv", metavar="OUT", help="Where to write the forecasts.")],
     since: Annotated[
         date | None, typer.Option(parser=_day, metavar="DATE", help="Forecast only matches from this day on.")
     ] = None,
-    model: Annotated[str, typer.Option(help="default, or knn for the nearest-neighbour model.")] = "default",
+    model: Annotated[
+        str, typer.Option(metavar="NAME", help="default, or knn for the nearest-neighbour model.")
+    ] = "default",
     weights: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A folder that `train --out` wrote.")
     ] = None,
 ) -> None:
-    """Write the forecasts that the bot would have sent for past matches."""
+    """Write the forecasts that the bot would have sent."""
     from core.cricsheet.files import find_matches
     from predictor import files, load
     from predictor.backtest import COLUMNS, Trial, rows

@@ -1,5 +1,6 @@
 """`wicketbot run`, and the commands that look after it."""
 
+import gc
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
@@ -10,7 +11,8 @@ from core.errors import WicketbotError
 
 
 def run() -> None:
-    """Run the bot on every platform that has a token; with none, in a terminal chat."""
+    """Run the bot on every platform that has a token. With none, it chats in the terminal."""
+    gc.disable()  # loading makes no garbage worth the search; `serve` turns it on again
     from wicketbot.serve import run_until_stopped, serve
     from wicketbot.settings import load_settings
 
@@ -19,7 +21,7 @@ def run() -> None:
 
 
 def doctor() -> None:
-    """Check the feed, the tokens and the data folder, and say what to do."""
+    """Check the feed, the tokens and the data folder. Says what to do, and exits with 1, if one fails."""
     import asyncio
     import logging
 

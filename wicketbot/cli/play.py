@@ -48,7 +48,7 @@ def replay(
     broken = 0
     for told in replayed(paths, load_settings().home, json=json):
         if isinstance(told, MatchFileError):
-            typer.echo(f"skipped {told}", err=True)
+            typer.echo(f"wicketbot: skipped {told}", err=True)
             broken += 1
         else:
             sys.stdout.write(told)

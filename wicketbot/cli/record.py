@@ -16,10 +16,10 @@ if TYPE_CHECKING:
 def record(
     match_id: Annotated[str, typer.Argument(help="The match's Cricinfo id, or the address of its page.")],
     out: Annotated[
-        Path | None, typer.Option(help="The file to write [default: MATCH_ID.recording.gz].")
+        Path | None, typer.Option(metavar="FILE", help="Where to save them. Default: MATCH_ID.recording.gz.")
     ] = None,
 ) -> None:
-    """Save a match's raw feed replies, for `wicketbot replay` and bug reports."""
+    """Save a match's raw feed replies, for a bug report. `wicketbot replay` plays them back."""
     import asyncio
 
     asyncio.run(_record(match_id.strip(), out))
