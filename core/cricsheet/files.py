@@ -1,9 +1,10 @@
 """Finding match files in the paths that a user names."""
 
+import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path, PureWindowsPath
 from typing import IO, NamedTuple
 
 from core.errors import MatchFileError
@@ -14,6 +15,8 @@ MAX_ARCHIVE_FILES = 200_000
 MAX_ARCHIVE_BYTES = 20_000_000_000
 # Python unpacks the other kinds with no bound on memory.
 _PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+# What browsers, file managers and Notepad add to a name: "1384439 (1).json" is still match 1384439.
+_COPY_MARKS = re.compile(r"^copy of |(?: ?\(\d+\)|(?: -)? copy(?: \d+)?|\.json)+$", re.IGNORECASE)
 
 
 class MatchFile(NamedTuple):
@@ -30,7 +33,7 @@ def find_matches(paths: Iterable[Path]) -> Iterator[MatchFile | MatchFileError]:
             found = True
             yield each
         if not found:
-            yield MatchFileError(f"{path}: holds no .json match files")
+            yield MatchFileError(f"{path}: holds no .json match files; Cricsheet's YAML and CSV are not read")
 
 
 def _walk(path: Path) -> Iterator[MatchFile | MatchFileError]:
@@ -43,7 +46,7 @@ def _walk(path: Path) -> Iterator[MatchFile | MatchFileError]:
             yield from _unzip(path)
         else:
             with path.open("rb") as file:
-                yield _read(path.stem, str(path), file)
+                yield _read(path.name, str(path), file)
     except OSError as error:
         yield MatchFileError(f"{path}: {error.strerror or error}")
     except (zipfile.BadZipFile, NotImplementedError, ValueError):
@@ -58,7 +61,7 @@ def _unzip(path: Path) -> Iterator[MatchFile | MatchFileError]:
             yield MatchFileError(f"{path}: larger than the limit for an archive, {limit}")
             return
         for member in members:
-            if _is_wanted(PurePosixPath(member.filename).name, ".json"):
+            if _is_wanted(_name_of(member), ".json"):
                 yield _unpack(archive, member, f"{path}:{member.filename}")
 
 
@@ -69,7 +72,7 @@ def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, origin: str) -> M
         return MatchFileError(f"{origin}: packed in an unusual way; unzip it first")
     try:
         with archive.open(member) as file:
-            return _read(PurePosixPath(member.filename).stem, origin, file)
+            return _read(_name_of(member), origin, file)
     except (
         zipfile.BadZipFile,
         zlib.error,
@@ -82,14 +85,22 @@ def _unpack(archive: zipfile.ZipFile, member: zipfile.ZipInfo, origin: str) -> M
         return MatchFileError(f"{origin}: cannot be unpacked ({error})")
 
 
+def _name_of(member: zipfile.ZipInfo) -> str:
+    return PureWindowsPath(member.filename).name  # PowerShell's zips part folders with backslashes
+
+
 def _is_wanted(name: str, *endings: str) -> bool:
     # macOS leaves a "._name.json" beside each file that it zips.
     return name.lower().endswith(endings) and not name.startswith(".")
 
 
-def _read(match_id: str, origin: str, file: IO[bytes]) -> MatchFile | MatchFileError:
+def _read(name: str, origin: str, file: IO[bytes]) -> MatchFile | MatchFileError:
     content = file.read(MAX_FILE_BYTES + 1)
-    return _too_large(origin) if len(content) > MAX_FILE_BYTES else MatchFile(match_id, origin, content)
+    if len(content) > MAX_FILE_BYTES:
+        return _too_large(origin)
+    # A name that is not UTF-8 could be neither stored nor printed.
+    stem = PureWindowsPath(name).stem.encode(errors="replace").decode()
+    return MatchFile(_COPY_MARKS.sub("", stem) or stem, origin, content)
 
 
 def _too_large(origin: str) -> MatchFileError:

@@ -52,7 +52,7 @@ def read_match(file: MatchFile) -> PlayedMatch:
     try:
         return _Reader(file.id, _DECODER.decode(file.content.decode("utf-8-sig"))).match()
     except UnicodeDecodeError:
-        raise MatchFileError(f"{file.origin}: not UTF-8 text; save it as UTF-8") from None
+        raise MatchFileError(f"{file.origin}: not UTF-8 text; if it is JSON, save it as UTF-8") from None
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
         raise MatchFileError(f"{file.origin}: not a Cricsheet match ({error})") from None
 

@@ -112,3 +112,18 @@ def test_what_cannot_be_opened_is_named_and_the_rest_goes_on(tmp_path, monkeypat
     *errors, found = find_matches(tmp_path / each for each in (*names, "1.json"))
     assert [str(each).split(": ")[0] for each in errors] == [str(tmp_path / each) for each in names]
     assert found.content == b"{}"
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["77 (1).json", "77(2).JSON", "77 - Copy (2).json", "77 copy 3.json", "Copy of 77.json", "77.json.txt"],
+)
+def test_a_copy_of_a_file_is_the_same_match(tmp_path, name):
+    (tmp_path / name).write_text("{}")
+    assert [each.id for each in find_matches([tmp_path / name])] == ["77"]
+
+
+def test_a_zip_that_parts_its_folders_with_backslashes_keeps_its_ids(tmp_path):
+    with zipfile.ZipFile(tmp_path / "matches.zip", "w") as archive:
+        archive.writestr("matches\\77.json", "{}")
+    assert [each.id for each in find_matches([tmp_path / "matches.zip"])] == ["77"]
