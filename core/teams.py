@@ -10,6 +10,7 @@ from core import directory
 from core.match import Team
 
 GENDER = re.compile(r"\s*\(?\b(wo)?men(?:['’]?s)?\b\)?", re.IGNORECASE)
+_WORD = re.compile(r"[^\W_]+")
 _LEVEL = re.compile(r"\s+(?:(?P<second>['\"]?A['\"]?)|(?:Under|U)[- ]?19s?)$", re.IGNORECASE)
 
 
@@ -35,8 +36,11 @@ class SideName(NamedTuple):
 
 def slug(text: str) -> str:
     """Lower-case words joined by hyphens, with no accents or punctuation."""
-    plain = "".join(each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each))
-    return "-".join(re.findall(r"[^\W_]+", re.sub("['’]", "", plain.casefold())))
+    if not text.isascii():
+        text = "".join(
+            each for each in unicodedata.normalize("NFKD", text) if not unicodedata.combining(each)
+        )
+    return "-".join(_WORD.findall(text.casefold().replace("'", "").replace("’", "")))
 
 
 def name_key(text: str) -> str:
