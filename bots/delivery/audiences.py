@@ -2,11 +2,13 @@
 
 from collections import deque
 from collections.abc import Iterator
+from functools import partial
 
 from bots.delivery.turns import Turn, turn
 from core.clock import Clock
-from storage.alerts import Alerts, NewAlert, wants
+from storage.alerts import Alerts, Content, NewAlert, wants
 from storage.chats import PLAYER
+from storage.preferences import Preferences
 
 _MOST_SEARCHES = 1000
 
@@ -51,13 +53,17 @@ class Audiences:
     def _followers(self, alerts: list[NewAlert], created: float) -> Iterator[Page]:
         for topic in dict.fromkeys(topic for alert in alerts for topic in alert.topics):
             contents = [alert.content for alert in alerts if topic in alert.topics]
-            for found in self._alerts.followers(self._platform, topic):
-                page = []
-                for preferences, chats in found:
-                    chosen = [
-                        each for each in contents if topic.startswith(PLAYER) or wants(preferences, each)
-                    ]
-                    if chosen:
-                        urgent = any(each.urgent for each in chosen)
-                        page.append((chats, turn(created + preferences.delay, urgent=urgent)))
-                yield page
+            # Mapped, so that each of the many searches that wait their turn holds no page in memory.
+            pages = self._alerts.followers(self._platform, topic)
+            yield from map(partial(_owed, topic, contents, created), pages)
+
+
+def _owed(
+    topic: str, contents: list[Content], created: float, found: list[tuple[Preferences, list[int]]]
+) -> Page:
+    page = []
+    for preferences, chats in found:
+        if chosen := [each for each in contents if topic.startswith(PLAYER) or wants(preferences, each)]:
+            urgent = any(each.urgent for each in chosen)
+            page.append((chats, turn(created + preferences.delay, urgent=urgent)))
+    return page

@@ -52,7 +52,11 @@ class Studio:
 
 
 def _serve() -> None:
+    gc.disable()  # loading makes no garbage worth the search
     from bots.chart import draw
+
+    gc.freeze()
+    gc.enable()
 
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:

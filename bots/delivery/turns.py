@@ -1,6 +1,7 @@
 """The queue of chats that are owed something: one entry for a chat, however much it is owed."""
 
 import math
+from array import array
 from collections import defaultdict
 from collections.abc import Iterable
 from heapq import heappop, heappush
@@ -10,6 +11,7 @@ from typing import NamedTuple
 # Wickets and results overtake other alerts that have waited less than this. A bound, so that none starves.
 HEAD_START = 60.0
 _WAKES = 250  # chats woken at a time
+_SAME = 0.01  # one moment, read twice off two clocks, must not queue a crowd twice
 
 
 class Turn(NamedTuple):
@@ -30,7 +32,7 @@ class Turns:
     """Chats queue in runs of neighbours, whose rows share pages, so that a commit has little to write."""
 
     def __init__(self) -> None:
-        self._ready: list[tuple[float, float, list[int]]] = []
+        self._ready: list[tuple[float, float, array[int]]] = []
         self._ranks: dict[int, float] = {}
         self._resting: list[tuple[Turn, float, list[int]]] = []
         self._rests: dict[int, Turn] = {}
@@ -51,10 +53,10 @@ class Turns:
 
     def add(self, chats: Iterable[int], rank: float) -> None:
         """The lowest rank goes first. Among equals chance decides, so that no chat is always last."""
-        if run := [chat for chat in chats if rank < self._ranks.get(chat, math.inf)]:
+        if run := [chat for chat in chats if rank + _SAME < self._ranks.get(chat, math.inf)]:
             self._ranks.update(dict.fromkeys(run, rank))
             cut = randrange(len(run))
-            heappush(self._ready, (rank, random(), run[cut:] + run[:cut]))
+            heappush(self._ready, (rank, random(), array("q", run[cut:] + run[:cut])))
 
     def add_later(self, chats: Iterable[int], due: Turn) -> None:
         alike = defaultdict[Turn | None, list[int]](list)
