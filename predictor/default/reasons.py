@@ -17,7 +17,6 @@ _OF_WICKETS = (Factor.COLLAPSE, Factor.WICKETS_DOWN, Factor.WICKETS_IN_HAND)
 # When nothing stands out, these serve: they are true however slight, as "scoring freely" would not be.
 _PLAIN = (*_OF_WICKETS, Factor.ASKING_RATE, Factor.ASKING_RATE_A_BALL, Factor.STRONGER_SIDE, Factor.AT_HOME)
 _SLIGHT = 0.25
-_EVEN = 0.08  # within this of an even chance, reasons on both sides are worth giving
 _WELL_SET = {Format.T20: 35, Format.HUNDRED: 30, Format.ONE_DAY: 45, Format.MULTI_DAY: 50}  # runs
 
 # How strongly, and which way: above 0 is for the batting side. From 1 either way it stands out.
@@ -55,7 +54,7 @@ def in_multi_day(matchup: Matchup, card: Scorecard, forecast: Forecast) -> tuple
 
 
 def _chosen(found: Iterable[_Weighed], lean: float) -> tuple[Reason, ...]:
-    leaning = [each for each in found if abs(lean) < _EVEN or each[0] * lean > 0]
+    leaning = [each for each in found if each[0] * lean > 0]
     telling = [each for each in leaning if abs(each[0]) >= 1]
     telling = telling or [each for each in leaning if abs(each[0]) >= _SLIGHT and each[1].factor in _PLAIN]
     by_subject: dict[str, Reason] = {}

@@ -47,3 +47,12 @@ def test_every_reason_given_is_true_of_the_card(shape):
             case Factor.ASKING_RATE:
                 left = innings.ball_limit - innings.balls
                 assert reason.value == pytest.approx(6 * (innings.target - innings.runs) / left)
+
+
+def test_even_a_close_match_is_explained_only_on_the_favourites_side():
+    match = simulated(0, Format.ONE_DAY)
+    fixture, model = match.fixture, model_of(match)
+    made = [model.forecast((bare(fixture, 1, runs, 5, 120),)) for runs in range(40, 260, 4)]
+    assert any(0.5 < each.win < 0.58 for each in made)
+    for each in made:
+        assert (Factor.WICKETS_DOWN in {reason.factor for reason in each.why}) == (each.win < 0.5)

@@ -10,9 +10,7 @@ from core.errors import WicketbotError
 if TYPE_CHECKING:
     from wicketbot.cluster.settings import ClusterSettings
 
-app = typer.Typer(
-    help="Run as crawlers, a Flink job and delivery nodes, joined by Kafka.", no_args_is_help=True
-)
+app = typer.Typer(help="Run as crawlers, a Flink job and delivery nodes.", no_args_is_help=True)
 
 
 def _settings() -> "ClusterSettings":
@@ -28,7 +26,7 @@ def _settings() -> "ClusterSettings":
 
 @app.command()
 def crawl() -> None:
-    """Poll the feed for what the nodes follow, or stand by while another crawler does."""
+    """Poll the feed for the nodes. While another crawler does, stand by."""
     settings = _settings()
     from wicketbot.cluster.crawl import crawl
     from wicketbot.serve import run_until_stopped
@@ -50,7 +48,7 @@ def process(
 
 @app.command()
 def deliver() -> None:
-    """Run a bot on every platform that has a token, with its scores from the cluster."""
+    """Run a bot with its scores from the cluster. It uses every platform that has a token."""
     settings = _settings()
     from wicketbot.cluster.deliver import deliver
     from wicketbot.serve import run_until_stopped
