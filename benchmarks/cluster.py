@@ -15,11 +15,9 @@ from core.match import Format
 from core.played import updates
 from core.simulation import simulate
 from tests.cluster.ground import Ground
-from tests.cluster.services import running_cluster, until
+from tests.cluster.services import connect, running_cluster, until
 from tests.predictor.positions import shipped
-from wicketbot.cluster.bus import Bus
 from wicketbot.cluster.messages import Reading, Skimmed, Stamp, Topic
-from wicketbot.cluster.settings import ClusterSettings
 
 MATCHES = 20
 ROUNDS = 3
@@ -59,8 +57,9 @@ async def play_through(bus, first_seed):
 async def throughput(cluster, parallelism):
     prefix = f"parallelism{parallelism}"
     await cluster.submit("--parallelism", parallelism, kafka_prefix=prefix)
-    settings = ClusterSettings.model_construct(kafka_prefix=prefix)
-    _, *rates = [await play_through(Bus(settings), MATCHES * each) for each in range(1 + ROUNDS)]
+    _, *rates = [
+        await play_through(connect(kafka_prefix=prefix), MATCHES * each) for each in range(1 + ROUNDS)
+    ]
     spread = f"{min(rates):,.0f} to {max(rates):,.0f}"
     print(f"Parallelism {parallelism}: {median(rates):,.0f} balls a second ({spread})")
     await cluster.flink.cancel_all()
@@ -107,9 +106,7 @@ async def measure(cluster, folder):
     for parallelism in (1, 2):
         await throughput(cluster, parallelism)
     await cluster.submit()
-    await play_through(
-        Bus(ClusterSettings.model_construct()), 0
-    )  # a job that has only just started is slower
+    await play_through(connect(), 0)  # a job that has only just started is slower
     await lag(folder / "cluster", "cluster", node)
     await cluster.flink.cancel_all()
     await lag(folder / "single", "single process", Ground.single_process)

@@ -23,6 +23,7 @@ from wicketbot.cluster.settings import ClusterSettings
 
 JARS = Path(sys.prefix) / "jars"
 PREFIX = "wicketbot"
+KEYS = [f"no match {number}" for number in range(24)]  # enough to reach every task
 PATIENCE = 300  # seconds, for anything at all on a busy machine
 # The quick compiler and the plain collector halve the time that a small machine spends starting a JVM.
 LIGHT_JVM = ("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC")
@@ -38,8 +39,8 @@ async def until(condition, what, seconds=PATIENCE):
     raise TimeoutError(f"waited in vain for {what}")
 
 
-def topic_ends():
-    return Bus(ClusterSettings.model_construct()).ends
+def connect(**settings):
+    return Bus(ClusterSettings.model_construct(**settings))
 
 
 def listening(port):
@@ -201,12 +202,12 @@ class Cluster:
         await self.revive()
         if not self.flink.jobs:
             await self.submit("--parallelism", 2)
-        admin, ends = self.kafka.admin(), None
-        while ends != (ends := topic_ends()):  # a process that was just killed may have had more on its way
+        for _ in range(2):  # a process that was just killed may have had more on its way
             await self.checkpoint()
+        admin = self.kafka.admin()
         everything = [
             TopicPartition(topic.under(PREFIX), partition, OFFSET_END)
-            for topic, partitions in ends.items()
+            for topic, partitions in connect().ends.items()
             for partition in partitions
         ]
         for each in admin.delete_records(everything, request_timeout=PATIENCE).values():
@@ -214,7 +215,8 @@ class Cluster:
 
     async def checkpoint(self):
         """Wait for one that covers every update so far. All that those led to is then in Kafka."""
-        admin, ends, group = self.kafka.admin(), topic_ends()[Topic.UPDATES], job_group(PREFIX)
+        admin, bus, group = self.kafka.admin(), connect(), job_group(PREFIX)
+        ends = bus.ends[Topic.UPDATES]
 
         def covered():
             with suppress(KafkaException):  # the group's coordinator may be starting
@@ -225,6 +227,8 @@ class Cluster:
             for job in self.flink.running:  # rather than wait up to ten seconds for the next
                 if not self.flink.checkpoints(job)["in_progress"]:
                     self.flink.call("POST", f"/jobs/{job}/checkpoints", json={})
+            for key in KEYS:  # an idle source commits only when its poll returns; the job drops these
+                bus.send(Topic.UPDATES, key, Reading(key, Stamp(0, 0), 0))
             return False
 
         await until(lambda: asyncio.to_thread(covered), "a checkpoint")
@@ -246,14 +250,13 @@ class Cluster:
         )
         assert done.returncode == 0, done.stderr
         await until(lambda: any(job in done.stdout for job in self.flink.running), "the job to run")
-        await warm_up(Bus(ClusterSettings.model_construct(**settings)))
+        await warm_up(connect(**settings))
         return done.stdout
 
 
 async def warm_up(bus):
     """A running job starts its Python workers only when it has something for them."""
-    waiting = {f"warm-up {number}" for number in range(24)}
-    stamp = Stamp(time.time_ns(), 1)
+    waiting, stamp = set(KEYS), Stamp(time.time_ns(), 1)
 
     async def take(progress, origin):
         waiting.discard(progress.match)

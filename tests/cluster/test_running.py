@@ -10,14 +10,12 @@ from core.rules.overs import Outlook
 from core.rules.play import Wicket
 from core.simulation import simulate
 from predictor.load import load_forecaster
-from tests.cluster.services import PREFIX, until
+from tests.cluster.services import PREFIX, connect, until
 from tests.predictor.positions import move_ratings_on, shipped
 from tests.shared_data import needs_shared, real_match
 from tests.standins.cricbuzz import KEY, CricbuzzStandIn
 from tests.standins.discord import DiscordStandIn
-from wicketbot.cluster.bus import Bus
 from wicketbot.cluster.messages import DeadLetter, Progress, Topic
-from wicketbot.cluster.settings import ClusterSettings
 
 
 def a_wicket(game):
@@ -160,7 +158,7 @@ async def test_a_crawler_that_is_told_to_stop_hands_over_and_exits_cleanly(groun
 
 async def test_unreadable_messages_go_to_the_dead_letters_and_stall_nothing(ground):
     _, node, game, chat = await following(ground)
-    bus, dead = Bus(ClusterSettings.model_construct()), []
+    bus, dead = connect(), []
 
     async def keep(letter, origin):
         dead.append((letter.topic, letter.excerpt))
@@ -199,7 +197,7 @@ async def test_a_new_job_manager_goes_on_where_the_last_stopped_and_replays_noth
     await cluster.checkpoint()
     for each in (cluster.flink.job_manager, cluster.flink.task_manager):
         each.kill()
-    bus, sent, name = Bus(ClusterSettings.model_construct()), [], a_wicket(game)
+    bus, sent, name = connect(), [], a_wicket(game)
 
     async def keep(progress, origin):
         sent.extend(each.fact for each in progress.events if isinstance(each.fact, Wicket))
