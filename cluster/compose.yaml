@@ -65,7 +65,7 @@ services:
     command: >-
       taskmanager.sh start-foreground
       -D jobmanager.rpc.address=jobmanager -D taskmanager.host=taskmanager -D taskmanager.bind-host=0.0.0.0
-      -D taskmanager.numberOfTaskSlots=2
+      -D taskmanager.numberOfTaskSlots=2 -D execution.checkpointing.dir=file:///checkpoints
     volumes: [checkpoints:/checkpoints]
 
   # Submitting does nothing while the job runs, and brings it back if the job manager was restarted.
