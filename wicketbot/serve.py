@@ -1,9 +1,12 @@
 """`wicketbot run`: one bot, until it is told to stop."""
 
 import asyncio
+import ctypes
 import gc
 import logging
 import signal
+import sqlite3
+import sys
 from collections.abc import Callable, Coroutine
 from contextlib import AsyncExitStack, suppress
 from datetime import UTC
@@ -28,6 +31,8 @@ from wicketbot.settings import Settings
 
 log = logging.getLogger(__name__)
 
+TRIM_SECONDS = 10
+
 
 def stop_signal() -> asyncio.Future[None]:
     """Done on SIGTERM or Ctrl-C."""
@@ -42,11 +47,14 @@ def stop_signal() -> asyncio.Future[None]:
 def run_until_stopped(settings: Settings, main: Callable[[], Coroutine[Any, Any, None]]) -> None:
     """Run a long-lived process: alone on its data folder, and with no token in anything that it prints."""
     start_logging(settings.secrets)
+    logging.getLogger("apscheduler.executors.default").addFilter(_is_a_fault)
     with exclusive(settings.home):
         try:
             asyncio.run(main())
         except WicketbotError as error:
             raise WicketbotError(redacted(str(error), settings.secrets)) from None
+        except (sqlite3.DatabaseError, BrokenPipeError):
+            raise  # the command line says these in one line
         except Exception:
             log.exception("The bot has crashed")
             raise SystemExit(1) from None
@@ -73,14 +81,27 @@ async def serve(settings: Settings, source: Callable[[Knowledge, Clock], ScoreSo
         stack.push_async_callback(history_sync.schedule(scheduler, settings, monitor.report).stop)
         crawl = news_sync.schedule(scheduler, settings, monitor.report, bot.outbox.announce_news)
         stack.push_async_callback(crawl.stop)
+        scheduler.add_job(_give_back_memory, "interval", seconds=TRIM_SECONDS, misfire_grace_time=None)
         scheduler.start()
         stack.callback(scheduler.shutdown, wait=False)
         gc.freeze()  # or each full collection walks all the libraries, and stalls replies
+        gc.enable()
         log.info("Running on %s", settings.home)
         await asyncio.wait([stopped, bot.failure], return_when=asyncio.FIRST_COMPLETED)
     if bot.failure.done():
         bot.failure.result()
     log.info("Stopped")
+
+
+def _is_a_fault(record: logging.LogRecord) -> bool:
+    """The scheduler logs a traceback for a job that its own shutdown has cancelled."""
+    return not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
+
+
+async def _give_back_memory() -> None:
+    """glibc keeps the freed pages that lie between live ones, and those gaps widen with every fan-out."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _terminal(settings: Settings) -> Platform:
