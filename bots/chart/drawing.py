@@ -126,8 +126,8 @@ def _tag(axes: Axes, x: float, y: float, text: str, tint: str, **style: Any) -> 
 
 
 def _frame(axes: Axes, story: Story) -> None:
-    shape, last = story.fixture.format, story.stretches[-1]
-    length, unit = last.start + last.width, 1 if shape is Format.HUNDRED else 6
+    shape, length = story.fixture.format, story.length
+    unit = 1 if shape is Format.HUNDRED else 6
     steps = (25, 50) if shape is Format.HUNDRED else (1, 5, 10, 20, 50, 100)
     step = unit * next((each for each in steps if length / unit / each <= 11), steps[-1])
     marks = [(it.start, balls) for it in story.stretches for balls in range(step, int(it.width) + 1, step)]
@@ -189,8 +189,7 @@ def _draw_innings(axes: Axes, innings: Stretch, colour: str, top: float) -> dict
 
 
 def _draw_title(axes: Axes, innings: Stretch, story: Story, colour: str, top: float) -> None:
-    score, shape, last = innings.score, story.fixture.format, story.stretches[-1]
-    share = innings.width / (last.start + last.width)
+    score, shape, share = innings.score, story.fixture.format, innings.width / story.length
     short, made = score.team.short[:_LONGEST_SHORT], figures.runs_for(score)
     first, second = f"{short} {made}", figures.span(score.balls, shape)
     if shape is Format.MULTI_DAY:
@@ -219,7 +218,12 @@ def _draw_chances(axes: Axes, story: Story) -> None:
     if floor != ceiling:
         axes.fill_between(across, floor, ceiling, **_DRAW)
         axes.plot(across, ceiling, color=_INK, linewidth=1.8, clip_on=False)
-        _tag(axes, 0.02, 0.495, "Draw", "white")
+        widest = max(story.chances, key=lambda each: each.draw)
+        # Clear of the sides' own tags, and of the edges.
+        x = min(max(widest.at / story.length, 0.25), 0.88)
+        nearest = min(story.chances, key=lambda each: abs(each.at - x * story.length))
+        y = min(max(nearest.first + nearest.draw / 2, 0.14), 0.85)
+        _tag(axes, x, y, "Draw", "white", ha="center")
 
 
 def _draw_one_chance(axes: Axes, story: Story) -> None:

@@ -60,6 +60,11 @@ class Story(NamedTuple):
     chance_title: str
     chance_note: str
 
+    @property
+    def length(self) -> float:
+        """Of the axis, in balls."""
+        return self.stretches[-1].start + self.stretches[-1].width
+
 
 def story_of(state: MatchState) -> Story:
     fixture = state.fixture

@@ -77,3 +77,10 @@ def test_threads_drawing_at_once_get_what_each_would_alone():
     states = [state_of(simulate(seed, Format.T20)) for seed in range(3)]
     with ThreadPoolExecutor(3) as threads:
         assert list(threads.map(draw, states)) == [draw(each) for each in states]
+
+
+def test_the_draws_tag_sits_on_its_band():
+    story = story_of(state_of(simulate(3, Format.MULTI_DAY), 600))
+    low = story._replace(chances=[each._replace(first=0.1, draw=0.2) for each in story.chances])
+    (tag,) = (text for text in figure_of(low).axes[-1].texts if text.get_text() == "Draw")
+    assert 0.1 < tag.get_position()[1] < 0.3
