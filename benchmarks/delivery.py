@@ -79,11 +79,11 @@ async def on_discord(url, chats):
 
 
 async def paid(url, chats):
-    return await fan_out(TelegramPlatform(TelegramStandIn.token, url, paid=True), TelegramStandIn, chats)
+    return await fan_out(TelegramPlatform(TelegramStandIn.token, url, paid_daily=1), TelegramStandIn, chats)
 
 
 async def unlimited(url, chats):
-    platform = TelegramPlatform(TelegramStandIn.token, url, paid=True)
+    platform = TelegramPlatform(TelegramStandIn.token, url, paid_daily=1)
     platform.limits = replace(platform.limits, overall=(), paid=None)
     return await fan_out(platform, TelegramStandIn, chats)
 
@@ -113,9 +113,9 @@ def stock(in_flight, keep_alive):
 
 
 def main():
-    measure("Telegram, free (limit 30)", TelegramStandIn, 900, free, limits=True)
-    measure("Discord (limit 50)", DiscordStandIn, 1500, on_discord, limits=True)
-    measure("Telegram, paid (limit 1,000)", TelegramStandIn, 20_000, paid, limits=True)
+    measure("Telegram, free (limit 30)", TelegramStandIn, 630, free, limits=True)
+    measure("Discord (limit 50)", DiscordStandIn, 1050, on_discord, limits=True)
+    measure("Telegram, paid (limit 1,000)", TelegramStandIn, 12_000, paid, limits=True)
     ours = measure("Telegram, limits off", TelegramStandIn, 20_000, unlimited, limits=False)
     best = max(
         measure(

@@ -1,9 +1,17 @@
 """What the benchmarks share."""
 
+import os
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
+
+# In the environment: a folder that lasts for the whole run, and whether the long soaks keep their full size.
+COMMON, FULL = "BENCHMARKS_FOLDER", "BENCHMARKS_FULL"
+
+
+def size(usual, *, full):
+    return full if os.environ.get(FULL) else usual
 
 
 def percentile(values, share):
@@ -20,6 +28,12 @@ def spread(seconds):
 def resident_mb(pid, field="VmRSS"):
     status = dict(line.split(":", 1) for line in Path(f"/proc/{pid}/status").read_text().splitlines())
     return int(status[field].split()[0]) / 1024
+
+
+def family_mb(pid, field="VmRSS"):
+    """Of a process and all that it has started."""
+    children = " ".join(each.read_text() for each in Path(f"/proc/{pid}/task").glob("*/children"))
+    return resident_mb(pid, field) + sum(family_mb(child, field) for child in children.split())
 
 
 @contextmanager

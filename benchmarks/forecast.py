@@ -1,21 +1,15 @@
-"""How long a forecast takes, and training. The targets are 1 ms, and 5 minutes in 2 GB.
-
-Training is timed on the history in WICKETBOT_HOME, if it holds any.
-"""
+"""How long a forecast takes, and training. The targets are 1 ms, and 5 minutes in 2 GB."""
 
 import os
 import time
-from contextlib import closing
 
+from benchmarks.costs import HISTORY, training
 from benchmarks.figures import percentile, resident_mb, scratch
 from core.match import Format
 from core.simulation import simulate
 from predictor.digest import cards
 from predictor.forecaster import MODELS
 from predictor.load import load_forecaster
-from predictor.train import train
-from storage.history import History
-from wicketbot.settings import load_settings
 
 MATCHES = 5
 
@@ -49,13 +43,8 @@ def main() -> None:
             for shape in Format:
                 if name == "default" or shape is not Format.MULTI_DAY:
                     time_forecasts(load_forecaster(home, name), name, shape)
-    with closing(History(load_settings().home)) as history:
-        if not history.count():
-            print("forecast: training not timed, since WICKETBOT_HOME holds no history")
-            return
-        fitted, took = timed(train, history.matches())
-    peak = resident_mb(os.getpid(), "VmHWM")
-    print(f"forecast: training on {fitted.ratings.matches:,} matches, {took:.0f} s CPU, {peak:.0f} MB")
+    if HISTORY.is_dir():
+        print(f"forecast: training on the whole reference history, {training()}")
 
 
 if __name__ == "__main__":

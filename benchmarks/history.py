@@ -1,53 +1,30 @@
-"""Importing the reference history, importing it again, and looking things up: python -m benchmarks.history"""
+"""Importing the reference history, importing it again, and looking things up."""
 
 import asyncio
 import hashlib
-import os
 import random
-import subprocess
+import shutil
 import time
 from collections import defaultdict
 from contextlib import closing, suppress
 from datetime import UTC, datetime
-from pathlib import Path
-from statistics import median, quantiles
-from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
+from benchmarks.costs import HISTORY, cost_of, drawn, importing, whole_home
+from benchmarks.figures import scratch, spread
 from bots.commands.call import Call, Refusal
 from bots.commands.history import SPECS, past_scorecard
 from core.clock import Clock
+from core.cricsheet.reader import read_match
 from core.match import Format
 from core.topics import competition_of
 from tests.past import looks, past
-from tests.process import COMMAND, environment
-from tests.shared_data import SHARED
 from wicketbot.knowledge import Knowledge
 
-MB = 10**6
+MATCHES = 550
 
 
-def family(pid):
-    children = " ".join(each.read_text() for each in Path(f"/proc/{pid}/task").glob("*/children"))
-    return [pid, *(each for child in children.split() for each in family(int(child)))]
-
-
-def resident(pid):
-    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-
-
-def timed_import(home):
-    """Memory is the resident sets of all of the command's processes, added up; sampled on Linux."""
-    began, cpu, memory, disk = time.perf_counter(), sum(os.times()[2:4]), 0, 0
-    command = [*COMMAND, "history", "import", SHARED / "history"]
-    with subprocess.Popen(command, env=environment(home), cwd=home.parent) as process:
-        while process.poll() is None:
-            with suppress(OSError):
-                memory = max(memory, sum(map(resident, family(process.pid))))
-                disk = max(disk, sum(each.stat().st_size for each in home.rglob("*")))
-            time.sleep(0.05)
-    took, cpu = time.perf_counter() - began, sum(os.times()[2:4]) - cpu
-    print(f"  {took:.1f} s ({cpu:.1f} s of CPU); peak memory {memory / MB:.0f} MB, disk {disk / MB:.0f} MB")
+def digest(home):
     with (home / "history.db").open("rb") as file:
         return hashlib.file_digest(file, "sha256").digest()
 
@@ -68,11 +45,11 @@ async def lookups(home):
     luck, times, now = random.Random(1), defaultdict(list), datetime.now(UTC)
 
     def clocked(name, began):
-        times[name].append((time.perf_counter() - began) * 1000)
+        times[name].append(time.perf_counter() - began)
 
     with closing(Knowledge(home)) as knowledge:
         history = knowledge.history
-        sample = [each for each in history.matches() if each.lineups and luck.random() < 0.03]
+        sample = [each for each in map(read_match, drawn("*.zip", MATCHES, luck)) if each.lineups]
         live = (look for seed in range(9) for look in looks(past(seed, now.date(), Format.ONE_DAY), 1))
         nothing_listed = {
             "tracker": SimpleNamespace(listed=()),
@@ -95,18 +72,18 @@ async def lookups(home):
                     )
                 clocked(f"/{command}", began)
     for name, each in times.items():
-        print(
-            f"  {name}: median {median(each):.1f} ms, p99 {quantiles(each, n=100)[98]:.1f} ms, of {len(each)}"
-        )
+        print(f"  {name}: {spread(each)}")
 
 
 def main():
-    with TemporaryDirectory() as folder:
-        home = Path(folder) / "home"
-        print("Import", flush=True)
-        first = timed_import(home)
-        print("Import again", flush=True)
-        print(f"  history.db is {'unchanged' if timed_import(home) == first else 'CHANGED'}")
+    if not HISTORY.is_dir():
+        print("The reference history is absent.")
+        return
+    print(f"Import: {importing()}", flush=True)
+    with scratch() as folder:
+        home = shutil.copytree(whole_home(), folder / "home")
+        before, cost = digest(home), cost_of(home, "history", "import", HISTORY)
+        print(f"Import again: {cost}; history.db is {'unchanged' if digest(home) == before else 'CHANGED'}")
         print("Lookups")
         asyncio.run(lookups(home))
 

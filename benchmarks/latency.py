@@ -57,10 +57,15 @@ async def measure(home, standin):
     print(f"{standin.name}: {spread(lags)}", flush=True)
 
 
+async def measure_both(folder):
+    """Side by side, since nearly all of the time goes in waiting out a chat's rate limit."""
+    standins = TelegramStandIn(checks=False), DiscordStandIn(checks=False)
+    await asyncio.gather(*(measure(folder / each.name, each) for each in standins))
+
+
 def main():
-    for kind in (TelegramStandIn, DiscordStandIn):
-        with scratch() as folder:
-            asyncio.run(measure(folder / "home", kind(checks=False)))
+    with scratch() as folder:
+        asyncio.run(measure_both(folder))
     print("The paper's system took 2 to 4 s, over a real network.")
 
 

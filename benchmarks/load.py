@@ -9,9 +9,10 @@ import random
 import time
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
-from pathlib import Path
 
-from benchmarks.figures import resident_mb, scratch, spread
+import httpx
+
+from benchmarks.figures import family_mb, scratch, size, spread
 from core.match import Format
 from core.simulation import simulate
 from core.teams import make_team
@@ -22,16 +23,24 @@ from tests.process import BotProcess
 from tests.standins.discord import DiscordStandIn
 from tests.standins.espn import EspnStandIn
 from tests.standins.telegram import TelegramStandIn
+from wicketbot.home import HEALTH_FILE
 
-MATCHES, FOLLOWS, ROUNDS = 50, 100_000, 6
-POLL_SECONDS, BALLS_A_POLL = 5, 12  # about 100 times as fast as life
+MATCHES, FOLLOWS, POLL_SECONDS = 50, 100_000, 2.5
+# Balls a poll in each round of matches. Commands are timed at the first pace, about 100 times that of life.
+TIMED, HURRIED = 6, 20
 COMMANDS = ("/score", "/predict", "/follow", "/scorecard")
 SIDES = [
     (make_team(f"Home {n}", short=f"H{n}"), make_team(f"Away {n}", short=f"A{n}")) for n in range(MATCHES)
 ]
 CROWDS = {
-    "shared between the matches": lambda number: number // 5 % MATCHES,
-    "on one match, bar one for each of the rest": lambda number: number if number < MATCHES else 0,
+    "shared between the matches": (
+        lambda number: number // 5 % MATCHES,
+        size([TIMED] + [HURRIED] * 5, full=[TIMED] * 12),
+    ),
+    "on one match, bar one for each of the rest": (
+        lambda number: number if number < MATCHES else 0,
+        size([TIMED], full=[TIMED] * 4),
+    ),
 }
 
 
@@ -73,21 +82,29 @@ async def keep_asking(standin, games, strangers, waits):
         await asyncio.sleep(chance.uniform(0.1, 0.5))
 
 
-async def play(games):
+async def play(games, balls_a_poll):
     while any(game.left for game in games):
         for game in games:
-            game.bowl(BALLS_A_POLL)
+            game.bowl(balls_a_poll)
+            if not game.left:
+                game.finish()
             await asyncio.sleep(POLL_SECONDS / MATCHES)
-    for game in games:
-        game.finish()
-    await asyncio.sleep(8 * POLL_SECONDS)
+
+
+async def until_following(bot, count, standin, strangers):
+    """With nothing on, the bot reads the match list only now and then, or when someone asks for it."""
+    async with httpx.AsyncClient(trust_env=False) as client, asyncio.timeout(600):
+        while True:
+            await standin.ask(standin.private(next(strangers)), "/matches")
+            metrics = await client.get(f"{(bot.home / HEALTH_FILE).read_text()}/metrics")
+            if f"wicketbot_followed_matches {count}.0" in metrics.text:
+                return
+            await asyncio.sleep(1)
 
 
 def memory(bot, field="VmRSS"):
     """Of the bot and of the process that draws its charts."""
-    threads = Path(f"/proc/{bot.process.pid}/task").iterdir()
-    children = [pid for thread in threads for pid in (thread / "children").read_text().split()]
-    return sum(resident_mb(pid, field) for pid in (bot.process.pid, *children))
+    return family_mb(bot.process.pid, field)
 
 
 async def idle(home):
@@ -97,12 +114,12 @@ async def idle(home):
         print(f"Idle on both platforms: {memory(bot):.0f} MB", flush=True)
 
 
-async def crowded(home, match_of, rounds=ROUNDS):
+async def crowded(home, match_of, paces):
     async with stand_ins() as (espn, platforms):
         subscribe(home, platforms, match_of)
         strangers, waits = itertools.count(FOLLOWS), {standin: [] for standin in platforms}
         async with BotProcess(home, espn, *platforms, poll_seconds=POLL_SECONDS) as bot:
-            for turn in range(1, rounds + 1):
+            for turn, pace in enumerate(paces, 1):
                 espn.games.clear()
                 espn.requests.clear()
                 games = [
@@ -111,13 +128,15 @@ async def crowded(home, match_of, rounds=ROUNDS):
                 ]
                 for game in games:
                     game.bowl(1)
-                await platforms[0].until(lambda games=games: all(game.served for game in games), 600)
+                await until_following(bot, MATCHES, platforms[0], strangers)
                 async with asyncio.TaskGroup() as tasks:
                     asking = [
                         tasks.create_task(keep_asking(each, games, strangers, waits[each]))
                         for each in platforms
+                        if pace == TIMED
                     ]
-                    await play(games)
+                    await play(games, pace)
+                    await until_following(bot, 0, platforms[0], strangers)
                     for task in asking:
                         task.cancel()
                 now, peak = memory(bot), memory(bot, "VmHWM")
@@ -130,9 +149,9 @@ async def crowded(home, match_of, rounds=ROUNDS):
 def main():
     with scratch() as folder:
         asyncio.run(idle(folder / "idle"))
-        for number, (title, match_of) in enumerate(CROWDS.items()):
+        for number, (title, crowd) in enumerate(CROWDS.items()):
             print(f"{FOLLOWS:,} follows {title}", flush=True)
-            asyncio.run(crowded(folder / f"crowd{number}", match_of))
+            asyncio.run(crowded(folder / f"crowd{number}", *crowd))
 
 
 if __name__ == "__main__":

@@ -1,18 +1,17 @@
 """How fast `wicketbot replay` is on the whole history, and what a ball costs early and late in a Test."""
 
-import subprocess
 import time
 from statistics import fmean
 
+from benchmarks.costs import HISTORY, cost_of
 from benchmarks.figures import scratch
+from core.batches import in_batches
 from core.cricsheet.files import find_matches
 from core.cricsheet.reader import read_match
 from core.engine import step
 from core.match import Format
 from core.played import updates
 from core.simulation import simulate
-from tests.process import COMMAND, environment
-from tests.shared_data import SHARED
 from wicketbot.knowledge import Knowledge
 
 
@@ -31,20 +30,17 @@ def cost_through_a_test(home):
     print(f"One ball a step, in a Test: {fmean(early) * 1e6:.1f} µs early, {fmean(late) * 1e6:.1f} µs late")
 
 
+def balls_in(files):
+    return sum(len(each.deliveries) for file in files for each in read_match(file).innings)
+
+
 def whole_history(home):
-    history = SHARED / "history"
-    if not history.is_dir():
+    if not HISTORY.is_dir():
         print("The reference history is absent, so the replay of it is left out.")
         return
-    sizes = [
-        sum(len(each.deliveries) for each in read_match(file).innings) for file in find_matches([history])
-    ]
-    began = time.perf_counter()
-    command = [*COMMAND, "replay", history, "--json"]
-    subprocess.run(command, env=environment(home), cwd=home.parent, stdout=subprocess.DEVNULL, check=True)
-    took = time.perf_counter() - began
-    balls = sum(sizes)
-    print(f"replay: {len(sizes):,} matches, {balls:,} balls in {took:.0f} s: {balls / took:,.0f} a second")
+    balls = sum(in_batches(balls_in, find_matches([HISTORY])))
+    cost = cost_of(home, "replay", HISTORY, "--json")
+    print(f"replay: {balls:,} balls in {cost.seconds:.0f} s: {balls / cost.seconds:,.0f} a second")
 
 
 def main():
