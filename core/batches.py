@@ -11,6 +11,7 @@ from itertools import chain, islice
 from typing import TypeVar
 
 BATCH = 60
+BATCH_BYTES = 20_000_000
 WORKERS = 2
 
 Job = TypeVar("Job")
@@ -19,7 +20,7 @@ Done = TypeVar("Done")
 
 def in_batches(work: Callable[[list[Job]], Done], jobs: Iterator[Job]) -> Iterator[Done]:
     """The work done on each batch of jobs, in order: by other processes, if there is enough of it."""
-    batches = iter(lambda: list(islice(jobs, BATCH)), [])
+    batches = iter(lambda: _take(jobs), [])
     first = list(islice(batches, WORKERS + 1))
     if len(first) <= WORKERS:
         yield from map(work, first)
@@ -34,6 +35,15 @@ def in_batches(work: Callable[[list[Job]], Done], jobs: Iterator[Job]) -> Iterat
                 yield running.popleft().result()
         for future in running:
             yield future.result()
+
+
+def _take(jobs: Iterator[Job]) -> list[Job]:
+    batch, size = [], 0
+    for job in islice(jobs, BATCH):
+        batch.append(job)
+        if (size := size + sys.getsizeof(job)) >= BATCH_BYTES:
+            break
+    return batch
 
 
 @contextmanager

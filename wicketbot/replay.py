@@ -1,5 +1,6 @@
 """`wicketbot replay`: every alert that finished matches raise, as a chat with default settings gets them."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -28,6 +29,7 @@ from wicketbot.knowledge import Knowledge
 
 # The engine gives the same alerts however the balls are batched, and this many at a time is quickest.
 _BALLS_A_STEP = 60
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # a name in a file must not steer the terminal
 _knowledge = cache(Knowledge)  # once in each process
 
 
@@ -90,7 +92,7 @@ def alerts_by_ball(play: Iterable[Update], contexts: ContextSource) -> Iterator[
 
 
 def as_text(ball: list[Told]) -> str:
-    return "\n".join(ball_lines([each.content for each in ball])) + "\n\n"
+    return _CONTROLS.sub("", "\n".join(ball_lines([each.content for each in ball]))) + "\n\n"
 
 
 def as_json(ball: list[Told]) -> str:

@@ -24,6 +24,9 @@ class MatchFile(NamedTuple):
     origin: str  # where it is, for messages
     content: bytes
 
+    def __sizeof__(self) -> int:
+        return len(self.content)  # so that a batch of large files is cut short
+
 
 def find_matches(paths: Iterable[Path]) -> Iterator[MatchFile | MatchFileError]:
     """Each match in the files, folders and zips given. What cannot be opened comes as an error."""

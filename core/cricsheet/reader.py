@@ -30,6 +30,7 @@ from core.played import PlayedInnings, PlayedMatch
 from core.teams import make_team, slug
 
 MAX_PLAYERS = 100
+MAX_DISMISSALS = 50  # in an innings, with retirements
 MAX_VALUES = 500_000  # each costs memory once decoded; the longest Test has about 20,000
 
 _FORMATS = {
@@ -79,6 +80,8 @@ class _Reader:
             raise ValueError(f"unknown match_type {info.match_type!r}")
         if info.teams[0] == info.teams[1]:
             raise ValueError("it names the same team twice")
+        if not 1700 < info.dates[0].year < 2200:
+            raise ValueError(f"it is dated {info.dates[0]}")
         self._id, self._raw, self._info = match_id, raw, info
         self._shape = Format.HUNDRED if info.balls_per_over == 5 else _FORMATS[info.match_type.upper()]
         self._women = info.gender.lower() == "female"
@@ -127,11 +130,14 @@ class _Reader:
         team = self._team(raw.team)
         target, limit = self._terms(number, raw, team, earlier)
         balls = list(self._deliveries(number, raw, team, target, limit))
+        dismissals = [out for ball in balls for out in ball.dismissals]
+        if len(dismissals) > MAX_DISMISSALS:
+            raise ValueError(f"innings {number} has more than {MAX_DISMISSALS} dismissals")
         for index, penalty in ((0, raw.penalty_runs.pre), (-1, raw.penalty_runs.post)):
             if penalty and balls:
                 balls[index] = replace(balls[index], penalty=balls[index].penalty + penalty)
         runs = sum(ball.runs for ball in balls)
-        wickets = sum(out.kind not in NOT_OUT for ball in balls for out in ball.dismissals)
+        wickets = sum(out.kind not in NOT_OUT for out in dismissals)
         closure = None
         if raw.forfeited or raw.declared:
             closure = Closure.FORFEITED if raw.forfeited else Closure.DECLARED

@@ -117,7 +117,7 @@ class Info(Node):
 
 
 class FileMeta(Node):
-    revision: int = 1
+    revision: Annotated[int, Meta(ge=0, le=1_000_000)] = 1
 
 
 class Match(Node):

@@ -100,6 +100,11 @@ def test_a_broken_file_is_named_and_skipped_and_the_exit_status_says_so(home, tm
     assert [line.split()[2] for line in result.stderr.splitlines()] == ["1.json:", "3.json:", "missing.json:"]
 
 
+def test_control_characters_in_a_name_do_not_reach_the_terminal(home, tmp_path):
+    (tmp_path / "77.json").write_text(tiny_match().replace("Keeper", r"Kee\u001b\u0007per"))
+    assert "c Keeper b" in wicketbot(home, "replay", "77.json").stdout
+
+
 def test_the_demo_plays_a_simulated_match_to_its_result_and_answers_commands(home):
     result = wicketbot(home, "demo", "--speed", "0", typed="/help\n/following\n")
     assert (result.returncode, result.stderr) == (0, "")

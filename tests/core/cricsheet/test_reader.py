@@ -3,6 +3,7 @@ import zipfile
 
 import pytest
 
+from core.batches import BATCH_BYTES, in_batches
 from core.cricsheet import files
 from core.cricsheet.files import MatchFile, find_matches
 from core.cricsheet.reader import read_match
@@ -53,6 +54,24 @@ def test_an_over_ends_on_its_last_ball_however_it_was_counted():
 def test_a_chase_has_the_stated_terms_or_the_plain_ones(target, terms):
     score = read(document([ball(4)], chase={"target": target})).innings[1].score
     assert (score.target, score.ball_limit) == terms
+
+
+@pytest.mark.parametrize(
+    ("raw", "cause"),
+    [
+        (document(dates=["9999-12-31"]), "dated 9999-12-31"),
+        (document() | {"meta": {"revision": 2**63}}, "revision"),
+        (document([ball(0, wickets=[{"player_out": "A Opener", "kind": "bowled"}] * 51)]), "50 dismissals"),
+    ],
+)
+def test_what_no_match_could_hold_is_refused(raw, cause):
+    with pytest.raises(MatchFileError, match=cause):
+        read(raw)
+
+
+def test_a_batch_of_large_files_is_cut_short():
+    large = MatchFile("1", "1.json", bytes(BATCH_BYTES // 2))
+    assert list(in_batches(len, iter([large] * 3))) == [2, 1]
 
 
 def test_a_womens_hundred_is_known_by_its_gender_and_its_sets():
