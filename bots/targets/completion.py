@@ -70,5 +70,7 @@ def _pairs_begun(typed: str, scene: Scene) -> Iterator[Subject]:
     firsts = [fit.team for fit in scene.sides.fits(words_of(left))]
     for first, second in product(firsts[:3], dict.fromkeys(scene.sides.lexicon.starting(right))):
         name = take_apart(first.name)
-        if meet(first, second) and (second := scene.sides.variant(second, name.level, name.women)) != first:
-            yield first, second
+        other = scene.sides.variant(second, name.level, name.women)
+        one = scene.sides.variant(first, None, take_apart(other.name).women)  # the other may have no men
+        if meet(one, other) and one != other:
+            yield one, other

@@ -68,7 +68,9 @@ class Sides:
     def variant(self, team: Team, level: Level | None, women: bool | None) -> Team:
         """That side's women's, A or under-19 team, under the feed's name for it if the feed has one."""
         name = take_apart(team.name)
-        wanted = name._replace(level=level or name.level, women=name.women if women is None else women)
+        if women is None or senior_id(team) in _women_only():
+            women = name.women
+        wanted = name._replace(level=level or name.level, women=women)
         meant = team if wanted == name else wanted.team
         return self._seen.get(meant.id, meant)
 
@@ -120,6 +122,11 @@ def _head(side: directory.Side) -> Team:
 def _heads() -> dict[str, Team]:
     """By senior id, the team that a side's bare name means."""
     return {senior_id(_head(side)): _head(side) for side in _active()}
+
+
+@cache
+def _women_only() -> set[str]:
+    return {senior_id(_head(side)) for side in _active() if side.women}
 
 
 @cache

@@ -57,3 +57,10 @@ def test_there_are_at_most_25_and_each_resolves_to_itself(typed):
     assert len({each.topic for each in found}) == len(found) <= 25
     for target in found:
         assert resolve(target.typed, BUSY_DAY).chosen.topic == target.topic
+
+
+@pytest.mark.parametrize("typed", ["Mumbai Indians-GUJ", "GLA-B", "UPW men"])
+def test_a_side_with_no_men_is_never_offered_as_a_mens_team(typed):
+    offered = complete(typed, [])
+    assert offered
+    assert [resolve(each.typed, []).chosen for each in offered] == offered
