@@ -12,7 +12,7 @@ from datetime import UTC, datetime
 
 import httpx
 
-from benchmarks.figures import family_mb, scratch, size, spread
+from benchmarks.figures import family_mb, resident_mb, scratch, size, spread
 from core.match import Format
 from core.simulation import simulate
 from core.teams import make_team
@@ -28,7 +28,7 @@ from wicketbot.home import HEALTH_FILE
 MATCHES, FOLLOWS, POLL_SECONDS = 50, 100_000, 2.5
 # Balls a poll in each round of matches. Commands are timed at the first pace, about 100 times that of life.
 TIMED, HURRIED = 6, 20
-COMMANDS = ("/score", "/predict", "/follow", "/scorecard")
+COMMANDS = ("/score {match}", "/predict {match}", "/follow {match}", "/scorecard {match}", "/h2h {pair}")
 SIDES = [
     (make_team(f"Home {n}", short=f"H{n}"), make_team(f"Away {n}", short=f"A{n}")) for n in range(MATCHES)
 ]
@@ -76,7 +76,8 @@ async def keep_asking(standin, games, strangers, waits):
     chance = random.Random(1)
     while True:
         game, asked = chance.choice(games), time.time()
-        command = f"{chance.choice(COMMANDS)} match:{game.id}"
+        pair = " v ".join(each.name for each in game.match.fixture.teams)
+        command = chance.choice(COMMANDS).format(match=f"match:{game.id}", pair=pair)
         reply = await standin.ask(standin.private(next(strangers)), command)
         waits.append(reply.at - asked)
         await asyncio.sleep(chance.uniform(0.1, 0.5))
@@ -139,8 +140,9 @@ async def crowded(home, match_of, paces):
                     await until_following(bot, 0, platforms[0], strangers)
                     for task in asking:
                         task.cancel()
-                now, peak = memory(bot), memory(bot, "VmHWM")
-                print(f"  After {turn * MATCHES} matches: {now:.0f} MB, peak {peak:.0f} MB", flush=True)
+                now, own, peak = memory(bot), resident_mb(bot.process.pid), memory(bot, "VmHWM")
+                sizes = f"{now:.0f} MB, of which charts {now - own:.0f} MB; peak {peak:.0f} MB"
+                print(f"  After {turn * MATCHES} matches: {sizes}", flush=True)
         for standin in platforms:
             sent = f"{len(standin.received):,} messages, {standin.rate_limited} 429s"
             print(f"  Commands on {standin.name}: {spread(waits[standin])}; {sent}", flush=True)
