@@ -18,6 +18,10 @@ from tests.shared_data import SHARED
 HISTORY = SHARED / "history"
 
 
+class CommandFailed(Exception):
+    pass
+
+
 class Cost(NamedTuple):
     seconds: float
     cpu: float
@@ -49,7 +53,7 @@ def cost_of(home, *arguments, **settings):
                 process.wait(0.005 if time.perf_counter() - began < 2 else 0.05)
         if process.returncode:
             errors.seek(0)
-            raise SystemExit(f"wicketbot {' '.join(map(str, arguments))} failed: {errors.read()}")
+            raise CommandFailed(f"wicketbot {' '.join(map(str, arguments))} failed: {errors.read()}")
     return Cost(time.perf_counter() - began, sum(os.times()[2:4]) - cpu, memory, disk)
 
 

@@ -12,15 +12,17 @@ import time
 import zoneinfo
 from contextlib import ExitStack, closing
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from statistics import median
 from typing import NamedTuple
 
 import typer.main
 
-from benchmarks.costs import HISTORY, cost_of, drawn, importing, training, whole_home
+from benchmarks.costs import HISTORY, CommandFailed, cost_of, drawn, importing, training, whole_home
 from benchmarks.figures import scratch
 from core.cricsheet.reader import read_match
 from core.match import Format
+from core.scopes import scopes_of
 from core.simulation import simulate
 from core.teams import make_team
 from core.topics import team_topic
@@ -60,6 +62,7 @@ TYPED = (
     *("/scorecard {pair} {day}", "/trending", "/trending india", "/help", "/start"),
 )
 REPEATS = 5
+FAILED = "failed"
 
 
 def subjects(file, luck):
@@ -77,6 +80,12 @@ def subjects(file, luck):
     }
 
 
+def is_official(file):
+    """Only those have official totals to import."""
+    match = read_match(file)
+    return scopes_of(match.fixture, match.match_type)[0].id.startswith("t20i")
+
+
 def write_csv(path, header, rows):
     with path.open("w", newline="") as file:
         csv.writer(file).writerows([header, *rows])
@@ -91,10 +100,12 @@ class Round:
         self.times = {}
 
     async def cli(self, name, *arguments, **settings):
-        cost = await asyncio.to_thread(
-            cost_of, self.home, *name.split(), *arguments, news_defaults="false", **settings
-        )
-        self.note(name, cost.seconds)
+        run = partial(cost_of, self.home, *name.split(), *arguments, news_defaults="false", **settings)
+        try:
+            self.note(name, (await asyncio.to_thread(run)).seconds)
+        except CommandFailed as error:
+            print(error, flush=True)
+            self.times[f"wicketbot {name}"] = FAILED
 
     def note(self, name, seconds):
         self.times[f"wicketbot {name}"] = f"{seconds:.2f} s" if seconds < 10 else f"{seconds:.0f} s"
@@ -118,7 +129,9 @@ class Round:
             shutil.copytree(whole_home(), self.home, dirs_exist_ok=True)
         await self.cli("history rebuild")
 
-        files = drawn("t20s_json.zip", size.matches, self.luck)
+        files = [*filter(is_official, drawn("t20s_json.zip", 2 * size.matches + 20, self.luck))][
+            : size.matches
+        ]
         some.mkdir()
         for file in files:
             # Moved past the last day that the shipped weights saw, or `backtest` would refuse it.
@@ -240,6 +253,8 @@ def main():
         print(f"| `{command}` | {' | '.join(each[command] for each in columns.values())} |")
     if missed := set(every_command()) - {*timed, *(each.split()[0] for each in timed)}:
         raise SystemExit(f"not timed: {', '.join(sorted(missed))}")
+    if any(FAILED in each.values() for each in columns.values()):
+        raise SystemExit("a command failed")
 
 
 if __name__ == "__main__":
