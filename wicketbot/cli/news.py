@@ -143,7 +143,7 @@ def top(
 
 @app.command()
 def sources() -> None:
-    """Show how each source is doing, and which sites have the big stories early."""
+    """Show each source's state, and the sites that are early."""
     from wicketbot.news_sync.reports import address_lines, hot_lines
 
     with _newsroom() as newsroom:
