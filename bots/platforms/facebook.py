@@ -8,6 +8,7 @@ import msgspec
 from bots.chat import ChatClosed, Limits, Message, Rate, Rejected, SendError, TryAgain, Wait
 from bots.platforms.noticeboard import BREAK, Noticeboard
 from core.errors import WicketbotError
+from core.feeds.http import open_client
 from storage.place import Place
 
 THROTTLED_SECONDS = 300  # the error does not say how long
@@ -55,7 +56,7 @@ class FacebookPlatform(Noticeboard):
         self._page = page.strip()
         self._token = token.strip()
         self._base = f"{url.rstrip('/')}/v{version.lower().removeprefix('v')}"
-        self._client = httpx.AsyncClient(timeout=timeout)
+        self._client = open_client(timeout=timeout)
 
     async def check(self) -> str:
         advice = f"give a Page access token of Page {self._page}, with pages_manage_posts"

@@ -6,7 +6,7 @@ import time
 import zlib
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import httpx
@@ -43,21 +43,25 @@ class Reply(NamedTuple):
         return self.body
 
 
+def open_client(**options: Any) -> httpx.AsyncClient:
+    try:
+        return httpx.AsyncClient(**options)
+    except (ImportError, ValueError, httpx.InvalidURL):  # ImportError: it is a SOCKS one
+        raise WicketbotError(
+            "the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an address such as http://host:3128"
+        ) from None
+
+
 class Http:
     def __init__(self, provider: str, url: str, contact: str, headers: dict[str, str] | None = None) -> None:
         self._provider, self._url = provider, url.rstrip("/")
         about = "+" + quote(contact.strip(), safe=":/?#@&=%+") if contact.strip() else "cricket alerts bot"
-        try:
-            self._client = httpx.AsyncClient(
-                headers={"User-Agent": f"wicketbot/{__version__} ({about})", **_ACCEPTED, **(headers or {})},
-                timeout=None,
-                # A poll is ten seconds, and a connection that outlives it saves a handshake on every ball.
-                limits=httpx.Limits(max_connections=100, keepalive_expiry=60),
-            )
-        except (ImportError, ValueError, httpx.InvalidURL):  # ImportError: it is a SOCKS one
-            raise WicketbotError(
-                "the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an address such as http://host:3128"
-            ) from None
+        self._client = open_client(
+            headers={"User-Agent": f"wicketbot/{__version__} ({about})", **_ACCEPTED, **(headers or {})},
+            timeout=None,
+            # A poll is ten seconds, and a connection that outlives it saves a handshake on every ball.
+            limits=httpx.Limits(max_connections=100, keepalive_expiry=60),
+        )
 
     async def get(self, path: str, query: Query) -> Reply:
         name, body = self._provider, bytearray()

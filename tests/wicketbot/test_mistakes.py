@@ -76,3 +76,13 @@ def test_workers_are_deaf_to_ctrl_c_from_their_start_and_the_command_is_not():
 
 def signals_held(_):
     return signal.pthread_sigmask(signal.SIG_BLOCK, ())
+
+
+@pytest.mark.parametrize("page", [{}, {"facebook_page": "1", "facebook_token": "secret"}])
+def test_a_socks_proxy_is_one_line(home, page):
+    env = environment(home, facebook_follow="India", **page) | {"all_proxy": "socks5://127.0.0.1:9"}
+    result = subprocess.run(
+        [*COMMAND, "run"], env=env, cwd=home.parent, stdin=subprocess.DEVNULL, capture_output=True, text=True
+    )
+    (line,) = result.stderr.splitlines()
+    assert "ALL_PROXY must be an address such as" in line

@@ -76,7 +76,7 @@ def _download(url: str, name: str, target: Path, display: Display) -> None:
                 file.write(chunk)
                 if file.tell() > MAX_BYTES:
                     raise WicketbotError(f"{name} is over the limit of {MAX_BYTES // 10**9} GB")
-    except (httpx.HTTPError, httpx.InvalidURL) as error:
+    except (httpx.HTTPError, httpx.InvalidURL, ImportError) as error:  # ImportError: a SOCKS proxy
         raise WicketbotError(
             f"cannot download {name} from Cricsheet ({str(error) or type(error).__name__})"
         ) from None
