@@ -27,11 +27,11 @@ class Mentions:
         self._db, self._sites = db, sites
 
     def import_items(self, items: list[Item], now: float) -> Counter[Taken]:
+        """`items` are in order of time."""
         tally: Counter[Taken] = Counter()
-        ordered = sorted(items, key=lambda each: each.published or now)
-        for start in range(0, len(ordered), _ROWS_A_COMMIT):
+        for start in range(0, len(items), _ROWS_A_COMMIT):
             with transaction(self._db):
-                for item in ordered[start : start + _ROWS_A_COMMIT]:
+                for item in items[start : start + _ROWS_A_COMMIT]:
                     site = self._sites.named(item.outlet, site_host(item.url))
                     tally[self.add(site, item, item.published or now, backlog=True)] += 1
                     # The crawler may have had it first, and what it finds is not kept for good.

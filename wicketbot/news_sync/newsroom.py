@@ -1,6 +1,7 @@
 """Taking news in, from a crawl or a file, and leaving the stories ranked for the bot to read."""
 
 import asyncio
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import aclosing, closing, contextmanager
@@ -28,6 +29,8 @@ from wicketbot.news_sync.forecasts import refit_when_due, with_forecasts
 from wicketbot.settings import Settings
 
 ENCODER_FOLDER = "news-encoder"
+# Grouping holds about 10 kB a headline. An instalment is long too, as its first days are grouped twice.
+INSTALMENT_HEADLINES, INSTALMENT_SECONDS = 10_000, 10 * REACH
 
 
 class Busy(WicketbotError):
@@ -78,9 +81,11 @@ class Newsroom:
         return tally
 
     def take(self, items: list[Item]) -> Counter[Taken]:
+        tally, now = Counter[Taken](), self.clock.now()
         with self._alone():
-            tally = self.news.mentions.import_items(items, self.clock.now())
-            self._settle()
+            for instalment in _instalments(items, now):
+                tally += self.news.mentions.import_items(instalment, now)
+                self._settle()
         return tally
 
     def group(self, mentions: list[Mention]) -> list[list[Mention]]:
@@ -125,3 +130,12 @@ class Newsroom:
                 yield
         except Timeout:
             raise Busy("another news crawl or import is under way; try again in a minute") from None
+
+
+def _instalments(items: list[Item], now: float) -> Iterator[list[Item]]:
+    ordered, start = sorted(items, key=lambda each: each.published or now), 0
+    times = [each.published or now for each in ordered]
+    while start < len(ordered):
+        end = max(start + INSTALMENT_HEADLINES, bisect(times, times[start] + INSTALMENT_SECONDS))
+        yield ordered[start:end]
+        start = end
