@@ -21,7 +21,7 @@ from tests.standins.telegram import TelegramStandIn
 
 TEXT = "<b>🔴 WICKET · Opener 1 c Keeper b Bowler 1 54 (10)</b>\nIND 54/1 (1.4) · stand of 54 ends"
 # In flight, and kept alive: the settings at which the stock transport does best.
-STOCK_SETTINGS = ((32, 256), (48, 20), (64, 20), (128, 20), (256, 20), (256, 0))
+STOCK_SETTINGS = ((32, 256), (48, 20), (64, 20), (128, 20), (256, 20), (256, 0), (400, 20))
 
 
 def _serve(kind, limits, pipe):
@@ -90,7 +90,7 @@ async def unlimited(url, chats):
 
 def stock(in_flight, keep_alive):
     async def send_all(url, chats):
-        limits = httpx.Limits(max_connections=256, max_keepalive_connections=keep_alive)
+        limits = httpx.Limits(max_connections=max(in_flight, 256), max_keepalive_connections=keep_alive)
         request = HTTPXRequest(
             pool_timeout=120,
             connect_timeout=120,

@@ -30,7 +30,7 @@ class TelegramPlatform:
             group=(Rate(20, 60),),
             length=4096,
             caption_length=1024,
-            in_flight=256 if paid_daily else 64,
+            in_flight=400 if paid_daily else 64,  # the paid rate holds up to a round trip of 400 ms
             paid=Rate(1000, 1) if paid_daily else None,
         )
         self._transport = Transport(token, url, timeout)
