@@ -1,6 +1,5 @@
 """`wicketbot replay`: every alert that finished matches raise, as a chat with default settings gets them."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
@@ -11,6 +10,7 @@ import msgspec
 from bots.delivery.compose import ball_lines
 from bots.wording.alerts import usual_score_overs
 from bots.wording.events import by_ball, describe
+from bots.wording.figures import without_controls
 from core.batches import in_batches
 from core.context import ContextSource
 from core.cricsheet.files import MatchFile, find_matches
@@ -29,7 +29,6 @@ from wicketbot.knowledge import Knowledge
 
 # The engine gives the same alerts however the balls are batched, and this many at a time is quickest.
 _BALLS_A_STEP = 60
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")  # a name in a file must not steer the terminal
 _knowledge = cache(Knowledge)  # once in each process
 
 
@@ -92,7 +91,7 @@ def alerts_by_ball(play: Iterable[Update], contexts: ContextSource) -> Iterator[
 
 
 def as_text(ball: list[Told]) -> str:
-    return _CONTROLS.sub("", "\n".join(ball_lines([each.content for each in ball]))) + "\n\n"
+    return without_controls("\n".join(ball_lines([each.content for each in ball]))) + "\n\n"
 
 
 def as_json(ball: list[Told]) -> str:

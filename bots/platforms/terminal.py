@@ -2,7 +2,6 @@
 
 import asyncio
 import io
-import re
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -11,11 +10,10 @@ from rich.console import Console
 from rich.text import Text
 
 from bots.chat import Button, Desk, Limits, Message, Request, plain
+from bots.wording.figures import without_controls
 from storage.place import Place
 
 TERMINAL = Place("terminal", "you")
-
-_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
 
 async def _always() -> bool:
@@ -80,13 +78,13 @@ class TerminalPlatform:
             self._typed.task_done()
 
     async def _show(self, message: Message, note: str = "") -> None:
-        text = Text.assemble((note, "dim"), (_CONTROLS.sub("", message.headline), "bold"))
+        text = Text.assemble((note, "dim"), (without_controls(message.headline), "bold"))
         for line in message.body:
-            text.append("\n" + _CONTROLS.sub("", plain(line)))
+            text.append("\n" + without_controls(plain(line)))
         if message.buttons:
             self._buttons = [button for row in message.buttons for button in row]
             labels = (f"[{number} {button.label}]" for number, button in enumerate(self._buttons, 1))
-            text.append("\n" + _CONTROLS.sub("", " ".join(labels)), "cyan")
+            text.append("\n" + without_controls(" ".join(labels)), "cyan")
         if message.picture and self._chart:
             try:
                 self._chart.parent.mkdir(parents=True, exist_ok=True)

@@ -1,5 +1,6 @@
 """Scores, overs, batters and bowlers, as a scorer writes them."""
 
+import re
 from datetime import date
 
 from core.match import Batting, Bowling, Closure, Dismissal, Fixture, Format, Score, Toss
@@ -26,6 +27,11 @@ def ordinal(number: int) -> str:
 
 def day(when: date) -> str:
     return f"{when.day} {when:%b %Y}"
+
+
+def without_controls(text: str) -> str:
+    """A name from a feed or a file must not steer the terminal."""
+    return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "", text)
 
 
 def capitalised(text: str) -> str:
