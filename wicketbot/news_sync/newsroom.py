@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import aclosing, closing, contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 from filelock import FileLock, Timeout
@@ -52,7 +53,7 @@ class Newsroom:
     settings: Settings
     clock: Clock = field(default_factory=Clock)
     limits: Limits = field(default_factory=Limits)
-    shortfall: str = ""  # why the last grouping had to do without the encoder
+    shortfall: str = ""  # why the grouping had to do without the encoder
 
     @classmethod
     @contextmanager
@@ -89,16 +90,16 @@ class Newsroom:
         return tally
 
     def group(self, mentions: list[Mention]) -> list[list[Mention]]:
-        encoder = None
-        if (
-            self.settings.news_encoder
-            and sum(not each.cited for each in mentions) >= meaning.FEWEST_HEADLINES
-        ):
-            try:
-                encoder = meaning.Encoder(self.settings.home / ENCODER_FOLDER)
-            except meaning.NoEncoder as error:
-                self.shortfall = f"headlines were grouped by their words alone: {error}"
-        return group(mentions, encoder)
+        enough = sum(not each.cited for each in mentions) >= meaning.FEWEST_HEADLINES
+        return group(mentions, self._encoder if enough and self.settings.news_encoder else None)
+
+    @cached_property
+    def _encoder(self) -> meaning.Encoder | None:
+        try:
+            return meaning.Encoder(self.settings.home / ENCODER_FOLDER)
+        except meaning.NoEncoder as error:
+            self.shortfall = f"headlines were grouped by their words alone: {error}"
+            return None
 
     async def _visit(self, due: dict[Source, Validators]) -> Round:
         sources, tally, began = self.news.sources, Round(), self.clock.now()
