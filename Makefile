@@ -6,13 +6,16 @@ NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 PYTHON ?= $(shell for each in python3 python3.13 python3.12 python3.11; do \
 	$$each $(NEW_ENOUGH) && echo $$each && exit; done; echo python3)
 
-.PHONY: demo test lint bench
+.PHONY: demo test test-slow lint bench
 
 demo: .venv/installed
 	@$(BIN)/wicketbot demo $(ARGS)
 
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --numprocesses 2 -m "not slow" $(ARGS)
+
+test-slow: .venv/installed-dev
+	$(BIN)/pytest --numprocesses 2 -m slow $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -15,17 +15,17 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.figure import Figure
 
-from core.forecast import Forecast
-from core.match import Format, Score
-from core.played import PlayedMatch
-from core.scorecard import lead
+from core.cricket.forecast import Forecast
+from core.cricket.match import Format, Score
+from core.cricket.played import PlayedMatch
+from core.cricket.scorecard import lead
 from predictor.backtest import checkpoints
 from predictor.digest import Digest
 from predictor.files import MODEL_FILE, Fitted, read
 from predictor.forecaster import MODELS, match_model
 from predictor.ratings.book import walk_forward
 from storage.history import History
-from wicketbot.settings import load_settings
+from wicketbot.app.settings import load_settings
 
 GROUPS = {
     ("ODI", False, True): "men's ODI",

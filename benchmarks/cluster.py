@@ -11,9 +11,9 @@ from random import Random
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
-from core.match import Format
-from core.played import updates
-from core.simulation import simulate
+from core.cricket.match import Format
+from core.cricket.played import updates
+from core.simulation.match import simulate
 from tests.cluster.ground import Ground
 from tests.cluster.services import connect, running_cluster, until
 from tests.predictor.positions import shipped

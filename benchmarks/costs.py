@@ -11,7 +11,7 @@ from typing import NamedTuple
 from zipfile import ZipFile
 
 from benchmarks.figures import COMMON, family_mb
-from core.cricsheet.files import MatchFile
+from core.importers.cricsheet.files import MatchFile
 from tests.process import COMMAND, environment
 from tests.shared_data import SHARED
 

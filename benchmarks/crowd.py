@@ -6,7 +6,7 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.figures import scratch
-from tests.post_office import EPOCH, post_office, simulated
+from tests.delivery_rig import EPOCH, delivery_rig, simulated
 
 CHATS = 10_000
 SECONDS_A_BALL = 40
@@ -22,19 +22,19 @@ class Crowd(NamedTuple):
 
 
 async def crowd_at_a_t20(home, chats):
-    async with post_office(home, jitter=0.02) as office:
-        office.follow(range(chats))
-        match, fell = office.play(), {}
+    async with delivery_rig(home, jitter=0.02) as rig:
+        rig.follow(range(chats))
+        match, fell = rig.play(), {}
         while (events := match.ball()) is not None:
             for event in events:
                 if event.fact.kind in ("wicket", "result"):
-                    fell[office.store.alerts.last_words(event.key).lines[0]] = office.clock.monotonic()
+                    fell[rig.store.alerts.last_words(event.key).lines[0]] = rig.clock.monotonic()
             await asyncio.sleep(SECONDS_A_BALL)
-        await office.settled(5)
+        await rig.settled(5)
 
-        owed, _ = office.store.alerts.unserved(office.chat(0)._replace(served=0))
+        owed, _ = rig.store.alerts.unserved(rig.chat(0)._replace(served=0))
         raised = {each.created - EPOCH for each in owed}
-        platform, whole, lags, behind = office.platform, 0, [], office.worst_lag
+        platform, whole, lags, behind = rig.platform, 0, [], rig.worst_lag
         for sent in platform.by_chat.values():
             heard = [
                 (line, each.at) for each in sent for line in each.message.text.split("\n") if line in fell

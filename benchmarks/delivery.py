@@ -10,12 +10,12 @@ from telegram import Bot
 from telegram.request import HTTPXRequest
 
 from benchmarks.figures import scratch
-from bots.commands.desk import FrontDesk
+from bots.commands.dispatcher import CommandDispatcher
 from bots.commands.gatekeeper import Gatekeeper
 from bots.platforms.discord import DiscordPlatform
 from bots.platforms.telegram import TelegramPlatform
 from core.clock import Clock
-from tests.post_office import post_office
+from tests.delivery_rig import delivery_rig
 from tests.standins.discord import DiscordStandIn
 from tests.standins.telegram import TelegramStandIn
 
@@ -58,14 +58,14 @@ def measure(title, kind, chats, send, *, limits):
 async def fan_out(platform, kind, chats):
     """One wicket to every chat."""
     with scratch() as folder:
-        async with post_office(
+        async with delivery_rig(
             folder, platform=platform, paid_daily=chats, clock=Clock(), durable=True
-        ) as office:
-            await platform.start(FrontDesk(None, (), Gatekeeper(), office.monitor))
-            office.follow(map(kind().private, range(chats)))
-            office.at_a_wicket()
+        ) as rig:
+            await platform.start(CommandDispatcher(None, (), Gatekeeper(), rig.monitor))
+            rig.follow(map(kind().private, range(chats)))
+            rig.at_a_wicket()
             began = time.process_time()
-            await office.settled()
+            await rig.settled()
             await platform.stop()
             return time.process_time() - began
 

@@ -12,14 +12,14 @@ from types import SimpleNamespace
 
 from benchmarks.costs import HISTORY, cost_of, drawn, importing, whole_home
 from benchmarks.figures import scratch, spread
-from bots.commands.call import Call, Refusal
-from bots.commands.history import SPECS, past_scorecard
+from bots.commands.context import CommandContext, Refusal
+from bots.commands.history import COMMANDS, past_scorecard
 from core.clock import Clock
-from core.cricsheet.reader import read_match
-from core.match import Format
-from core.topics import competition_of
+from core.cricket.match import Format
+from core.identity.topics import competition_of
+from core.importers.cricsheet.reader import read_match
 from tests.past import looks, past
-from wicketbot.knowledge import Knowledge
+from wicketbot.app.knowledge import Knowledge
 
 MATCHES = 550
 
@@ -56,7 +56,7 @@ async def lookups(home):
             "store": SimpleNamespace(states=SimpleNamespace(known_teams=tuple)),
         }
         services = SimpleNamespace(history=history, people=knowledge.people, clock=Clock(), **nothing_listed)
-        commands = {each.command.name: each.run for each in SPECS} | {"scorecard": past_scorecard}
+        commands = {each.command.name: each.run for each in COMMANDS} | {"scorecard": past_scorecard}
         for match in sample:
             began = time.perf_counter()
             history.record_book(match.fixture, match.lineups, knowledge.people.identify, match.match_type)
@@ -68,7 +68,7 @@ async def lookups(home):
                 began = time.perf_counter()
                 with suppress(Refusal):
                     await commands[command](
-                        Call(SimpleNamespace(command=command, argument=argument), services, None)
+                        CommandContext(SimpleNamespace(command=command, argument=argument), services, None)
                     )
                 clocked(f"/{command}", began)
     for name, each in times.items():

@@ -7,8 +7,8 @@ import time
 from datetime import UTC, datetime
 
 from benchmarks.figures import scratch, spread
-from core.match import Format
-from core.simulation import simulate
+from core.cricket.match import Format
+from core.simulation.match import simulate
 from tests.process import BotProcess
 from tests.standins.discord import DiscordStandIn
 from tests.standins.espn import EspnStandIn

@@ -13,17 +13,17 @@ from datetime import UTC, datetime
 import httpx
 
 from benchmarks.figures import family_mb, resident_mb, scratch, size, spread
-from core.match import Format
-from core.simulation import simulate
-from core.teams import make_team
-from core.topics import team_topic
-from storage.chats import Follow
-from storage.store import Store
+from core.cricket.match import Format
+from core.identity.teams import make_team
+from core.identity.topics import team_topic
+from core.simulation.match import simulate
+from storage.bot.chats import Follow
+from storage.bot.store import Store
 from tests.process import BotProcess
 from tests.standins.discord import DiscordStandIn
 from tests.standins.espn import EspnStandIn
 from tests.standins.telegram import TelegramStandIn
-from wicketbot.home import HEALTH_FILE
+from wicketbot.ops.home import HEALTH_FILE
 
 MATCHES, FOLLOWS, POLL_SECONDS = 50, 100_000, 2.5
 # Balls a poll in each round of matches. Commands are timed at the first pace, about 100 times that of life.

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from tests.news_data import give_encoder, made_up_headlines
 from tests.rig import Rig
-from wicketbot.news_sync.newsroom import Newsroom
-from wicketbot.settings import Settings
+from wicketbot.app.settings import Settings
+from wicketbot.jobs.news_sync.newsroom import Newsroom
 
 FEW, MANY, ASKS = 10_000, 100_000, 20
 A_DAY = 700  # headlines, about what forty sites run

@@ -6,13 +6,13 @@ from statistics import fmean
 from benchmarks.costs import HISTORY, cost_of
 from benchmarks.figures import scratch
 from core.batches import in_batches
-from core.cricsheet.files import find_matches
-from core.cricsheet.reader import read_match
-from core.engine import step
-from core.match import Format
-from core.played import updates
-from core.simulation import simulate
-from wicketbot.knowledge import Knowledge
+from core.cricket.match import Format
+from core.cricket.played import updates
+from core.engine.step import step
+from core.importers.cricsheet.files import find_matches
+from core.importers.cricsheet.reader import read_match
+from core.simulation.match import simulate
+from wicketbot.app.knowledge import Knowledge
 
 
 def cost_through_a_test(home):

@@ -20,14 +20,14 @@ import typer.main
 
 from benchmarks.costs import HISTORY, CommandFailed, cost_of, drawn, importing, training, whole_home
 from benchmarks.figures import scratch
-from core.cricsheet.reader import read_match
-from core.match import Format
-from core.scopes import scopes_of
-from core.simulation import simulate
-from core.teams import make_team
-from core.topics import team_topic
-from storage.chats import Follow
-from storage.store import Store
+from core.cricket.match import Format
+from core.identity.scopes import scopes_of
+from core.identity.teams import make_team
+from core.identity.topics import team_topic
+from core.importers.cricsheet.reader import read_match
+from core.simulation.match import simulate
+from storage.bot.chats import Follow
+from storage.bot.store import Store
 from tests.news_data import made_up_headlines
 from tests.process import BotProcess
 from tests.standins.cricsheet import CricsheetStandIn
@@ -35,7 +35,7 @@ from tests.standins.discord import DiscordStandIn
 from tests.standins.espn import EspnStandIn
 from tests.standins.news_sites import NewsSite
 from tests.standins.telegram import TelegramStandIn
-from wicketbot.bot import COMMANDS
+from wicketbot.app.bot import COMMANDS
 from wicketbot.cli import app
 
 
@@ -43,7 +43,7 @@ class Size(NamedTuple):
     matches: int  # listed by the feed, and given as files
     chats: int
     follows: int  # of each chat that asks
-    shape: Format  # of the match in play
+    match_format: Format  # of the match in play
     archive: str  # the history; with none named, all of it
     headlines: int
     sites: int
@@ -152,7 +152,7 @@ class Round:
         await self.cli("history totals", write_csv(self.folder / "totals.csv", header, rows))
 
     def demo_match(self):
-        archive = "t20s_json.zip" if self.size.shape is Format.T20 else "tests_json.zip"
+        archive = "t20s_json.zip" if self.size.match_format is Format.T20 else "tests_json.zip"
         (file,) = drawn(archive, 1, self.luck)
         (path := self.folder / file.origin).write_bytes(file.content)
         return path
@@ -195,7 +195,7 @@ class Round:
 
     def list_matches(self, espn):
         now, seed = datetime.now(UTC), self.luck.randrange(10**6)
-        game = espn.add(simulate(seed, self.size.shape), id="77", start=now)
+        game = espn.add(simulate(seed, self.size.match_format), id="77", start=now)
         game.bowl(game.left - 10)
         for number in range(1, self.size.matches):
             sides = make_team(f"Town {number}"), make_team(f"County {number}")

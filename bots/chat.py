@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Protocol
 
+from core.cricket.match import Value
 from core.errors import WicketbotError
-from core.match import Value
-from storage.place import Place
+from storage.bot.place import Place
 
 
 class Timed(Value, frozen=True, tag=True):
@@ -74,7 +74,7 @@ class Rate(Value, frozen=True):
     seconds: float
 
 
-class Limits(Value, frozen=True):
+class PlatformLimits(Value, frozen=True):
     overall: tuple[Rate, ...]
     chat: tuple[Rate, ...]
     length: int  # of `Message.text` in UTF-16 units; the adapter can send any message this long
@@ -152,7 +152,7 @@ class Request:
     pressed: bool = False
 
 
-class Desk(Protocol):
+class Dispatcher(Protocol):
     """Where an adapter hands in what happens on its platform."""
 
     @property
@@ -182,9 +182,9 @@ class Platform(Protocol):
     def name(self) -> str: ...
 
     @property
-    def limits(self) -> Limits: ...
+    def limits(self) -> PlatformLimits: ...
 
-    async def start(self, desk: Desk) -> str:
+    async def start(self, desk: Dispatcher) -> str:
         """Connect and listen; return a line for the operator, such as the invite link.
 
         Raises `TryAgain` if the platform is out of reach (it may be called again), and a plain

@@ -6,14 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from datetime import date
 from typing import NamedTuple
 
-from core.cricsheet.files import MatchFile
-from core.cricsheet.reader import read_match
+from core.cricket.forecast import Forecast, MatchModel
+from core.cricket.match import Format
+from core.cricket.played import PlayedMatch
+from core.cricket.scorecard import Scorecard
+from core.engine.rules.overs import SEGMENT_OVERS
 from core.errors import MatchFileError, WicketbotError
-from core.forecast import Forecast, MatchModel
-from core.match import Format
-from core.played import PlayedMatch
-from core.rules.overs import SEGMENT_OVERS
-from core.scorecard import Scorecard
+from core.importers.cricsheet.files import MatchFile
+from core.importers.cricsheet.reader import read_match
 from predictor.digest import cards, day_of
 from predictor.files import Fitted
 from predictor.forecaster import match_model

@@ -6,9 +6,9 @@ from datetime import date
 
 from msgspec import Struct
 
-from core.match import NOT_OUT, Closure, Fixture, Format, Lineups, Score, Team, Toss
-from core.played import PlayedInnings, PlayedMatch
-from core.scorecard import Scorecard, record_ball
+from core.cricket.match import NOT_OUT, Closure, Fixture, Format, Lineups, Score, Team, Toss
+from core.cricket.played import PlayedInnings, PlayedMatch
+from core.cricket.scorecard import Scorecard, record_ball
 
 # The balls at which the tempo of an innings changes.
 PHASE_STARTS = {
@@ -81,10 +81,10 @@ def _main_innings(match: PlayedMatch) -> tuple[PlayedInnings, ...]:
     return match.innings if match.fixture.format is Format.MULTI_DAY else match.innings[:2]
 
 
-def _innings(innings: PlayedInnings, shape: Format) -> InningsDigest:
+def _innings(innings: PlayedInnings, match_format: Format) -> InningsDigest:
     knocks: dict[str, Knock] = {}
     duels: dict[tuple[int, str, str], Duel] = {}
-    starts, gone = PHASE_STARTS[shape], 0
+    starts, gone = PHASE_STARTS[match_format], 0
     for ball in innings.deliveries:
         key = (bisect_right(starts, gone) - 1, ball.batter.id, ball.bowler.id)
         duel = duels.get(key) or duels.setdefault(key, Duel())

@@ -10,9 +10,9 @@ import msgspec
 import numpy as np
 
 from core.errors import WicketbotError
-from predictor.default.position import Weights
-from predictor.paper.shelf import Shelf
+from predictor.knn.neighbour_index import NeighbourIndex
 from predictor.ratings.book import Ratings
+from predictor.regression.position import Weights
 
 MODEL_FILE = "forecaster.msgpack.xz"
 SHIPPED = Path(__file__).parent / "shipped"
@@ -28,7 +28,7 @@ class ModelFileError(WicketbotError):
 
 class Fitted(msgspec.Struct):
     ratings: Ratings  # as they stood after the last match that the weights were fitted on
-    shelves: dict[str, Shelf]
+    shelves: dict[str, NeighbourIndex]
     weights: dict[str, Weights]  # by the stage of a match that they are for
 
 

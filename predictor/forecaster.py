@@ -1,18 +1,18 @@
 """Fitted weights and current ratings, put together for one match."""
 
-from core.forecast import Forecast, MatchModel, SimilarMatch
-from core.match import Fixture, Format, Lineups, Toss
-from core.scorecard import Scorecard
-from predictor.default.appraisal import Appraisal
-from predictor.default.lessons import CHASING, MULTI_DAY, SETTING
-from predictor.default.limited import LimitedOvers
-from predictor.default.matchup import Matchup
-from predictor.default.models import DefaultModel, MultiDayModel
-from predictor.default.multi_day import MultiDay
-from predictor.default.position import Weights
+from core.cricket.forecast import Forecast, MatchModel, SimilarMatch
+from core.cricket.match import Fixture, Format, Lineups, Toss
+from core.cricket.scorecard import Scorecard
 from predictor.files import Fitted
-from predictor.paper.features import PaperFeatures
-from predictor.paper.model import NeighboursModel
+from predictor.knn.features import KnnFeatures
+from predictor.knn.model import NeighboursModel
+from predictor.regression.limited import LimitedOvers
+from predictor.regression.matchup import Matchup
+from predictor.regression.models import MultiDayModel, RegressionModel
+from predictor.regression.multi_day import MultiDay
+from predictor.regression.position import Weights
+from predictor.regression.ratings_lookup import RatingsLookup
+from predictor.regression.training_set import CHASING, MULTI_DAY, SETTING
 
 MODELS = ("default", "knn")
 
@@ -29,11 +29,11 @@ def match_model(
     fitted: Fitted, model: str, fixture: Fixture, lineups: Lineups, toss: Toss | None
 ) -> MatchModel:
     """The paper has no method for Tests, so both models forecast those alike."""
-    appraisal = Appraisal(fitted.ratings, fixture, lineups)
-    features = PaperFeatures(fitted.ratings, fixture, appraisal.identities)
+    appraisal = RatingsLookup(fitted.ratings, fixture, lineups)
+    features = KnnFeatures(fitted.ratings, fixture, appraisal.identities)
     neighbours = NeighboursModel(fixture, toss, fitted.shelves, features)
     default = default_model(fitted.weights, appraisal.matchup, toss, neighbours)
-    return neighbours if model == "knn" and isinstance(default, DefaultModel) else default
+    return neighbours if model == "knn" and isinstance(default, RegressionModel) else default
 
 
 def default_model(
@@ -43,8 +43,8 @@ def default_model(
     neighbours: NeighboursModel | None = None,
 ) -> MatchModel:
     """Without `neighbours`, it finds no similar matches."""
-    if matchup.shape is Format.MULTI_DAY:
+    if matchup.match_format is Format.MULTI_DAY:
         return MultiDayModel(MultiDay(matchup), toss, weights) if MULTI_DAY in weights else NoForecasts()
     if weights.keys() >= {SETTING, CHASING}:
-        return DefaultModel(LimitedOvers(matchup, toss), toss, weights, neighbours)
+        return RegressionModel(LimitedOvers(matchup, toss), toss, weights, neighbours)
     return NoForecasts()  # as when an experiment's history had no match of the kind

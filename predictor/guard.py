@@ -2,8 +2,8 @@
 
 import logging
 
-from core.forecast import Forecast, MatchModel
-from core.scorecard import Scorecard
+from core.cricket.forecast import Forecast, MatchModel
+from core.cricket.scorecard import Scorecard
 
 log = logging.getLogger(__name__)
 

@@ -5,16 +5,16 @@ from datetime import timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from core.cricket.forecast import MatchModel
+from core.cricket.match import Fixture, Lineups, Player, Team, Toss
 from core.errors import WicketbotError
-from core.forecast import MatchModel
-from core.match import Fixture, Lineups, Player, Team, Toss
-from core.people import People, Person
+from core.identity.players import People, Person
 from predictor import files
-from predictor.default.appraisal import Appraisal
 from predictor.digest import digest
 from predictor.files import MODEL_FILE, SHIPPED, Fitted, ModelFileError
 from predictor.forecaster import MODELS, match_model
 from predictor.ratings.book import Ratings
+from predictor.regression.ratings_lookup import RatingsLookup
 
 if TYPE_CHECKING:
     from storage.history import History
@@ -41,9 +41,9 @@ class LiveForecaster:
         self._catch_up()
         return match_model(self._fitted, self._model, fixture, lineups, toss)
 
-    def appraise(self, fixture: Fixture, lineups: Lineups) -> Appraisal:
+    def appraise(self, fixture: Fixture, lineups: Lineups) -> RatingsLookup:
         self._catch_up()
-        return Appraisal(self._fitted.ratings, fixture, lineups)
+        return RatingsLookup(self._fitted.ratings, fixture, lineups)
 
     def identify(self, player: Player, team: Team) -> str | None:
         return self._fitted.ratings.register.identify(player, team)

@@ -2,22 +2,22 @@
 
 from abc import ABC, abstractmethod
 
-from core.forecast import Forecast, SimilarMatch
-from core.match import Fixture, Toss
-from core.scorecard import Innings, Scorecard
+from core.cricket.forecast import Forecast, SimilarMatch
+from core.cricket.match import Fixture, Toss
+from core.cricket.scorecard import Innings, Scorecard
 from predictor import situation
 
 
 class LimitedOversModel(ABC):
     def __init__(self, fixture: Fixture, toss: Toss | None) -> None:
-        self.fixture, self.shape, self._toss = fixture, fixture.format, toss
+        self.fixture, self.match_format, self._toss = fixture, fixture.format, toss
 
     def forecast(self, card: Scorecard) -> Forecast | None:
         if not card:
             return situation.before_play(self.fixture, self._toss, self.setting)
         if card[-1].number == 1:
             return self._first_innings(card[-1])
-        if self.shape.is_super_over(card[-1].number) or not (chase := situation.with_terms(card)):
+        if self.match_format.is_super_over(card[-1].number) or not (chase := situation.with_terms(card)):
             return None
         return self._chase(chase)
 
@@ -33,10 +33,10 @@ class LimitedOversModel(ABC):
         """The forecast in a chase that has a target and goes on."""
 
     def _first_innings(self, innings: Innings) -> Forecast:
-        if not (innings.closure or situation.is_spent(innings, self.shape)):
+        if not (innings.closure or situation.is_spent(innings, self.match_format)):
             return self.setting(innings)
         chase = self._chase((innings, situation.coming_chase(innings, self.fixture)))
         return Forecast(1 - chase.win, innings.runs, innings.runs, innings.runs)
 
     def _chase(self, card: Scorecard) -> Forecast:
-        return situation.decided(card[-1], self.shape) or self.chasing(card)
+        return situation.decided(card[-1], self.match_format) or self.chasing(card)

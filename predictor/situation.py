@@ -5,21 +5,21 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from core.forecast import Forecast
-from core.match import Closure, Fixture, Format, Toss
-from core.scorecard import Innings, Scorecard
+from core.cricket.forecast import Forecast
+from core.cricket.match import Closure, Fixture, Format, Toss
+from core.cricket.scorecard import Innings, Scorecard
 
 DOUBT = 0.001  # the least chance that a side has while the match goes on
 
 
-def balls_left(innings: Innings, shape: Format) -> int:
-    return max(min(innings.ball_limit or shape.ball_limit, shape.ball_limit) - innings.balls, 0)
+def balls_left(innings: Innings, match_format: Format) -> int:
+    return max(min(innings.ball_limit or match_format.ball_limit, match_format.ball_limit) - innings.balls, 0)
 
 
-def is_spent(innings: Innings, shape: Format) -> bool:
+def is_spent(innings: Innings, match_format: Format) -> bool:
     """Whether the side has run out of batters or balls."""
     all_out = innings.wickets >= 10 or innings.closure is Closure.ALL_OUT
-    return all_out or (shape is not Format.MULTI_DAY and not balls_left(innings, shape))
+    return all_out or (match_format is not Format.MULTI_DAY and not balls_left(innings, match_format))
 
 
 def with_terms(card: Scorecard) -> Scorecard | None:
@@ -38,11 +38,11 @@ def coming_chase(first: Innings, fixture: Fixture) -> Innings:
     return Innings(2, fixture.opponent(first.team), target=first.runs + 1, ball_limit=limit)
 
 
-def decided(chase: Innings, shape: Format) -> Forecast | None:
+def decided(chase: Innings, match_format: Format) -> Forecast | None:
     """The outcome of a chase that is over."""
     if chase.runs >= chase.target:
         return Forecast(1.0, chase.runs, chase.runs, chase.runs, finish=chase.balls)
-    if is_spent(chase, shape):
+    if is_spent(chase, match_format):
         return Forecast(0.5 if chase.runs == chase.target - 1 else 0.0, chase.runs, chase.runs, chase.runs)
     return None
 

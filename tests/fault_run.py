@@ -8,17 +8,17 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from functools import partial
 
-from core.match import Format
-from core.played import updates
-from core.simulation import simulate
-from storage.chats import Follow
-from storage.store import Store
+from core.cricket.match import Format
+from core.cricket.played import updates
+from core.simulation.match import simulate
+from storage.bot.chats import Follow
+from storage.bot.store import Store
 from tests.process import BotProcess
 from tests.standins.discord import DiscordStandIn
 from tests.standins.espn import EspnStandIn
 from tests.standins.telegram import TelegramStandIn
-from wicketbot.knowledge import Knowledge
-from wicketbot.replay import alerts_by_ball
+from wicketbot.app.knowledge import Knowledge
+from wicketbot.app.replay import alerts_by_ball
 
 CHATS = 4
 # What a chat must hear. Scores and forecasts may be replaced, and the rest depend on when the feed was read.

@@ -21,7 +21,7 @@ from predictor.news.cascades import known_at, within
 from predictor.news.hot import rank_sources
 from predictor.news.popularity import HORIZON
 from tests.shared_data import SHARED
-from wicketbot.news_sync import newsroom
+from wicketbot.jobs.news_sync import newsroom
 
 NEWS = SHARED / "news"
 TEN_OUTLETS = NEWS / "cricket_headlines_10_outlets.csv.gz"

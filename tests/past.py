@@ -5,12 +5,12 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from core.context import MatchContext
-from core.engine import step
-from core.match import Format, Phase, Update
-from core.played import updates
-from core.simulation import simulate
-from core.teams import make_team
+from core.cricket.match import Format, Phase, Update
+from core.cricket.played import updates
+from core.engine.context import MatchContext
+from core.engine.step import step
+from core.identity.teams import make_team
+from core.simulation.match import simulate
 from tests.standins.cricsheet import cricsheet_file
 
 INDIA, AUSTRALIA = make_team("India"), make_team("Australia")
@@ -23,10 +23,10 @@ class NoForecasts:
         return None
 
 
-def past(seed, day=None, shape=Format.T20, teams=None, *, hour=9, **fixture):
+def past(seed, day=None, match_format=Format.T20, teams=None, *, hour=9, **fixture):
     """An international with the id 1000 + seed, by default on a day of its own in 2020."""
     day = day or date.fromordinal(date(2020, 1, 1).toordinal() + 2 * seed)
-    match, start = _simulate(seed, shape, teams), datetime.combine(day, time(hour), UTC)
+    match, start = _simulate(seed, match_format, teams), datetime.combine(day, time(hour), UTC)
     return replace(
         match, fixture=replace(match.fixture, **{"id": str(1000 + seed), "start": start} | fixture)
     )

@@ -10,15 +10,15 @@ from msgspec.structs import replace
 from bots.platforms.discord import DiscordPlatform
 from bots.platforms.telegram import TelegramPlatform
 from core.clock import Clock
+from core.cricket.match import Format
 from core.feeds.espn import EspnFeed
-from core.match import Format
-from core.simulation import simulate
+from core.simulation.match import simulate
 from tests.standins.discord import DiscordStandIn
 from tests.standins.espn import EspnStandIn
 from tests.standins.telegram import TelegramStandIn
-from wicketbot.bot import Bot, polling
-from wicketbot.knowledge import Knowledge
-from wicketbot.settings import Settings
+from wicketbot.app.bot import Bot, polling
+from wicketbot.app.knowledge import Knowledge
+from wicketbot.app.settings import Settings
 
 POLL = 0.02
 
@@ -74,9 +74,11 @@ class Rig:
             await self._feed.close()
             self.bot = None
 
-    def list_match(self, seed=1, shape=Format.T20, *, teams=None, hours_ahead=0, **fixture):
+    def list_match(self, seed=1, match_format=Format.T20, *, teams=None, hours_ahead=0, **fixture):
         start = datetime.fromtimestamp(self.clock.now(), UTC) + timedelta(hours=hours_ahead)
-        game = self.espn.add(simulate(seed, shape, teams), **{"id": str(seed), "start": start} | fixture)
+        game = self.espn.add(
+            simulate(seed, match_format, teams), **{"id": str(seed), "start": start} | fixture
+        )
         self.skip(1)  # so that no list read before now is still fresh
         return game
 

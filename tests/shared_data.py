@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from core.cricsheet.files import MatchFile
-from core.cricsheet.reader import read_match
+from core.importers.cricsheet.files import MatchFile
+from core.importers.cricsheet.reader import read_match
 
 SHARED = Path(__file__).resolve().parents[2] / "shared"
 

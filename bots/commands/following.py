@@ -5,8 +5,8 @@ import zlib
 
 from bots.chat import Button, ChatLink, Command, Line, Message
 from bots.commands import players
-from bots.commands.call import Call, Refusal, Services, Spec, Suggestions, rows
-from bots.commands.finding import (
+from bots.commands.context import CommandContext, CommandDefinition, Refusal, Services, Suggestions, rows
+from bots.commands.match_lookup import (
     followed_by,
     in_phase,
     listed_matches,
@@ -16,22 +16,22 @@ from bots.commands.finding import (
     understand,
     view,
 )
-from bots.targets import complete
+from bots.questions import complete
 from bots.wording.forecasts import segment
 from bots.wording.state import brief, title
 from bots.wording.times import duration, start_line
-from core.match import Format, Phase, Update
-from core.teams import slug
-from core.topics import match_topic
-from storage.chats import MATCH, NEWS, PLAYER, Follow
-from storage.place import Place
-from storage.preferences import Preset
+from core.cricket.match import Format, Phase, Update
+from core.identity.teams import slug
+from core.identity.topics import match_topic
+from storage.bot.chats import MATCH, NEWS, PLAYER, Follow
+from storage.bot.place import Place
+from storage.bot.preferences import Preset
 
 MAX_FOLLOWS = 50
 _EXAMPLES = "Try a pair (IND-AUS), a team (RCB), a competition (IPL) or a player (Kohli)."
 
 
-async def follow(call: Call) -> Message:
+async def follow(call: CommandContext) -> Message:
     listed = await _listed_if_possible(call)
     if not call.argument:
         known = call.services.store.states.known_teams()
@@ -74,14 +74,14 @@ async def follow(call: Call) -> Message:
 _FEED_DOWN = "The score feed is not answering just now. Alerts will begin when it does."
 
 
-async def _listed_if_possible(call: Call) -> list[Update] | None:
+async def _listed_if_possible(call: CommandContext) -> list[Update] | None:
     try:
         return await listed_matches(call)
     except Refusal:
         return None
 
 
-def _target(call: Call, listed: list[Update]) -> tuple[Follow, list[Button]]:
+def _target(call: CommandContext, listed: list[Update]) -> tuple[Follow, list[Button]]:
     """What the argument means, and buttons for the related sides that are playing too."""
     typed = call.argument
     if typed.startswith(MATCH):
@@ -107,7 +107,7 @@ def _target(call: Call, listed: list[Update]) -> tuple[Follow, list[Button]]:
     return Follow(PLAYER + person.id, players.label(person)), buttons
 
 
-async def _now_and_next(call: Call, matches: list[Update]) -> tuple[Line, ...]:
+async def _now_and_next(call: CommandContext, matches: list[Update]) -> tuple[Line, ...]:
     body: list[Line] = []
     for each in in_phase(matches, Phase.LIVE)[:3]:
         body.append(f"Live now: {title(each.fixture)}")
@@ -124,7 +124,7 @@ async def _now_and_next(call: Call, matches: list[Update]) -> tuple[Line, ...]:
     return tuple(body)
 
 
-def _promise(call: Call, wanted: Follow, matches: list[Update]) -> str:
+def _promise(call: CommandContext, wanted: Follow, matches: list[Update]) -> str:
     preferences = call.preferences
     if preferences.muted_until > call.now:
         left = duration(preferences.muted_until - call.now)
@@ -136,10 +136,10 @@ def _promise(call: Call, wanted: Follow, matches: list[Update]) -> str:
         what = "the alerts chosen in /settings"
     elif not ahead or preferences.score_overs:
         what = "wickets, milestones and forecasts"
-    elif (shape := ahead[0].fixture.format) is Format.MULTI_DAY:
+    elif (match_format := ahead[0].fixture.format) is Format.MULTI_DAY:
         what = "wickets, milestones, and the score at intervals"
     else:
-        what = f"wickets, milestones and a forecast every {segment(shape)}"
+        what = f"wickets, milestones and a forecast every {segment(match_format)}"
     return f"You'll get {what}." if ahead else f"No match is listed yet. When one is, you'll get {what}."
 
 
@@ -153,7 +153,7 @@ def _unfollow_buttons(follows: list[Follow]) -> list[Button]:
     return [*buttons, Button("Unfollow all", "unfollow all")] if len(follows) > 1 else buttons
 
 
-async def unfollow(call: Call) -> Message:
+async def unfollow(call: CommandContext) -> Message:
     follows, typed = call.follows, call.argument
     if not (call.chat and follows):
         raise Refusal("This chat follows nothing.")
@@ -177,7 +177,7 @@ def _some(follows: list[Follow]) -> str:
     return "; ".join(each.label for each in follows[:5]) + (" and more" if len(follows) > 5 else "")
 
 
-def _meant(call: Call, follows: list[Follow]) -> list[Follow]:
+def _meant(call: CommandContext, follows: list[Follow]) -> list[Follow]:
     typed, listed = call.argument, call.services.tracker.listed
     if not typed:
         return []
@@ -205,7 +205,7 @@ def _suggest_followed(services: Services, place: Place, typed: str) -> Suggestio
     return [*found[:24], ("Everything", "all")] if follows else []
 
 
-async def following(call: Call) -> Message:
+async def following(call: CommandContext) -> Message:
     chats, place = call.services.store.chats, call.place
     body: list[Line] = [f"• {each.label}" for each in call.follows]
     elsewhere = chats.on_server(place.platform, place.server) if place.server else []
@@ -218,8 +218,8 @@ async def following(call: Call) -> Message:
     return Message(headline, tuple(body), rows(_unfollow_buttons(call.follows)))
 
 
-SPECS = (
-    Spec(
+COMMANDS = (
+    CommandDefinition(
         Command(
             "follow",
             "Get a team's, pair's, league's or player's alerts",
@@ -229,10 +229,10 @@ SPECS = (
         follow,
         suggest_targets,
     ),
-    Spec(
+    CommandDefinition(
         Command("unfollow", "Stop following something", "target", "What to unfollow, or all"),
         unfollow,
         _suggest_followed,
     ),
-    Spec(Command("following", "What this chat follows", lookup=True), following),
+    CommandDefinition(Command("following", "What this chat follows", lookup=True), following),
 )

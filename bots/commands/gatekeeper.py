@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from enum import Enum, auto
 
-from storage.place import Place
+from storage.bot.place import Place
 
 BURST = 20
 # Seconds to earn another command. A Telegram group takes 20 messages a minute, and alerts need half.

@@ -5,15 +5,15 @@ import asyncio
 from msgspec.structs import replace
 
 from bots.chat import Button, Command, Line, Message
-from bots.commands.call import Call, Refusal, Spec, rows
-from bots.commands.finding import match_button, meant_match, meant_matches, suggest_targets, view
+from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
 from bots.commands.history import past_scorecard
-from bots.commands.listing import matches
+from bots.commands.match_lookup import match_button, meant_match, meant_matches, suggest_targets, view
+from bots.commands.matches import matches
 from bots.wording import figures as fig
 from bots.wording.scorecard import innings_card
 from bots.wording.state import brief, forecast_lines, score_message, similar_lines, title
-from core.state import MatchState
-from core.topics import match_topic
+from core.engine.state import MatchState
+from core.identity.topics import match_topic
 
 _SCORES_AT_ONCE = 6
 _SIMILAR = 3
@@ -24,7 +24,7 @@ def _more(state: MatchState, *commands: str) -> tuple[tuple[Button, ...], ...]:
     return rows((Button(each.capitalize(), f"{each} {topic}") for each in commands), 3)
 
 
-async def score(call: Call) -> Message:
+async def score(call: CommandContext) -> Message:
     meant = (await meant_matches(call))[:_SCORES_AT_ONCE]
     views = await asyncio.gather(*(view(call, each) for each in meant))
     if len(views) > 1:
@@ -44,7 +44,7 @@ async def score(call: Call) -> Message:
     )
 
 
-async def predict(call: Call) -> Message:
+async def predict(call: CommandContext) -> Message:
     state, notes = await meant_match(call)
     if state.finished:
         return score_message(state, call.now, call.preferences)
@@ -58,7 +58,7 @@ async def predict(call: Call) -> Message:
     return Message(f"📈 {odds}", body, _more(state, "chart") if state.card else ())
 
 
-async def chart(call: Call) -> Message:
+async def chart(call: CommandContext) -> Message:
     state, notes = await meant_match(call)
     if not any(each.balls for each in state.card):
         raise Refusal(f"Nothing to draw yet: {fig.versus(state.fixture)} has not begun.")
@@ -67,7 +67,7 @@ async def chart(call: Call) -> Message:
     return Message(brief(state), (title(state.fixture), *notes), picture=picture)
 
 
-async def scorecard(call: Call) -> Message:
+async def scorecard(call: CommandContext) -> Message:
     if past := await past_scorecard(call):
         return past
     state, notes = await meant_match(call)
@@ -80,7 +80,7 @@ async def scorecard(call: Call) -> Message:
     return Message(title(state.fixture), (*body, *notes))
 
 
-async def live(call: Call) -> Message:
+async def live(call: CommandContext) -> Message:
     await call.require_admin()
     services = call.services
     cards = services.cards[call.place.platform]
@@ -101,15 +101,21 @@ def _lookup(name: str, summary: str, *, lookup: bool = True) -> Command:
     return Command(name, summary, "match", "A team or pair; by default, what this chat follows", lookup)
 
 
-SPECS = (
-    Spec(
+COMMANDS = (
+    CommandDefinition(
         Command("matches", "Live and coming matches", "of", "A team, a competition or live", lookup=True),
         matches,
         suggest_targets,
     ),
-    Spec(_lookup("score", "The score now"), score, suggest_targets),
-    Spec(_lookup("predict", "The likely total and each side's chance"), predict, suggest_targets),
-    Spec(_lookup("scorecard", "The full scorecard; add a date for a past match"), scorecard, suggest_targets),
-    Spec(_lookup("chart", "Runs and forecasts as a chart"), chart, suggest_targets),
-    Spec(_lookup("live", "Pin a scorecard that updates itself", lookup=False), live, suggest_targets),
+    CommandDefinition(_lookup("score", "The score now"), score, suggest_targets),
+    CommandDefinition(
+        _lookup("predict", "The likely total and each side's chance"), predict, suggest_targets
+    ),
+    CommandDefinition(
+        _lookup("scorecard", "The full scorecard; add a date for a past match"), scorecard, suggest_targets
+    ),
+    CommandDefinition(_lookup("chart", "Runs and forecasts as a chart"), chart, suggest_targets),
+    CommandDefinition(
+        _lookup("live", "Pin a scorecard that updates itself", lookup=False), live, suggest_targets
+    ),
 )

@@ -6,7 +6,7 @@ from zoneinfo import available_timezones
 
 from rapidfuzz import fuzz, process
 
-from core.teams import slug
+from core.identity.teams import slug
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _UNIT = r"s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?"

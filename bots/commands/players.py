@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from bots.chat import Button
-from bots.commands.call import Call, Refusal
-from core.people import Person
-from core.teams import slug
-from storage.chats import PLAYER
+from bots.commands.context import CommandContext, Refusal
+from core.identity.players import Person
+from core.identity.teams import slug
+from storage.bot.chats import PLAYER
 
 OFFERED = 10
 # Someone with this many times the matches of a namesake is the one that a fan means,
@@ -24,11 +24,11 @@ def argument(person: Person) -> str:
     return f"{PLAYER}{person.id} {person.name}"
 
 
-def buttons(call: Call, people: Sequence[Person]) -> list[Button]:
+def buttons(call: CommandContext, people: Sequence[Person]) -> list[Button]:
     return [Button(label(each), f"{call.request.command} {argument(each)}") for each in people]
 
 
-def search(call: Call, typed: str) -> list[Person]:
+def search(call: CommandContext, typed: str) -> list[Person]:
     """Who a name, or a button's `argument`, may be: the best known first."""
     people = call.services.people
     if not typed.startswith(PLAYER):
@@ -37,7 +37,7 @@ def search(call: Call, typed: str) -> list[Person]:
     return [each for each in people.search(name) if each.id == key]
 
 
-def settled(call: Call, typed: str, found: list[Person]) -> tuple[Person, list[Button]]:
+def settled(call: CommandContext, typed: str, found: list[Person]) -> tuple[Person, list[Button]]:
     """The one who is meant, and buttons for any who also could be. If it is unclear, buttons ask."""
     first, *rest = found
     # History has most stars under their initials, so "Virat" finds only some other Virat.

@@ -6,12 +6,12 @@ from datetime import datetime
 from msgspec.structs import replace
 
 from bots.chat import Button, Command, Message
-from bots.commands.call import Call, Refusal, Spec, rows
+from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
 from bots.commands.parsing import hours_in, seconds_in, zone_in, zones_like
 from bots.wording.figures import counted, lines
 from bots.wording.times import duration
-from storage.place import Place
-from storage.preferences import MAX_DELAY, Preferences, Preset, Switch
+from storage.bot.place import Place
+from storage.bot.preferences import MAX_DELAY, Preferences, Preset, Switch
 
 MAX_MUTE = 365 * 86_400
 _MAY_BE_MINUTES = 5
@@ -25,7 +25,7 @@ _SYNONYMS = {"all": "everything", "default": "everything", "results": "result", 
 _SCORE_OVERS = (0, 1, 2, 5, 10, 25)
 
 
-async def _save(call: Call, preferences: Preferences) -> None:
+async def _save(call: CommandContext, preferences: Preferences) -> None:
     await call.require_admin()
     store = call.services.store
     chat = store.chats.ensure(call.place)
@@ -53,7 +53,7 @@ def _switch(label: str, on: bool, name: str) -> Button:
     return Button(f"{'✅' if on else '⬜'} {label}", f"settings {name} {'off' if on else 'on'}")
 
 
-def _panel(call: Call, preferences: Preferences, page: str) -> Message:
+def _panel(call: CommandContext, preferences: Preferences, page: str) -> Message:
     preset, muted = preferences.preset, preferences.muted_until - call.now
     without = ", ".join(each for each in Switch if each in preferences.off)
     body = lines(
@@ -91,7 +91,7 @@ def _switch_named(name: str) -> Switch | None:
     return next((each for each in Switch if name in (each, each[:-1])), None)
 
 
-def _changed(call: Call) -> tuple[Preferences, str]:
+def _changed(call: CommandContext) -> tuple[Preferences, str]:
     """The preferences as the argument leaves them, and the page of buttons to show."""
     was = call.preferences
     match [_SYNONYMS.get(word, word) for word in call.argument.casefold().split()]:
@@ -137,7 +137,7 @@ def _role(place: Place, typed: str) -> str:
     return found[1] or found[2]
 
 
-async def settings(call: Call) -> Message:
+async def settings(call: CommandContext) -> Message:
     preferences, page = _changed(call)
     if preferences != call.preferences:
         await _save(call, preferences)
@@ -148,7 +148,7 @@ def _choices(command: str, *arguments: str) -> list[Button]:
     return [Button(each.capitalize(), f"{command} {each}") for each in arguments]
 
 
-def _seconds(call: Call, bare_unit: str, most: int, example: str, choices: list[Button]) -> float:
+def _seconds(call: CommandContext, bare_unit: str, most: int, example: str, choices: list[Button]) -> float:
     seconds = 0 if call.argument.casefold() in _OFF else seconds_in(call.argument, bare_unit)
     if seconds is None:
         raise Refusal(f"I can't read “{call.argument}” as a length of time. Try {example}.", buttons=choices)
@@ -157,7 +157,7 @@ def _seconds(call: Call, bare_unit: str, most: int, example: str, choices: list[
     return seconds
 
 
-async def delay(call: Call) -> Message:
+async def delay(call: CommandContext) -> Message:
     choices = _choices("delay", "30 s", "60 s", "90 s", "off")
     if not call.argument:
         now = duration(call.preferences.delay) if call.preferences.delay else "none"
@@ -169,7 +169,7 @@ async def delay(call: Call) -> Message:
     return Message(f"Alerts, scores and forecasts now run {duration(seconds)} behind. /delay off ends that.")
 
 
-async def mute(call: Call) -> Message:
+async def mute(call: CommandContext) -> Message:
     typed, choices = call.argument, _choices("mute", "1 h", "4 h", "1 day", "off")
     if typed.casefold() in ("", "on"):
         return Message("Mute for how long?", buttons=rows(choices, 4))
@@ -189,7 +189,7 @@ async def mute(call: Call) -> Message:
     )
 
 
-async def quiet(call: Call) -> Message:
+async def quiet(call: CommandContext) -> Message:
     if call.argument.casefold() in ("", "on"):
         choices = rows(_choices("quiet", "22:00-07:00", "23:00-07:00", "off"), 3)
         return Message(
@@ -206,7 +206,7 @@ async def quiet(call: Call) -> Message:
     return Message(f"No sound {_quiet_words(preferences)}, {preferences.tz} time.", advice)
 
 
-async def timezone(call: Call) -> Message:
+async def timezone(call: CommandContext) -> Message:
     if (zone := zone_in(call.argument)) is None:
         problem = f"I don't know the time zone “{call.argument}”." if call.argument else "Which time zone?"
         cities = _choices("timezone", "kolkata", "karachi", "dhaka", "london", "sydney", "johannesburg")
@@ -217,7 +217,7 @@ async def timezone(call: Call) -> Message:
     return Message(f"Time zone: {preferences.tz}, where it is now {there:%H:%M}.")
 
 
-async def forget(call: Call) -> Message:
+async def forget(call: CommandContext) -> Message:
     await call.require_admin()
     services, place = call.services, call.place
     if call.chat:
@@ -228,15 +228,19 @@ async def forget(call: Call) -> Message:
     return Message("Done. I have deleted all that I stored about this chat.")
 
 
-SPECS = (
-    Spec(Command("settings", "Choose which alerts come", "change", "Leave empty for buttons"), settings),
-    Spec(Command("delay", "Hold alerts back to match a stream", "time", "90, 2m or off"), delay),
-    Spec(Command("mute", "Skip alerts for a while", "time", "2h, 30m or off"), mute),
-    Spec(Command("quiet", "Hours when alerts make no sound", "hours", "23:00-07:00 or off"), quiet),
-    Spec(
+COMMANDS = (
+    CommandDefinition(
+        Command("settings", "Choose which alerts come", "change", "Leave empty for buttons"), settings
+    ),
+    CommandDefinition(Command("delay", "Hold alerts back to match a stream", "time", "90, 2m or off"), delay),
+    CommandDefinition(Command("mute", "Skip alerts for a while", "time", "2h, 30m or off"), mute),
+    CommandDefinition(
+        Command("quiet", "Hours when alerts make no sound", "hours", "23:00-07:00 or off"), quiet
+    ),
+    CommandDefinition(
         Command("timezone", "Show times in this chat's own zone", "zone", "Kolkata, Sydney or UTC+5:30"),
         timezone,
         lambda services, place, typed: [(zone, zone) for zone in zones_like(typed)],
     ),
-    Spec(Command("forget", "Delete all that is stored about this chat"), forget),
+    CommandDefinition(Command("forget", "Delete all that is stored about this chat"), forget),
 )

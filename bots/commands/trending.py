@@ -3,18 +3,18 @@
 from collections.abc import Iterator
 
 from bots.chat import Button, Command, Message
-from bots.commands.call import Call, Refusal, Spec, rows
-from bots.commands.finding import suggest_targets, understand
-from bots.targets import Target
+from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
+from bots.commands.match_lookup import suggest_targets, understand
+from bots.questions import Followable
 from bots.wording.news import trending_lines
+from core.identity.teams import slug
 from core.news.ranking import WOMEN, side_topic
-from core.teams import slug
 
 SHOWN = 5
 _MOST_WORDS = 6
 
 
-async def trending(call: Call) -> Message:
+async def trending(call: CommandContext) -> Message:
     typed, stories = call.argument, call.services.news.stories
     if not typed:
         if not (found := stories.top(call.now, SHOWN)):
@@ -33,7 +33,7 @@ async def trending(call: Call) -> Message:
     return Message(nothing, buttons=rows([Button("All stories", "trending")]))
 
 
-def _readings(typed: str, target: Target | None) -> Iterator[tuple[str, list[str]]]:
+def _readings(typed: str, target: Followable | None) -> Iterator[tuple[str, list[str]]]:
     """As sides and then, for a player or a competition, as words of a headline."""
     kind, _, sides = target.topic.partition(":") if target else ("", "", "")
     if target and kind in ("team", "pair"):
@@ -50,12 +50,12 @@ def _side_topics(side: str) -> Iterator[str]:
         yield WOMEN
 
 
-def _label(target: Target) -> str:
+def _label(target: Followable) -> str:
     return target.label.removesuffix(" (men)")
 
 
-SPECS = (
-    Spec(
+COMMANDS = (
+    CommandDefinition(
         Command(
             "trending", "The stories that are spreading", "team", "A team or a player; by default, all", True
         ),

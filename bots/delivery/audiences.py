@@ -4,15 +4,15 @@ from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
-from bots.delivery.turns import Turn, turn
+from bots.delivery.chat_queue import QueuePosition, turn
 from core.clock import Clock
-from storage.alerts import Alerts, Content, NewAlert, wants
-from storage.chats import PLAYER
-from storage.preferences import Preferences
+from storage.bot.alerts import Alerts, Content, NewAlert, wants
+from storage.bot.chats import PLAYER
+from storage.bot.preferences import Preferences
 
 _MOST_SEARCHES = 1000
 
-Page = list[tuple[list[int], Turn]]
+Page = list[tuple[list[int], QueuePosition]]
 
 
 class Audiences:

@@ -1,14 +1,19 @@
 """The daily caps on sends that cost money."""
 
 from bots.chat import Platform
-from bots.delivery.watch import Watch
+from bots.delivery.monitor import DeliveryMonitor
 from core.clock import Clock
-from storage.letters import Letters
+from storage.bot.outgoing import OutgoingMessages
 
 
 class Budget:
     def __init__(
-        self, platform: Platform, letters: Letters, clock: Clock, watch: Watch, paid_daily: int
+        self,
+        platform: Platform,
+        letters: OutgoingMessages,
+        clock: Clock,
+        watch: DeliveryMonitor,
+        paid_daily: int,
     ) -> None:
         self._platform, self._letters, self._clock, self._watch = platform, letters, clock, watch
         self._paid_daily = paid_daily

@@ -12,13 +12,13 @@ from bots.delivery.courier import Courier
 from bots.delivery.pacer import Slot
 from bots.wording.state import live_card
 from core.clock import Clock
-from core.context import MatchContext
+from core.engine.context import MatchContext
+from core.engine.state import MatchState
 from core.errors import StorageError
-from core.state import MatchState
-from storage.cards import Card
-from storage.chats import Chat
-from storage.preferences import Preferences
-from storage.store import Store
+from storage.bot.cards import Card
+from storage.bot.chats import Chat
+from storage.bot.preferences import Preferences
+from storage.bot.store import Store
 
 log = logging.getLogger(__name__)
 

@@ -5,11 +5,11 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from bots.chat import Button, Limits, Line, Message, plain
+from bots.chat import Button, Line, Message, PlatformLimits, plain
 from bots.wording.figures import counted, dotted
-from core.events import Change
-from storage.alerts import Alert, Content
-from storage.preferences import Switch
+from core.engine.events import Change
+from storage.bot.alerts import Alert, Content
+from storage.bot.preferences import Switch
 
 Bundle = list[Alert]
 MAX_PARTS = 4
@@ -67,7 +67,7 @@ def _drafts(balls: list[Bundle]) -> tuple[list[str], ...]:
     return _catch_up(balls, _in_full, ("",)), _catch_up(balls, _in_brief, ())
 
 
-def fits(balls: list[Bundle], limits: Limits) -> bool:
+def fits(balls: list[Bundle], limits: PlatformLimits) -> bool:
     return length("\n".join(_drafts(balls)[-1])) <= limits.length
 
 
@@ -75,7 +75,7 @@ def charted(balls: list[Bundle]) -> Content | None:
     return next((each[0].content for each in reversed(balls) if each[0].content.chart), None)
 
 
-def compose(balls: list[Bundle], limits: Limits) -> tuple[Message, str]:
+def compose(balls: list[Bundle], limits: PlatformLimits) -> tuple[Message, str]:
     """The fullest wording that fits, and the match whose chart goes with it, if any."""
     drafts = _drafts(balls)
     text = next((each for each in drafts if length("\n".join(each)) <= limits.length), None)
@@ -89,7 +89,7 @@ def compose(balls: list[Bundle], limits: Limits) -> tuple[Message, str]:
     return Message(text[0], tuple(text[1:]), sound=sound), result.match if result else ""
 
 
-def in_parts(message: Message, limits: Limits) -> list[Message]:
+def in_parts(message: Message, limits: PlatformLimits) -> list[Message]:
     """A reply as one message or, if it is too long, as a few that break at its blank lines where they can."""
     room = (limits.caption_length if message.picture else 0) or limits.length
     if length(message.text) <= room:

@@ -9,19 +9,19 @@ from collections.abc import Callable
 from bots.chat import Platform, SendError
 from bots.delivery.audiences import Audiences
 from bots.delivery.budget import Budget
-from bots.delivery.easel import ChartSource, Easel
-from bots.delivery.flight import Flight
+from bots.delivery.chart_waiters import ChartSource, ChartWaiters
+from bots.delivery.chat_queue import ChatQueue, QueuePosition, turn
+from bots.delivery.monitor import DeliveryMonitor
 from bots.delivery.pacer import Pacer
 from bots.delivery.planner import Planner, open_envelope
+from bots.delivery.retry_policy import RetryPolicy
+from bots.delivery.send_attempt import SendAttempt
 from bots.delivery.sender import Sender
-from bots.delivery.setbacks import Setbacks
-from bots.delivery.turns import Turn, Turns, turn
-from bots.delivery.watch import Watch
 from core.clock import Clock, wait_for
 from core.errors import StorageError
-from storage.alerts import NewAlert
-from storage.place import Place
-from storage.store import Store
+from storage.bot.alerts import NewAlert
+from storage.bot.place import Place
+from storage.bot.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ class Courier:
         platform: Platform,
         store: Store,
         clock: Clock,
-        watch: Watch,
+        watch: DeliveryMonitor,
         charts: ChartSource,
         admits: Callable[[Place], bool],
         paid_daily: int = 0,
@@ -45,15 +45,15 @@ class Courier:
         self.platform, self.admits = platform, admits
         self.pacer = Pacer(platform.limits, clock)
         self._store, self._clock, self._watch = store, clock, watch
-        self._easel = Easel(charts, self._drawn)
+        self._easel = ChartWaiters(charts, self._drawn)
         self._audiences = Audiences(store.alerts, platform.name, clock)
         self._budget = Budget(platform, store.letters, clock, watch, paid_daily)
         self._planner = Planner(store, platform.limits, clock)
         self._sender = Sender(platform, store, self.pacer)
-        self._setbacks = Setbacks(self.pacer, clock)
-        self._turns = Turns()
-        self._flights: dict[int, Flight] = {}
-        self._unrecorded: list[Flight] = []
+        self._setbacks = RetryPolicy(self.pacer, clock)
+        self._turns = ChatQueue()
+        self._flights: dict[int, SendAttempt] = {}
+        self._unrecorded: list[SendAttempt] = []
         self._tasks: set[asyncio.Task[None]] = set()
         self._signal = asyncio.Event()
         self._closing = False
@@ -126,7 +126,7 @@ class Courier:
         else:
             await wait_for(self._signal, wait + 1e-6 if wait < math.inf else None)
 
-    def _queue(self, chats: list[int], due: Turn) -> None:
+    def _queue(self, chats: list[int], due: QueuePosition) -> None:
         if due.due > self._clock.monotonic():
             self._turns.add_later(chats, due)
         else:
@@ -155,7 +155,7 @@ class Courier:
                         break
                     chat, rank = self._turns.pop()
                     if flight := self._flights.get(chat):
-                        flight.then = Turn(0, rank).sooner(flight.then)
+                        flight.then = QueuePosition(0, rank).sooner(flight.then)
                     else:
                         taken[chat] = rank
                         self._serve(chat, rank, paid)
@@ -191,7 +191,7 @@ class Courier:
         if (
             opens := max(self.pacer.opens_for(chat.place), self._setbacks.until(key))
         ) > self._clock.monotonic():
-            self._turns.add_later([key], Turn(self.pacer.next_look(opens), rank))
+            self._turns.add_later([key], QueuePosition(self.pacer.next_look(opens), rank))
             return
         letter, then, is_new = self._planner.plan(chat)
         if letter and self.admits(chat.place) and (not is_new or self._budget.affords_letter()):
@@ -202,7 +202,7 @@ class Courier:
                 self._budget.spend()
             self._setbacks.started()
             slot = self.pacer.take(chat.place, paid=paid)
-            self._flights[key] = Flight(chat, letter, envelope, rank, then, slot, paid)
+            self._flights[key] = SendAttempt(chat, letter, envelope, rank, then, slot, paid)
             return
         self._setbacks.clear(key)
         if letter:
@@ -214,7 +214,7 @@ class Courier:
         self._turns.add(chats, rank)
         self._signal.set()
 
-    async def _fly(self, flight: Flight) -> None:
+    async def _fly(self, flight: SendAttempt) -> None:
         try:
             request = self._sender.deliver(flight)
             flight.outcome = await self.pacer.timed(flight.slot, request, typical=not flight.letter.posted)
@@ -228,7 +228,7 @@ class Courier:
         else:
             self._succeeded(flight)
 
-    def _succeeded(self, flight: Flight) -> None:
+    def _succeeded(self, flight: SendAttempt) -> None:
         self._setbacks.succeeded(flight.chat.id)
         if flight.then:
             self._queue([flight.chat.id], flight.then)
@@ -236,7 +236,7 @@ class Courier:
         if not flight.letter.posted:
             self._watch.delivered(self.platform.name, max(self._clock.now() - flight.envelope.due, 0))
 
-    def _failed(self, flight: Flight, error: Exception) -> None:
+    def _failed(self, flight: SendAttempt, error: Exception) -> None:
         chat, name = flight.chat, self.platform.name
         is_outage = self._setbacks.failed(chat, error)
         self._queue([chat.id], self._setbacks.retry(chat.id, flight.rank))

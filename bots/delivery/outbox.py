@@ -6,21 +6,21 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from bots.delivery.courier import Courier
-from bots.delivery.watch import Watch
+from bots.delivery.monitor import DeliveryMonitor
 from bots.wording.events import by_ball, describe, reminder, struck_out
 from core.clock import Clock
+from core.cricket.match import Fixture, Lineups, Phase, Player, Team, Update
+from core.engine.events import Change, Event
+from core.engine.facts.play import Arrival
+from core.engine.state import MatchState
 from core.errors import StorageError
-from core.events import Change, Event
-from core.journal import Saved
-from core.match import Fixture, Lineups, Phase, Player, Team, Update
-from core.people import People
-from core.rules.play import Arrival
-from core.state import MatchState
-from core.topics import topics_of
-from storage.alerts import Content, NewAlert
-from storage.chats import NEWS, OPERATOR, PLAYER, Follow
-from storage.place import Place
-from storage.store import Store
+from core.identity.players import People
+from core.identity.topics import topics_of
+from core.tracker.journal import Saved
+from storage.bot.alerts import Content, NewAlert
+from storage.bot.chats import NEWS, OPERATOR, PLAYER, Follow
+from storage.bot.place import Place
+from storage.bot.store import Store
 
 REMINDER_SECONDS = 3600
 _TOO_LATE_TO_REMIND = 300
@@ -29,7 +29,7 @@ _TOO_LATE_TO_REMIND = 300
 class Outbox:
     """The tracker's journal."""
 
-    def __init__(self, store: Store, clock: Clock, people: People, watch: Watch) -> None:
+    def __init__(self, store: Store, clock: Clock, people: People, watch: DeliveryMonitor) -> None:
         self._store = store
         self._clock = clock
         self._watch = watch

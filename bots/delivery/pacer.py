@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple, TypeVar
 
-from bots.chat import Limits, Rate, Wait
+from bots.chat import PlatformLimits, Rate, Wait
 from core.clock import Clock
-from storage.place import Place
+from storage.bot.place import Place
 
 T = TypeVar("T")
 
@@ -96,7 +96,7 @@ class Slot(NamedTuple):
 class Pacer:
     """All times are the clock's monotonic ones."""
 
-    def __init__(self, limits: Limits, clock: Clock) -> None:
+    def __init__(self, limits: PlatformLimits, clock: Clock) -> None:
         self._limits = limits
         self._clock = clock
         self._trips = RoundTrips()

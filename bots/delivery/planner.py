@@ -10,17 +10,17 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from bots.chat import Limits, Message
+from bots.chat import Message, PlatformLimits
+from bots.delivery.chat_queue import QueuePosition, turn
 from bots.delivery.compose import Bundle, bundles, compose, fits, without_superseded
-from bots.delivery.turns import Turn, turn
 from bots.wording.times import timed
 from core.clock import Clock
-from core.events import Change
-from core.match import Value
-from storage.alerts import Alert
-from storage.chats import Chat
-from storage.letters import Letter
-from storage.store import Store
+from core.cricket.match import Value
+from core.engine.events import Change
+from storage.bot.alerts import Alert
+from storage.bot.chats import Chat
+from storage.bot.outgoing import OutgoingMessage
+from storage.bot.store import Store
 
 # A chat is behind, and its alerts are merged, once more than this many wait, or one has waited this long.
 BEHIND_MESSAGES = 4
@@ -38,12 +38,12 @@ class Envelope(Value, frozen=True):
 
 
 class Plan(NamedTuple):
-    letter: Letter | None
-    then: Turn | None  # None: after that letter, the chat is owed nothing
+    letter: OutgoingMessage | None
+    then: QueuePosition | None  # None: after that letter, the chat is owed nothing
     is_new: bool = False
 
 
-def open_envelope(letter: Letter, chat: Chat, now: float) -> Envelope:
+def open_envelope(letter: OutgoingMessage, chat: Chat, now: float) -> Envelope:
     """Quiet hours go by when a message is sent, which may be long after it was fixed."""
     envelope = _DECODER.decode(letter.content or b"")
     if chat.preferences.is_quiet(now):
@@ -57,7 +57,7 @@ _DECODER = msgspec.msgpack.Decoder(Envelope)
 class Planner:
     """`plan` writes, and is called inside the courier's transaction."""
 
-    def __init__(self, store: Store, limits: Limits, clock: Clock) -> None:
+    def __init__(self, store: Store, limits: PlatformLimits, clock: Clock) -> None:
         self._store, self._limits, self._clock = store, limits, clock
         # Most chats get the same message, so it is composed once.
         self._composed = lru_cache(maxsize=256)(self._compose)
@@ -84,7 +84,7 @@ class Planner:
             self._amend(chat, amendments, now)
             edits = store.letters.waiting(chat.id)
 
-        letter: Letter | None
+        letter: OutgoingMessage | None
         if balls:
             alerts = sorted([alert.id for bundle in balls for alert in bundle])
             as_of = store.alerts.latest_amendment()
@@ -102,10 +102,10 @@ class Planner:
             rank = min(
                 turn(moment + n, urgent=each.content.urgent).rank for n, each in zip(waits, rest, strict=True)
             )
-            then = Turn(moment + waits[0], rank).sooner(then)
+            then = QueuePosition(moment + waits[0], rank).sooner(then)
         return Plan(letter, then, bool(balls))
 
-    def _still_wants(self, chat: Chat, letter: Letter, now: float) -> bool:
+    def _still_wants(self, chat: Chat, letter: OutgoingMessage, now: float) -> bool:
         """While a letter waits to be tried again, its chat may mute or unfollow."""
         owed, _ = self._store.alerts.unserved(chat._replace(served=letter.alerts[0] - 1), now)
         return any(each.id in letter.alerts for each in owed)

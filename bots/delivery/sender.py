@@ -5,12 +5,12 @@ import logging
 from msgspec.structs import replace
 
 from bots.chat import ChatClosed, ChatGone, Message, Platform, Rejected, TryAgain
-from bots.delivery.flight import Flight
 from bots.delivery.pacer import Pacer
 from bots.delivery.planner import Envelope
-from storage.chats import Chat
-from storage.place import Place
-from storage.store import Store
+from bots.delivery.send_attempt import SendAttempt
+from storage.bot.chats import Chat
+from storage.bot.place import Place
+from storage.bot.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -22,7 +22,7 @@ class Sender:
         self._pacer = pacer
         self._unsaved: dict[tuple[int, str], str] = {}  # threads opened while the disk was full
 
-    async def deliver(self, flight: Flight) -> tuple[str, str]:
+    async def deliver(self, flight: SendAttempt) -> tuple[str, str]:
         """The message's id, and the thread that it is in if that is not the chat itself."""
         chat, letter, envelope = flight.chat, flight.letter, flight.envelope
         message = envelope.message

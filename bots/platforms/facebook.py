@@ -5,11 +5,11 @@ from typing import Any
 import httpx
 import msgspec
 
-from bots.chat import ChatClosed, Limits, Message, Rate, Rejected, SendError, TryAgain, Wait
-from bots.platforms.noticeboard import BREAK, Noticeboard
+from bots.chat import ChatClosed, Message, PlatformLimits, Rate, Rejected, SendError, TryAgain, Wait
+from bots.platforms.post_only import BREAK, PostOnlyPlatform
 from core.errors import WicketbotError
 from core.feeds.http import open_client
-from storage.place import Place
+from storage.bot.place import Place
 
 THROTTLED_SECONDS = 300  # the error does not say how long
 
@@ -38,11 +38,13 @@ class _Duplicate(Rejected):
     pass
 
 
-class FacebookPlatform(Noticeboard):
+class FacebookPlatform(PostOnlyPlatform):
     name = "facebook"
     title = "Facebook"
     # The budget of a Page with one reader is 4,800 calls a day.
-    limits = Limits(overall=(Rate(1, 1), Rate(200, 3600)), chat=(), length=5000, in_flight=1, edits=False)
+    limits = PlatformLimits(
+        overall=(Rate(1, 1), Rate(200, 3600)), chat=(), length=5000, in_flight=1, edits=False
+    )
 
     def __init__(
         self,

@@ -9,9 +9,9 @@ from pathlib import Path
 from rich.console import Console
 from rich.text import Text
 
-from bots.chat import Button, Desk, Limits, Message, Request, plain
+from bots.chat import Button, Dispatcher, Message, PlatformLimits, Request, plain
 from bots.wording.figures import without_controls
-from storage.place import Place
+from storage.bot.place import Place
 
 TERMINAL = Place("terminal", "you")
 
@@ -26,7 +26,7 @@ async def _nothing_missing() -> str:
 
 class TerminalPlatform:
     name = TERMINAL.platform
-    limits = Limits(overall=(), chat=(), length=20_000, paced_replies=False)
+    limits = PlatformLimits(overall=(), chat=(), length=20_000, paced_replies=False)
 
     def __init__(self, charts: Path | None = None) -> None:
         """`charts` is a folder, in which each chart replaces the last."""
@@ -37,7 +37,7 @@ class TerminalPlatform:
         self._listening: asyncio.Task[None] | None = None
         self._sent = 0
 
-    async def start(self, desk: Desk) -> str:
+    async def start(self, desk: Dispatcher) -> str:
         self._listening = asyncio.create_task(self._listen(desk))
         return "Type a command such as /score, or /help. A number presses that button."
 
@@ -66,7 +66,7 @@ class TerminalPlatform:
             for line in keyboard:
                 loop.call_soon_threadsafe(self._typed.put_nowait, line.decode(errors="replace"))
 
-    async def _listen(self, desk: Desk) -> None:
+    async def _listen(self, desk: Dispatcher) -> None:
         while True:
             line = (await self._typed.get()).strip()
             numbered = {str(number): button.command for number, button in enumerate(self._buttons, 1)}

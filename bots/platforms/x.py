@@ -9,10 +9,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from bots.chat import ChatClosed, Limits, Message, Picture, Rate, Rejected, SendError, TryAgain, Wait
-from bots.platforms.noticeboard import BREAK, Noticeboard
+from bots.chat import ChatClosed, Message, Picture, PlatformLimits, Rate, Rejected, SendError, TryAgain, Wait
+from bots.platforms.post_only import BREAK, PostOnlyPlatform
 from core.errors import WicketbotError
-from storage.place import Place
+from storage.bot.place import Place
 
 try:
     import tweepy
@@ -49,7 +49,7 @@ class _Refused(TryAgain):
     pass
 
 
-class XPlatform(Noticeboard):
+class XPlatform(PostOnlyPlatform):
     name = "x"
     title = "X"
 
@@ -65,7 +65,7 @@ class XPlatform(Noticeboard):
         timeout: float = 15,
     ) -> None:
         # The length leaves room for a few symbols that weigh double.
-        self.limits = Limits(
+        self.limits = PlatformLimits(
             overall=(Rate(100, 900),), chat=(), length=260, in_flight=1, edits=False, daily=daily_posts
         )
         for chatty in ("oauthlib", "requests_oauthlib"):  # at DEBUG they log the keys

@@ -7,14 +7,15 @@ from bots.wording import figures as fig
 from bots.wording.figures import dotted, lines
 from bots.wording.forecasts import chances, heading, segment
 from bots.wording.reasons import why, why_in_play
-from core.forecast import Forecast
-from core.match import Closure, Fixture, Format, Pause, Score
-from core.rules.course import InningsEnd, Paused, Result, Resumed, Target, TossWon
-from core.rules.overs import MULTI_DAY_SCORE_OVERS, SEGMENT_OVERS, Outlook, OverScore
-from core.rules.play import Arrival, BatterMilestone, FiveWickets, HatTrick, Started, SuperOver, Wicket
-from core.rules.rule import Fact
-from storage.alerts import Content
-from storage.preferences import Switch
+from core.cricket.forecast import Forecast
+from core.cricket.match import Closure, Fixture, Format, Pause, Score
+from core.engine.facts.fact import Fact
+from core.engine.facts.match import InningsEnd, InningsTerms, Paused, Result, Resumed, TossWon
+from core.engine.facts.overs import OverForecast, OverScore
+from core.engine.facts.play import Arrival, BatterMilestone, FiveWickets, HatTrick, Started, SuperOver, Wicket
+from core.engine.rules.overs import MULTI_DAY_SCORE_OVERS, SEGMENT_OVERS
+from storage.bot.alerts import Content
+from storage.bot.preferences import Switch
 
 _PAUSES = {
     Pause.RAIN: ("🌧", "Rain stops play", "Rain delays the start"),
@@ -32,12 +33,12 @@ class Scene(NamedTuple):
     score: Score
 
     @property
-    def shape(self) -> Format:
+    def match_format(self) -> Format:
         return self.fixture.format
 
     @property
     def scoreline(self) -> str:
-        return fig.scoreline(self.score, self.shape)
+        return fig.scoreline(self.score, self.match_format)
 
     @property
     def situation(self) -> str:
@@ -64,8 +65,12 @@ def _toss(fact: TossWon, scene: Scene) -> Content:
 
 @words.register
 def _start(fact: Started, scene: Scene) -> Content:
-    score, shape = scene.score, scene.shape
-    cut = f"{fig.span(score.ball_limit, shape)} a side" if 0 < score.ball_limit < shape.ball_limit else ""
+    score, match_format = scene.score, scene.match_format
+    cut = (
+        f"{fig.span(score.ball_limit, match_format)} a side"
+        if 0 < score.ball_limit < match_format.ball_limit
+        else ""
+    )
     headline = dotted(f"▶️ {fig.short_versus(scene.fixture)} is under way", f"{score.team.name} batting", cut)
     return Content((headline,), Switch.TOSS)
 
@@ -101,7 +106,7 @@ def _batter_milestone(fact: BatterMilestone, scene: Scene) -> Content:
 
 @words.register
 def _five_wickets(fact: FiveWickets, scene: Scene) -> Content:
-    headline = f"🖐 Five wickets for {fact.bowling.player.name}: {fig.took(fact.bowling, scene.shape)}"
+    headline = f"🖐 Five wickets for {fact.bowling.player.name}: {fig.took(fact.bowling, scene.match_format)}"
     return Content((headline, scene.situation), Switch.MILESTONES, (headline,), rank=12)
 
 
@@ -112,25 +117,29 @@ def _hat_trick(fact: HatTrick, scene: Scene) -> Content:
     return Content((headline, scene.situation), Switch.MILESTONES, (headline,), rank=11)
 
 
-def usual_score_overs(shape: Format) -> int:
-    return MULTI_DAY_SCORE_OVERS if shape is Format.MULTI_DAY else SEGMENT_OVERS
+def usual_score_overs(match_format: Format) -> int:
+    return MULTI_DAY_SCORE_OVERS if match_format is Format.MULTI_DAY else SEGMENT_OVERS
 
 
 @words.register
 def _over_score(fact: OverScore, scene: Scene) -> Content:
     headline = dotted(f"📊 {scene.scoreline}", fig.need_or_lead(scene.score, fact.lead))
-    usual = usual_score_overs(scene.shape)
+    usual = usual_score_overs(scene.match_format)
     text = lines(headline, fig.not_out(fact.batters))
     return Content(text, Switch.SCORES, rank=60, replaceable=True, over=fact.over, usual_overs=usual)
 
 
 @words.register
-def _outlook(fact: Outlook, scene: Scene) -> Content:
-    score, shape, forecast = scene.score, scene.shape, fact.forecast
-    going, wanted = heading(forecast, score, shape), fig.need(score)
-    odds, reasons = scene.chances(forecast, fact.earlier_win), why_in_play(forecast, score, shape)
-    now = f"📈 {score.team.short} {fig.runs_for(score)} after {fig.span(score.balls, shape)}"
-    recent = f"last {segment(shape)} {fact.segment[0]}/{fact.segment[1]}" if fact.over > SEGMENT_OVERS else ""
+def _outlook(fact: OverForecast, scene: Scene) -> Content:
+    score, match_format, forecast = scene.score, scene.match_format, fact.forecast
+    going, wanted = heading(forecast, score, match_format), fig.need(score)
+    odds, reasons = scene.chances(forecast, fact.earlier_win), why_in_play(forecast, score, match_format)
+    now = f"📈 {score.team.short} {fig.runs_for(score)} after {fig.span(score.balls, match_format)}"
+    recent = (
+        f"last {segment(match_format)} {fact.segment[0]}/{fact.segment[1]}"
+        if fact.over > SEGMENT_OVERS
+        else ""
+    )
     ending = f"{score.team.short} {going}" if going else ""
     if wanted:
         text = lines(f"{now}, {wanted}", dotted(odds, recent), fig.capitalised(dotted(ending, reasons)))
@@ -151,11 +160,11 @@ def _outlook(fact: Outlook, scene: Scene) -> Content:
 
 @words.register
 def _innings_end(fact: InningsEnd, scene: Scene) -> Content:
-    score, shape = scene.score, scene.shape
+    score, match_format = scene.score, scene.match_format
     if score.target:
         following = "scores level"
     else:
-        following = _to_win(fact.chase, shape) if fact.chase else fig.lead_words(fact.lead)
+        following = _to_win(fact.chase, match_format) if fact.chase else fig.lead_words(fact.lead)
     ending = "Declaration" if score.closure is Closure.DECLARED else "Innings over"
     total = scene.scoreline
     if score.closure is Closure.FORFEITED:
@@ -163,28 +172,28 @@ def _innings_end(fact: InningsEnd, scene: Scene) -> Content:
     batter, bowler = fact.top_scorer, fact.top_bowler
     best = dotted(
         f"{batter.player.short} {fig.made(batter)}" if batter else "",
-        f"{bowler.player.short} {fig.took(bowler, shape)}" if bowler and bowler.wickets else "",
+        f"{bowler.player.short} {fig.took(bowler, match_format)}" if bowler and bowler.wickets else "",
     )
-    rest = lines("" if shape.is_super_over(score.innings) else best, scene.chances(fact.forecast))
+    rest = lines("" if match_format.is_super_over(score.innings) else best, scene.chances(fact.forecast))
     if score.target:
         rest = ()
-    alone = total if shape.is_super_over(score.innings) else dotted(ending, total)
+    alone = total if match_format.is_super_over(score.innings) else dotted(ending, total)
     text = (dotted(f"🏁 {alone}", following), *rest)
     return Content(text, Switch.INNINGS, (dotted(f"🏁 {ending}", following), *rest), rank=30)
 
 
-def _to_win(chase: Score, shape: Format) -> str:
-    limit = f" from {fig.span(chase.ball_limit, shape)}" if chase.ball_limit else " to win"
+def _to_win(chase: Score, match_format: Format) -> str:
+    limit = f" from {fig.span(chase.ball_limit, match_format)}" if chase.ball_limit else " to win"
     return f"{chase.team.name} need {chase.target}{limit}"
 
 
 @words.register
-def _target(fact: Target, scene: Scene) -> Content:
-    score, shape = scene.score, scene.shape
+def _target(fact: InningsTerms, scene: Scene) -> Content:
+    score, match_format = scene.score, scene.match_format
     if not score.target:
-        headline = f"⏱ Overs revised: {score.team.name} now have {fig.span(score.ball_limit, shape)}"
+        headline = f"⏱ Overs revised: {score.team.name} now have {fig.span(score.ball_limit, match_format)}"
     else:
-        headline = f"🎯 {'Revised target' if fact.revised else 'Target'}: {_to_win(score, shape)}"
+        headline = f"🎯 {'Revised target' if fact.revised else 'Target'}: {_to_win(score, match_format)}"
     return Content(lines(headline, scene.situation if fact.revised and score.balls else ""), Switch.INNINGS)
 
 
@@ -206,7 +215,7 @@ def _paused(fact: Paused, scene: Scene) -> Content:
         headline += f", day {fact.day}" if fact.day else ""
     if not begun:
         return Content((dotted(headline, fig.versus(scene.fixture)),), Switch.BREAKS)
-    going = heading(fact.forecast, score, scene.shape) if fact.forecast else ""
+    going = heading(fact.forecast, score, scene.match_format) if fact.forecast else ""
     text = lines(
         dotted(headline, scene.scoreline, fig.need_or_lead(score, fact.lead)),
         dotted(fig.not_out(fact.batters), going),
@@ -225,7 +234,7 @@ def _resumed(fact: Resumed, scene: Scene) -> Content:
 @words.register
 def _result(fact: Result, scene: Scene) -> Content:
     headline = f"{'🏆' if fact.winner else '🤝'} {fact.summary or 'Match over'}"
-    scores = fig.totals(fact.scores, scene.shape)
+    scores = fig.totals(fact.scores, scene.match_format)
     match = fig.versus(scene.fixture) if len(fact.scores) < 2 else ""
     text = lines(headline, match, *scores)
     return Content(text, Switch.RESULTS, rank=0, sound=True, urgent=True, chart=bool(fact.scores))

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 from bots.wording import figures as fig
 from bots.wording import records  # noqa: F401 - it registers its words
 from bots.wording.alerts import Scene, correction, without_icon, words
-from core.events import Change, Event
-from core.match import Fixture, Score
-from core.rules.course import Result
-from storage.alerts import Content
-from storage.preferences import Switch
+from core.cricket.match import Fixture, Score
+from core.engine.events import Change, Event
+from core.engine.facts.match import Result
+from storage.bot.alerts import Content
+from storage.bot.preferences import Switch
 
 
 def by_ball(events: Sequence[Event]) -> Iterator[list[Event]]:

@@ -3,7 +3,7 @@
 import re
 from datetime import date
 
-from core.match import Batting, Bowling, Closure, Dismissal, Fixture, Format, Score, Toss
+from core.cricket.match import Batting, Bowling, Closure, Dismissal, Fixture, Format, Score, Toss
 
 DOT = " · "
 
@@ -38,19 +38,19 @@ def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def overs(balls: int, shape: Format) -> str:
+def overs(balls: int, match_format: Format) -> str:
     """ "34.5", or "85b" in The Hundred, which counts balls."""
-    if shape is Format.HUNDRED:
+    if match_format is Format.HUNDRED:
         return f"{balls}b"
     whole, odd = divmod(balls, 6)
     return f"{whole}.{odd}" if odd else str(whole)
 
 
-def span(balls: int, shape: Format) -> str:
+def span(balls: int, match_format: Format) -> str:
     """ "35 overs", or "75 balls" in The Hundred."""
-    if shape is Format.HUNDRED:
+    if match_format is Format.HUNDRED:
         return counted(balls, "ball")
-    return "1 over" if balls == 6 else f"{overs(balls, shape)} overs"
+    return "1 over" if balls == 6 else f"{overs(balls, match_format)} overs"
 
 
 def runs_for(score: Score) -> str:
@@ -62,11 +62,11 @@ def runs_for(score: Score) -> str:
     return f"{score.runs}/{score.wickets}{'d' * (score.closure is Closure.DECLARED)}"
 
 
-def scoreline(score: Score, shape: Format) -> str:
+def scoreline(score: Score, match_format: Format) -> str:
     """ "IND 243/4 (34.5)"."""
     all_out = " all out" * (score.closure is Closure.ALL_OUT)
-    line = f"{score.team.short} {runs_for(score)}{all_out} ({overs(score.balls, shape)})"
-    return f"Super over: {line}" if shape.is_super_over(score.innings) else line
+    line = f"{score.team.short} {runs_for(score)}{all_out} ({overs(score.balls, match_format)})"
+    return f"Super over: {line}" if match_format.is_super_over(score.innings) else line
 
 
 def need(score: Score) -> str:
@@ -88,14 +88,14 @@ def need_or_lead(score: Score, lead: int | None) -> str:
     return need(score) or lead_words(lead)
 
 
-def totals(scores: tuple[Score, ...], shape: Format) -> tuple[str, ...]:
+def totals(scores: tuple[Score, ...], match_format: Format) -> tuple[str, ...]:
     """A whole match: "IND 399/5 (50) · AUS 217 (28.2)", and a line for each super over."""
-    if shape is Format.MULTI_DAY:
+    if match_format is Format.MULTI_DAY:
         sides: dict[str, list[str]] = {}
         for each in scores:
             sides.setdefault(each.team.short, []).append(runs_for(each))
         return lines(dotted(*(f"{side} {' & '.join(made)}" for side, made in sides.items())))
-    main = (f"{each.team.short} {runs_for(each)} ({overs(each.balls, shape)})" for each in scores[:2])
+    main = (f"{each.team.short} {runs_for(each)} ({overs(each.balls, match_format)})" for each in scores[:2])
     extra = (
         "Super over: "
         + dotted(*(f"{each.team.short} {runs_for(each)}" for each in scores[first : first + 2]))
@@ -114,8 +114,8 @@ def not_out(batters: tuple[Batting, ...]) -> str:
     return ", ".join(f"{each.player.short} {each.runs}*" for each in ordered)
 
 
-def took(bowling: Bowling, shape: Format) -> str:
-    return f"{bowling.wickets}/{bowling.runs} ({overs(bowling.balls, shape)})"
+def took(bowling: Bowling, match_format: Format) -> str:
+    return f"{bowling.wickets}/{bowling.runs} ({overs(bowling.balls, match_format)})"
 
 
 def how_out(dismissal: Dismissal) -> str:

@@ -1,14 +1,14 @@
 """Forecasts in words."""
 
 from bots.wording.figures import dotted, ordinal, span
-from core.forecast import Forecast
-from core.match import Fixture, Format, Score, Team
-from core.rules.overs import SEGMENT_OVERS
+from core.cricket.forecast import Forecast
+from core.cricket.match import Fixture, Format, Score, Team
+from core.engine.rules.overs import SEGMENT_OVERS
 
 
-def segment(shape: Format) -> str:
+def segment(match_format: Format) -> str:
     """The play between two forecasts: "5 overs", or "25 balls" in The Hundred."""
-    return span(SEGMENT_OVERS * shape.balls_per_over, shape)
+    return span(SEGMENT_OVERS * match_format.balls_per_over, match_format)
 
 
 def _percent(chance: float) -> int:
@@ -35,12 +35,12 @@ def chances(forecast: Forecast, side: Team, fixture: Fixture, earlier: float | N
     return f"Win chance {side.short} {now}%{arrow}"
 
 
-def heading(forecast: Forecast, score: Score, shape: Format) -> str:
+def heading(forecast: Forecast, score: Score, match_format: Format) -> str:
     """Where the innings is going: its total, or how a chase ends."""
     if score.closure or not forecast.total:
         return ""
     if score.target and forecast.finish:
-        if shape is Format.HUNDRED:
+        if match_format is Format.HUNDRED:
             return f"likely to get there in {forecast.finish} balls"
         return f"likely to get there in the {ordinal((forecast.finish + 5) // 6)} over"
     if score.target:

@@ -2,8 +2,8 @@
 
 from bots.wording import figures as fig
 from bots.wording.figures import counted, dotted
-from core.match import Team
-from core.records import Feat, Scope
+from core.cricket.match import Team
+from core.cricket.records import Feat, Scope
 from storage.history.lookups import CareerLine, Highlight, Leader, Meeting, Rivalry
 
 GAPS = "The record has gaps, so official figures may differ."

@@ -1,8 +1,8 @@
 """A few plain words on why a forecast stands as it does."""
 
 from bots.wording.figures import counted
-from core.forecast import Factor, Forecast
-from core.match import Format, Score
+from core.cricket.forecast import Factor, Forecast
+from core.cricket.match import Format, Score
 
 _PHRASES = {
     Factor.SET_BATTER: "{name} well set",
@@ -26,11 +26,11 @@ def why(forecast: Forecast) -> str:
     return ", ".join(_PHRASES[each.factor].format(name=each.name, value=each.value) for each in forecast.why)
 
 
-def why_in_play(forecast: Forecast, score: Score, shape: Format) -> str:
+def why_in_play(forecast: Forecast, score: Score, match_format: Format) -> str:
     """As `why` or, when nothing stands out, the rate and the wickets that the forecast starts from."""
     if forecast.why or score.closure or not score.balls:
         return why(forecast)
-    unit, balls = ("a ball", 1) if shape is Format.HUNDRED else ("an over", 6)
+    unit, balls = ("a ball", 1) if match_format is Format.HUNDRED else ("an over", 6)
     left = score.ball_limit - score.balls
     if score.target and left > 0:
         rate = f"{(score.target - score.runs) * balls / left:.1f} {unit} needed"

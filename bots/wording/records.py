@@ -3,14 +3,14 @@
 from bots.wording import figures as fig
 from bots.wording.alerts import Scene, correction, words
 from bots.wording.figures import dotted
-from core.match import Player
-from core.records import Best, Feat, Scope
-from core.rules.careers import CareerBest, CareerMark
-from core.rules.overs import Swing
-from core.rules.records import Record
-from core.rules.turns import Collapse, Partnership
-from storage.alerts import Content
-from storage.preferences import Switch
+from core.cricket.match import Player
+from core.cricket.records import Best, Feat, Scope
+from core.engine.facts.careers import CareerBest, CareerMark
+from core.engine.facts.overs import Swing
+from core.engine.facts.partnerships import Collapse, Partnership
+from core.engine.facts.records import Record
+from storage.bot.alerts import Content
+from storage.bot.preferences import Switch
 
 
 def basis(scope: Scope, on_record: int) -> str:

@@ -2,14 +2,14 @@
 
 from bots.chat import Line, Table
 from bots.wording import figures as fig
-from core.match import Batting, Format
-from core.scorecard import Innings
+from core.cricket.match import Batting, Format
+from core.cricket.scorecard import Innings
 
 _NAME = 16
 
 
-def innings_card(innings: Innings, shape: Format) -> tuple[Line, ...]:
-    title = fig.scoreline(innings.score, shape)
+def innings_card(innings: Innings, match_format: Format) -> tuple[Line, ...]:
+    title = fig.scoreline(innings.score, match_format)
     if not innings.batters:
         return (title,)
     rows = [row for batting in innings.batters.values() for row in _batter_rows(innings, batting)]
@@ -19,7 +19,8 @@ def innings_card(innings: Innings, shape: Format) -> tuple[Line, ...]:
         rows.append(f"{'Extras':{_NAME}} {extras:3}")
     rows.append("")
     rows += [
-        f"{each.player.short[:_NAME]:{_NAME}} {fig.overs(each.balls, shape):>4} {each.wickets:2}/{each.runs}"
+        f"{each.player.short[:_NAME]:{_NAME}} {fig.overs(each.balls, match_format):>4} "
+        f"{each.wickets:2}/{each.runs}"
         for each in innings.bowlers.values()
     ]
     falls = ", ".join(str(fall.runs) for fall in innings.falls)

@@ -6,11 +6,11 @@ from bots.wording.figures import dotted, lines
 from bots.wording.forecasts import chances, heading
 from bots.wording.reasons import why, why_in_play
 from bots.wording.times import start_line
-from core.forecast import Forecast, SimilarMatch
-from core.match import NOT_OUT, Delivery, Fixture, Format, Pause, Phase, Score, Status
-from core.scorecard import Innings, at_the_crease, latest_begun, match_lead
-from core.state import MatchState
-from storage.preferences import Preferences
+from core.cricket.forecast import Forecast, SimilarMatch
+from core.cricket.match import NOT_OUT, Delivery, Fixture, Format, Pause, Phase, Score, Status
+from core.cricket.scorecard import Innings, at_the_crease, latest_begun, match_lead
+from core.engine.state import MatchState
+from storage.bot.preferences import Preferences
 
 _RECENT_BALLS = 12
 
@@ -32,38 +32,40 @@ def _need_or_lead(state: MatchState, innings: Innings) -> str:
 
 def brief(state: MatchState) -> str:
     """ "IND 187/3 (31.2) · Gill 84*, Rahul 12*"."""
-    innings, shape = latest_begun(state.card), state.fixture.format
+    innings, match_format = latest_begun(state.card), state.fixture.format
     if state.finished or not innings:
         return state.status.summary if state.finished else pause_words(state.status) or "About to start"
     story = _need_or_lead(state, innings)
     batters = "" if innings.closure else fig.not_out(at_the_crease(innings))
-    return dotted(fig.scoreline(innings.score, shape), story, batters, pause_words(state.status))
+    return dotted(fig.scoreline(innings.score, match_format), story, batters, pause_words(state.status))
 
 
-def listed_score(scores: tuple[Score, ...], status: Status, shape: Format) -> str:
+def listed_score(scores: tuple[Score, ...], status: Status, match_format: Format) -> str:
     if status.phase is Phase.OVER:
         return status.summary
     begun = [each for each in scores if each.balls or each.runs]
-    latest = dotted(fig.scoreline(begun[-1], shape), fig.need(begun[-1])) if begun else ""
+    latest = dotted(fig.scoreline(begun[-1], match_format), fig.need(begun[-1])) if begun else ""
     return dotted(latest, pause_words(status)) or status.summary
 
 
 def score_message(state: MatchState, now: float, preferences: Preferences) -> Message:
-    fixture, shape, innings = state.fixture, state.fixture.format, latest_begun(state.card)
+    fixture, match_format, innings = state.fixture, state.fixture.format, latest_begun(state.card)
     scores = tuple(each.score for each in state.card if each.at)
     if state.finished:
-        return Message(state.status.summary or "Match over", (*fig.totals(scores, shape), title(fixture)))
+        return Message(
+            state.status.summary or "Match over", (*fig.totals(scores, match_format), title(fixture))
+        )
     if not innings:
         return Message(title(fixture), _before_play(state, now, preferences))
     story = _need_or_lead(state, innings)
     chase = state.card[-1]
     body = lines(
-        "" if innings.closure else _in_the_middle(innings, shape),
+        "" if innings.closure else _in_the_middle(innings, match_format),
         f"{chase.team.name} need {chase.target}" if chase.target and not chase.at else "",
-        *fig.totals(scores[:-1], shape),
+        *fig.totals(scores[:-1], match_format),
         title(fixture),
     )
-    return Message(dotted(fig.scoreline(innings.score, shape), story, pause_words(state.status)), body)
+    return Message(dotted(fig.scoreline(innings.score, match_format), story, pause_words(state.status)), body)
 
 
 def _before_play(state: MatchState, now: float, preferences: Preferences) -> tuple[Line, ...]:
@@ -74,10 +76,10 @@ def _before_play(state: MatchState, now: float, preferences: Preferences) -> tup
     return lines(won, brief(state))
 
 
-def _in_the_middle(innings: Innings, shape: Format) -> str:
+def _in_the_middle(innings: Innings, match_format: Format) -> str:
     batters = ", ".join(f"{each.player.short} {each.runs}* ({each.balls})" for each in at_the_crease(innings))
     bowling = innings.bowlers.get(innings.bowler)
-    return dotted(batters, f"{bowling.player.short} {fig.took(bowling, shape)}" if bowling else "")
+    return dotted(batters, f"{bowling.player.short} {fig.took(bowling, match_format)}" if bowling else "")
 
 
 def forecast_lines(state: MatchState, forecast: Forecast) -> tuple[str, ...]:

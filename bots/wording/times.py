@@ -4,7 +4,7 @@ from datetime import datetime
 
 from bots.chat import Timed
 from bots.wording.figures import counted
-from storage.preferences import Preferences
+from storage.bot.preferences import Preferences
 
 
 def duration(seconds: float) -> str:

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Protocol
 
-from core.match import Lineups, Toss, Update
+from core.cricket.match import Lineups, Toss, Update
 
 
 class Feed(Protocol):

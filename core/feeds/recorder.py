@@ -9,12 +9,12 @@ from typing import BinaryIO
 import msgspec
 
 from core import __version__
-from core.engine import PATIENCE
+from core.cricket.match import Phase, Update
+from core.engine.step import PATIENCE
 from core.errors import FeedError, FeedRefused
 from core.feeds.espn import EspnFeed
 from core.feeds.http import Query
 from core.feeds.recording import Header, Poll, Reply
-from core.match import Phase, Update
 
 LIST_POLLS = 3
 SHEETS_POLLS = 6

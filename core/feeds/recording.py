@@ -13,11 +13,11 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
+from core.cricket.match import Update, Value
 from core.errors import FeedError, MatchFileError
 from core.feeds.espn.balls import Cursor, join_pages, read_page
+from core.feeds.espn.lineups import read_sheets
 from core.feeds.espn.matches import read_matches
-from core.feeds.espn.sheets import read_sheets
-from core.match import Update, Value
 
 MAX_LINE_BYTES = 50_000_000  # the first poll of a Test that is nearly over takes about 20 MB
 MAX_HELD_BYTES = 100_000_000  # the last reply to each request, which a later poll can refer to

@@ -25,7 +25,7 @@ _LONGEST_CRAWL_DELAY = 60
 _AT_ONCE = 8
 
 
-class Limits(NamedTuple):
+class FetchLimits(NamedTuple):
     size: int = 5_000_000
     seconds: float = 20  # for one request, from first to last byte
     pause: float = 1  # between requests to one host
@@ -46,7 +46,7 @@ class Reply(NamedTuple):
 class Fetcher:
     """`robots` holds each origin's robots.txt, and gains those that are fetched."""
 
-    def __init__(self, robots: dict[str, str], limits: Limits, contact: str = "") -> None:
+    def __init__(self, robots: dict[str, str], limits: FetchLimits, contact: str = "") -> None:
         self._robots, self._limits = robots, limits
         self._rules: dict[tuple[URL, bool], asyncio.Future[Protego]] = {}
         self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)

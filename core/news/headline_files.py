@@ -14,10 +14,10 @@ from pathlib import Path
 from dateutil import parser as dates
 
 from core.errors import WicketbotError
+from core.identity.teams import name_key
 from core.news.links import clean, host_of
 from core.news.model import Item
 from core.news.text import MAX_NAME, one_line, tidy_headline
-from core.teams import name_key
 
 MAX_BYTES = 200_000_000
 _HEADER_WITHIN = 30  # rows

@@ -1,6 +1,6 @@
 """What is read from the news sites, and what is made of it."""
 
-from core.match import Value
+from core.cricket.match import Value
 from core.news.gist import Gist
 
 HOUR = 3600

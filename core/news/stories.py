@@ -4,12 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from core.identity.teams import slug
 from core.news.gist import SIDE, gist_of
 from core.news.links import is_wrapper
 from core.news.model import Arrival, Mention, Story
 from core.news.ranking import WOMEN, side_topic
 from core.news.words import terms_of
-from core.teams import slug
 
 _TEASING = re.compile(r"\.\.\.|…|\?|\b(this|these|star|legend|great|watch)\b|['\"‘“].{12,}", re.IGNORECASE)
 _WOMEN = re.compile(r"women|womens|wpl|wbbl")

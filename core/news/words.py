@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import snowballstemmer
 
-from core import directory
+from core.identity import well_known
+from core.identity.teams import make_team, slug
 from core.news.gist import SIDE
-from core.teams import make_team, slug
 
 CONCEPT = "#"  # marks a term that stands for a list of like words
 _LONGEST_PHRASE = 4
@@ -56,10 +56,10 @@ def _stems(text: str) -> tuple[str, ...]:
 def _phrases() -> dict[tuple[str, ...], str]:
     vocabulary = tomllib.loads(files(__package__).joinpath("vocabulary.toml").read_text(encoding="utf-8"))
     phrases: dict[tuple[str, ...], str] = {}
-    for side in directory.sides():
+    for side in well_known.sides():
         # Other sides' short forms and nicknames are often plain words.
-        well_known = side.circuit in (directory.FULL_MEMBERS, "ipl")
-        names = (side.name, *side.spelt, *((side.short, *side.called) if well_known else ()))
+        famous = side.circuit in (well_known.FULL_MEMBERS, "ipl")
+        names = (side.name, *side.spelt, *((side.short, *side.called) if famous else ()))
         for name in (*names, *vocabulary["peoples"].get(side.name, ())):
             phrases.setdefault(_stems(name), SIDE + make_team(side.name).id)
     phrases |= {(each,): "" for each in _stems(vocabulary["empty"])}

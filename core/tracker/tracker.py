@@ -7,17 +7,17 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from core.clock import Clock
-from core.context import ContextSource, MatchContext
+from core.cricket.match import Lineups, Pause, Phase, Update
+from core.engine.context import ContextSource, MatchContext
+from core.engine.state import MatchState
 from core.errors import FeedError
+from core.feeds.backoff import Backoff
 from core.feeds.feed import Feed
-from core.feeds.notice import Report
-from core.journal import Journal
-from core.match import Lineups, Pause, Phase, Update
-from core.state import MatchState
-from core.tracker.backoff import Backoff
-from core.tracker.board import Board
-from core.tracker.scout import Scout
-from core.tracker.watch import AfterCommit, OnStep, Services, Watch, is_on
+from core.reporting import Report
+from core.tracker.journal import Journal
+from core.tracker.lineup_fetcher import LineupFetcher
+from core.tracker.match_list import MatchList
+from core.tracker.match_poller import AfterCommit, MatchPoller, OnStep, PollerServices, is_on
 
 if TYPE_CHECKING:
     from apscheduler.job import Job
@@ -55,12 +55,12 @@ class Tracker:
         """
         self._journal, self._clock, self._poll_seconds = journal, clock, poll_seconds
         self._backoff = Backoff(clock, poll_seconds, report)
-        self._board = Board(feed, self._backoff, clock, poll_seconds, self._choose)
-        self._services = Services(
+        self._board = MatchList(feed, self._backoff, clock, poll_seconds, self._choose)
+        self._services = PollerServices(
             feed, self._backoff, self._board, contexts, journal, clock, poll_seconds, after_commit, on_step
         )
-        self._scout = Scout(self._services, self._choose)
-        self._watches: dict[str, Watch] = {}
+        self._scout = LineupFetcher(self._services, self._choose)
+        self._watches: dict[str, MatchPoller] = {}
         self._settled: dict[str, Update] = {}  # finished matches, by the listing that they ended on
         self._tie_polls = 0
         self._job: Job | None = None
@@ -179,13 +179,13 @@ class Tracker:
     def _seconds_since(self, then: float | None) -> float | None:
         return None if then is None else max(self._clock.now() - then, 0)
 
-    def _followed(self) -> list[Watch]:
+    def _followed(self) -> list[MatchPoller]:
         return [each for each in self._watches.values() if each.followed and not each.done]
 
-    def _watch(self, listed: Update) -> Watch:
+    def _watch(self, listed: Update) -> MatchPoller:
         match = listed.fixture.id
         if match not in self._watches:
-            self._watches[match] = Watch(self._services, listed, self._journal.load(match))
+            self._watches[match] = MatchPoller(self._services, listed, self._journal.load(match))
         return self._watches[match]
 
     async def _poll(self) -> None:

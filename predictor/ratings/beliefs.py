@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec import Struct
 
-from core.match import Format
+from core.cricket.match import Format
 
 LENGTHS = {Format.T20: 0, Format.HUNDRED: 0, Format.ONE_DAY: 1, Format.MULTI_DAY: 2}
 _APART = np.abs(np.subtract.outer(range(3), range(3)))
@@ -46,17 +46,20 @@ class Beliefs(Struct):
             np.array([365 * each.years for each in kinds.values()]),
         )
 
-    def expect(self, names: Sequence[str], shape: Format, day: int) -> np.ndarray:
+    def expect(self, names: Sequence[str], match_format: Format, day: int) -> np.ndarray:
         """Each effect's likeliest value that day, by measure."""
         known = self.rows
         rows = np.array([known.get(name) or known[name.partition(" ")[0]] for name in names])
-        return np.asarray(self.means[rows, :, LENGTHS[shape]] * self._lasting(rows, day)[:, None])
+        return np.asarray(self.means[rows, :, LENGTHS[match_format]] * self._lasting(rows, day)[:, None])
 
     def observe(
-        self, names: Sequence[str], shape: Format, day: int, slopes: np.ndarray, curvatures: np.ndarray
+        self, names: Sequence[str], match_format: Format, day: int, slopes: np.ndarray, curvatures: np.ndarray
     ) -> None:
         """Learn from a match, given its log-likelihood's derivatives at `expect`, by measure and effect."""
-        rows, length = np.array([self.rows.get(name) or self._add(name) for name in names]), LENGTHS[shape]
+        rows, length = (
+            np.array([self.rows.get(name) or self._add(name) for name in names]),
+            LENGTHS[match_format],
+        )
         lasting = self._lasting(rows, day)[:, None, None]
         means = self.means[rows] * lasting
         prior, kept = self.covariances[self.kinds[rows]], lasting[..., None] ** 2

@@ -8,14 +8,14 @@ from math import log1p
 
 from msgspec import Struct, field
 
-from core.match import Fixture
-from core.played import PlayedMatch
+from core.cricket.match import Fixture
+from core.cricket.played import PlayedMatch
 from predictor.digest import Digest, day_of, digest
-from predictor.paper.records import Records
 from predictor.ratings import margins, skills
 from predictor.ratings.beliefs import Beliefs
 from predictor.ratings.grounds import Grounds, ground_of
 from predictor.ratings.ladder import Ladder
+from predictor.ratings.past_records import Records
 from predictor.ratings.register import Register
 from predictor.ratings.roles import Roles
 from predictor.ratings.skills import Setting

@@ -4,8 +4,8 @@ import re
 
 from msgspec import Struct, field
 
-from core.match import Fixture, Team
-from core.teams import slug
+from core.cricket.match import Fixture, Team
+from core.identity.teams import slug
 
 # Names that several towns' grounds share.
 _COMMON_NAMES = re.compile(r"county-|national-|nehru-|jawaharlal-|university-|gymkhana-")

@@ -6,7 +6,7 @@ Most countries play only their neighbours, so one result between two regions mus
 import numpy as np
 from msgspec import Struct, field
 
-from core.match import Fixture
+from core.cricket.match import Fixture
 from predictor.ratings.beliefs import LENGTHS
 from predictor.ratings.margins import NOISE
 

@@ -5,7 +5,7 @@ from math import log, tanh
 
 import numpy as np
 
-from core.match import Fixture, Format
+from core.cricket.match import Fixture, Format
 from predictor.digest import Digest
 from predictor.ratings.beliefs import Beliefs, Kind
 from predictor.ratings.skills import level
@@ -41,21 +41,21 @@ def effects(fixture: Fixture, elevens: Sequence[Sequence[str]]) -> dict[str, flo
     return amounts
 
 
-def expect(strengths: Beliefs, amounts: dict[str, float], shape: Format, day: int) -> float:
-    return float(strengths.expect(list(amounts), shape, day)[:, 0] @ list(amounts.values()))
+def expect(strengths: Beliefs, amounts: dict[str, float], match_format: Format, day: int) -> float:
+    return float(strengths.expect(list(amounts), match_format, day)[:, 0] @ list(amounts.values()))
 
 
-def learn(strengths: Beliefs, amounts: dict[str, float], shape: Format, day: int, seen: float) -> None:
+def learn(strengths: Beliefs, amounts: dict[str, float], match_format: Format, day: int, seen: float) -> None:
     design = np.array([list(amounts.values())]) / NOISE
-    surprise = (seen - expect(strengths, amounts, shape, day)) / NOISE
-    strengths.observe(list(amounts), shape, day, design * surprise, (design.T @ design)[None])
+    surprise = (seen - expect(strengths, amounts, match_format, day)) / NOISE
+    strengths.observe(list(amounts), match_format, day, design * surprise, (design.T @ design)[None])
 
 
 def _ratio(match: Digest) -> float:
     """For the side that batted first."""
-    shape, scores = match.fixture.format, [each.score for each in match.innings]
+    match_format, scores = match.fixture.format, [each.score for each in match.innings]
     first, chase = scores[:2]
-    if shape is Format.MULTI_DAY:
+    if match_format is Format.MULTI_DAY:
         ours, theirs = (
             (60 + sum(each.runs for each in scores if each.team == team))
             / (2 + sum(each.wickets for each in scores if each.team == team))
@@ -63,6 +63,6 @@ def _ratio(match: Digest) -> float:
         )
         return float((ours / theirs) ** 0.6)
     # A chase that ended early is credited with what it had the resources to go on and make.
-    unused = resources(shape, chase.ball_limit - chase.balls, chase.wickets)
-    used = max(1 - unused / resources(shape, chase.ball_limit, 0), 0.05)
+    unused = resources(match_format, chase.ball_limit - chase.balls, chase.wickets)
+    used = max(1 - unused / resources(match_format, chase.ball_limit, 0), 0.05)
     return (chase.target + 10) / (chase.runs / used + 10)

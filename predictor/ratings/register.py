@@ -8,9 +8,9 @@ from msgspec import Struct, field
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from core.match import Lineups, Player, Team
-from core.people import Person
-from core.teams import slug
+from core.cricket.match import Lineups, Player, Team
+from core.identity.players import Person
+from core.identity.teams import slug
 from predictor.digest import Digest
 
 _REGISTER_ID = re.compile(r"[0-9a-f]{8}")

@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec import Struct, field
 
-from core.match import Fixture, Format, Team
+from core.cricket.match import Fixture, Format, Team
 from predictor.digest import Digest
 from predictor.ratings.beliefs import LENGTHS
 
@@ -23,15 +23,15 @@ class Roles(Struct):
     elevens: dict[str, list[str]] = field(default_factory=dict)  # by length of match and team id
     leagues: dict[str, str] = field(default_factory=dict)  # likewise
 
-    def of(self, player: str, shape: Format) -> Role:
+    def of(self, player: str, match_format: Format) -> Role:
         """In this format or, failing that, the nearest."""
-        for length in sorted(range(3), key=lambda each: abs(each - LENGTHS[shape])):
+        for length in sorted(range(3), key=lambda each: abs(each - LENGTHS[match_format])):
             if role := self.players.get(f"{length}{player}"):
                 return role
         return Role()
 
-    def last_eleven(self, team: Team, shape: Format) -> list[str]:
-        return self.elevens.get(f"{LENGTHS[shape]}{team.id}", [])
+    def last_eleven(self, team: Team, match_format: Format) -> list[str]:
+        return self.elevens.get(f"{LENGTHS[match_format]}{team.id}", [])
 
     def league_of(self, fixture: Fixture) -> str:
         """Known by the sides in it, because sources and sponsors spell a competition in many ways."""
@@ -67,5 +67,5 @@ class Roles(Struct):
                         (1000 * bowled[key] / innings.score.balls - role.bowling) / role.fielded
                     )
 
-    def _own(self, player: str, shape: Format) -> Role:
-        return self.players.setdefault(f"{LENGTHS[shape]}{player}", Role())
+    def _own(self, player: str, match_format: Format) -> Role:
+        return self.players.setdefault(f"{LENGTHS[match_format]}{player}", Role())

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.match import Fixture, Format, Team
+from core.cricket.match import Fixture, Format, Team
 from predictor.digest import Digest
 from predictor.ratings.beliefs import Beliefs, Kind
 
@@ -91,11 +91,11 @@ def learn(skills: Beliefs, match: Digest, setting: Setting) -> None:
     if not len(seen):
         return
     names, design = _design(match, setting)
-    shape, day = match.fixture.format, match.day.toordinal()
-    expected = seen[:, :1] * RATES[shape] * np.exp(design @ skills.expect(names, shape, day))
+    match_format, day = match.fixture.format, match.day.toordinal()
+    expected = seen[:, :1] * RATES[match_format] * np.exp(design @ skills.expect(names, match_format, day))
     slopes = ((seen[:, 1:] - expected) / _DISPERSION).T @ design
     curvatures = (design.T * (expected / _DISPERSION).T[:, None]) @ design
-    skills.observe(names, shape, day, slopes, curvatures)
+    skills.observe(names, match_format, day, slopes, curvatures)
 
 
 def _design(match: Digest, setting: Setting) -> tuple[list[str], np.ndarray]:

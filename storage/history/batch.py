@@ -13,11 +13,11 @@ import msgspec
 from sqlite_utils import Database
 
 from core.batches import in_batches
-from core.cricsheet.files import MatchFile
-from core.cricsheet.reader import read_match
 from core.errors import MatchFileError
+from core.importers.cricsheet.files import MatchFile
+from core.importers.cricsheet.reader import read_match
 from storage.history.log import CRICSHEET, Entry, Log, unpack
-from storage.history.sheet import Sheet, sheet_of
+from storage.history.match_rows import MatchRows, sheet_of
 from storage.history.views import Views, writing
 
 _BOM = b"\xef\xbb\xbf"
@@ -59,7 +59,7 @@ class Batch:
         self.catch_up()
         return tally
 
-    def _take(self, entry: Entry, sheet: Sheet, tally: Imported) -> None:
+    def _take(self, entry: Entry, sheet: MatchRows, tally: Imported) -> None:
         held = self._log.revision(entry.match)
         if (held or 0) > entry.revision or self._log.holds(entry.digest or b""):
             tally.unchanged += 1
@@ -89,7 +89,7 @@ class Batch:
         self._db.execute("PRAGMA cache_size = -32000")
         self._db.execute("PRAGMA wal_autocheckpoint = 12000")
 
-    def _store(self, match: str, sheet: Sheet | None) -> None:
+    def _store(self, match: str, sheet: MatchRows | None) -> None:
         if not sheet and (live := self._log.live_copy(match).played(match)):
             sheet = sheet_of(live, live=True)
         if sheet:
@@ -110,11 +110,11 @@ def _digest(file: MatchFile) -> bytes:
     return hashlib.sha256(file.content).digest()
 
 
-def _read_files(files: list[MatchFile | MatchFileError]) -> list[tuple[Entry, Sheet] | MatchFileError]:
+def _read_files(files: list[MatchFile | MatchFileError]) -> list[tuple[Entry, MatchRows] | MatchFileError]:
     return [file if isinstance(file, MatchFileError) else _read_file(file) for file in files]
 
 
-def _read_file(file: MatchFile) -> tuple[Entry, Sheet] | MatchFileError:
+def _read_file(file: MatchFile) -> tuple[Entry, MatchRows] | MatchFileError:
     try:
         match = read_match(file)
     except MatchFileError as error:
@@ -125,7 +125,7 @@ def _read_file(file: MatchFile) -> tuple[Entry, Sheet] | MatchFileError:
     ), sheet
 
 
-def _read_copies(copies: list[tuple[str, bytes | None]]) -> list[tuple[str, bytes | None, Sheet | None]]:
+def _read_copies(copies: list[tuple[str, bytes | None]]) -> list[tuple[str, bytes | None, MatchRows | None]]:
     return [
         (match, body, sheet_of(unpack(match, body), live=False) if body else None) for match, body in copies
     ]

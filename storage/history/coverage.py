@@ -5,8 +5,8 @@ from datetime import UTC, date, datetime, timedelta
 
 from sqlite_utils import Database
 
-from core.match import Phase, Team, Update
-from core.scopes import is_news, scopes_of
+from core.cricket.match import Phase, Team, Update
+from core.identity.scopes import is_news, scopes_of
 from storage.history.views import writing
 
 # The leagues that Cricsheet covers in full, with the number of matches in which there was play each year.

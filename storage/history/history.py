@@ -8,19 +8,19 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 from core.clock import Clock
-from core.cricsheet.files import MatchFile
+from core.cricket.match import Delivery, Fixture, Lineups, Phase, Update
+from core.cricket.played import PlayedMatch
+from core.cricket.records import EMPTY, RecordBook
+from core.engine.state import MatchState
 from core.errors import MatchFileError, StorageError
-from core.match import Delivery, Fixture, Lineups, Phase, Update
-from core.played import PlayedMatch
-from core.records import EMPTY, RecordBook
-from core.state import MatchState
+from core.importers.cricsheet.files import MatchFile
 from storage.database import open_database
 from storage.history.batch import Batch, Imported
-from storage.history.book import Book, OfficialTotal
 from storage.history.coverage import Coverage
 from storage.history.live_match import Look
 from storage.history.log import Log
 from storage.history.lookups import Lookups
+from storage.history.record_book import OfficialTotal, RecordBookReader
 from storage.history.register import Identify, Register
 from storage.history.schema import migrations
 from storage.history.speed import Speed
@@ -44,7 +44,7 @@ class History:
         self._clock, self._log, self._views = clock or Clock(), Log(db), Views(db)
         self.register, self.coverage = Register(db), Coverage(db)
         self._batch, self._speed = Batch(db, self._log, self._views), Speed(db, self._log, self._views)
-        self._book = Book(db, self.coverage, self.register)
+        self._book = RecordBookReader(db, self.coverage, self.register)
 
     def close(self) -> None:
         try:

@@ -7,7 +7,7 @@ from datetime import datetime
 
 from msgspec import Struct
 
-from core.match import (
+from core.cricket.match import (
     Batting,
     Bowling,
     Closure,
@@ -20,7 +20,7 @@ from core.match import (
     Stated,
     Team,
 )
-from core.teams import make_team
+from core.identity.teams import make_team
 
 
 class Logged(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -7,8 +7,8 @@ from itertools import groupby
 from operator import attrgetter
 from typing import NamedTuple
 
-from core.match import Delivery, Fixture, Lineups, Phase, Player, Score, Status, Team
-from core.played import PlayedInnings, PlayedMatch
+from core.cricket.match import Delivery, Fixture, Lineups, Phase, Player, Score, Status, Team
+from core.cricket.played import PlayedInnings, PlayedMatch
 from storage.history.live_format import (
     Ball,
     Ending,

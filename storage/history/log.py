@@ -8,9 +8,9 @@ from typing import NamedTuple
 import msgspec
 from sqlite_utils import Database
 
-from core.cricsheet.files import MatchFile
-from core.cricsheet.reader import read_match
-from core.played import PlayedMatch
+from core.cricket.played import PlayedMatch
+from core.importers.cricsheet.files import MatchFile
+from core.importers.cricsheet.reader import read_match
 from storage.history.live_format import LiveEntry
 from storage.history.live_match import LiveMatch
 

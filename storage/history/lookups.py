@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from sqlite_utils import Database
 
-from core.match import Team
-from core.played import PlayedMatch
-from core.records import Best, Career, Feat, Scope
-from core.teams import make_team
-from storage.history.book import Book, Moment
+from core.cricket.match import Team
+from core.cricket.played import PlayedMatch
+from core.cricket.records import Best, Career, Feat, Scope
+from core.identity.teams import make_team
 from storage.history.coverage import Coverage
 from storage.history.log import Log, unpack
+from storage.history.match_rows import bowling_figures
+from storage.history.record_book import Moment, RecordBookReader
 from storage.history.register import Register
-from storage.history.sheet import bowling_figures
 from storage.history.speed import Speed
 from storage.history.views import marks
 
@@ -94,7 +94,7 @@ class Lookups:
         speed: Speed,
         register: Register,
         coverage: Coverage,
-        book: Book,
+        book: RecordBookReader,
         now: datetime,
         until: float | None,
     ) -> None:

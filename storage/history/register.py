@@ -6,9 +6,9 @@ from collections.abc import Callable
 
 from sqlite_utils import Database
 
+from core.cricket.match import Fixture, Lineups, Player, Team
 from core.errors import WicketbotError
-from core.match import Fixture, Lineups, Player, Team
-from storage.history.sheet import LIVE_PREFIX
+from storage.history.match_rows import LIVE_PREFIX
 from storage.history.views import writing
 
 Identify = Callable[[Player, Team], str | None]

@@ -4,7 +4,7 @@ from sqlite_utils import Database
 
 from storage.history.live_match import LiveMatch, Look
 from storage.history.log import LIVE, Log
-from storage.history.sheet import Sheet, sheet_of
+from storage.history.match_rows import MatchRows, sheet_of
 from storage.history.views import Views, writing
 
 _IDLE_SECONDS = 6 * 3600
@@ -16,7 +16,7 @@ class Speed:
         self._db, self._log, self._views = db, log, views
         self._logged: dict[str, tuple[int, LiveMatch]] = {}  # with the number of its last entry
         self._unwritten: dict[str, LiveMatch] = {}  # kept until another process lets go of the log
-        self._shown: dict[str, tuple[LiveMatch, Sheet | None, bool]] = {}
+        self._shown: dict[str, tuple[LiveMatch, MatchRows | None, bool]] = {}
 
     def see(self, look: Look) -> None:
         self._unwritten[look.fixture.id] = self.latest(look.fixture.id).seen(look)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from sqlite_utils import Database
 
 from core.errors import StorageError
-from storage.history.sheet import RENAMED_COPY, Sheet
+from storage.history.match_rows import RENAMED_COPY, MatchRows
 
 _TABLES = ("matches", "figures", "feats")
 _FRESH = "fresh_"
@@ -50,7 +50,7 @@ class Views:
         sql = "SELECT match FROM pending WHERE source = coalesce(?, source)"
         return {match for (match,) in self._db.execute(sql, [source])}
 
-    def store(self, sheet: Sheet) -> None:
+    def store(self, sheet: MatchRows) -> None:
         twins = self._twins(sheet)
         for match in (sheet.match, *(match for match, trust in twins if trust < sheet.trust)):
             self._delete("", match)
@@ -58,7 +58,7 @@ class Views:
             self._insert("", sheet)
         self._db.execute("DELETE FROM pending WHERE match = ?", [sheet.match])
 
-    def freshen(self, match: str, sheet: Sheet | None) -> None:
+    def freshen(self, match: str, sheet: MatchRows | None) -> None:
         """Show this in place of the stored sheet of the match; None shows no match at all."""
         self.unfreshen(match)
         self._db.execute("INSERT INTO fresh VALUES (?)", [match])
@@ -69,10 +69,10 @@ class Views:
         self._db.execute("DELETE FROM fresh WHERE match = ?", [match])
         self._delete(_FRESH, match)
 
-    def has_twin(self, sheet: Sheet) -> bool:
+    def has_twin(self, sheet: MatchRows) -> bool:
         return any(trust > sheet.trust for _, trust in self._twins(sheet))
 
-    def _twins(self, sheet: Sheet) -> list[tuple[str, int]]:
+    def _twins(self, sheet: MatchRows) -> list[tuple[str, int]]:
         """Other copies of the match. One of any two is a file that is not named for Cricinfo's id."""
         sql = """SELECT DISTINCT match, trust FROM matches WHERE likeness = ? AND match != ?
             AND abs(julianday(day) - julianday(?)) <= 1 AND ? IN (trust, ?)"""
@@ -83,7 +83,7 @@ class Views:
         for table in _TABLES:
             self._db.execute(f"DELETE FROM {prefix}{table} WHERE match = ?", [match])
 
-    def _insert(self, prefix: str, sheet: Sheet) -> None:
+    def _insert(self, prefix: str, sheet: MatchRows) -> None:
         for table, rows in zip(_TABLES, (sheet.matches, sheet.figures, sheet.feats), strict=True):
             if rows:
                 self._db.executemany(f"INSERT INTO {prefix}{table} VALUES ({marks(rows[0])})", rows)

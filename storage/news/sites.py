@@ -2,9 +2,9 @@
 
 from sqlite_utils import Database
 
+from core.identity.teams import name_key
 from core.news.links import has_domain, host_of, site_host
 from core.news.model import Page, Source, Traits
-from core.teams import name_key
 
 
 class Sites:

@@ -8,9 +8,9 @@ from datetime import UTC, datetime
 
 import msgspec
 
-from core.state import MatchState
-from storage.alerts import Content
-from storage.schema import FILE_NAME
+from core.engine.state import MatchState
+from storage.bot.alerts import Content
+from storage.bot.schema import FILE_NAME
 from tests.cluster.services import PATIENCE, Service, until
 from tests.process import COMMAND, environment
 from tests.standins.discord import DiscordStandIn

@@ -5,10 +5,10 @@ import signal
 
 from confluent_kafka import Producer
 
-from core.match import Format
-from core.rules.overs import Outlook
-from core.rules.play import Wicket
-from core.simulation import simulate
+from core.cricket.match import Format
+from core.engine.facts.overs import OverForecast
+from core.engine.facts.play import Wicket
+from core.simulation.match import simulate
 from predictor.load import load_forecaster
 from tests.cluster.services import PREFIX, connect, until
 from tests.predictor.positions import move_ratings_on, shipped
@@ -68,7 +68,7 @@ async def test_the_job_forecasts_with_the_crawlers_ratings(ground):
     game.bowl_until(lambda ball: ball.balls == 30)
     await until(lambda: node.has_every_ball(game), "five overs")
     state = node.state(game)
-    (sent,) = (each.fact.forecast for each in state.ledger.standing() if isinstance(each.fact, Outlook))
+    (sent,) = (each.fact.forecast for each in state.ledger.standing() if isinstance(each.fact, OverForecast))
     moved, unmoved = (
         each.for_match(state.fixture, state.lineups, state.toss).forecast(state.card)
         for each in (load_forecaster(ground.home("crawler")), shipped())

@@ -4,9 +4,9 @@ import asyncio
 from contextlib import suppress
 from math import ceil
 
+from core.cricket.match import Format
 from core.feeds.espn import EspnFeed
-from core.match import Format
-from core.simulation import simulate
+from core.simulation.match import simulate
 from tests.cluster.services import until
 from tests.shared_data import SHARED, real_match
 

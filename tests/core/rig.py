@@ -9,16 +9,16 @@ from types import SimpleNamespace
 from msgspec import msgpack
 
 from core.clock import Clock
-from core.context import MatchContext
-from core.engine import step
+from core.cricket.forecast import Forecast
+from core.cricket.played import updates
+from core.engine.context import MatchContext
+from core.engine.events import Change
+from core.engine.state import MatchState
+from core.engine.step import step
 from core.errors import StorageError
-from core.events import Change
 from core.feeds.espn import EspnFeed
-from core.forecast import Forecast
-from core.journal import Saved
-from core.played import updates
-from core.state import MatchState
 from core.tracker import Tracker
+from core.tracker.journal import Saved
 from tests.standins.espn import EspnStandIn
 
 POLL = 10

@@ -2,7 +2,7 @@
 
 from datetime import UTC, datetime
 
-from core.match import (
+from core.cricket.match import (
     Closure,
     Delivery,
     Dismissal,
@@ -15,8 +15,8 @@ from core.match import (
     Toss,
     sequence_of,
 )
-from core.played import PlayedInnings, PlayedMatch
-from core.teams import make_team
+from core.cricket.played import PlayedInnings, PlayedMatch
+from core.identity.teams import make_team
 
 INDIA, AUSTRALIA = make_team("India", short="IND"), make_team("Australia", short="AUS")
 FIFTY = "6 6 6 6 6 1 6 6 2 1 . . 4"  # the first opener goes from 46 to 50 on the last of these
@@ -27,15 +27,17 @@ def side(team):
     return tuple(Player(name.lower().replace(" ", "-"), name, name, name) for name in names)
 
 
-def scripted(*scripts, shape=Format.T20, result="India won", winner=INDIA, declared=()):
+def scripted(*scripts, match_format=Format.T20, result="India won", winner=INDIA, declared=()):
     """India bat first. In a super over, the side that batted last goes again."""
-    fixture = Fixture("7", (INDIA, AUSTRALIA), shape, datetime(2020, 1, 1, 9, tzinfo=UTC), series="A series")
+    fixture = Fixture(
+        "7", (INDIA, AUSTRALIA), match_format, datetime(2020, 1, 1, 9, tzinfo=UTC), series="A series"
+    )
     played = []
     for number, script in enumerate(scripts, 1):
-        limited = shape is not Format.MULTI_DAY
+        limited = match_format is not Format.MULTI_DAY
         team = fixture.teams[number // 2 % 2 if limited else (number + 1) % 2]
         target = played[-1].score.runs + 1 if limited and number % 2 == 0 else 0
-        limit = 6 if shape.is_super_over(number) else shape.ball_limit
+        limit = 6 if match_format.is_super_over(number) else match_format.ball_limit
         balls = tuple(_balls(script, number, team, fixture.opponent(team), target, limit))
         runs, wickets = sum(each.runs for each in balls), script.count("W")
         closure = Closure.ALL_OUT if wickets == 10 else Closure.DECLARED if number in declared else None

@@ -10,15 +10,15 @@ import pytest
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
-from core.cricsheet import files, reader
-from core.cricsheet.files import MatchFile, find_matches
+from core.cricket.match import Format, Score
+from core.cricket.scorecard import Innings, record_score
 from core.errors import FeedError, MatchFileError
-from core.feeds import http, reading, recording
+from core.feeds import decoding, http, recording
 from core.feeds.espn import EspnFeed
 from core.feeds.espn.balls import read_page
 from core.feeds.espn.matches import read_matches
-from core.match import Format, Score
-from core.scorecard import Innings, record_score
+from core.importers.cricsheet import files, reader
+from core.importers.cricsheet.files import MatchFile, find_matches
 from tests.core.scripts import INDIA
 
 MB = 1_000_000
@@ -83,11 +83,11 @@ def test_a_reply_of_millions_of_empty_items_is_refused_before_it_is_decoded():
 
 def test_a_list_of_too_many_matches_is_refused():
     with pytest.raises(FeedError, match="1000"):
-        read_matches(json.dumps({"events": [{}] * (reading.MAX_LISTED + 1)}).encode())
+        read_matches(json.dumps({"events": [{}] * (decoding.MAX_LISTED + 1)}).encode())
 
 
 def test_a_character_reference_of_thousands_of_digits_is_only_text():
-    assert reading.plain(f"India &#{'9' * 5000};").startswith("India")
+    assert decoding.plain(f"India &#{'9' * 5000};").startswith("India")
 
 
 def test_a_score_with_more_runs_from_fewer_balls_leaves_no_more_overs_than_were_bowled():

@@ -7,10 +7,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.match import BOWLERS_WICKETS, Closure, Format
-from core.scorecard import record_ball
-from core.simulation import DEMO_SEED, simulate
-from core.teams import make_team
+from core.cricket.match import BOWLERS_WICKETS, Closure, Format
+from core.cricket.scorecard import record_ball
+from core.identity.teams import make_team
+from core.simulation.match import DEMO_SEED, simulate
 
 LIMITED = [Format.T20, Format.HUNDRED, Format.ONE_DAY]
 quick = settings(derandomize=True, deadline=None, max_examples=25)
@@ -34,9 +34,9 @@ def test_a_seed_always_gives_the_same_match():
     assert simulate(7).fixture.id != simulate(8).fixture.id
 
 
-@pytest.mark.parametrize("shape", Format)
-def test_the_title_says_that_it_is_simulated(shape):
-    assert simulate(1, shape).fixture.title.startswith("Simulated")
+@pytest.mark.parametrize("match_format", Format)
+def test_the_title_says_that_it_is_simulated(match_format):
+    assert simulate(1, match_format).fixture.title.startswith("Simulated")
 
 
 def test_the_demo_has_a_hundred_and_goes_to_the_last_over():
@@ -136,15 +136,16 @@ def test_tests_are_declared_drawn_and_won_by_an_innings():
 
 
 @pytest.mark.parametrize(
-    ("shape", "low", "high"), [(Format.T20, 150, 190), (Format.HUNDRED, 130, 170), (Format.ONE_DAY, 250, 310)]
+    ("match_format", "low", "high"),
+    [(Format.T20, 150, 190), (Format.HUNDRED, 130, 170), (Format.ONE_DAY, 250, 310)],
 )
-def test_first_innings_totals_are_those_of_real_cricket(shape, low, high):
-    assert low < mean(simulate(seed, shape).innings[0].score.runs for seed in range(30)) < high
+def test_first_innings_totals_are_those_of_real_cricket(match_format, low, high):
+    assert low < mean(simulate(seed, match_format).innings[0].score.runs for seed in range(30)) < high
 
 
-@pytest.mark.parametrize("shape", LIMITED)
-def test_the_chasing_side_wins_about_half_of_the_time(shape):
-    played = [simulate(seed, shape) for seed in range(300)]
+@pytest.mark.parametrize("match_format", LIMITED)
+def test_the_chasing_side_wins_about_half_of_the_time(match_format):
+    played = [simulate(seed, match_format) for seed in range(300)]
     assert 0.4 < mean(each.result.winner == each.innings[1].score.team for each in played) < 0.6
 
 

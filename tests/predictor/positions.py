@@ -7,9 +7,9 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from core.match import Dismissal, Score
-from core.scorecard import Innings, record_ball, record_score
-from core.simulation import simulate
+from core.cricket.match import Dismissal, Score
+from core.cricket.scorecard import Innings, record_ball, record_score
+from core.simulation.match import simulate
 from predictor.digest import cards
 from predictor.load import best_fitted, load_forecaster, refresh_ratings
 from storage.history import History
@@ -36,18 +36,18 @@ def move_ratings_on(home):
 
 
 @cache
-def course(seed, shape):
+def course(seed, match_format):
     """A simulated match's model, and each ball with the card before it."""
-    match = simulated(seed, shape)
+    match = simulated(seed, match_format)
     balls = [ball for innings in match.innings for ball in innings.deliveries]
     return model_of(match), list(zip([(), *cards(match)], balls, strict=False))
 
 
-def bowled(card, ball, shape, *, runs=0, out=None):
+def bowled(card, ball, match_format, *, runs=0, out=None):
     """The card had that ball gone for so many, or got that batter out."""
     dismissals = (Dismissal(out, "run out"),) if out else ()
     extras = {"byes": 0, "leg_byes": 0, "boundary": runs in (4, 6)}
-    return record_ball(card, replace(ball, bat_runs=runs, dismissals=dismissals, **extras), shape)
+    return record_ball(card, replace(ball, bat_runs=runs, dismissals=dismissals, **extras), match_format)
 
 
 def bare(fixture, number, runs, wickets, balls, *, target=0, limit=0):

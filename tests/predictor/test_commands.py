@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 from typer.testing import CliRunner
 
+from core.cricket.match import Format
 from core.errors import WicketbotError
-from core.match import Format
 from predictor.files import MODEL_FILE
 from storage.history import History
 from tests.past import load, past
@@ -15,7 +15,7 @@ from tests.standins.cricsheet import archive, cricsheet_file
 from wicketbot.cli import app
 
 MATCHES = [past(seed) for seed in range(12)]  # on every other day from 1 January 2020
-TEST = past(12, shape=Format.MULTI_DAY)
+TEST = past(12, match_format=Format.MULTI_DAY)
 
 
 def run(*words):

@@ -3,11 +3,11 @@
 import pytest
 from msgspec.structs import replace
 
-from core.context import MatchContext
-from core.engine import step
-from core.match import Format, Player
-from core.played import updates
-from core.rules.overs import Outlook
+from core.cricket.match import Format, Player
+from core.cricket.played import updates
+from core.engine.context import MatchContext
+from core.engine.facts.overs import OverForecast
+from core.engine.step import step
 from predictor.backtest import checkpoints
 from tests.predictor.positions import model_of, shipped, simulated
 from tests.shared_data import needs_shared, real_match
@@ -60,7 +60,9 @@ def assert_alike(match, name):
     for update in updates(live, 7):
         state, events = step(context, state, update)
         sent |= {
-            (e.score.innings, e.fact.over): e.fact.forecast for e in events if isinstance(e.fact, Outlook)
+            (e.score.innings, e.fact.over): e.fact.forecast
+            for e in events
+            if isinstance(e.fact, OverForecast)
         }
     points = checkpoints(match, model_of(match, name))
     assert len(sent) >= 5
@@ -68,9 +70,9 @@ def assert_alike(match, name):
 
 
 @pytest.mark.parametrize("name", ["default", "knn"])
-@pytest.mark.parametrize("shape", [Format.ONE_DAY, Format.T20])
-def test_live_play_and_the_backtest_give_equal_forecasts(shape, name):
-    assert_alike(as_cricsheet_has_it(simulated(2, shape)), name)
+@pytest.mark.parametrize("match_format", [Format.ONE_DAY, Format.T20])
+def test_live_play_and_the_backtest_give_equal_forecasts(match_format, name):
+    assert_alike(as_cricsheet_has_it(simulated(2, match_format)), name)
 
 
 @needs_shared

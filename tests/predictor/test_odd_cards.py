@@ -1,9 +1,9 @@
 import pytest
 from msgspec.structs import replace
 
-from core.match import Closure, Format, Player, Toss
-from core.scorecard import Innings
-from core.teams import make_team
+from core.cricket.match import Closure, Format, Player, Toss
+from core.cricket.scorecard import Innings
+from core.identity.teams import make_team
 from predictor.digest import cards
 from tests.predictor.positions import bare, model_of, shipped, simulated
 from tests.shared_data import needs_shared, real_match

@@ -2,8 +2,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from core.match import Format
-from core.played import PlayedInnings
+from core.cricket.match import Format
+from core.cricket.played import PlayedInnings
 from predictor.backtest import checkpoints
 from predictor.situation import is_spent
 from tests.predictor.positions import bare, bowled, course, model_of, simulated
@@ -15,12 +15,12 @@ LIMITED = st.sampled_from([Format.T20, Format.HUNDRED, Format.ONE_DAY])
 @st.composite
 def balls(draw):
     """Any ball of a match, but more often one that ends an innings."""
-    shape = draw(st.sampled_from(list(Format)))
-    model, played = course(draw(st.integers(0, 3)), shape)
+    match_format = draw(st.sampled_from(list(Format)))
+    model, played = course(draw(st.integers(0, 3)), match_format)
     last = [
         n for n, (_, ball) in enumerate(played) if played[(n + 1) % len(played)][1].innings != ball.innings
     ]
-    return model, shape, *played[draw(st.integers(0, len(played) - 1) | st.sampled_from(last))]
+    return model, match_format, *played[draw(st.integers(0, len(played) - 1) | st.sampled_from(last))]
 
 
 @st.composite
@@ -50,16 +50,18 @@ def assert_no_better(model, worse, better):
 @thorough
 @given(balls(), st.integers(0, 6))
 def test_one_more_run_never_lowers_the_chance_or_the_total(moment, runs):
-    model, shape, card, ball = moment
-    assert_no_better(model, bowled(card, ball, shape, runs=runs), bowled(card, ball, shape, runs=runs + 1))
+    model, match_format, card, ball = moment
+    assert_no_better(
+        model, bowled(card, ball, match_format, runs=runs), bowled(card, ball, match_format, runs=runs + 1)
+    )
 
 
 @thorough
 @given(balls(), st.booleans())
 def test_one_more_wicket_never_raises_them(moment, striker):
-    model, shape, card, ball = moment
+    model, match_format, card, ball = moment
     out = ball.batter if striker else ball.non_striker
-    assert_no_better(model, bowled(card, ball, shape, out=out), bowled(card, ball, shape))
+    assert_no_better(model, bowled(card, ball, match_format, out=out), bowled(card, ball, match_format))
 
 
 @thorough
@@ -73,8 +75,8 @@ def test_both_hold_for_a_bare_score(moment):
 @thorough
 @given(balls())
 def test_the_total_is_never_below_the_score_and_lies_in_its_range(moment):
-    model, shape, card, ball = moment
-    card = bowled(card, ball, shape, runs=4)
+    model, match_format, card, ball = moment
+    card = bowled(card, ball, match_format, runs=4)
     made = model.forecast(card)
     assert card[-1].runs <= made.total
     assert not made.high or card[-1].runs <= made.low <= made.total <= made.high
@@ -87,15 +89,15 @@ def test_the_chance_is_certain_only_when_the_match_is_decided(moment):
     model, card = moment
     (innings,) = card(more_runs=1)
     won = 0 < innings.target <= innings.runs
-    lost = innings.runs < innings.target - 1 and is_spent(innings, model.shape)
+    lost = innings.runs < innings.target - 1 and is_spent(innings, model.match_format)
     win = model.forecast((innings,)).win
     assert (win == 1, win == 0) == (won, lost)
 
 
 @settings(max_examples=12, derandomize=True, deadline=None)
 @given(LIMITED, st.integers(35, 90), st.sampled_from(["default", "knn"]))
-def test_nothing_after_a_ball_changes_the_forecast_at_that_ball(shape, kept, name):
-    match = simulated(1, shape)
+def test_nothing_after_a_ball_changes_the_forecast_at_that_ball(match_format, kept, name):
+    match = simulated(1, match_format)
     first = match.innings[0]
     washed_out = replace(
         match, innings=(PlayedInnings(first.score, first.deliveries[:kept]),), outcome="no result"

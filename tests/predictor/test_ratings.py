@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from core.match import Format
-from core.teams import make_team
+from core.cricket.match import Format
+from core.identity.teams import make_team
 from predictor.ratings.beliefs import Beliefs, Kind
 from predictor.ratings.book import Ratings, walk_forward
 from predictor.ratings.grounds import Grounds

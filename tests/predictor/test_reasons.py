@@ -1,8 +1,8 @@
 import pytest
 
 from bots.wording.reasons import why
-from core.forecast import Factor, Forecast, Reason
-from core.match import Format
+from core.cricket.forecast import Factor, Forecast, Reason
+from core.cricket.match import Format
 from tests.predictor.positions import bare, course, model_of, simulated
 
 
@@ -26,9 +26,9 @@ def test_a_hopeless_chase_is_put_down_to_the_rate_and_the_wickets():
     assert why(made) == "15.0 an over needed, 8 wickets down"
 
 
-@pytest.mark.parametrize("shape", Format)
-def test_every_reason_given_is_true_of_the_card(shape):
-    model, played = course(1, shape)
+@pytest.mark.parametrize("match_format", Format)
+def test_every_reason_given_is_true_of_the_card(match_format):
+    model, played = course(1, match_format)
     given = [(card[-1], each) for card, _ in played[1::5] for each in model.forecast(card).why]
     assert len({reason.factor for _, reason in given}) >= 2
     for innings, reason in given:

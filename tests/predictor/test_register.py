@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from core.match import Player
-from core.teams import make_team
+from core.cricket.match import Player
+from core.identity.teams import make_team
 from predictor.digest import digest
 from predictor.ratings.register import Register
 from tests.past import AUSTRALIA, INDIA, past

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from predictor.default.regression import Restraint, chance_loss, fit, logistic, quantile_loss
+from predictor.regression.linear import Regularisation, chance_loss, fit, logistic, quantile_loss
 
 LUCK = np.random.default_rng(0)
 FEATURES, PROGRESS = LUCK.normal(size=(8000, 2)), LUCK.random(8000)
@@ -9,7 +9,7 @@ NOISE, DRAWS = LUCK.normal(size=8000), LUCK.random(8000)
 
 
 def fitted(loss, signs=(0, 0)):
-    return fit(FEATURES, PROGRESS, np.array(signs), np.ones(8000), loss, Restraint(1e-5, 1e-5, 2))
+    return fit(FEATURES, PROGRESS, np.array(signs), np.ones(8000), loss, Regularisation(1e-5, 1e-5, 2))
 
 
 def test_a_coefficient_slides_through_the_innings():

@@ -32,7 +32,7 @@ from dataclasses import dataclass, field
 import msgspec
 from aiohttp import web
 
-from storage.place import Place
+from storage.bot.place import Place
 
 FAULTS = ("429", "5xx", "hang")
 HANG = web.RequestKey("hang", bool)

@@ -18,7 +18,7 @@ from aiohttp import web
 from msgspec import json
 from msgspec.structs import replace
 
-from core.match import Closure, Format
+from core.cricket.match import Closure, Format
 from tests.standins import cricbuzz_shapes as shapes
 
 KEY = "made-up-cricbuzz-key-0123456789"

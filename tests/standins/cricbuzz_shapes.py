@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from core.match import NOT_OUT, Format
+from core.cricket.match import NOT_OUT, Format
 
 FORMATS = {Format.T20: "T20", Format.HUNDRED: "HUN", Format.ONE_DAY: "ODI", Format.MULTI_DAY: "TEST"}
 ADVERT = {"header": "Stake now at Bookmaker 1", "ctalabel": "Bet Now", "applink": "http://advert.example/"}

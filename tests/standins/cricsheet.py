@@ -14,8 +14,8 @@ import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from itertools import groupby
 
-from core.cricsheet.files import MatchFile
-from core.match import Closure
+from core.cricket.match import Closure
+from core.importers.cricsheet.files import MatchFile
 
 EVERYTHING, RECENT = "/downloads/all_json.zip", "/downloads/recently_added_30_json.zip"
 REGISTER = "/register/people.csv"

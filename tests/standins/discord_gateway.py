@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from aiohttp import WSMsgType, web
 
-from storage.place import Place
+from storage.bot.place import Place
 from tests.standins.chat import Received, StandIn
 
 APPLICATION = "424242424242424242"

@@ -27,7 +27,7 @@ from aiohttp import web
 from msgspec import Raw, json
 from msgspec.structs import replace
 
-from core.match import Closure, Phase, Status
+from core.cricket.match import Closure, Phase, Status
 from tests.standins import espn_shapes as shapes
 
 HTML_PAGE = b"<!DOCTYPE html><html><body>Access Denied</body></html>"

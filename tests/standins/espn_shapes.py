@@ -4,7 +4,7 @@ import json
 import zlib
 from collections import Counter, defaultdict
 
-from core.match import NOT_OUT, Closure, Format, Phase, Score
+from core.cricket.match import NOT_OUT, Closure, Format, Phase, Score
 
 _EVENT_TYPES = {Format.T20: "T20", Format.HUNDRED: "T20", Format.ONE_DAY: "ODI", Format.MULTI_DAY: "Test"}
 _CLASS_IDS = {Format.T20: "3", Format.HUNDRED: "3", Format.ONE_DAY: "2", Format.MULTI_DAY: "1"}

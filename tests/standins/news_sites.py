@@ -8,7 +8,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 from zlib import crc32
 
-from core.teams import slug
+from core.identity.teams import slug
 
 
 class Served(NamedTuple):

@@ -10,7 +10,7 @@ import time
 from contextlib import suppress
 from urllib.parse import parse_qsl
 
-from storage.place import Place
+from storage.bot.place import Place
 from tests.standins.chat import Refusal, StandIn, read_form, respond, utf16_length
 from tests.standins.specs import telegram_problems
 

@@ -1,6 +1,6 @@
 from concurrent.futures import ThreadPoolExecutor
 
-from storage.store import Store
+from storage.bot.store import Store
 
 
 def test_many_openers_of_a_new_database_do_not_trip_over_each_other(tmp_path):

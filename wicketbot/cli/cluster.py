@@ -14,8 +14,8 @@ app = typer.Typer(help="Run as crawlers, a Flink job and delivery nodes.", no_ar
 
 
 def _settings() -> "ClusterSettings":
+    from wicketbot.app.settings import load
     from wicketbot.cluster.settings import ClusterSettings
-    from wicketbot.settings import load
 
     if not find_spec("confluent_kafka"):
         raise WicketbotError(
@@ -28,8 +28,8 @@ def _settings() -> "ClusterSettings":
 def crawl() -> None:
     """Poll the feed for the nodes. While another crawler does, stand by."""
     settings = _settings()
+    from wicketbot.app.serve import run_until_stopped
     from wicketbot.cluster.crawl import crawl
-    from wicketbot.serve import run_until_stopped
 
     run_until_stopped(settings, lambda: crawl(settings))
 
@@ -50,8 +50,8 @@ def process(
 def deliver() -> None:
     """Run a bot with its scores from the cluster. It uses every platform that has a token."""
     settings = _settings()
+    from wicketbot.app.serve import run_until_stopped
     from wicketbot.cluster.deliver import deliver
-    from wicketbot.serve import run_until_stopped
 
     run_until_stopped(settings, lambda: deliver(settings))
 

@@ -18,11 +18,11 @@ app = typer.Typer(
 @app.command("import")
 def import_(paths: Annotated[list[Path], typer.Argument(help="Cricsheet files, folders or zips.")]) -> None:
     """Load Cricsheet matches from disk."""
-    from core.cricsheet.files import find_matches
+    from core.importers.cricsheet.files import find_matches
     from predictor.load import refresh_ratings
     from storage.history import History
-    from wicketbot.history_sync.display import Display
-    from wicketbot.settings import load_settings
+    from wicketbot.app.settings import load_settings
+    from wicketbot.jobs.history_sync.display import Display
 
     home, display = load_settings().home, Display()
     with closing(History(home)) as history:
@@ -37,9 +37,9 @@ def import_(paths: Annotated[list[Path], typer.Argument(help="Cricsheet files, f
 @app.command()
 def sync() -> None:
     """Download Cricsheet's matches, and fill the days since from ESPN."""
-    from wicketbot.history_sync.display import Display
-    from wicketbot.history_sync.run import Sync
-    from wicketbot.settings import load_settings
+    from wicketbot.app.settings import load_settings
+    from wicketbot.jobs.history_sync.display import Display
+    from wicketbot.jobs.history_sync.run import Sync
 
     job = Sync(load_settings(), Display())
     job.run(datetime.now(UTC).date())
@@ -56,8 +56,8 @@ def sync() -> None:
 def rebuild() -> None:
     """Compute careers and records again from the log. The bot may keep running."""
     from storage.history import History
-    from wicketbot.history_sync.display import Display
-    from wicketbot.settings import load_settings
+    from wicketbot.app.settings import load_settings
+    from wicketbot.jobs.history_sync.display import Display
 
     with closing(History(load_settings().home)) as history:
         count = history.rebuild(lambda matches: Display().track(matches, "Rebuilding", len(matches)))
@@ -76,11 +76,11 @@ def totals(
     ] = "",
 ) -> None:
     """Load official career totals. Those players' milestones can then be announced."""
-    from core.official_totals import read_totals
+    from core.importers.official_totals import read_totals
     from predictor.load import load_forecaster
     from storage.history import History
-    from wicketbot.history_totals import import_totals
-    from wicketbot.settings import load_settings
+    from wicketbot.app.settings import load_settings
+    from wicketbot.jobs.history_totals import import_totals
 
     home, rows = load_settings().home, read_totals(file, as_of, format_name)
     with closing(History(home)) as history:

@@ -35,7 +35,7 @@ def train(
     from predictor import files, load
     from predictor.train import train as fit
     from storage.history import History
-    from wicketbot.settings import load_settings
+    from wicketbot.app.settings import load_settings
 
     home = load_settings().home
     own = load.models_folder(home)
@@ -73,11 +73,11 @@ def backtest(
     ] = None,
 ) -> None:
     """Write the forecasts that the bot would have sent."""
-    from core.cricsheet.files import find_matches
+    from core.importers.cricsheet.files import find_matches
     from predictor import files, load
     from predictor.backtest import COLUMNS, Trial, rows
     from storage.history import History
-    from wicketbot.settings import load_settings
+    from wicketbot.app.settings import load_settings
 
     home, model = load_settings().home, load.model_named(model)
     if out.suffix.lower() in (".json", ".zip"):

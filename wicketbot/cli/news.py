@@ -12,7 +12,7 @@ import typer
 from core.errors import WicketbotError
 
 if TYPE_CHECKING:
-    from wicketbot.news_sync.newsroom import Newsroom
+    from wicketbot.jobs.news_sync.newsroom import Newsroom
 
 app = typer.Typer(
     help="Crawl cricket's news sites, and see what is spreading.", no_args_is_help=True, rich_markup_mode=None
@@ -87,9 +87,9 @@ def add(
 @app.command()
 def remove(sources: Annotated[list[str], typer.Argument(help="Addresses, or outlets' names.")]) -> None:
     """Stop crawling sources, default ones included. What they carried is kept."""
+    from core.identity.teams import name_key
     from core.news.model import Source
     from core.news.sources import address
-    from core.teams import name_key
 
     with _newsroom() as newsroom:
         gone: set[Source] = set()
@@ -117,7 +117,7 @@ def top(
     from bots.wording.news import spread_line
     from core.news.headline_files import read_time
     from core.news.ranking import FRESH
-    from wicketbot.news_sync.reports import stamp, story_fields, top_at
+    from wicketbot.jobs.news_sync.reports import stamp, story_fields, top_at
 
     try:
         moment = read_time(at) if at else time.time()
@@ -144,7 +144,7 @@ def top(
 @app.command()
 def sources() -> None:
     """Show each source's state, and the sites that are early."""
-    from wicketbot.news_sync.reports import address_lines, hot_lines
+    from wicketbot.jobs.news_sync.reports import address_lines, hot_lines
 
     with _newsroom() as newsroom:
         typer.echo("\n".join((*address_lines(newsroom.listed()), "", *hot_lines(newsroom.news))))
@@ -158,7 +158,7 @@ def patterns(
 ) -> None:
     """Show the four ways in which stories spread, and chart them."""
     from predictor.news.patterns import find_patterns
-    from wicketbot.news_sync.reports import pattern_lines
+    from wicketbot.jobs.news_sync.reports import pattern_lines
 
     with _newsroom() as newsroom:
         cascades = [each.arrivals for each in newsroom.news.stories.spread()]
@@ -166,7 +166,7 @@ def patterns(
         chart = chart or newsroom.settings.home / "news-patterns.png"
     typer.echo("\n".join(pattern_lines(found)))
     if found.found:
-        from bots.pattern_chart import draw_patterns
+        from bots.charts.spread_chart import draw_patterns
 
         try:
             chart.write_bytes(draw_patterns(found.found))
@@ -177,8 +177,8 @@ def patterns(
 
 @contextmanager
 def _newsroom() -> Iterator["Newsroom"]:
-    from wicketbot.news_sync.newsroom import Newsroom
-    from wicketbot.settings import load_settings
+    from wicketbot.app.settings import load_settings
+    from wicketbot.jobs.news_sync.newsroom import Newsroom
 
     with Newsroom.open(load_settings()) as newsroom:
         yield newsroom

@@ -13,8 +13,8 @@ from core.errors import WicketbotError
 def run() -> None:
     """Run the bot on every platform that has a token. With none, it chats in the terminal."""
     gc.disable()  # loading makes no garbage worth the search; `serve` turns it on again
-    from wicketbot.serve import run_until_stopped, serve
-    from wicketbot.settings import load_settings
+    from wicketbot.app.serve import run_until_stopped, serve
+    from wicketbot.app.settings import load_settings
 
     settings = load_settings()
     run_until_stopped(settings, lambda: serve(settings))
@@ -25,9 +25,9 @@ def doctor() -> None:
     import asyncio
     import logging
 
-    from wicketbot.doctor import examine
-    from wicketbot.logs import redacted, start_logging
-    from wicketbot.settings import load_settings
+    from wicketbot.app.settings import load_settings
+    from wicketbot.ops.doctor import examine
+    from wicketbot.ops.logs import redacted, start_logging
 
     settings = load_settings()
     start_logging(settings.secrets, logging.ERROR)
@@ -41,8 +41,8 @@ def health() -> None:
     """Ask the running bot how it is. Exits with 1 if it is down or cannot send alerts."""
     import httpx
 
-    from wicketbot.home import HEALTH_FILE
-    from wicketbot.settings import load_settings
+    from wicketbot.app.settings import load_settings
+    from wicketbot.ops.home import HEALTH_FILE
 
     home = load_settings().home
     try:
@@ -63,8 +63,8 @@ def backup(
     ] = None,
 ) -> None:
     """Copy the data folder's contents safely, even while the bot runs."""
-    from wicketbot.home import back_up
-    from wicketbot.settings import load_settings
+    from wicketbot.app.settings import load_settings
+    from wicketbot.ops.home import back_up
 
     home = load_settings().home
     folder = folder or home / "backups" / _stamp()
@@ -74,8 +74,8 @@ def backup(
 
 def restore(folder: Annotated[Path, typer.Argument(help="A folder that `backup` made.")]) -> None:
     """Put a backup in place. Stop the bot first."""
-    from wicketbot.home import restore as put_in_place
-    from wicketbot.settings import load_settings
+    from wicketbot.app.settings import load_settings
+    from wicketbot.ops.home import restore as put_in_place
 
     home = load_settings().home
     aside = home / f"replaced-{_stamp()}"

@@ -19,10 +19,10 @@ def demo(
     import asyncio
     import tempfile
 
-    from core.cricsheet.files import find_matches
-    from core.cricsheet.reader import read_match
-    from core.simulation import DEMO_SEED, simulate
-    from wicketbot.demo import play_demo
+    from core.importers.cricsheet.files import find_matches
+    from core.importers.cricsheet.reader import read_match
+    from core.simulation.match import DEMO_SEED, simulate
+    from wicketbot.app.demo import play_demo
 
     if match:
         file = next(find_matches([match]))
@@ -42,8 +42,8 @@ def replay(
     json: Annotated[bool, typer.Option("--json", help="Print one event a line.")] = False,
 ) -> None:
     """Print every alert that the matches raise."""
-    from wicketbot.replay import replayed
-    from wicketbot.settings import load_settings
+    from wicketbot.app.replay import replayed
+    from wicketbot.app.settings import load_settings
 
     broken = 0
     for told in replayed(paths, load_settings().home, json=json):

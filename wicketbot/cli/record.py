@@ -9,8 +9,8 @@ import typer
 from core.errors import FeedError, WicketbotError
 
 if TYPE_CHECKING:
+    from core.cricket.match import Update
     from core.feeds.recorder import Recorder
-    from core.match import Update
 
 
 def record(
@@ -31,7 +31,7 @@ async def _record(typed: str, out: Path | None) -> None:
 
     from core.feeds.espn import EspnFeed
     from core.feeds.recorder import Recorder
-    from wicketbot.settings import load_settings
+    from wicketbot.app.settings import load_settings
 
     settings = load_settings()
     feed = EspnFeed(settings.espn_url, settings.contact_url)

@@ -10,24 +10,24 @@ from functools import partial
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from core.clock import Clock, wait_for
+from core.cricket.match import Update
 from core.errors import StorageError
 from core.feeds.failover import FailoverFeed
 from core.feeds.feed import Feed
-from core.match import Update
 from core.tracker import Tracker
-from predictor.default.matchup import MatchRatings
-from wicketbot import history_sync
+from predictor.regression.matchup import MatchRatings
+from wicketbot.app.feeds import open_feed
+from wicketbot.app.knowledge import Knowledge
+from wicketbot.app.serve import stop_signal
 from wicketbot.cluster.bus import Bus
-from wicketbot.cluster.duty import Duty
-from wicketbot.cluster.logbook import Logbook
-from wicketbot.cluster.messages import Ask, Board, Origin, Pulse, Skimmed, Topic, Wants
+from wicketbot.cluster.crawler_journal import CrawlerJournal
+from wicketbot.cluster.leader_election import LeaderElection
+from wicketbot.cluster.leader_term import PROBE, LeaderTerm
+from wicketbot.cluster.messages import Ask, Heartbeat, MatchListSnapshot, Origin, Skimmed, Topic, Wants
 from wicketbot.cluster.settings import ClusterSettings
-from wicketbot.cluster.shift import PROBE, Shift
-from wicketbot.feeds import open_feed
-from wicketbot.health import serve_health
-from wicketbot.knowledge import Knowledge
-from wicketbot.monitor import Monitor
-from wicketbot.serve import stop_signal
+from wicketbot.jobs import history_sync
+from wicketbot.ops.health import serve_health
+from wicketbot.ops.monitor import Monitor
 
 log = logging.getLogger(__name__)
 
@@ -43,13 +43,13 @@ class Crawler:
         self._settings, self._bus, self._feed, self._monitor = settings, bus, feed, monitor
         self._knowledge = knowledge
         self._clock = clock = Clock()
-        self._duty, self._logbook = Duty(clock, settings.takeover_seconds), Logbook(clock)
+        self._duty, self._logbook = LeaderElection(clock, settings.takeover_seconds), CrawlerJournal(clock)
         self._tracker = partial(
             Tracker,
             *(feed, knowledge.context, self._logbook, clock, settings.poll_seconds),
             *(monitor.report, knowledge.learn),
         )
-        self._shift: Shift | None = None
+        self._shift: LeaderTerm | None = None
         self._duty_changed = asyncio.Event()
         self._probed_at = self._flink_heard_at = clock.monotonic()
         monitor.matches.set_function(lambda: self._shift.tracker.tracked if self._shift else 0)
@@ -58,7 +58,7 @@ class Crawler:
         caught_up = requests, board, events = asyncio.Event(), asyncio.Event(), asyncio.Event()
         jobs = (
             self._bus.read(Topic.REQUESTS, Wants | Ask, self._on_request, caught_up=requests),
-            self._bus.read(Topic.BOARD, Pulse | Board, self._on_board, caught_up=board),
+            self._bus.read(Topic.BOARD, Heartbeat | MatchListSnapshot, self._on_board, caught_up=board),
             self._bus.read(Topic.EVENTS, Skimmed, self._on_progress, caught_up=events),
             self._keep_watch(scheduler, caught_up),
         )
@@ -71,7 +71,7 @@ class Crawler:
             if shift := self._shift:
                 await shift.stop()
                 with suppress(StorageError):
-                    self._bus.send(Topic.BOARD, "pulse", Pulse(shift.epoch, leaving=True))
+                    self._bus.send(Topic.BOARD, "pulse", Heartbeat(shift.epoch, leaving=True))
 
     async def _keep_watch(self, scheduler: AsyncIOScheduler, caught_up: Iterable[asyncio.Event]) -> None:
         for each in caught_up:
@@ -86,7 +86,7 @@ class Crawler:
                 if self._shift:
                     self._on_duty(self._shift)
                 elif self._duty.claimed:
-                    self._bus.send(Topic.BOARD, "pulse", Pulse(self._duty.claimed))
+                    self._bus.send(Topic.BOARD, "pulse", Heartbeat(self._duty.claimed))
             await wait_for(self._duty_changed, self._settings.takeover_seconds / PULSES_TO_TAKE_OVER)
             unheard = self._duty.claimed and self._duty.vacant
             self._monitor.report("kafka", "it does not answer" if unheard else None)
@@ -103,7 +103,7 @@ class Crawler:
             if isinstance(self._feed, FailoverFeed):  # it must know the matches by the ids that they have had
                 for saved in self._logbook.unfinished():
                     self._feed.adopt(saved.state)
-            self._shift = Shift(
+            self._shift = LeaderTerm(
                 epoch, self._bus, self._clock, self._settings.poll_seconds, self._tracker, self._ratings
             )
             self._shift.tracker.start(scheduler)
@@ -114,7 +114,7 @@ class Crawler:
         saved = self._logbook.load(update.fixture.id)
         return self._knowledge.ratings(saved.state if saved else None, update)
 
-    def _on_duty(self, shift: Shift) -> None:
+    def _on_duty(self, shift: LeaderTerm) -> None:
         now = self._clock.monotonic()
         shift.pulse(self._monitor.problems)
         if self._logbook.follows_players():
@@ -138,8 +138,8 @@ class Crawler:
         elif self._shift:
             self._shift.take(request, self._monitor.problems)
 
-    async def _on_board(self, message: Pulse | Board, origin: Origin) -> None:
-        if isinstance(message, Pulse):
+    async def _on_board(self, message: Heartbeat | MatchListSnapshot, origin: Origin) -> None:
+        if isinstance(message, Heartbeat):
             before = self._duty.epoch
             self._duty.hear(message)
             if self._duty.epoch != before or message.leaving:

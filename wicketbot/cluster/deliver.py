@@ -11,21 +11,30 @@ from msgspec.structs import replace
 
 from bots.delivery.outbox import Outbox
 from core.clock import Clock, wait_for
-from core.context import ContextSource, MatchContext
+from core.cricket.match import Fixture, Lineups, Phase, Update
+from core.engine.context import ContextSource, MatchContext
+from core.engine.state import MatchState
 from core.errors import FeedError, StorageError
-from core.feeds.notice import Report
-from core.match import Fixture, Lineups, Phase, Update
-from core.state import MatchState
+from core.reporting import Report
+from core.tracker.match_poller import AfterCommit
 from core.tracker.tracker import LOST_SECONDS
-from core.tracker.watch import AfterCommit
-from wicketbot.cluster.asking import Asking
-from wicketbot.cluster.bookmarks import Bookmarks
+from wicketbot.app.serve import serve
 from wicketbot.cluster.bus import Bus
-from wicketbot.cluster.duty import Duty
 from wicketbot.cluster.intake import Intake
-from wicketbot.cluster.messages import Answer, Board, Origin, Progress, Pulse, Subject, Topic, Wants
+from wicketbot.cluster.leader_election import LeaderElection
+from wicketbot.cluster.messages import (
+    Answer,
+    Heartbeat,
+    MatchListSnapshot,
+    Origin,
+    Progress,
+    Subject,
+    Topic,
+    Wants,
+)
+from wicketbot.cluster.offsets import Offsets
+from wicketbot.cluster.refresh_requests import RefreshRequests
 from wicketbot.cluster.settings import ClusterSettings
-from wicketbot.serve import serve
 
 log = logging.getLogger(__name__)
 
@@ -41,7 +50,7 @@ class Stream:
         self,
         settings: ClusterSettings,
         bus: Bus,
-        bookmarks: Bookmarks,
+        bookmarks: Offsets,
         contexts: ContextSource,
         clock: Clock,
         outbox: Outbox,
@@ -51,9 +60,9 @@ class Stream:
         self._settings, self._bus, self._bookmarks, self._clock = settings, bus, bookmarks, clock
         self._contexts, self._outbox, self._report = contexts, outbox, report
         self._intake = Intake(outbox, bookmarks, clock, after_commit)
-        self._asking = Asking(bus, clock, settings.poll_seconds)
-        self._duty = Duty(clock, TAKEOVERS_TO_REPORT * settings.takeover_seconds)
-        self._board: Board | None = None
+        self._asking = RefreshRequests(bus, clock, settings.poll_seconds)
+        self._duty = LeaderElection(clock, TAKEOVERS_TO_REPORT * settings.takeover_seconds)
+        self._board: MatchListSnapshot | None = None
         self._listed_at: float | None = None
         self._unfinished: dict[str, MatchState] = {}  # the list may drop a match that goes on
         self._known: dict[str, tuple[object, MatchContext]] = {}
@@ -145,10 +154,12 @@ class Stream:
         return None if then is None else max(self._clock.now() - then, 0)
 
     async def _read_board(self) -> None:
-        await self._bus.read(Topic.BOARD, Pulse | Board, self._on_board, caught_up=self._board_read)
+        await self._bus.read(
+            Topic.BOARD, Heartbeat | MatchListSnapshot, self._on_board, caught_up=self._board_read
+        )
 
-    async def _on_board(self, message: Pulse | Board, origin: Origin) -> None:
-        if isinstance(message, Board):
+    async def _on_board(self, message: Heartbeat | MatchListSnapshot, origin: Origin) -> None:
+        if isinstance(message, MatchListSnapshot):
             if not self._board or message.epoch >= self._board.epoch:
                 self._board = message
                 self.wake()
@@ -227,7 +238,7 @@ async def _keep_up(job: Callable[[], Awaitable[None]]) -> None:
 
 
 async def deliver(settings: ClusterSettings) -> None:
-    with closing(Bus(settings)) as bus, closing(Bookmarks(settings.home, Clock().now())) as bookmarks:
+    with closing(Bus(settings)) as bus, closing(Offsets(settings.home, Clock().now())) as bookmarks:
         await serve(
             settings,
             lambda knowledge, clock: partial(Stream, settings, bus, bookmarks, knowledge.context, clock),

@@ -5,15 +5,15 @@ import asyncio
 from bots.delivery.outbox import Outbox
 from core.clock import Clock
 from core.errors import StorageError
-from core.tracker.watch import LATE_SECONDS, AfterCommit
-from wicketbot.cluster.bookmarks import Bookmarks
+from core.tracker.match_poller import LATE_SECONDS, AfterCommit
 from wicketbot.cluster.messages import Origin, Progress
+from wicketbot.cluster.offsets import Offsets
 
 RETRY_SECONDS = 1
 
 
 class Intake:
-    def __init__(self, outbox: Outbox, bookmarks: Bookmarks, clock: Clock, after_commit: AfterCommit) -> None:
+    def __init__(self, outbox: Outbox, bookmarks: Offsets, clock: Clock, after_commit: AfterCommit) -> None:
         self._outbox, self._bookmarks, self._clock, self._after_commit = (
             outbox,
             bookmarks,

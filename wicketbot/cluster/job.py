@@ -13,7 +13,7 @@ from pyflink.table import DataTypes, Schema, StreamTableEnvironment, TableDescri
 
 from predictor.load import best_fitted
 from wicketbot.cluster.bus import Bus
-from wicketbot.cluster.inheritance import inheritance
+from wicketbot.cluster.initial_states import inheritance
 from wicketbot.cluster.messages import MAX_BYTES, Origin, Topic, job_group
 from wicketbot.cluster.processor import Processor
 from wicketbot.cluster.settings import ClusterSettings

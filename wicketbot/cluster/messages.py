@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec import Raw
 
-from core.events import Event
-from core.match import Delivery, Lineups, Update, Value
-from core.records import EMPTY, RecordBook
-from core.state import MatchState
-from predictor.default.matchup import MatchRatings
+from core.cricket.match import Delivery, Lineups, Update, Value
+from core.cricket.records import EMPTY, RecordBook
+from core.engine.events import Event
+from core.engine.state import MatchState
+from predictor.regression.matchup import MatchRatings
 
 MAX_BYTES = 16 * 2**20  # the first reading of a Test on its last day is about 2 MB
 _EXCERPT_BYTES = 64 * 2**10
@@ -76,7 +76,7 @@ class Answer(Value, frozen=True):
     stale: bool = False
 
 
-class Pulse(Message, frozen=True, tag="pulse.v1"):
+class Heartbeat(Message, frozen=True, tag="pulse.v1"):
     """The crawler on duty is alive."""
 
     epoch: int
@@ -87,7 +87,7 @@ class Pulse(Message, frozen=True, tag="pulse.v1"):
     leaving: bool = False
 
 
-class Board(Message, frozen=True, tag="board.v1"):
+class MatchListSnapshot(Message, frozen=True, tag="board.v1"):
     epoch: int
     listed: tuple[Update, ...] = ()
     lineups: dict[str, Lineups] = {}  # noqa: RUF012 - by match
@@ -150,4 +150,4 @@ class Origin(NamedTuple):
 
 
 def json_schema() -> dict[str, Any]:
-    return msgspec.json.schema(Wants | Ask | Pulse | Board | Reading | Progress | DeadLetter)
+    return msgspec.json.schema(Wants | Ask | Heartbeat | MatchListSnapshot | Reading | Progress | DeadLetter)

@@ -5,16 +5,16 @@ from typing import NamedTuple
 
 import msgspec
 
-from core.context import MatchContext
-from core.engine import step
-from core.events import Event
-from core.forecast import MatchModel
-from core.match import Value
-from core.state import MatchState
-from predictor.default.matchup import Matchup
-from predictor.default.position import Weights
+from core.cricket.forecast import MatchModel
+from core.cricket.match import Value
+from core.engine.context import MatchContext
+from core.engine.events import Event
+from core.engine.state import MatchState
+from core.engine.step import step
 from predictor.forecaster import NoForecasts, default_model
 from predictor.guard import Guarded
+from predictor.regression.matchup import Matchup
+from predictor.regression.position import Weights
 from wicketbot.cluster.messages import Origin, Progress, Reading, Skimmed, Stamp, Topic
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import Field, field_validator
 
-from wicketbot.settings import Settings
+from wicketbot.app.settings import Settings
 
 
 def _address(typed: str, port: int) -> str:

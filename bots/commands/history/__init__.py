@@ -1,24 +1,24 @@
 """/stats, /h2h, /records, and /scorecard of a past match."""
 
 from bots.chat import Command
-from bots.commands.call import Spec
-from bots.commands.finding import suggest_targets
+from bots.commands.context import CommandDefinition
 from bots.commands.history.matches import head_to_head, past_scorecard
 from bots.commands.history.records import records
 from bots.commands.history.stats import stats, suggest_players
+from bots.commands.match_lookup import suggest_targets
 
 __all__ = ["SPECS", "past_scorecard"]
 
-SPECS = (
-    Spec(
+COMMANDS = (
+    CommandDefinition(
         Command("stats", "A player's career", "player", "Such as Kohli", lookup=True), stats, suggest_players
     ),
-    Spec(
+    CommandDefinition(
         Command("h2h", "Two teams' record against each other", "teams", "Such as IND-AUS", lookup=True),
         head_to_head,
         suggest_targets,
     ),
-    Spec(
+    CommandDefinition(
         Command(
             "records", "The highest and the best", "of", "A format, competition, team or ground", lookup=True
         ),

@@ -5,27 +5,21 @@ from contextlib import suppress
 from datetime import date, datetime, timedelta
 
 from bots.chat import Button, Line, Message
-from bots.commands.call import Call, Refusal, rows
-from bots.commands.finding import listed_matches, meant_target, on_topics
-from bots.commands.history.asking import (
-    competition_in,
-    delay_note,
-    history_for,
-    require_matches,
-    teams_in,
-)
-from bots.targets import Target
+from bots.commands.context import CommandContext, Refusal, rows
+from bots.commands.history.arguments import competition_in, delay_note, history_for, require_matches, teams_in
+from bots.commands.match_lookup import listed_matches, meant_target, on_topics
+from bots.questions import Followable
 from bots.wording import figures as fig
 from bots.wording.history import meeting_line, rivalry_line
 from bots.wording.scorecard import innings_card
 from bots.wording.state import title
+from core.cricket.match import Phase
+from core.cricket.played import PlayedMatch
 from core.dates import spans_in
-from core.match import Phase
-from core.played import PlayedMatch
-from core.topics import match_topic
-from storage.chats import MATCH
+from core.identity.topics import match_topic
+from storage.bot.chats import MATCH
 from storage.history.lookups import Lookups, Meeting
-from storage.history.sheet import scorecard
+from storage.history.match_rows import scorecard
 
 _LATEST = 3
 _OFFERED = 10
@@ -39,7 +33,7 @@ _WHEN = re.compile(
 )
 
 
-async def head_to_head(call: Call) -> Message:
+async def head_to_head(call: CommandContext) -> Message:
     target = meant_target(call, call.argument) if call.argument else None
     if not target or len(teams := teams_in(target)) != 2:
         raise Refusal("Name two teams, as in /h2h IND-AUS.")
@@ -58,7 +52,7 @@ async def head_to_head(call: Call) -> Message:
     return Message(headline, (*body, *delay_note(call)), rows(buttons, _LATEST))
 
 
-async def past_scorecard(call: Call) -> Message | None:
+async def past_scorecard(call: CommandContext) -> Message | None:
     """None if the match list should answer: the argument names no time, and a match is listed."""
     typed = call.argument
     if typed.startswith(MATCH) or typed.isdecimal():
@@ -96,7 +90,7 @@ async def past_scorecard(call: Call) -> Message | None:
     raise Refusal("Which match?", *hint, buttons=map(_button, found))
 
 
-def _meetings(lookups: Lookups, target: Target, span: tuple[date, date], limit: int) -> list[Meeting]:
+def _meetings(lookups: Lookups, target: Followable, span: tuple[date, date], limit: int) -> list[Meeting]:
     return lookups.meetings(tuple(each.id for each in teams_in(target)), competition_in(target), *span, limit)
 
 

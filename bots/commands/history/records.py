@@ -7,20 +7,14 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from bots.chat import Button, Message
-from bots.commands.call import Call, Refusal, rows
-from bots.commands.finding import meant_target
-from bots.commands.history.asking import (
-    competition_in,
-    delay_note,
-    history_for,
-    require_matches,
-    teams_in,
-)
+from bots.commands.context import CommandContext, Refusal, rows
+from bots.commands.history.arguments import competition_in, delay_note, history_for, require_matches, teams_in
+from bots.commands.match_lookup import meant_target
 from bots.wording import figures as fig
 from bots.wording.history import highlight_line, leaders_line, matches_of
-from core.records import Feat, Scope
-from core.scopes import international, international_named, is_news
-from core.teams import GENDER, name_key
+from core.cricket.records import Feat, Scope
+from core.identity.scopes import international, international_named, is_news
+from core.identity.teams import GENDER, name_key
 from storage.history.lookups import EVERYWHERE, Lookups, Within
 
 _OFFERED = 8
@@ -36,7 +30,7 @@ class _Subject(NamedTuple):
     within: Within = EVERYWHERE
 
 
-async def records(call: Call) -> Message:
+async def records(call: CommandContext) -> Message:
     with history_for(call) as lookups:
         require_matches(lookups)
         subject = _subject(call, lookups)
@@ -58,7 +52,7 @@ async def records(call: Call) -> Message:
     return Message(headline, (basis, "", *lines, *delay_note(call)), rows(_buttons(others, within), 2))
 
 
-def _subject(call: Call, lookups: Lookups) -> _Subject:
+def _subject(call: CommandContext, lookups: Lookups) -> _Subject:
     typed = call.argument
     if pressed := _PRESSED.fullmatch(typed):
         ground = pressed[3] and min(
@@ -66,15 +60,15 @@ def _subject(call: Call, lookups: Lookups) -> _Subject:
         )
         return _Subject(pressed[1], Within(pressed[2] or "", ground or ""))
     women = any(GENDER.findall(typed)) or bool(re.match(r"w(odi|t20|test)", typed, re.IGNORECASE))
-    if shape := international_named(typed) or international_named(f"{typed}I"):  # "T20" for T20Is
-        return _Subject(international(shape, women).id)
+    if match_format := international_named(typed) or international_named(f"{typed}I"):  # "T20" for T20Is
+        return _Subject(international(match_format, women).id)
     if not typed:
         raise Refusal(
             "Records of what?", _EXAMPLES, buttons=(Button(each, f"records {each}") for each in _USUAL)
         )
     if (target := meant_target(call, typed)) and (competition := competition_in(target)):
         return _Subject(competition)
-    shape = next(filter(None, map(international_named, typed.split())), None)
+    match_format = next(filter(None, map(international_named, typed.split())), None)
     if target and len(teams := teams_in(target)) == 1:
         women, within = teams[0].id.endswith("-women"), Within(team=teams[0].id)
     elif target:
@@ -82,7 +76,7 @@ def _subject(call: Call, lookups: Lookups) -> _Subject:
     else:
         name = " ".join(word for word in GENDER.sub("", typed).split() if not international_named(word))
         within = Within(ground=_ground(lookups, name))
-    return _Subject(international(shape, women).id if shape else "", within)
+    return _Subject(international(match_format, women).id if match_format else "", within)
 
 
 def _ground(lookups: Lookups, typed: str) -> str:

@@ -2,20 +2,20 @@
 
 from bots.chat import Button, Message
 from bots.commands import players
-from bots.commands.call import Call, Refusal, Services, Suggestions, rows
-from bots.commands.finding import understand
-from bots.commands.history.asking import delay_note, history_for, require_matches
+from bots.commands.context import CommandContext, Refusal, Services, Suggestions, rows
+from bots.commands.history.arguments import delay_note, history_for, require_matches
+from bots.commands.match_lookup import understand
 from bots.wording.history import GAPS, career_lines
-from core.people import Person
-from core.scopes import international, international_named
-from core.teams import GENDER, make_team, name_key, slug
+from core.identity.players import Person
+from core.identity.scopes import international, international_named
+from core.identity.teams import GENDER, make_team, name_key, slug
+from storage.bot.place import Place
 from storage.history.lookups import CareerLine, Lookups
-from storage.place import Place
 
 _SHOWN = 5
 
 
-async def stats(call: Call) -> Message:
+async def stats(call: CommandContext) -> Message:
     if not call.argument:
         raise Refusal("Whose career? Try /stats Kohli, or /stats Bumrah IPL.")
     with history_for(call) as lookups:
@@ -33,7 +33,7 @@ async def stats(call: Call) -> Message:
     return Message(f"📊 {players.label(person)}", (*body, *delay_note(call)), rows(others))
 
 
-def _people(call: Call, lookups: Lookups) -> tuple[str, list[Person], str]:
+def _people(call: CommandContext, lookups: Lookups) -> tuple[str, list[Person], str]:
     """The name, who it may be, and the format or competition named after it."""
     typed, words = call.argument, call.argument.split()
     for at in range(len(words), 0, -1)[:4]:
@@ -59,8 +59,8 @@ def _played(lookups: Lookups, person: Person, within: str) -> bool:
 
 def _is_named(line: CareerLine, typed: str) -> bool:
     typed = typed.casefold().removeprefix("in ")
-    if shape := international_named(typed):
-        return line.scope in (international(shape, False), international(shape, True))
+    if match_format := international_named(typed):
+        return line.scope in (international(match_format, False), international(match_format, True))
     key = name_key(GENDER.sub("", typed))
     return bool(key) and key in name_key(line.scope.name)
 

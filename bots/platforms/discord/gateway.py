@@ -9,7 +9,7 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Ratelimit, Route
 from yarl import URL
 
-from bots.chat import Desk, SendError
+from bots.chat import Dispatcher, SendError
 from bots.platforms.discord.errors import translated, without_retries
 from bots.platforms.discord.interactions import Exchange, discord_place
 from bots.platforms.proxy import proxy_for
@@ -25,7 +25,7 @@ _ANSWERED = (InteractionType.application_command, InteractionType.autocomplete, 
 
 
 class Gateway(discord.Client):
-    _desk: Desk
+    _desk: Dispatcher
 
     def __init__(self, timeout: float, uploads: Uploads) -> None:
         # Otherwise every start warns that voice will not work.
@@ -44,7 +44,7 @@ class Gateway(discord.Client):
         bucket = lru_cache(RECENT_BUCKETS)(lambda key: Ratelimit(LONGEST_SLEEP))
         self.http.get_ratelimit = bucket  # type: ignore[method-assign]
 
-    async def listen(self, desk: Desk, *, ask_address: bool) -> None:
+    async def listen(self, desk: Dispatcher, *, ask_address: bool) -> None:
         """Hand events to the desk until the connection fails in a way that discord.py cannot mend."""
         self._desk = desk
         try:

@@ -9,12 +9,12 @@ from typing import Any
 import discord
 from discord import Interaction, InteractionType, Permissions
 
-from bots.chat import Command, Desk, Message, Request, SendError
+from bots.chat import Command, Dispatcher, Message, Request, SendError
 from bots.platforms.discord.errors import translated
 from bots.platforms.discord.markup import PADDING, to_edit, to_send
 from bots.platforms.discord.pictures import post
 from bots.platforms.uploads import Uploads
-from storage.place import Place
+from storage.bot.place import Place
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ def slash_command(command: Command) -> dict[str, Any]:
 class Exchange:
     """One interaction, from its arrival to its last reply."""
 
-    def __init__(self, interaction: Interaction, desk: Desk, timeout: float, uploads: Uploads) -> None:
+    def __init__(self, interaction: Interaction, desk: Dispatcher, timeout: float, uploads: Uploads) -> None:
         self._interaction = interaction
         self._desk = desk
         self._timeout, self._uploads = timeout, uploads

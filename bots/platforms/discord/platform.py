@@ -10,7 +10,7 @@ import discord
 from discord.http import Route
 from msgspec.structs import replace
 
-from bots.chat import ChatClosed, Desk, Limits, Message, Rate, Rejected, SendError, TryAgain
+from bots.chat import ChatClosed, Dispatcher, Message, PlatformLimits, Rate, Rejected, SendError, TryAgain
 from bots.platforms.discord.errors import ARCHIVED, translated
 from bots.platforms.discord.gateway import PART, Gateway
 from bots.platforms.discord.interactions import slash_command
@@ -18,7 +18,7 @@ from bots.platforms.discord.markup import to_edit, to_send
 from bots.platforms.discord.pictures import post
 from bots.platforms.uploads import remembered_uploads
 from core.errors import WicketbotError
-from storage.place import Place
+from storage.bot.place import Place
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ LONGEST_PAUSE = 300
 class DiscordPlatform:
     name = "discord"
     # discord.py holds the send that empties a channel's bucket until it refills, so many may be in flight.
-    limits = Limits(
+    limits = PlatformLimits(
         overall=(Rate(50, 1),), chat=(Rate(5, 5),), length=2000, in_flight=256, paced_replies=False
     )
 
@@ -52,7 +52,7 @@ class DiscordPlatform:
     async def check(self) -> str:
         return str((await self._log_in()).user)
 
-    async def start(self, desk: Desk) -> str:
+    async def start(self, desk: Dispatcher) -> str:
         gateway = await self._log_in()
         application = gateway.application_id or 0
         try:
@@ -98,7 +98,7 @@ class DiscordPlatform:
             "Discord refuses the token: set WICKETBOT_DISCORD_TOKEN to the one on your application's Bot page"
         )
 
-    async def _listen(self, desk: Desk) -> None:
+    async def _listen(self, desk: Dispatcher) -> None:
         pause = 0.5
         while True:
             began = time.monotonic()

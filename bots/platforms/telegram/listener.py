@@ -14,13 +14,13 @@ import telegram
 from telegram import CallbackQuery, Chat, ChatMember, Update
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
-from bots.chat import Desk, Message, MessageGone, Rejected, Request
+from bots.chat import Dispatcher, Message, MessageGone, Rejected, Request
 from bots.platforms.telegram.errors import out_of_reach, seconds_to_wait
 from bots.platforms.telegram.inbox import Inbox, RawUpdate
 from bots.platforms.telegram.rights import is_admin, missing_permission
 from bots.platforms.telegram.sender import Sender
 from bots.platforms.telegram.transport import LeanBot
-from storage.place import Place
+from storage.bot.place import Place
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,7 @@ Answer = Callable[[], Awaitable[None]]
 
 
 class Listener:
-    def __init__(self, bot: LeanBot, sender: Sender, desk: Desk, inbox: Inbox) -> None:
+    def __init__(self, bot: LeanBot, sender: Sender, desk: Dispatcher, inbox: Inbox) -> None:
         self._bot = bot
         self._sender = sender
         self._desk = desk

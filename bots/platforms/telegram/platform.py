@@ -6,14 +6,14 @@ from pathlib import Path
 
 from telegram.error import InvalidToken, TelegramError
 
-from bots.chat import Desk, Limits, Message, Rate, Rejected
+from bots.chat import Dispatcher, Message, PlatformLimits, Rate, Rejected
 from bots.platforms.telegram.errors import out_of_reach, translated
 from bots.platforms.telegram.inbox import Inbox
 from bots.platforms.telegram.listener import Listener
 from bots.platforms.telegram.sender import Sender
 from bots.platforms.telegram.transport import LeanBot, Transport
 from core.errors import WicketbotError
-from storage.place import Place
+from storage.bot.place import Place
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +24,7 @@ class TelegramPlatform:
     def __init__(
         self, token: str, url: str, *, paid_daily: int = 0, home: Path | None = None, timeout: float = 15
     ) -> None:
-        self.limits = Limits(
+        self.limits = PlatformLimits(
             overall=(Rate(30, 1),),
             chat=(Rate(1, 1),),
             group=(Rate(20, 60),),
@@ -50,7 +50,7 @@ class TelegramPlatform:
         except TelegramError as error:
             raise out_of_reach(error) from error
 
-    async def start(self, desk: Desk) -> str:
+    async def start(self, desk: Dispatcher) -> str:
         name = await self.check()
         try:
             await self._bot.delete_webhook()

@@ -10,7 +10,7 @@ from bots.platforms.telegram.errors import translated
 from bots.platforms.telegram.markup import html, keyboard
 from bots.platforms.telegram.transport import LeanBot
 from bots.platforms.uploads import remembered_uploads
-from storage.place import Place
+from storage.bot.place import Place
 
 Fields = dict[str, Any]
 

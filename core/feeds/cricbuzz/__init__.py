@@ -1,6 +1,6 @@
 """Cricbuzz's keyed API: the requests, the quota that they draw on, and the decoding of their replies."""
 
-from core.feeds.cricbuzz.allowance import Allowance, Paced
 from core.feeds.cricbuzz.client import CricbuzzFeed
+from core.feeds.cricbuzz.quota import Paced, Quota
 
-__all__ = ["Allowance", "CricbuzzFeed", "Paced"]
+__all__ = ["CricbuzzFeed", "Paced", "Quota"]

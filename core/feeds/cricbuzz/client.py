@@ -12,16 +12,16 @@ from urllib.parse import urlsplit
 from msgspec.structs import replace
 
 from core.clock import Clock
+from core.cricket.match import Fixture, Lineups, Toss, Update, innings_of, sequence_of
 from core.errors import FeedError, FeedRefused
+from core.feeds.backoff import FAILURES_TO_REPORT, Backoff
 from core.feeds.cricbuzz import schema
-from core.feeds.cricbuzz.allowance import Allowance, Paced
+from core.feeds.cricbuzz.ball_text import over_of
 from core.feeds.cricbuzz.commentary import Commentary, Start
 from core.feeds.cricbuzz.matches import ID_PREFIX, progress_of, read_head, read_matches
-from core.feeds.cricbuzz.wording import over_of
+from core.feeds.cricbuzz.quota import Paced, Quota
 from core.feeds.http import Http, Query
-from core.feeds.notice import Report
-from core.match import Fixture, Lineups, Toss, Update, innings_of, sequence_of
-from core.tracker.backoff import FAILURES_TO_REPORT, Backoff
+from core.reporting import Report
 
 LIVE_POLLS = 12  # between reads of the live list; a match that is being read brings its own score
 DATED_SECONDS = {"upcoming": 6 * 3600, "recent": 1800}
@@ -54,7 +54,7 @@ class CricbuzzFeed:
         self,
         url: str,
         key: str,
-        allowance: Allowance,
+        allowance: Quota,
         clock: Clock,
         poll_seconds: float,
         report: Report,

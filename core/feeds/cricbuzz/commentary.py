@@ -13,11 +13,7 @@ from itertools import dropwhile, groupby
 
 from msgspec.structs import replace
 
-from core.feeds.cast import Cast
-from core.feeds.cricbuzz import schema
-from core.feeds.cricbuzz.wording import Ball, read_arrivals, read_ball
-from core.feeds.reading import balls_in, plain
-from core.match import (
+from core.cricket.match import (
     BOWLERS_WICKETS,
     Batting,
     Bowling,
@@ -31,7 +27,11 @@ from core.match import (
     Team,
     sequence_of,
 )
-from core.teams import slug
+from core.feeds.cricbuzz import schema
+from core.feeds.cricbuzz.ball_text import Ball, read_arrivals, read_ball
+from core.feeds.decoding import balls_in, plain
+from core.identity.player_matcher import PlayerMatcher
+from core.identity.teams import slug
 
 KEPT_BALLS = 60
 _SHORT_GAMES = {"t10": 60, "sixes": 36}
@@ -59,12 +59,12 @@ class _Line:
 
 class Commentary:
     def __init__(self, fixture: Fixture, ball_limit: int) -> None:
-        self._shape = fixture.format
+        self._format = fixture.format
         self._fixture, self._ball_limit = fixture, ball_limit or _scheduled_balls(fixture)
         self._lines: list[_Line] = []
         self._start = Start.INNINGS
         self._scores: dict[int, Score] = {}
-        self._casts = {each.id: Cast() for each in fixture.teams}
+        self._casts = {each.id: PlayerMatcher() for each in fixture.teams}
 
     def reaches(self, entry: schema.Entry) -> bool:
         """Whether nothing is missing between what is held and that entry."""
@@ -85,7 +85,7 @@ class Commentary:
         lines = lines if self.reaches(entries[0]) else []
         rescored = False
         for entry in entries:
-            ball, was = read_ball(entry, self._shape), held.get(entry.timestamp)
+            ball, was = read_ball(entry, self._format), held.get(entry.timestamp)
             line = _Line(entry, ball, () if ball else read_arrivals(entry), self._terms(entry.innings_id))
             # Figures that were taken before the scorer changed a ball no longer hold after it.
             rescored |= ball != (was.ball if was else None) and self.reaches(entry)
@@ -151,13 +151,13 @@ class Commentary:
             self._lines, self._start = self._lines[read[-KEPT_BALLS] :], Start.KNOWN_PLAY
 
     def _terms(self, innings: int) -> tuple[int, int]:
-        score, shape = self._scores.get(innings), self._shape
-        if shape.is_super_over(innings):
-            return score.target if score else 0, shape.balls_per_over
+        score, match_format = self._scores.get(innings), self._format
+        if match_format.is_super_over(innings):
+            return score.target if score else 0, match_format.balls_per_over
         return (score.target, score.ball_limit or self._ball_limit) if score else (0, self._ball_limit)
 
     def _balls_after(self, ball: Ball) -> int:
-        per_over = self._shape.balls_per_over
+        per_over = self._format.balls_per_over
         return ball.over * per_over + min(ball.number - (not ball.legal), per_over)
 
     def _player(self, name: str, source: str, team: Team) -> Player:
@@ -174,7 +174,7 @@ class Commentary:
         for each in (miniscore.bowler_striker, miniscore.bowler_non_striker):
             if each.name and self._player(each.name, _NAMED, team) == bowler:
                 with suppress(ValueError, OverflowError):
-                    balls = balls_in(float(each.overs), self._shape.balls_per_over)
+                    balls = balls_in(float(each.overs), self._format.balls_per_over)
                     return Bowling(bowler, balls, each.runs, each.wickets)
         return None
 

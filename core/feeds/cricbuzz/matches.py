@@ -7,10 +7,10 @@ from collections.abc import Iterable
 import msgspec
 from msgspec.structs import replace
 
+from core.cricket.match import Closure, Fixture, Format, Pause, Phase, Score, Status, Team, Toss, Update
 from core.errors import FeedError
 from core.feeds.cricbuzz import schema
-from core.feeds.reading import balls_in, listed_team, plain, side_named, spelt_out, start_time
-from core.match import Closure, Fixture, Format, Pause, Phase, Score, Status, Team, Toss, Update
+from core.feeds.decoding import balls_in, listed_team, plain, side_named, spelt_out, start_time
 
 log = logging.getLogger(__name__)
 
@@ -157,14 +157,14 @@ def _scores(
     return _with_terms(scores, status, fixture) if scores and status.phase is Phase.LIVE else tuple(scores)
 
 
-def _is_chase(innings: int, shape: Format) -> bool:
-    return innings == 4 if shape is Format.MULTI_DAY else innings % 2 == 0
+def _is_chase(innings: int, match_format: Format) -> bool:
+    return innings == 4 if match_format is Format.MULTI_DAY else innings % 2 == 0
 
 
-def _balls(line: schema.Line, shape: Format) -> int:
+def _balls(line: schema.Line, match_format: Format) -> int:
     if line.balls is not None:
         return line.balls
-    return int(line.overs) if shape is Format.HUNDRED else balls_in(line.overs)
+    return int(line.overs) if match_format is Format.HUNDRED else balls_in(line.overs)
 
 
 def _closure(score: Score, line: schema.Line, ended: bool) -> Closure | None:
@@ -179,17 +179,17 @@ def _closure(score: Score, line: schema.Line, ended: bool) -> Closure | None:
 
 def _with_terms(scores: list[Score], status: Status, fixture: Fixture) -> tuple[Score, ...]:
     """An innings' length stands only in the status text, as does the target until the chase begins."""
-    last, shape = scores[-1], fixture.format
+    last, match_format = scores[-1], fixture.format
     if last.innings == 1 and (overs := _SHORTENED.search(status.summary)):
-        scores[-1] = replace(last, ball_limit=int(overs[1]) * shape.balls_per_over)
+        scores[-1] = replace(last, ball_limit=int(overs[1]) * match_format.balls_per_over)
     if not (need := _NEED.search(status.summary)):
         return tuple(scores)
-    if last.closure and _is_chase(last.innings + 1, shape):
+    if last.closure and _is_chase(last.innings + 1, match_format):
         scores.append(last := Score(last.innings + 1, fixture.opponent(last.team)))
-    if not _is_chase(last.innings, shape):
+    if not _is_chase(last.innings, match_format):
         return tuple(scores)
     target = last.target or (0 if last.balls or last.runs else int(need[1]))
     limit = last.balls + int(need[2]) if need[2] else 0
     # The text can be a ball apart from the score, which must not pass for a change of terms.
-    in_step = target - last.runs == int(need[1]) and limit % shape.balls_per_over == 0
+    in_step = target - last.runs == int(need[1]) and limit % match_format.balls_per_over == 0
     return (*scores[:-1], replace(last, target=target, ball_limit=limit if in_step else 0))

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from core.errors import FeedError
-from core.feeds.reading import MAX_LISTED, Count, Overs, Period, Wickets, refuse_if_vast, without_blanks
+from core.feeds.decoding import MAX_LISTED, Count, Overs, Period, Wickets, refuse_if_vast, without_blanks
 
 MAX_ENTRIES = 200  # on a page of commentary, which holds 10 to 20
 
@@ -18,17 +18,17 @@ class Node(Struct, frozen=True, gc=False, rename=lambda field: field.replace("_"
     pass
 
 
-def decode(body: bytes, shape: type[T]) -> T:
+def decode(body: bytes, match_format: type[T]) -> T:
     refuse_if_vast(body, "Cricbuzz")
     try:
         # The lists use camelCase, and the commentary once did.
-        return convert(without_blanks(msgspec.json.decode(body), str.lower), shape)
+        return convert(without_blanks(msgspec.json.decode(body), str.lower), match_format)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise FeedError(f"Cricbuzz's reply cannot be read ({error})") from None
 
 
-def convert(value: object, shape: type[T]) -> T:
-    return msgspec.convert(value, shape, strict=False)
+def convert(value: object, match_format: type[T]) -> T:
+    return msgspec.convert(value, match_format, strict=False)
 
 
 class Side(Node, frozen=True):

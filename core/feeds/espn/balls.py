@@ -9,10 +9,7 @@ from typing import NamedTuple
 from msgspec import Raw
 from msgspec.structs import replace
 
-from core.errors import FeedError
-from core.feeds.espn import schema
-from core.feeds.reading import balls_in, plain, side_named
-from core.match import (
+from core.cricket.match import (
     BOWLERS_WICKETS,
     Batting,
     Bowling,
@@ -26,6 +23,9 @@ from core.match import (
     innings_of,
     sequence_of,
 )
+from core.errors import FeedError
+from core.feeds.decoding import balls_in, plain, side_named
+from core.feeds.espn import schema
 
 PAGE_SIZE = 25
 FIRST_PAGE_SIZE = 300
@@ -116,7 +116,7 @@ def _unbroken(balls: list[Delivery], known: int) -> tuple[Delivery, ...]:
 
 
 def _delivery(item: schema.Item, listed: Update) -> Delivery | None:
-    over, innings, shape = item.over, item.innings, listed.fixture.format
+    over, innings, match_format = item.over, item.innings, listed.fixture.format
     is_greeting = not (item.short_text or over.overs) or str(item.id) == _PLACEHOLDER
     if is_greeting or not (over.number and item.period):
         return None
@@ -130,19 +130,19 @@ def _delivery(item: schema.Item, listed: Update) -> Delivery | None:
         return None
     partner = _player(item.other_batsman.athlete)
     extras = over.wide + over.no_ball + over.byes + over.leg_byes
-    counted = innings.balls if shape is Format.HUNDRED else None
+    counted = innings.balls if match_format is Format.HUNDRED else None
     figures = item.bowler
     return Delivery(
         sequence,
         item.period,
         team,
-        balls_in(over.overs, shape.balls_per_over) if counted is None else counted,
+        balls_in(over.overs, match_format.balls_per_over) if counted is None else counted,
         batter,
         partner,
         bowler,
         max(item.score_value - extras, 0) if item.batsman.runs is None else item.batsman.runs,
         innings.target,
-        innings.ball_limit or min(balls_in(over.limit, shape.balls_per_over), shape.ball_limit),
+        innings.ball_limit or min(balls_in(over.limit, match_format.balls_per_over), match_format.ball_limit),
         str(item.play_type.id) in _BOUNDARIES,
         over.wide,
         over.no_ball,

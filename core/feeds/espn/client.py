@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from urllib.parse import quote
 
+from core.cricket.match import Lineups, Toss, Update
 from core.errors import FeedError
 from core.feeds.espn.balls import Cursor, Page, join_pages, read_page
+from core.feeds.espn.lineups import read_sheets
 from core.feeds.espn.matches import read_matches
-from core.feeds.espn.sheets import read_sheets
 from core.feeds.http import Http, Query
-from core.match import Lineups, Toss, Update
 
 MAX_PAGES = 200  # a Test has about 110 of the small ones
 # Each poll reads at least this many balls again, to see what the scorer has corrected.

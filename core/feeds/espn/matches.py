@@ -7,12 +7,12 @@ from collections.abc import Iterator
 from msgspec import Raw
 from msgspec.structs import replace
 
+from core.cricket.match import Closure, Fixture, Format, Pause, Phase, Score, Status, Team, Update
 from core.errors import FeedError
+from core.feeds.decoding import balls_in, listed_team, plain, spelt_out, start_time
 from core.feeds.espn import schema
+from core.feeds.espn.lineups import toss_in
 from core.feeds.espn.schema import decode
-from core.feeds.espn.sheets import toss_in
-from core.feeds.reading import balls_in, listed_team, plain, spelt_out, start_time
-from core.match import Closure, Fixture, Format, Pause, Phase, Score, Status, Team, Update
 
 log = logging.getLogger(__name__)
 
@@ -116,9 +116,9 @@ def _fixture(event: schema.Event, league: schema.League) -> Fixture:
 
 def _format(grade: schema.MatchClass) -> Format:
     for label in (grade.event_type, grade.general_class_card, grade.name):
-        for shape, words in _FORMATS.items():
+        for match_format, words in _FORMATS.items():
             if words.search(label.lower()):
-                return shape
+                return match_format
     return Format.T20
 
 
@@ -138,7 +138,7 @@ def _status(raw: schema.Status | None, winners: list[Team]) -> Status:
     return Status(phase, summary, pause, int(day[1]) if day else 0)
 
 
-def _scores(team: Team, side: schema.Competitor, shape: Format) -> Iterator[Score]:
+def _scores(team: Team, side: schema.Competitor, match_format: Format) -> Iterator[Score]:
     # The target and the overs limit stand only in the display text, which has a part for each innings.
     texts = iter(plain(side.score).split("&"))
     for line in side.linescores:
@@ -151,20 +151,24 @@ def _scores(team: Team, side: schema.Competitor, shape: Format) -> Iterator[Scor
             team,
             line.runs,
             line.wickets,
-            _balls(line.overs, shape),
+            _balls(line.overs, match_format),
             int(target[1]) if target else 0,
-            _ball_limit(float(limit[1]), limit[2], shape) if limit else 0,
+            _ball_limit(float(limit[1]), limit[2], match_format) if limit else 0,
             _CLOSURES.get(line.description.lower()),
         )
 
 
-def _balls(overs: float, shape: Format) -> int:
+def _balls(overs: float, match_format: Format) -> int:
     # The Hundred has twenty sets of five, so a larger figure can only be a count of balls.
-    return int(overs) if shape is Format.HUNDRED and overs > 20 else balls_in(overs, shape.balls_per_over)
+    return (
+        int(overs)
+        if match_format is Format.HUNDRED and overs > 20
+        else balls_in(overs, match_format.balls_per_over)
+    )
 
 
-def _ball_limit(count: float, unit: str, shape: Format) -> int:
-    return int(count) if unit == "ball" else _balls(count, shape)
+def _ball_limit(count: float, unit: str, match_format: Format) -> int:
+    return int(count) if unit == "ball" else _balls(count, match_format)
 
 
 def _with_coming_chase(scores: tuple[Score, ...], summary: str, fixture: Fixture) -> tuple[Score, ...]:

@@ -5,8 +5,9 @@ from typing import Annotated, Generic, TypeVar
 import msgspec
 from msgspec import Meta, Raw, Struct
 
+from core.cricket.match import Player
 from core.errors import FeedError
-from core.feeds.reading import (
+from core.feeds.decoding import (
     MAX_LISTED,
     Count,
     Overs,
@@ -16,7 +17,6 @@ from core.feeds.reading import (
     refuse_if_vast,
     without_blanks,
 )
-from core.match import Player
 
 MAX_ITEMS = 5000  # on a page of commentary
 
@@ -30,16 +30,16 @@ class Node(Struct, frozen=True, rename="camel", gc=False):
     pass
 
 
-def decode(body: bytes | Raw, shape: type[T]) -> T:
+def decode(body: bytes | Raw, match_format: type[T]) -> T:
     if isinstance(body, bytes):
         refuse_if_vast(body, "ESPN")
     try:
         try:
-            return msgspec.json.decode(body, type=shape, strict=False)
+            return msgspec.json.decode(body, type=match_format, strict=False)
         except msgspec.ValidationError:
             # Blanks are too rare to look for in every reply.
             cleaned = msgspec.json.encode(without_blanks(msgspec.json.decode(body)))
-            return msgspec.json.decode(cleaned, type=shape, strict=False)
+            return msgspec.json.decode(cleaned, type=match_format, strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise FeedError(f"ESPN's reply cannot be read ({error})") from None
 

@@ -8,19 +8,19 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from core.clock import Clock
+from core.cricket.match import Lineups, Pause, Toss, Update
+from core.engine.state import MatchState
 from core.errors import FeedError
 from core.feeds.cricbuzz import CricbuzzFeed
 from core.feeds.cricbuzz.matches import progress_of
+from core.feeds.failover.handover import HandoverState
 from core.feeds.failover.link import Provider
 from core.feeds.failover.links import Links
-from core.feeds.failover.relay import Relay
-from core.feeds.failover.seam import Place
+from core.feeds.failover.match_failover import MatchFailover
 from core.feeds.failover.sources import Sources
-from core.feeds.failover.vigil import Health
+from core.feeds.failover.stall import FeedHealth
 from core.feeds.feed import Feed
-from core.feeds.notice import Report
-from core.match import Lineups, Pause, Toss, Update
-from core.state import MatchState
+from core.reporting import Report
 
 IDLE_POLLS = 60  # after which a match that nobody asks for is let go
 
@@ -50,14 +50,14 @@ class FailoverFeed:
         self._first, self._links, self._clock, self._on_close = first, links, clock, on_close
         self._idle_seconds = IDLE_POLLS * poll_seconds
         self._report = report
-        self._list, self._has_listed = Health(), False
-        self._relays: dict[str, Relay] = {}
+        self._list, self._has_listed = FeedHealth(), False
+        self._relays: dict[str, MatchFailover] = {}
         self._shown: dict[str, _Shown] = {}
-        self._adopted: dict[tuple[str, tuple[int, ...]], Place] = {}
+        self._adopted: dict[tuple[str, tuple[int, ...]], HandoverState] = {}
 
     def adopt(self, state: MatchState) -> None:
         """Learn of a match that was followed with ESPN alone, or by another crawler, to go on with it."""
-        link, place = self._links.of(state.fixture), Place.read(state.cursor)
+        link, place = self._links.of(state.fixture), HandoverState.read(state.cursor)
         link.sheets(state.fixture, state.toss, state.lineups)
         link.deliveries(state.fixture, state.window.balls)
         if not place.told.sequence:
@@ -82,10 +82,10 @@ class FailoverFeed:
     async def balls(self, listed: Update, cursor: tuple[int, ...]) -> Update:
         match = listed.fixture.id
         if match not in self._relays:
-            self._relays[match] = Relay(self._sources, self._first, self._clock, listed)
+            self._relays[match] = MatchFailover(self._sources, self._first, self._clock, listed)
         try:
             return await self._relays[match].read(
-                listed, self._adopted.get((match, cursor)) or Place.read(cursor)
+                listed, self._adopted.get((match, cursor)) or HandoverState.read(cursor)
             )
         finally:
             self._tell()

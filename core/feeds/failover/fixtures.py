@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from core.match import Fixture, Format, Team
-from core.teams import slug, take_apart
+from core.cricket.match import Fixture, Format, Team
+from core.identity.teams import slug, take_apart
 
 _TOGETHER = timedelta(minutes=30)
 _CLOSE = timedelta(hours=2)

@@ -9,9 +9,7 @@ from typing import TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from core.feeds.cast import Cast
-from core.feeds.failover.fixtures import paired
-from core.match import (
+from core.cricket.match import (
     Batting,
     Bowling,
     Delivery,
@@ -26,6 +24,8 @@ from core.match import (
     Toss,
     Update,
 )
+from core.feeds.failover.fixtures import paired
+from core.identity.player_matcher import PlayerMatcher
 
 Figures = TypeVar("Figures", Batting, Bowling)
 
@@ -46,7 +46,7 @@ class Provider(IntEnum):
 class Link(Struct):
     fixture: Fixture  # as the provider that first listed it has it
     views: dict[Provider, Fixture]
-    casts: dict[str, Cast] = {}
+    casts: dict[str, PlayerMatcher] = {}
     # Endings stay in the words of the provider that told them, or each switch would edit their alerts.
     endings: dict[int, tuple[Provider, Score]] = {}
     result: tuple[Provider, Status] | None = None
@@ -107,7 +107,7 @@ class Link(Struct):
         return score
 
     def _enrol(self, team: Team, players: Iterable[Player], *, picked: bool = False) -> dict[Player, Player]:
-        cast = self.casts.setdefault(team.id, Cast())
+        cast = self.casts.setdefault(team.id, PlayerMatcher())
         self.changed |= cast.enrol(players, picked=picked)
         return {each: cast.first_seen(each) for each in players}
 

@@ -8,11 +8,11 @@ from operator import itemgetter
 from typing import Protocol
 
 from core.clock import Clock
+from core.cricket.match import Fixture
 from core.errors import StorageError
 from core.feeds.cricbuzz.matches import ID_PREFIX
 from core.feeds.failover.fixtures import apart
 from core.feeds.failover.link import Link, Provider
-from core.match import Fixture
 
 log = logging.getLogger(__name__)
 

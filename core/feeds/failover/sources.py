@@ -6,13 +6,13 @@ from functools import partial
 from msgspec.structs import replace
 
 from core.clock import Clock
+from core.cricket.match import Lineups, Toss, Update
 from core.errors import FeedError
+from core.feeds.backoff import LIST, Backoff
 from core.feeds.cricbuzz import CricbuzzFeed
 from core.feeds.failover.link import Link, Provider
 from core.feeds.failover.links import Links
 from core.feeds.feed import Feed
-from core.match import Lineups, Toss, Update
-from core.tracker.backoff import LIST, Backoff
 
 SEEK_SECONDS = 900  # between looks for a match that Cricbuzz's list lacked
 

@@ -1,9 +1,9 @@
 import pytest
 
 from bots.commands.following import MAX_FOLLOWS
-from core.match import Format
-from core.teams import make_team
-from storage.chats import Follow
+from core.cricket.match import Format
+from core.identity.teams import make_team
+from storage.bot.chats import Follow
 
 WOMEN = (make_team("India", women=True), make_team("Australia", women=True))
 IPL = (make_team("Royal Challengers Bengaluru"), make_team("Mumbai Indians"))

@@ -4,7 +4,7 @@ import pytest
 from msgspec import json
 from msgspec.structs import replace
 
-from core.match import Format
+from core.cricket.match import Format
 from tests.past import AUSTRALIA, INDIA, OTHERS, balls_of, load, past, runs_of
 
 GROUND = "Wankhede Stadium, Mumbai"

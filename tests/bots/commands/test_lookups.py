@@ -1,7 +1,7 @@
 import re
 
-from core.match import Format
-from core.teams import make_team
+from core.cricket.match import Format
+from core.identity.teams import make_team
 
 OTHERS = (make_team("England"), make_team("Pakistan"))
 

@@ -3,16 +3,16 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
-from bots import charts as module
-from bots.charts import Charts
-from tests.post_office import post_office
+from bots.charts import cache as module
+from bots.charts.cache import ChartCache
+from tests.delivery_rig import delivery_rig
 
 
 @pytest.fixture
 async def studio(home):
-    async with post_office(home) as office:
-        charts = Charts(office.store.states)
-        yield charts, office.at_a_wicket()
+    async with delivery_rig(home) as rig:
+        charts = ChartCache(rig.store.states)
+        yield charts, rig.at_a_wicket()
         charts.close()
 
 

@@ -1,22 +1,22 @@
-from storage.chats import NEWS
-from tests.post_office import on_a_simulated_clock, post_office
+from storage.bot.chats import NEWS
+from tests.delivery_rig import delivery_rig, on_a_simulated_clock
 
 
 @on_a_simulated_clock
 async def test_news_goes_once_and_silently_to_its_followers_unless_they_are_muted(home):
-    async with post_office(home) as office:
-        office.follow(["reader", "muted"], NEWS)
-        office.follow(["fan"])
-        office.prefer("muted", muted_until=office.clock.now() + 60)
+    async with delivery_rig(home) as rig:
+        rig.follow(["reader", "muted"], NEWS)
+        rig.follow(["fan"])
+        rig.prefer("muted", muted_until=rig.clock.now() + 60)
         for _ in range(2):
-            office.outbox.announce_news("story-1", ["📰 A story", "Its link"])
-            await office.settled()
-        (sent,) = office.platform.sent
+            rig.outbox.announce_news("story-1", ["📰 A story", "Its link"])
+            await rig.settled()
+        (sent,) = rig.platform.sent
         assert (sent.chat, sent.message.text, sent.message.sound) == ("reader", "📰 A story\nIts link", False)
 
 
 @on_a_simulated_clock
 async def test_following_only_the_news_needs_no_scores(home):
-    async with post_office(home) as office:
-        office.follow(["reader"], NEWS)
-        assert not office.outbox.has_follows()
+    async with delivery_rig(home) as rig:
+        rig.follow(["reader"], NEWS)
+        assert not rig.outbox.has_follows()

@@ -8,15 +8,15 @@ from bots.wording.events import describe
 from bots.wording.figures import how_out, ordinal, totals
 from bots.wording.forecasts import chances
 from bots.wording.times import duration
-from core.events import Change, Event
-from core.forecast import Factor, Forecast, Reason
-from core.match import Batting, Closure, Dismissal, Fixture, Format, Pause, Player, Score, Team
-from core.rules import FACTS
-from core.rules.course import InningsEnd, Paused, Target
-from core.rules.overs import Outlook
-from core.rules.play import BatterMilestone, Wicket
-from storage.alerts import wants
-from storage.preferences import Preferences
+from core.cricket.forecast import Factor, Forecast, Reason
+from core.cricket.match import Batting, Closure, Dismissal, Fixture, Format, Pause, Player, Score, Team
+from core.engine.events import Change, Event
+from core.engine.facts import FACTS
+from core.engine.facts.match import InningsEnd, InningsTerms, Paused
+from core.engine.facts.overs import OverForecast
+from core.engine.facts.play import BatterMilestone, Wicket
+from storage.bot.alerts import wants
+from storage.bot.preferences import Preferences
 
 INDIA, AUSTRALIA = Team("india", "India", "IND"), Team("australia", "Australia", "AUS")
 ODI = Fixture("1", (INDIA, AUSTRALIA), Format.ONE_DAY, datetime(2027, 1, 1, tzinfo=UTC))
@@ -25,8 +25,10 @@ FIRST = Score(1, INDIA, 249, 4, 210, 0, 300)
 CHASE = Score(2, AUSTRALIA, 98, 3, 90, 180, 186)
 
 
-def said(fact, score, shape=Format.ONE_DAY, change=Change.RAISE):
-    return "\n".join(describe(Event("key", 0, fact, score, 1, change), replace(ODI, format=shape)).lines)
+def said(fact, score, match_format=Format.ONE_DAY, change=Change.RAISE):
+    return "\n".join(
+        describe(Event("key", 0, fact, score, 1, change), replace(ODI, format=match_format)).lines
+    )
 
 
 @pytest.mark.parametrize("fact", FACTS)
@@ -50,7 +52,7 @@ def test_a_fifty_taken_back():
 
 
 def test_a_forecast_in_the_first_innings():
-    outlook = Outlook(35, Forecast(0.78, 362, 335, 388), (38, 1), 0.74)
+    outlook = OverForecast(35, Forecast(0.78, 362, 335, 388), (38, 1), 0.74)
     assert said(outlook, FIRST) == (
         "📈 IND 249/4 after 35 overs, heading for 362 (335–388)\n"
         "Win chance IND 78% ▲4 · last 5 overs 38/1\n"
@@ -59,11 +61,13 @@ def test_a_forecast_in_the_first_innings():
 
 
 def test_a_chase_in_which_nothing_stands_out_gives_the_asking_rate():
-    assert said(Outlook(15, Forecast(0.7), (30, 0)), CHASE).endswith("5.1 an over needed, 7 wickets in hand")
+    assert said(OverForecast(15, Forecast(0.7), (30, 0)), CHASE).endswith(
+        "5.1 an over needed, 7 wickets in hand"
+    )
 
 
 def test_a_forecast_that_joins_a_wicket_keeps_its_reasons():
-    outlook = Outlook(35, Forecast(0.78, 362, why=(Reason(Factor.COLLAPSE, 3),)), (38, 3))
+    outlook = OverForecast(35, Forecast(0.78, 362, why=(Reason(Factor.COLLAPSE, 3),)), (38, 3))
     assert describe(Event("key", 0, outlook, FIRST), ODI).joined == (
         "📈 IND heading for 362 · Win chance IND 78%",
         "3 quick wickets",
@@ -73,7 +77,7 @@ def test_a_forecast_that_joins_a_wicket_keeps_its_reasons():
 @pytest.mark.parametrize(("every", "heard"), [(0, [5, 10, 15, 20]), (2, [5, 10, 15, 20]), (10, [10, 20])])
 def test_a_chat_that_wants_the_score_less_often_gets_fewer_forecasts_too(every, heard):
     def is_heard(over):
-        outlook = Event("key", 0, Outlook(over, Forecast(0.6), (30, 0)), FIRST)
+        outlook = Event("key", 0, OverForecast(over, Forecast(0.6), (30, 0)), FIRST)
         return wants(Preferences(score_overs=every), describe(outlook, ODI))
 
     assert list(filter(is_heard, (5, 10, 15, 20))) == heard
@@ -89,16 +93,16 @@ def test_an_even_chance_names_no_favourite():
 
 
 def test_a_chase_cut_to_31_overs_is_told_in_the_feeds_terms():
-    assert said(Target(revised=True), CHASE) == (
+    assert said(InningsTerms(revised=True), CHASE) == (
         "🎯 Revised target: Australia need 180 from 31 overs\nAUS 98/3 (15) · need 82 from 96 balls"
     )
-    outlook = said(Outlook(15, Forecast(0.7, 180, finish=170), (30, 0)), CHASE)
+    outlook = said(OverForecast(15, Forecast(0.7, 180, finish=170), (30, 0)), CHASE)
     assert "need 82 from 96 balls" in outlook
     assert "AUS likely to get there in the 29th over" in outlook
 
 
 def test_the_hundred_counts_balls():
-    outlook = Outlook(10, Forecast(0.5, 150, 130, 170), (40, 1))
+    outlook = OverForecast(10, Forecast(0.5, 150, 130, 170), (40, 1))
     text = said(outlook, Score(1, INDIA, 70, 2, 50, 0, 100), Format.HUNDRED)
     assert "after 50 balls" in text
     assert "last 25 balls 40/1" in text

@@ -5,12 +5,12 @@ import pytest
 import typer
 from typer.testing import CliRunner
 
-from core.engine import step
+from core.cricket.match import Format
+from core.engine.step import step
 from core.errors import FeedError, MatchFileError, WicketbotError
 from core.feeds.recorder import Recorder
 from core.feeds.recording import is_recording, recorded_updates
-from core.match import Format
-from core.simulation import simulate
+from core.simulation.match import simulate
 from tests.core.rig import CONTEXT, gist, replayed
 from wicketbot.cli.record import record
 

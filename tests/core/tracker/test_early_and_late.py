@@ -1,8 +1,8 @@
 """Matches that do not keep to their listed dates, and lists that disagree."""
 
-from core.match import Phase
-from core.rules.course import Result
-from core.rules.play import Wicket
+from core.cricket.match import Phase
+from core.engine.facts.match import Result
+from core.engine.facts.play import Wicket
 from tests.core.rig import POLL, of
 from tests.core.tracker.following import MATCH, soon
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from core.engine import PATIENCE
-from core.rules.play import Wicket
+from core.engine.facts.play import Wicket
+from core.engine.step import PATIENCE
 from tests.core.rig import POLL, of
 from tests.core.tracker.following import live, until
 
@@ -65,7 +65,7 @@ async def test_an_unexpected_error_in_a_step_is_logged_and_reported_once(rig, mo
     game = await live(rig, balls=2)
     game.bowl()
     with monkeypatch.context() as patch:
-        patch.setattr("core.tracker.watch.step", lambda *_: 1 / 0)
+        patch.setattr("core.tracker.match_poller.step", lambda *_: 1 / 0)
         await rig.poll(10)
     assert [each.exc_info[0] for each in caplog.records if each.exc_info] == [ZeroDivisionError]
     assert rig.tracker.is_stale(game.id)

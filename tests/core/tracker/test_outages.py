@@ -2,10 +2,10 @@
 
 import pytest
 
-from core.engine import PATIENCE
-from core.match import Format
-from core.rules.course import Paused, Result
-from core.rules.play import Wicket
+from core.cricket.match import Format
+from core.engine.facts.match import Paused, Result
+from core.engine.facts.play import Wicket
+from core.engine.step import PATIENCE
 from tests.core.rig import of
 from tests.core.scripts import scripted
 from tests.core.tracker.following import MATCH, live
@@ -52,7 +52,7 @@ async def test_a_long_break_is_no_outage(rig):
 
 @pytest.mark.parametrize(("balls", "days"), [(30, [1, 2]), (0, [1])])
 async def test_an_outage_from_stumps_to_stumps_tells_the_second_if_there_was_play(rig, balls, days):
-    game = await live(rig, match=scripted("1 " * 60, shape=Format.MULTI_DAY))
+    game = await live(rig, match=scripted("1 " * 60, match_format=Format.MULTI_DAY))
     game.day = 1
     game.pause("Stumps")
     await rig.poll(6)

@@ -1,8 +1,8 @@
 import gc
 import weakref
 
-from core.tracker import watch
-from core.tracker.scout import SHEETS_AT_ONCE
+from core.tracker import match_poller
+from core.tracker.lineup_fetcher import SHEETS_AT_ONCE
 from tests.core.rig import CONTEXT
 from tests.core.tracker.following import MATCH, live
 
@@ -16,7 +16,7 @@ async def test_a_context_is_kept_for_thirty_polls(rig):
 
 
 async def test_a_context_is_not_read_for_every_ball_when_polls_are_very_short(rig, monkeypatch):
-    monkeypatch.setattr(watch, "CONTEXT_POLLS", 1e-9)
+    monkeypatch.setattr(match_poller, "CONTEXT_POLLS", 1e-9)
     game = await live(rig)
     rig.tracker.context(rig.state(game))
     rig.contexts.clear()

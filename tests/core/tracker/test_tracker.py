@@ -5,10 +5,10 @@ import pytest
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from core.clock import Clock
+from core.cricket.match import Format, Phase
+from core.engine.facts.match import InningsTerms, Result, TossWon
+from core.engine.facts.play import Started, Wicket
 from core.errors import FeedError
-from core.match import Format, Phase
-from core.rules.course import Result, Target, TossWon
-from core.rules.play import Started, Wicket
 from core.tracker import Tracker
 from tests.core.rig import CONTEXT, POLL, of
 from tests.core.scripts import scripted
@@ -44,7 +44,7 @@ async def test_a_distant_match_is_left_alone_until_the_toss_is_near(rig):
 
 @pytest.mark.parametrize(("interval", "reads"), [("Tea", 6), ("Stumps", 2), ("Drinks", 36)])
 async def test_breaks_are_polled_slowly(rig, interval, reads):
-    game = await live(rig, match=scripted("1 " * 20, shape=Format.MULTI_DAY))
+    game = await live(rig, match=scripted("1 " * 20, match_format=Format.MULTI_DAY))
     game.pause(interval)
     await rig.poll(6)
     rig.espn.requests.clear()
@@ -66,7 +66,7 @@ async def test_the_end_of_an_innings_and_of_the_match_are_looked_up_at_once(rig)
     while not lists(rig):
         await rig.poll()
     game.bowl()
-    assert [each.score.target for each in of(await rig.poll(), Target)] == [119]
+    assert [each.score.target for each in of(await rig.poll(), InningsTerms)] == [119]
     game.rewrite(120, bat_runs=119)
     game.bowl()
     game.abandon("Australia won")

@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 from sqlite_utils import Database
 
-from core.cricsheet.files import MatchFile
-from core.match import Format
-from core.records import Feat
-from core.scopes import international
+from core.cricket.match import Format
+from core.cricket.records import Feat
+from core.identity.scopes import international
+from core.importers.cricsheet.files import MatchFile
 from storage.history import History, batch
 from storage.history.batch import Imported
 from tests.past import balls_of, career_runs, follow, load, opener, past, runs_of
@@ -35,9 +35,9 @@ def test_matches_come_back_in_date_order_between_the_dates_given(history):
     assert [each.fixture.id for each in history.matches(since, before)] == ["1002", "1003"]
 
 
-@pytest.mark.parametrize("shape", Format)
-def test_a_career_is_the_sum_of_its_balls(history, shape):
-    matches = [past(seed, shape=shape) for seed in (1, 2, 3)]
+@pytest.mark.parametrize("match_format", Format)
+def test_a_career_is_the_sum_of_its_balls(history, match_format):
+    matches = [past(seed, match_format=match_format) for seed in (1, 2, 3)]
     load(history, *matches)
     bowler = balls_of(matches[0])[0].bowler
     bowled = [ball for match in matches for ball in balls_of(match) if ball.bowler == bowler]

@@ -11,11 +11,11 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 from sqlite_utils import Database
 
-from core.context import MatchContext
-from core.engine import step
-from core.match import Format, Phase, Player, Status, Update
-from core.records import Feat
-from core.scopes import international
+from core.cricket.match import Format, Phase, Player, Status, Update
+from core.cricket.records import Feat
+from core.engine.context import MatchContext
+from core.engine.step import step
+from core.identity.scopes import international
 from storage.history import History
 from tests.core.rig import SetClock
 from tests.past import (

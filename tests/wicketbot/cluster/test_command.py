@@ -5,15 +5,15 @@ import jsonschema
 import msgspec
 import pytest
 
+from core.cricket.played import updates
 from core.errors import WicketbotError
-from core.played import updates
-from core.simulation import simulate
+from core.simulation.match import simulate
 from tests.predictor.positions import shipped
 from tests.process import wicketbot
+from wicketbot.app.settings import load
 from wicketbot.cluster import bus
 from wicketbot.cluster.messages import Message, Reading, Stamp, Topic
 from wicketbot.cluster.settings import ClusterSettings
-from wicketbot.settings import load
 
 DOCS = Path(__file__).parents[3] / "docs" / "cluster.md"
 

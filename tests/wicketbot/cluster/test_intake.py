@@ -5,19 +5,19 @@ from msgspec.structs import replace
 
 from bots.delivery.outbox import Outbox
 from core.clock import Clock
-from core.context import MatchContext
-from core.engine import step
+from core.cricket.match import Format
+from core.cricket.played import updates
+from core.engine.context import MatchContext
+from core.engine.step import step
 from core.errors import StorageError
-from core.match import Format
-from core.played import updates
-from core.simulation import simulate
+from core.simulation.match import simulate
 from predictor.load import load_forecaster
-from storage.schema import FILE_NAME
-from storage.store import Store
+from storage.bot.schema import FILE_NAME
+from storage.bot.store import Store
 from wicketbot.cluster import intake
-from wicketbot.cluster.bookmarks import Bookmarks
 from wicketbot.cluster.messages import Origin, Progress, Stamp
-from wicketbot.monitor import Monitor
+from wicketbot.cluster.offsets import Offsets
+from wicketbot.ops.monitor import Monitor
 
 MATCH = simulate(1, Format.T20)
 ID, NOW = MATCH.fixture.id, 2e9
@@ -49,7 +49,7 @@ class Node:
         self.restart()
 
     def restart(self):
-        self.bookmarks = Bookmarks(self._home, NOW - 1000)
+        self.bookmarks = Offsets(self._home, NOW - 1000)
         self._intake = intake.Intake(self.outbox, self.bookmarks, StoppedClock(), lambda *_: None)
 
     async def take(self, *messages):

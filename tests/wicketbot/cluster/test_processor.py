@@ -5,17 +5,17 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.context import MatchContext
-from core.engine import step
-from core.match import Format
-from core.played import updates
-from core.records import Best, RecordBook, Records, Scope
-from core.simulation import simulate
+from core.cricket.match import Format
+from core.cricket.played import updates
+from core.cricket.records import Best, RecordBook, Records, Scope
+from core.engine.context import MatchContext
+from core.engine.step import step
+from core.simulation.match import simulate
 from predictor.load import best_fitted
 from tests.predictor.positions import move_ratings_on, shipped, simulated
+from wicketbot.app.knowledge import Knowledge
 from wicketbot.cluster.messages import Answer, DeadLetter, Origin, Progress, Reading, Skimmed, Stamp, Topic
 from wicketbot.cluster.processor import Processor, bequest
-from wicketbot.knowledge import Knowledge
 
 MATCH = simulate(1, Format.T20)
 ID, UPDATES = MATCH.fixture.id, list(updates(MATCH, 6))
@@ -64,11 +64,11 @@ def forecasts(events):
 
 
 @pytest.mark.parametrize("sheets", ["whole", "none", "one short"])
-@pytest.mark.parametrize("shape", [Format.T20, Format.MULTI_DAY])
+@pytest.mark.parametrize("match_format", [Format.T20, Format.MULTI_DAY])
 def test_the_job_forecasts_as_one_process_does_after_history_has_moved_the_ratings_on(
-    job, knowledge, shape, sheets
+    job, knowledge, match_format, sheets
 ):
-    match = simulated(1, shape)
+    match = simulated(1, match_format)
     lineups = {
         team: side[sheets == "one short" :] for team, side in match.lineups.items() if sheets != "none"
     }

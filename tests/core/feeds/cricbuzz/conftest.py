@@ -2,8 +2,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from core.feeds.cricbuzz import Allowance, CricbuzzFeed
-from storage.feeds import FeedStore
+from core.feeds.cricbuzz import CricbuzzFeed, Quota
+from storage.bot.feeds import FeedStore
 from tests.core.rig import POLL, SetClock
 from tests.standins.cricbuzz import KEY, CricbuzzStandIn
 
@@ -13,7 +13,7 @@ async def api(tmp_path):
     """The real client against the stand-in."""
     clock, store, notices = SetClock(), FeedStore(tmp_path), []
     async with CricbuzzStandIn() as server:
-        allowance = Allowance(20_000, store, clock)
+        allowance = Quota(20_000, store, clock)
         feed = CricbuzzFeed(server.url, KEY, allowance, clock, POLL, lambda _, text: notices.append(text))
         yield SimpleNamespace(server=server, feed=feed, clock=clock, notices=notices)
         await feed.close()

@@ -4,11 +4,11 @@ import json
 from collections import Counter
 from datetime import UTC, datetime
 
+from core.cricket.match import Closure, Fixture, Format, Pause, Phase, Status, Update, sequence_of
 from core.feeds.cricbuzz import schema
+from core.feeds.cricbuzz.ball_text import read_ball
 from core.feeds.cricbuzz.matches import read_matches
-from core.feeds.cricbuzz.wording import read_ball
-from core.match import Closure, Fixture, Format, Pause, Phase, Status, Update, sequence_of
-from core.teams import make_team
+from core.identity.teams import make_team
 from tests.core.feeds.failover.real_match import captured_entries, keyed
 from tests.shared_data import SHARED, needs_shared
 

@@ -3,10 +3,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from msgspec import json
 
+from core.cricket.match import Format, Pause
 from core.errors import FeedError, FeedRefused
 from core.feeds.cricbuzz import client
-from core.match import Format, Pause
-from core.simulation import simulate
+from core.simulation.match import simulate
 from tests.standins.cricbuzz_shapes import entry
 
 T20 = simulate(1, Format.T20)

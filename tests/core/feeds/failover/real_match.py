@@ -5,11 +5,11 @@ from datetime import UTC, datetime
 
 from msgspec.structs import replace
 
+from core.cricket.match import Closure, Fixture, Format, Phase, Score, Status, Toss, Update
+from core.cricket.played import PlayedInnings, PlayedMatch
 from core.feeds.espn.balls import Cursor, join_pages, read_page
-from core.feeds.espn.sheets import read_sheets
-from core.match import Closure, Fixture, Format, Phase, Score, Status, Toss, Update
-from core.played import PlayedInnings, PlayedMatch
-from core.teams import make_team
+from core.feeds.espn.lineups import read_sheets
+from core.identity.teams import make_team
 from tests.shared_data import SHARED
 from tests.standins.cricbuzz_shapes import Step, entry
 

@@ -4,15 +4,15 @@ from collections import Counter
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 
-from core.events import Change
-from core.feeds.failover.seam import Place
-from core.match import Format
-from core.simulation import simulate
+from core.cricket.match import Format
+from core.engine.events import Change
+from core.feeds.failover.handover import HandoverState
+from core.simulation.match import simulate
 from tests.core.rig import POLL, Rig, standing
 from tests.standins.cricbuzz import KEY, CricbuzzStandIn
 from tests.standins.espn import EspnStandIn
-from wicketbot.feeds import open_feed
-from wicketbot.settings import Settings
+from wicketbot.app.feeds import open_feed
+from wicketbot.app.settings import Settings
 
 ESPN_ID = "1400001"
 T20 = simulate(1, Format.T20)
@@ -127,7 +127,7 @@ class TwoFeedRig(Rig):
     @property
     def source(self):
         """The provider of the latest ball that was committed."""
-        return Place.read(self.journal.commits[-1].state.cursor).provider.title
+        return HandoverState.read(self.journal.commits[-1].state.cursor).provider.title
 
 
 @asynccontextmanager

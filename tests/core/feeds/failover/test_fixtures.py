@@ -4,21 +4,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.cricket.match import Fixture, Format
 from core.feeds.failover import Links, Provider
 from core.feeds.failover.fixtures import apart, paired
-from core.feeds.failover.seam import Place
-from core.match import Fixture, Format
-from core.simulation import simulate
-from core.teams import make_team
-from storage.feeds import FeedStore
+from core.feeds.failover.handover import HandoverState
+from core.identity.teams import make_team
+from core.simulation.match import simulate
+from storage.bot.feeds import FeedStore
 from tests.core.rig import SetClock
 
 NOW = datetime.now(UTC)
 
 
-def fixture(sides, hours=0, key="1", title="", shape=Format.T20):
+def fixture(sides, hours=0, key="1", title="", match_format=Format.T20):
     teams = tuple(map(make_team, sides.split(" v ")))
-    return Fixture(key, teams, shape, NOW + timedelta(hours=hours), "Women" in sides, title=title)
+    return Fixture(key, teams, match_format, NOW + timedelta(hours=hours), "Women" in sides, title=title)
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_one_match_is_known_under_either_providers_names(espn, cricbuzz, hours):
         fixture("India Women v Australia Women"),
         fixture("India A v Australia A"),
         fixture("India v Australia", 24),
-        fixture("India v Australia", shape=Format.ONE_DAY),
+        fixture("India v Australia", match_format=Format.ONE_DAY),
         fixture("India v Australia", 4, title="2nd T20I"),
         fixture("India v Austria", 4),
     ],
@@ -113,9 +113,9 @@ BALLS = [ball for innings in simulate(2, Format.T20).innings for ball in innings
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.sampled_from(Provider), st.integers(-6, 20), st.integers(12, 40)), max_size=30))
 def test_however_replies_alternate_each_ball_is_handed_on_from_one_provider_only(replies):
-    place, sources = Place(), {}
+    place, sources = HandoverState(), {}
     for provider, ahead, overlap in replies:
         reply = BALLS[max(len(sources) - overlap, 0) : max(len(sources) + ahead, 0)]
-        place, balls = Place.read(place.cursor).spliced(provider, reply)
+        place, balls = HandoverState.read(place.cursor).spliced(provider, reply)
         assert all(sources.setdefault(each, provider) is provider for each in balls)
     assert list(sources) == BALLS[: len(sources)]

@@ -6,11 +6,11 @@ from contextlib import closing
 import pytest
 from msgspec.structs import replace
 
-from core.events import Change
+from core.engine.events import Change
+from core.engine.facts.match import InningsTerms, Paused, Result, Resumed, TossWon
+from core.engine.facts.play import Wicket
 from core.feeds.failover import is_provisional
-from core.rules.course import Paused, Result, Resumed, Target, TossWon
-from core.rules.play import Wicket
-from storage.store import Store
+from storage.bot.store import Store
 from tests.core.feeds.failover.rig import (
     BALLS,
     T20,
@@ -24,7 +24,7 @@ from tests.core.feeds.failover.rig import (
 )
 from tests.core.rig import changes, of
 from tests.standins.cricbuzz import KEY
-from wicketbot.knowledge import Knowledge
+from wicketbot.app.knowledge import Knowledge
 
 
 async def test_a_wicket_that_espn_told_and_cricbuzz_shows_overturned_is_taken_back(rig):
@@ -75,7 +75,7 @@ async def test_overs_that_rain_cut_stay_cut_on_cricbuzz(rig):
     game.espn.revise(overs=18)
     await rig.play(game, 6)
     rig.espn.fail()
-    assert not of(await rig.play(game, 20), Target)
+    assert not of(await rig.play(game, 20), InningsTerms)
     assert rig.state(game).card[-1].ball_limit == 108
 
 

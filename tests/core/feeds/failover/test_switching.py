@@ -4,10 +4,10 @@ from random import Random
 
 import pytest
 
-from core.match import Format
-from core.rules.course import Result
-from core.rules.play import BatterMilestone, Wicket
-from core.simulation import simulate
+from core.cricket.match import Format
+from core.engine.facts.match import Result
+from core.engine.facts.play import BatterMilestone, Wicket
+from core.simulation.match import simulate
 from tests.core.feeds.failover.real_match import CRICBUZZ_ID, cricbuzz_account, espn_account
 from tests.core.feeds.failover.rig import assert_each_once, on_espn_alone, running, told
 from tests.core.rig import of
@@ -45,7 +45,7 @@ async def test_the_real_match_read_wholly_from_cricbuzz_has_espns_names_and_figu
 
 
 @pytest.mark.parametrize(
-    ("seed", "shape", "first"),
+    ("seed", "match_format", "first"),
     [
         (1, Format.T20, "espn"),
         (2, Format.T20, "cricbuzz"),
@@ -53,8 +53,8 @@ async def test_the_real_match_read_wholly_from_cricbuzz_has_espns_names_and_figu
         (4, Format.ONE_DAY, "espn"),
     ],
 )
-async def test_a_simulated_match_gives_each_alert_once(tmp_path, seed, shape, first):
-    match = simulate(seed, shape)
+async def test_a_simulated_match_gives_each_alert_once(tmp_path, seed, match_format, first):
+    match = simulate(seed, match_format)
     async with running(tmp_path, first_feed=first) as rig:
         game = await rig.begin(match)
         assert await rig.switch_at_random(game, Random(seed)) >= 3

@@ -5,9 +5,9 @@ import logging
 
 from msgspec import json
 
-from core.events import Change
-from core.rules.course import Result
-from core.rules.play import Wicket
+from core.engine.events import Change
+from core.engine.facts.match import Result
+from core.engine.facts.play import Wicket
 from tests.core.feeds.failover.rig import (
     BALLS,
     HANDED_BACK,

@@ -1,0 +1,74 @@
+"""Each match's chart, drawn once for each state of the match and never on the event loop."""
+
+import asyncio
+import logging
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from functools import lru_cache
+
+import msgspec
+
+from bots.charts.process import ChartProcess
+from bots.chat import Picture
+from bots.wording.figures import versus
+from core.engine.state import MatchState
+from core.errors import WicketbotError
+from storage.bot.states import States
+
+log = logging.getLogger(__name__)
+
+_KEPT = 64  # more than there are matches at once, or a backlog would draw each again and again
+_IDLE_SECONDS = 900
+
+
+class ChartCache:
+    def __init__(self, states: States) -> None:
+        self._states = states
+        self._studio, self._thread = ChartProcess(), ThreadPoolExecutor(1, "chart")
+        self._drawn: dict[str, asyncio.Future[Picture | None]] = {}
+        self._latest = lru_cache(_KEPT)(self._of_stored)
+        self._closing: asyncio.TimerHandle | None = None
+
+    def warm_up(self) -> None:
+        """Load the drawing code during play, so that the result need not wait for it."""
+        self._thread.submit(self._studio.open)
+        if self._closing:
+            self._closing.cancel()
+        self._closing = asyncio.get_running_loop().call_later(
+            _IDLE_SECONDS, self._thread.submit, self._studio.close
+        )
+
+    def _draw(self, state: MatchState, key: str) -> Picture | None:
+        try:
+            png = self._studio.draw(state)
+        except (WicketbotError, OSError) as error:
+            log.warning("cannot draw the chart of match %s: %s", state.fixture.id, error)
+            return None
+        return Picture(key, png, f"{versus(state.fixture)}: runs scored against the forecasts")
+
+    def of(self, state: MatchState) -> asyncio.Future[Picture | None]:
+        shown = ([each.score for each in state.card], state.finished and state.status.summary)
+        key = f"{state.fixture.id}-{zlib.crc32(msgspec.msgpack.encode(shown)):08x}"
+        if not (drawing := self._drawn.pop(key, None)):
+            self.warm_up()
+            drawing = asyncio.wrap_future(self._thread.submit(self._draw, state, key))
+        self._drawn[key] = drawing
+        for old in list(self._drawn)[:-_KEPT]:
+            if self._drawn[old].done():  # or those who wait for it would ask again, for ever
+                del self._drawn[old]
+        return self._drawn[key]
+
+    def latest(self, match: str) -> asyncio.Future[Picture | None] | None:
+        return self._latest(match, self._states.version(match))
+
+    def _of_stored(self, match: str, _version: object) -> asyncio.Future[Picture | None] | None:
+        saved = self._states.as_of(match)
+        return self.of(saved.state) if saved else None
+
+    def close(self) -> None:
+        if self._closing:
+            self._closing.cancel()
+        self._thread.shutdown(wait=False, cancel_futures=True)
+        self._studio.close()
+        self._thread.shutdown()
+        self._studio.close()  # the thread may have been opening it

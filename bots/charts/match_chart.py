@@ -1,0 +1,24 @@
+"""The match chart: forecasts against the runs really scored, with the win chance beneath.
+
+Importing it loads matplotlib, which is slow, so nothing imports it at start-up.
+"""
+
+from io import BytesIO
+
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image
+
+from bots.charts.chart_data import chart_data_of
+from bots.charts.drawing import figure_of
+from core.engine.state import MatchState
+
+
+def draw(state: MatchState) -> bytes:
+    """The chart as a PNG. It keeps no state, so any thread may call it."""
+    canvas, png = FigureCanvasAgg(figure_of(chart_data_of(state))), BytesIO()
+    canvas.draw()  # type: ignore[no-untyped-call]
+    pixels = canvas.buffer_rgba()  # type: ignore[no-untyped-call]
+    picture = Image.frombytes("RGB", canvas.get_width_height(), pixels, "raw", "RGBX")
+    # A palette makes it a quarter of the size, to keep and to upload.
+    picture.quantize(method=Image.Quantize.FASTOCTREE).save(png, "PNG")
+    return png.getvalue()

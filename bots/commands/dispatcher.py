@@ -1,0 +1,149 @@
+"""The desk: every platform's commands arrive here, and each gets one reply."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+
+from msgspec import structs
+from rapidfuzz import fuzz, process
+
+from bots.chat import Button, Command, Message, Request, SendError
+from bots.commands.context import CommandContext, CommandDefinition, Refusal, Services, Suggestions
+from bots.commands.gatekeeper import Gatekeeper, Verdict
+from bots.delivery.compose import in_parts
+from bots.delivery.monitor import DeliveryMonitor
+from core.errors import StorageError
+from storage.bot.place import Place
+
+log = logging.getLogger(__name__)
+
+MAX_ARGUMENT = 200
+_ALIASES = {
+    "subscribe": "follow",
+    "unsubscribe": "unfollow",
+    "scores": "score",
+    "card": "scorecard",
+    "tz": "timezone",
+}
+
+
+def _unaliased(request: Request) -> Request:
+    match request.command:
+        case "unmute":
+            return replace(request, command="mute", argument="off")
+        case "stop":
+            return replace(request, command="unfollow", argument=request.argument or "all")
+    return replace(request, command=_ALIASES.get(request.command, request.command))
+
+
+class CommandDispatcher:
+    def __init__(
+        self,
+        services: Services,
+        specs: Sequence[CommandDefinition],
+        gatekeeper: Gatekeeper,
+        watch: DeliveryMonitor,
+    ) -> None:
+        self._services, self._gatekeeper, self._watch = services, gatekeeper, watch
+        own = (
+            CommandDefinition(Command("help", "What I can do", lookup=True), self._help),
+            CommandDefinition(Command("start", "Get started"), self._start),
+        )
+        self._specs = {each.command.name: each for each in (*specs, *own)}
+
+    @property
+    def commands(self) -> Sequence[Command]:
+        return [each.command for each in self._specs.values()]
+
+    async def handle(self, request: Request) -> None:
+        place = request.place
+        verdict = self._gatekeeper.judge(place, self._services.clock.monotonic())
+        if verdict is Verdict.IGNORE:
+            return
+        if not self._gatekeeper.admits(place):
+            message = Message(
+                "This bot does not serve this chat.", (f"Its id is {place.platform}:{place.chat}.",)
+            )
+        elif verdict is Verdict.WARN:
+            message = Message("That is a lot of commands. I'll answer one every few seconds for now.")
+        else:
+            message = await self._answer(request)
+        courier = self._services.outbox.couriers[place.platform]
+        limits = courier.platform.limits
+        message = structs.replace(message, in_place=message.in_place and request.pressed)
+        try:
+            for part in in_parts(message, limits):
+                send = partial(request.reply, part)
+                await (courier.pacer.first(place, send) if limits.paced_replies else send())
+        except SendError as error:
+            self._watch.failed(place.platform, type(error).__name__)
+            log.info("cannot reply in %s chat %s: %s", place.platform, place.chat, error)
+
+    async def _answer(self, request: Request) -> Message:
+        services, request = self._services, _unaliased(request)
+        try:
+            if len(request.argument) > MAX_ARGUMENT:
+                raise Refusal(f"That is too long: the most is {MAX_ARGUMENT} characters.")
+            chat = services.store.chats.find(request.place)
+            if chat:
+                services.outbox.couriers[chat.place.platform].heard_from(chat.id)
+            spec = self._specs.get(request.command)
+            return await spec.run(CommandContext(request, services, chat)) if spec else self._unknown(request)
+        except Refusal as refusal:
+            return refusal.message
+        except StorageError as error:
+            self._watch.report("storage", str(error))
+            return Message("I could not save that, so nothing has changed. Try again later.")
+        except SendError as error:
+            return Message(f"That did not work: {error}")
+        except Exception:
+            log.exception("/%s failed", request.command)
+            return Message("Something went wrong on my side. The operator's log has the details.")
+
+    def _unknown(self, request: Request) -> Message:
+        """A misspelt command, or one typed with no slash, is offered as a button."""
+        word, _, argument = f"{request.command} {request.argument}".strip().partition(" ")
+        if near := process.extractOne(word.casefold(), list(self._specs), scorer=fuzz.ratio, score_cutoff=70):
+            meant = f"{near[0]} {argument}".strip()
+            raise Refusal(f"Did you mean /{meant}?", buttons=[Button(f"/{meant}", meant)])
+        return Message("I only know commands. Try /follow IND-AUS, or /help for the rest.")
+
+    async def _help(self, call: CommandContext) -> Message:
+        listed = (
+            f"/{each.name} – {each.summary}" for each in self.commands if each.name not in {"start", "help"}
+        )
+        admins = ("", "Only admins can change follows and settings here.") * call.place.group
+        return Message("Start with /follow IND-AUS, /follow RCB or /follow IPL", ("", *listed, *admins))
+
+    async def _start(self, call: CommandContext) -> Message:
+        if call.argument:  # a deep link, which cannot hold spaces
+            linked = replace(call.request, command="follow", argument=call.argument.replace("_", " "))
+            return await self._specs["follow"].run(replace(call, request=linked))
+        body = ("Type /follow IND-AUS, or any team, league or player. /help lists the rest.",)
+        buttons = ((Button("What's on", "matches"), Button("Follow…", "follow")),)
+        return Message("🏏 I send every wicket, milestone and forecast as it happens.", body, buttons)
+
+    def suggest(self, place: Place, command: str, typed: str) -> Suggestions:
+        spec = self._specs.get(command)
+        if not (spec and spec.suggest and self._gatekeeper.admits(place)) or len(typed) > MAX_ARGUMENT:
+            return []
+        return spec.suggest(self._services, place, typed)[:25]
+
+    def replies_privately(self, place: Place, command: str) -> bool:
+        spec, chat = self._specs.get(command), self._services.store.chats.find(place)
+        return bool(spec and spec.command.lookup and chat and chat.preferences.private)
+
+    def chat_gone(self, place: Place) -> None:
+        self._services.store.chats.forget(place)
+
+    def server_gone(self, platform: str, server: str) -> None:
+        for chat in self._services.store.chats.on_server(platform, server):
+            self.chat_gone(chat.place)
+
+    def chat_moved(self, place: Place, chat: str) -> None:
+        for key in self._services.store.chats.move(place, chat):
+            self._services.outbox.couriers[place.platform].recheck(key)
+
+    def report(self, part: str, problem: str | None) -> None:
+        self._watch.report(part, problem)

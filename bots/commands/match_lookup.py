@@ -1,0 +1,146 @@
+"""Working out which match a lookup means, and what a chat may see of it."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from bots.chat import Button
+from bots.commands.context import CommandContext, Refusal, Services, Suggestions
+from bots.questions import Followable, complete, resolve
+from bots.wording import figures as fig
+from bots.wording.times import duration
+from core.cricket.match import Phase, Update
+from core.engine.state import MatchState
+from core.errors import FeedError
+from core.identity.topics import match_topic, topics_of
+from storage.bot.chats import MATCH, PLAYER
+from storage.bot.place import Place
+
+_PHASES = (Phase.LIVE, Phase.COMING, Phase.OVER)
+_RECENT = 18 * 3600  # for this long after it began, a finished match is more wanted than the next one
+
+
+class View(NamedTuple):
+    state: MatchState
+    notes: tuple[str, ...]  # on why it is not up to the minute
+
+
+async def listed_matches(call: CommandContext) -> list[Update]:
+    """Live matches first, internationals first among them, then the coming by start, then the finished."""
+    try:
+        listed = await call.services.tracker.matches()
+    except FeedError:
+        raise Refusal("The score feed is not answering. Try again in a minute.") from None
+
+    def order(each: Update) -> tuple[int, bool, float]:
+        phase, start = each.status.phase, each.fixture.start.timestamp()
+        minor = phase is Phase.LIVE and not each.fixture.international
+        return _PHASES.index(phase), minor, -start if phase is Phase.OVER else start
+
+    return sorted(listed, key=order)
+
+
+def understand(
+    services: Services, typed: str, listed: Sequence[Update]
+) -> tuple[Followable | None, tuple[Followable, ...]]:
+    """What the text means or, failing that, might mean; with a meaning, the related sides that play too."""
+    found = resolve(typed, listed, services.store.states.known_teams())
+    return found.chosen, found.others
+
+
+def meant_target(call: CommandContext, typed: str, rest: str = "") -> Followable | None:
+    """The team, pair or competition. If it is unclear, buttons ask, and repeat the `rest` of the argument."""
+    chosen, others = understand(call.services, typed, call.services.tracker.listed)
+    if not chosen and others:
+        buttons = (
+            Button(each.label, f"{call.request.command} {each.typed} {rest}".strip()) for each in others
+        )
+        raise Refusal("Which do you mean?", buttons=buttons)
+    return chosen
+
+
+def required_target(call: CommandContext, typed: str) -> Followable:
+    if not (chosen := meant_target(call, typed)):
+        raise Refusal(f"I don't know “{typed}”. /matches shows what is on.")
+    return chosen
+
+
+def on_topics(listed: list[Update], topics: Iterable[str]) -> list[Update]:
+    wanted = set(topics)
+    return [each for each in listed if not wanted.isdisjoint(topics_of(each.fixture))]
+
+
+async def followed_by(call: CommandContext, listed: list[Update], topics: list[str]) -> list[Update]:
+    """As `on_topics`, with the matches that a followed player is in."""
+    services = call.services
+    sheets = await services.tracker.lineups() if any(each.startswith(PLAYER) for each in topics) else {}
+    for fixture in (each.fixture for each in listed if each.fixture.id in sheets):
+        if not set(topics).isdisjoint(services.outbox.player_topics(fixture, sheets[fixture.id]).values()):
+            topics = [*topics, match_topic(fixture.id)]
+    return on_topics(listed, topics)
+
+
+def in_phase(listed: list[Update], phase: Phase) -> list[Update]:
+    return [each for each in listed if each.status.phase is phase]
+
+
+def match_button(listed: Update, command: str) -> Button:
+    label = fig.dotted(fig.short_versus(listed.fixture), listed.fixture.title)
+    return Button(label, f"{command} {match_topic(listed.fixture.id)}")
+
+
+async def meant_matches(call: CommandContext) -> list[str]:
+    """The ids of the matches that the argument names or, with none, that the chat follows. Never empty."""
+    typed, command = call.argument, call.request.command
+    if typed.startswith(MATCH):
+        return [typed.removeprefix(MATCH)]
+    listed = await listed_matches(call)
+    if typed:
+        chosen = required_target(call, typed)
+        if not (found := on_topics(listed, [chosen.topic])):
+            raise Refusal(f"No match is listed for {chosen.label}.", "/matches shows what is on.")
+    else:
+        live = in_phase(listed, Phase.LIVE)
+        found = await followed_by(call, listed, [each.topic for each in call.follows])
+        found = found or (live if len(live) == 1 else [])
+        if not found:
+            offered = live or in_phase(listed, Phase.COMING)
+            question = "Which match?" if offered else "No match is on or listed just now."
+            raise Refusal(question, buttons=(match_button(each, command) for each in offered))
+    return [each.fixture.id for each in in_phase(found, Phase.LIVE) or [_nearest(found, call.now)]]
+
+
+def _nearest(found: list[Update], now: float) -> Update:
+    over = in_phase(found, Phase.OVER)
+    return over[0] if over and now - over[0].fixture.start.timestamp() < _RECENT else found[0]
+
+
+async def meant_match(call: CommandContext) -> View:
+    matches = await meant_matches(call)
+    if len(matches) > 1:
+        listed = (each for each in call.services.tracker.listed if each.fixture.id in matches)
+        raise Refusal("Which match?", buttons=(match_button(each, call.request.command) for each in listed))
+    return await view(call, matches[0])
+
+
+async def view(call: CommandContext, match: str) -> View:
+    """The match as this chat may see it: as it stood `delay` ago."""
+    tracker, delay = call.services.tracker, call.preferences.delay
+    state = await tracker.look(match)
+    if not state:
+        cause = "The score feed is not answering" if tracker.failing else "That match is no longer listed"
+        raise Refusal(f"{cause}. /matches shows what is on.")
+    age, notes = tracker.age(match) or 0, []
+    if not state.finished and tracker.is_stale(match):
+        notes.append(f"⚠️ The feed is not answering: this is at least {duration(max(age, 1))} old.")
+    if delay and state.card:
+        saved = call.services.store.states.as_of(match, call.now - delay)
+        if not saved:
+            raise Refusal(f"I only just looked, and this chat runs behind. Ask again in {duration(delay)}.")
+        state = saved.state
+        notes.append(f"⏱ At least {duration(delay)} behind, as this chat asked.")
+    return View(state, tuple(notes))
+
+
+def suggest_targets(services: Services, place: Place, typed: str) -> Suggestions:
+    found = complete(typed, services.tracker.listed, services.store.states.known_teams())
+    return [(each.label, each.typed) for each in found]

@@ -1,0 +1,92 @@
+"""The queue of chats that are owed something: one entry for a chat, however much it is owed."""
+
+import math
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable
+from heapq import heappop, heappush
+from random import random, randrange
+from typing import NamedTuple
+
+# Wickets and results overtake other alerts that have waited less than this. A bound, so that none starves.
+HEAD_START = 60.0
+_WAKES = 250  # chats woken at a time
+_SAME = 0.01  # one moment, read twice off two clocks, must not queue a crowd twice
+
+
+class QueuePosition(NamedTuple):
+    """When a chat should next be served, and where it then stands. Both go by the monotonic clock."""
+
+    due: float
+    rank: float
+
+    def sooner(self, other: "QueuePosition | None") -> "QueuePosition":
+        return QueuePosition(min(self.due, other.due), min(self.rank, other.rank)) if other else self
+
+
+def turn(due: float, *, urgent: bool) -> QueuePosition:
+    return QueuePosition(due, due - HEAD_START * urgent)
+
+
+class ChatQueue:
+    """Chats queue in runs of neighbours, whose rows share pages, so that a commit has little to write."""
+
+    def __init__(self) -> None:
+        self._ready: list[tuple[float, float, array[int]]] = []
+        self._ranks: dict[int, float] = {}
+        self._resting: list[tuple[QueuePosition, float, list[int]]] = []
+        self._rests: dict[int, QueuePosition] = {}
+
+    def __len__(self) -> int:
+        return len(self._ranks) + len(self._rests)
+
+    @property
+    def ready(self) -> int:
+        return len(self._ranks)
+
+    @property
+    def next_wake(self) -> float:
+        return self._resting[0][0].due if self._rests else math.inf
+
+    def wakes(self, chat: int) -> float:
+        return rest.due if (rest := self._rests.get(chat)) else math.inf
+
+    def add(self, chats: Iterable[int], rank: float) -> None:
+        """The lowest rank goes first. Among equals chance decides, so that no chat is always last."""
+        if run := [chat for chat in chats if rank + _SAME < self._ranks.get(chat, math.inf)]:
+            self._ranks.update(dict.fromkeys(run, rank))
+            cut = randrange(len(run))
+            heappush(self._ready, (rank, random(), array("q", run[cut:] + run[:cut])))
+
+    def add_later(self, chats: Iterable[int], due: QueuePosition) -> None:
+        alike = defaultdict[QueuePosition | None, list[int]](list)
+        for chat in chats:
+            alike[self._rests.get(chat)].append(chat)
+        for earlier, run in alike.items():
+            if (rest := due.sooner(earlier)) != earlier:
+                self._rests.update(dict.fromkeys(run, rest))
+                heappush(self._resting, (rest, random(), run))
+
+    def wake(self, now: float) -> None:
+        woken = 0
+        while woken < _WAKES and self.next_wake <= now:
+            rest, _, run = heappop(self._resting)
+            woken += len(run)
+            run = [chat for chat in run if self._rests.get(chat) == rest]
+            for chat in run:
+                del self._rests[chat]
+            self.add(run, rest.rank)
+        if not self._rests:
+            self._resting.clear()
+
+    def pop(self) -> tuple[int, float]:
+        while True:
+            rank, _, run = self._ready[0]
+            chat = run.pop()
+            if not run:
+                heappop(self._ready)
+            if self._ranks.get(chat) == rank:
+                del self._ranks[chat]
+                if not self._ranks:
+                    self._ready.clear()
+                return chat, rank

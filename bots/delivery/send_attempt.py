@@ -1,0 +1,40 @@
+"""One attempt at a letter, and what its outcome changes in the store."""
+
+from dataclasses import dataclass
+
+from bots.chat import ChatGone, ChatMoved, MessageGone, Rejected
+from bots.delivery.chat_queue import QueuePosition
+from bots.delivery.pacer import Slot
+from bots.delivery.planner import Envelope
+from storage.bot.chats import Chat
+from storage.bot.outgoing import OutgoingMessage
+from storage.bot.place import Place
+from storage.bot.store import Store
+
+
+@dataclass(slots=True)
+class SendAttempt:
+    chat: Chat
+    letter: OutgoingMessage
+    envelope: Envelope
+    rank: float
+    then: QueuePosition | None  # the chat's next turn, if it is owed more
+    slot: Slot
+    paid: bool
+    outcome: tuple[str, str] | Exception = ("", "")  # the message's id and its thread, if it went
+
+    def record(self, store: Store) -> list[int]:
+        """Returns the chats that this gave a new address."""
+        place, letter = self.chat.place, self.letter
+        match self.outcome:
+            case (str(posted), str(thread)):
+                store.letters.settle(letter.id, place.chat, posted, thread)
+            case Rejected() | MessageGone() if letter.posted:
+                store.letters.settle(letter.id, place.chat, letter.posted, letter.posted_in)
+            case Rejected() | MessageGone():
+                store.letters.discard(letter.id)
+            case ChatMoved(chat=new_chat):
+                return store.chats.move(place, new_chat)
+            case ChatGone(thread_only=thread_only):
+                store.chats.forget(place if thread_only else Place(place.platform, place.chat))
+        return []

@@ -1,0 +1,27 @@
+"""What X and Facebook have in common: the bot only posts there."""
+
+from abc import ABC, abstractmethod
+
+from bots.chat import Dispatcher, Message, Rejected
+from storage.bot.place import Place
+
+BREAK = "\u200b"  # a space with no width, which keeps a name from being read as a mention or a link
+
+
+class PostOnlyPlatform(ABC):
+    title: str
+
+    @abstractmethod
+    async def check(self) -> str: ...
+
+    async def start(self, desk: Dispatcher) -> str:
+        return f"{self.title}: posting as {await self.check()}"
+
+    async def edit(self, place: Place, message_id: str, message: Message) -> None:
+        raise Rejected(f"posts on {self.title} are not edited")
+
+    async def pin(self, place: Place, message_id: str, *, pinned: bool = True) -> None:
+        raise Rejected(f"posts on {self.title} are not pinned")
+
+    async def open_thread(self, place: Place, title: str) -> Place:
+        return place

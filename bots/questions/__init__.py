@@ -1,0 +1,7 @@
+"""From what a fan types after /follow to the topic that is meant."""
+
+from bots.questions.completion import complete
+from bots.questions.resolution import MAX_TYPED, Resolution, resolve
+from bots.questions.subjects import Followable
+
+__all__ = ["MAX_TYPED", "Followable", "Resolution", "complete", "resolve"]

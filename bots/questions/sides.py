@@ -1,0 +1,159 @@
+"""Which teams some words may mean: those of the directory, and any others that the feed has listed."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from bots.questions.lexicon import Lexicon
+from bots.questions.phrase import Phrase, Words, has_initial, phrases
+from core.cricket.match import Team
+from core.identity import well_known
+from core.identity.teams import Level, make_team, name_key, senior_id, take_apart
+
+_NATIONS = "nations"
+_SHORTEST_PART = 4
+
+
+class Fit(NamedTuple):
+    team: Team
+    phrase: Phrase
+    slips: int = 0
+
+
+class Sides:
+    def __init__(self, listed: frozenset[Team], known: frozenset[Team]) -> None:
+        self.lexicon = _directory().copy()
+        self._seen = {team.id: team for team in (*known, *listed)}
+        strangers: dict[str, Team] = {}
+        for team in sorted(self._seen.values(), key=lambda each: (len(each.id), each.id)):
+            if (family := senior_id(team)) not in _circuits():
+                strangers.setdefault(family, team)
+        for team in strangers.values():
+            self._add_stranger(team, playing=team in listed)
+        for team in listed:
+            if team.id in _circuits():  # the feed's abbreviation may not be the directory's
+                self.lexicon.add([name_key(team.short)], _heads()[team.id])
+
+    def _add_stranger(self, team: Team, playing: bool) -> None:
+        name, short = take_apart(team.name).senior, name_key(team.short.removesuffix("-W"))
+        self.lexicon.add([name_key(name)], team, guessable=True)
+        # A lesser side takes no word from a well-known one, bar its abbreviation on a day that it plays.
+        keys = [each for each in (short, *_parts(name)) if not _directory().get(each)]
+        self.lexicon.add([*keys, short] if playing else keys, team)
+
+    def fits(self, words: Words, *, literal: bool = False) -> list[Fit]:
+        """The best fits. If `literal`, only a team's own name will do."""
+        readings = list(phrases(words))
+        for phrase in readings:
+            teams = self.lexicon.get(phrase.key)
+            if literal:
+                teams = tuple(each for each in teams if name_key(take_apart(each.name).senior) == phrase.key)
+            elif len(words) == 1 and phrase.level is Level.A:
+                teams = tuple(filter(is_full_member, teams))  # "inda" is India A, but "rana" is no team
+            if teams:
+                return [Fit(self.variant(each, phrase.level, phrase.women), phrase) for each in teams]
+        if literal or has_initial(words):
+            return []
+        return [each for phrase in readings[: len(words)] for each in self._guesses(phrase)]
+
+    def _guesses(self, phrase: Phrase) -> Iterator[Fit]:
+        guesses = self.lexicon.guess(phrase.key)
+        if len(phrase.key) >= _SHORTEST_PART:
+            guesses |= {team: 1 for key, team in _full_members().items() if key.startswith(phrase.key)}
+        # "Austrlia" is as near to Austria, but nobody means that.
+        likely = {team: slips for team, slips in guesses.items() if is_full_member(team)} or guesses
+        for team, slips in likely.items():
+            yield Fit(self.variant(team, phrase.level, phrase.women), phrase, slips)
+
+    def variant(self, team: Team, level: Level | None, women: bool | None) -> Team:
+        """That side's women's, A or under-19 team, under the feed's name for it if the feed has one."""
+        name = take_apart(team.name)
+        if women is None or senior_id(team) in _women_only():
+            women = name.women
+        wanted = name._replace(level=level or name.level, women=women)
+        meant = team if wanted == name else wanted.team
+        return self._seen.get(meant.id, meant)
+
+    def spelling(self, team: Team) -> str:
+        """Its abbreviation if that fits no other side, else its name."""
+        name = take_apart(team.name)
+        short = make_team(name.senior).short
+        alone = [senior_id(each) for each in self.lexicon.get(name_key(short))] == [senior_id(team)]
+        return (short + name.level.value[1] + "-W" * name.women) if alone else team.name
+
+
+sides_among = lru_cache(maxsize=4)(Sides)
+
+
+def meet(one: Team, other: Team) -> bool:
+    """Whether the two play in the same league, or are both national sides."""
+    circuit = _circuits().get(senior_id(one))
+    return circuit is not None and circuit == _circuits().get(senior_id(other))
+
+
+def is_full_member(team: Team) -> bool:
+    return name_key(take_apart(team.name).senior) in _full_members()
+
+
+def full_members() -> list[Team]:
+    return list(_full_members().values())
+
+
+def _parts(name: str) -> list[str]:
+    """Its first words and its last: "Chennai", "Chennai Super", "Super Kings", "Kings"."""
+    words = name.split()
+    runs = (run for cut in range(1, len(words)) for run in (words[:cut], words[cut:]))
+    return [key for run in runs if len(key := name_key(" ".join(run))) >= _SHORTEST_PART]
+
+
+def _active() -> list[well_known.Side]:
+    return [each for each in well_known.sides() if each.circuit != well_known.DEFUNCT]
+
+
+def _is_nation(side: well_known.Side) -> bool:
+    return side.circuit in (well_known.FULL_MEMBERS, well_known.ASSOCIATES)
+
+
+def _head(side: well_known.Side) -> Team:
+    return make_team(side.name, women=side.women)
+
+
+@cache
+def _heads() -> dict[str, Team]:
+    """By senior id, the team that a side's bare name means."""
+    return {senior_id(_head(side)): _head(side) for side in _active()}
+
+
+@cache
+def _women_only() -> set[str]:
+    return {senior_id(_head(side)) for side in _active() if side.women}
+
+
+@cache
+def _circuits() -> dict[str, str]:
+    return {senior_id(_head(side)): _NATIONS if _is_nation(side) else side.circuit for side in _active()}
+
+
+@cache
+def _full_members() -> dict[str, Team]:
+    return {name_key(each.name): _head(each) for each in _active() if each.circuit == well_known.FULL_MEMBERS}
+
+
+@cache
+def _directory() -> Lexicon[Team]:
+    lexicon: Lexicon[Team] = Lexicon()
+    nations = {name_key(side.name) for side in _active() if _is_nation(side)}
+    for side in _active():
+        team = _head(side)
+        # A lesser side's short name is one slip from too many people's: Malik, Imran, Jamaal.
+        for key in map(name_key, (side.name, *side.spelt, *side.was)):
+            lexicon.add([key], team, guessable=side.circuit == well_known.FULL_MEMBERS or len(key) > 5)
+        parts = [] if _is_nation(side) else [each for each in _parts(side.name) if each not in nations]
+        for key in (*parts, *map(name_key, (side.short, *side.called))):
+            lexicon.add([key], team, guessable=len(key) > 6 and not key.endswith("s"))
+        lexicon.add(map(name_key, side.women_called), make_team(side.name, women=True), guessable=True)
+        if side.second:
+            lexicon.add([name_key(side.second)], make_team(side.second), guessable=True)
+    for side in _active():
+        lexicon.add([key for key in map(name_key, side.was.values()) if not lexicon.get(key)], _head(side))
+    return lexicon

@@ -1,0 +1,97 @@
+"""Teams, pairs and competitions as things to follow, and how each stands in the current match list."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from enum import IntEnum
+
+from bots.questions.phrase import words_of
+from bots.questions.series import family_of, series_among
+from bots.questions.sides import sides_among
+from core.cricket.match import Fixture, Phase, Team, Update, Value
+from core.identity.teams import GENDER, senior_id, take_apart
+from core.identity.topics import Competition, competition_of, pair_topic, series_of, series_topic, team_topic
+
+Subject = tuple[Team, ...] | Competition  # one team or two
+
+_BUTTON_ROOM = 57  # bytes: a Telegram button holds 64, and "follow " comes first
+
+
+class Followable(Value, frozen=True):
+    topic: str
+    label: str  # "India v Australia (men)"
+    typed: str  # resolves to this target and no other, for buttons and autocomplete
+
+
+class Standing(IntEnum):
+    LIVE = 0
+    COMING = 1
+    RELATIVE_PLAYING = 2  # such as the women's team, when the men's is meant
+    IDLE = 3
+
+
+def topic_of(subject: Subject) -> str:
+    if isinstance(subject, Competition):
+        return series_topic(subject)
+    return team_topic(subject[0]) if len(subject) == 1 else pair_topic(*subject)
+
+
+def subjects_of(fixture: Fixture) -> Iterator[Subject]:
+    yield fixture.teams
+    yield from ((team,) for team in fixture.teams)
+    yield from filter(None, (competition_of(fixture), series_of(fixture)))
+
+
+def _family(subject: Subject) -> str | tuple[str, ...]:
+    return family_of(subject) if isinstance(subject, Competition) else tuple(sorted(map(senior_id, subject)))
+
+
+class CurrentTeams:
+    """The names in use today, and who is playing."""
+
+    def __init__(self, listed: Sequence[Update], known: Iterable[Team]) -> None:
+        everything = [
+            (each.status.phase, it) for each in _soonest_first(listed) for it in subjects_of(each.fixture)
+        ]
+        teams = frozenset(team for each in listed for team in each.fixture.teams)
+        self.sides = sides_among(teams, frozenset(known))
+        self.series = series_among(frozenset(it for _, it in everything if isinstance(it, Competition)))
+        self.listed = {topic_of(subject) for _, subject in everything}
+        self.playing: dict[Subject, Standing] = {}
+        for phase, subject in everything:
+            if phase is not Phase.OVER:
+                self.playing.setdefault(subject, Standing.LIVE if phase is Phase.LIVE else Standing.COMING)
+        self._standings = {topic_of(it): standing for it, standing in reversed(self.playing.items())}
+
+    def standing(self, subject: Subject) -> Standing:
+        if (own := self._standings.get(topic_of(subject))) is not None:
+            return own
+        return Standing.RELATIVE_PLAYING if self.relatives(subject) else Standing.IDLE
+
+    def relatives(self, subject: Subject) -> list[Subject]:
+        """The same sides' other teams that are playing, or the same competition's other half."""
+        family, topic = _family(subject), topic_of(subject)
+        return [each for each in self.playing if _family(each) == family and topic_of(each) != topic]
+
+    def target(self, subject: Subject) -> Followable:
+        if isinstance(subject, Competition):
+            return Followable(topic_of(subject), subject.name, subject.name)
+        gender = "women" if take_apart(subject[0].name).women else "men"
+        label = " v ".join(GENDER.sub("", team.name).strip() for team in subject)
+        return Followable(topic_of(subject), f"{label} ({gender})", self._typed(subject))
+
+    def _typed(self, teams: tuple[Team, ...]) -> str:
+        text = " v ".join(team.name for team in teams)
+        # Quotes make a name literal: "Mumbai" is the state's side, and never Mumbai Indians.
+        if any(len(self.sides.fits(words_of(team.name))) > 1 for team in teams):
+            return f'"{text}"'
+        return text if len(text.encode()) <= _BUTTON_ROOM else " v ".join(map(self.sides.spelling, teams))
+
+
+def _soonest_first(listed: Sequence[Update]) -> list[Update]:
+    return sorted(
+        listed,
+        key=lambda each: (
+            each.status.phase is not Phase.LIVE,
+            not each.fixture.international,
+            each.fixture.start,
+        ),
+    )

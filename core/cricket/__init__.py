@@ -1,0 +1,1 @@
+"""The model of a match, in terms that belong to no provider."""

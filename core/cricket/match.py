@@ -1,0 +1,208 @@
+"""What a feed says about a match, in terms that belong to no provider."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from msgspec import Struct
+
+NOT_OUT = frozenset({"retired hurt", "retired not out"})
+BOWLERS_WICKETS = frozenset({"bowled", "caught", "caught and bowled", "lbw", "stumped", "hit wicket"})
+
+
+class Value(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Immutable, comparable and storable. Values never form cycles, so the collector skips them."""
+
+
+class Format(StrEnum):
+    """The shape of a match: a county match is MULTI_DAY as a Test is, and List A is ONE_DAY."""
+
+    T20 = "t20"
+    HUNDRED = "hundred"
+    ONE_DAY = "one_day"
+    MULTI_DAY = "multi_day"
+
+    @property
+    def balls_per_over(self) -> int:
+        return 5 if self is Format.HUNDRED else 6
+
+    @property
+    def ball_limit(self) -> int:
+        """Legal balls in a full innings, or 0 where there is no limit."""
+        return _BALL_LIMITS[self]
+
+    def is_super_over(self, innings: int) -> bool:
+        return innings > 2 and self is not Format.MULTI_DAY
+
+
+_BALL_LIMITS = {Format.T20: 120, Format.HUNDRED: 100, Format.ONE_DAY: 300, Format.MULTI_DAY: 0}
+
+
+class Team(Value, frozen=True):
+    """Made by `core.identity.teams.make_team`, so that a side has one id whichever source names it."""
+
+    id: str
+    name: str
+    short: str
+
+
+class Player(Value, frozen=True):
+    id: str  # Cricsheet's register id, or "cricinfo:123" for a player seen live
+    name: str  # as the source spells it
+    short: str  # as in "c Carey b Green"
+    card_name: str = ""  # as on a scorecard, "V Kohli": the join between live play and history
+
+
+class Fixture(Value, frozen=True):
+    id: str
+    teams: tuple[Team, Team]
+    format: Format
+    start: datetime
+    women: bool = False
+    international: bool = False
+    title: str = ""  # "2nd ODI"
+    series: str = ""
+    series_id: str = ""  # the provider's
+    venue: str = ""
+    city: str = ""
+    country: str = ""  # of the ground, where the source gives it
+
+    def opponent(self, team: Team) -> Team:
+        return self.teams[self.teams[0].id == team.id]
+
+
+class Toss(Value, frozen=True):
+    winner: Team
+    bats: bool
+
+
+class Phase(StrEnum):
+    COMING = "coming"
+    LIVE = "live"
+    OVER = "over"
+
+
+class Pause(StrEnum):
+    RAIN = "rain"
+    WET_OUTFIELD = "wet outfield"
+    BAD_LIGHT = "bad light"
+    DELAY = "delay"  # for any other cause
+    LUNCH = "lunch"
+    TEA = "tea"
+    DINNER = "dinner"
+    STUMPS = "stumps"
+    INNINGS_BREAK = "innings break"
+    DRINKS = "drinks"  # or a time-out or a review: over in a minute or two
+
+
+class Status(Value, frozen=True):
+    phase: Phase
+    summary: str = ""  # the source's own words; once the match is over, its result
+    pause: Pause | None = None
+    day: int = 0
+    winner: Team | None = None
+
+
+class Closure(StrEnum):
+    ALL_OUT = "all out"
+    DECLARED = "declared"
+    FORFEITED = "forfeited"
+    COMPLETE = "complete"
+    TARGET_REACHED = "target reached"
+
+
+class Score(Value, frozen=True):
+    """An innings in one line. A `target` or `ball_limit` of 0 means that none is stated."""
+
+    innings: int
+    team: Team
+    runs: int = 0
+    wickets: int = 0
+    balls: int = 0
+    target: int = 0
+    ball_limit: int = 0
+    closure: Closure | None = None
+
+
+class Batting(Value, frozen=True):
+    player: Player
+    runs: int = 0
+    balls: int = 0
+    fours: int = 0
+    sixes: int = 0
+
+
+class Bowling(Value, frozen=True):
+    player: Player
+    balls: int = 0
+    runs: int = 0
+    wickets: int = 0
+
+
+class Dismissal(Value, frozen=True):
+    player: Player
+    kind: str  # in Cricsheet's words: "caught", "lbw", "run out", "retired hurt" ...
+    bowler: Player | None = None  # only where the wicket is the bowler's
+    fielders: tuple[str, ...] = ()
+
+
+class Stated(Value, frozen=True):
+    """The source's own running figures after a ball. They overrule sums, which miss late corrections."""
+
+    runs: int | None = None
+    wickets: int | None = None
+    batter: Batting | None = None
+    non_striker: Batting | None = None
+    bowler: Bowling | None = None
+
+
+class Delivery(Value, frozen=True):
+    sequence: int  # see `sequence_of`
+    innings: int
+    team: Team
+    balls: int  # how far the innings has gone after this ball: 8.2 overs is 50
+    batter: Player
+    non_striker: Player | None
+    bowler: Player
+    bat_runs: int = 0
+    target: int = 0
+    ball_limit: int = 0
+    boundary: bool = False
+    wides: int = 0
+    no_balls: int = 0
+    byes: int = 0
+    leg_byes: int = 0
+    penalty: int = 0
+    dismissals: tuple[Dismissal, ...] = ()
+    stated: Stated | None = None
+
+    @property
+    def runs(self) -> int:
+        return self.bat_runs + self.wides + self.no_balls + self.byes + self.leg_byes + self.penalty
+
+    @property
+    def legal(self) -> bool:
+        return not (self.wides or self.no_balls)
+
+
+def sequence_of(innings: int, completed_overs: int, delivery: int) -> int:
+    """A number that rises through the match. `delivery` counts from 1, wides and no-balls included."""
+    return innings * 100_000 + completed_overs * 100 + delivery
+
+
+def innings_of(sequence: int) -> int:
+    return sequence // 100_000
+
+
+Lineups = dict[str, tuple[Player, ...]]  # by team id
+
+
+class Update(Value, frozen=True):
+    """One look at a match. An entry in the match list is an update with no deliveries."""
+
+    fixture: Fixture
+    status: Status
+    scores: tuple[Score, ...] = ()  # in innings order
+    deliveries: tuple[Delivery, ...] = ()  # a run of recent balls with no gap, in sequence order
+    toss: Toss | None = None
+    lineups: Lineups = {}
+    cursor: tuple[int, ...] = ()  # where the feed should read on from; only that feed understands it

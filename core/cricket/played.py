@@ -1,0 +1,44 @@
+"""A match whose every ball is known, and how to play it again as a feed's updates."""
+
+from collections.abc import Iterator
+
+from core.cricket.match import Delivery, Fixture, Lineups, Phase, Score, Status, Toss, Update, Value
+
+
+class PlayedInnings(Value, frozen=True):
+    score: Score  # at its end
+    deliveries: tuple[Delivery, ...]
+
+
+class PlayedMatch(Value, frozen=True):
+    fixture: Fixture
+    toss: Toss | None
+    lineups: Lineups
+    innings: tuple[PlayedInnings, ...]
+    result: Status  # its winner may be that of a super over or a bowl-out
+    outcome: str = "won"  # or "tie", "draw", "no result"
+    method: str = ""  # "D/L", "Awarded" ...
+    match_type: str = ""  # Cricsheet's class: "ODI", "ODM", "T20", "IT20", "Test", "MDM"
+    revision: int = 1
+
+
+def updates(match: PlayedMatch, balls_each: int = 1) -> Iterator[Update]:
+    """The match from toss to result, so many balls at a time."""
+    fixture, live = match.fixture, Status(Phase.LIVE)
+    yield Update(fixture, Status(Phase.COMING), toss=match.toss, lineups=match.lineups)
+    scores: tuple[Score, ...] = ()
+    for index, innings in enumerate(match.innings):
+        balls = innings.deliveries
+        starts = range(0, len(balls) or 1, balls_each)
+        for start in starts:
+            if start == starts[-1]:
+                scores = (*(each.score for each in match.innings[: index + 1]), *_coming_chase(match, index))
+            yield Update(fixture, live, scores, balls[start : start + balls_each])
+    yield Update(fixture, match.result, scores)
+
+
+def _coming_chase(match: PlayedMatch, index: int) -> Iterator[Score]:
+    for innings in match.innings[index + 1 : index + 2]:
+        chase = innings.score
+        if chase.target:
+            yield Score(chase.innings, chase.team, target=chase.target, ball_limit=chase.ball_limit)

@@ -1,0 +1,61 @@
+"""The record book: what one match has to beat, and the careers that are known to be whole."""
+
+from enum import StrEnum
+
+from core.cricket.match import Value
+
+
+class Scope(Value, frozen=True):
+    """A run of matches that has records of its own: an international format, or a competition."""
+
+    id: str
+    name: str  # as in "5,000 IPL runs"
+    plural: str  # as in "in the 265 World Cup matches on record"
+
+
+class Feat(StrEnum):
+    STAND = "stand"
+    TOTAL = "total"
+    SCORE = "score"
+    BOWLING = "bowling"
+
+
+class Best(Value, frozen=True):
+    """A score, a stand or a total in `value`; or a bowler's wickets, for `cost` runs."""
+
+    value: int
+    cost: int = 0
+    holder: str = ""
+    year: int = 0  # 0 in the match that is being played
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        return self.value, -self.cost
+
+
+class Records(Value, frozen=True):
+    scope: Scope
+    matches: int
+    whole: bool  # those are all the matches that there have been
+    total: Best | None = None
+    score: Best | None = None
+    bowling: Best | None = None
+    stands: dict[int, Best] = {}  # noqa: RUF012 - by wicket
+
+
+class Career(Value, frozen=True):
+    """A figure that is not known to be whole is None."""
+
+    scope: Scope
+    runs: int | None = None
+    wickets: int | None = None
+    score: Best | None = None
+    bowling: Best | None = None
+
+
+class RecordBook(Value, frozen=True):
+    records: tuple[Records, ...] = ()
+    careers: dict[str, tuple[Career, ...]] = {}  # noqa: RUF012 - by the id that this match gives the player
+
+
+EMPTY = RecordBook()

@@ -1,0 +1,54 @@
+"""The stages of a match: the toss, each innings' end and terms, breaks, and the result."""
+
+from core.cricket.forecast import Forecast
+from core.cricket.match import Batting, Bowling, Pause, Score, Team, Toss
+from core.engine.facts.fact import Fact
+
+
+class TossWon(Fact, frozen=True, tag="TossWon"):
+    kind = "toss"
+    of_ball = False
+    toss: Toss
+    forecast: Forecast | None = None
+
+
+class InningsEnd(Fact, frozen=True, tag="InningsEnd"):
+    kind = "innings_end"
+    top_scorer: Batting | None = None
+    top_bowler: Bowling | None = None
+    chase: Score | None = None  # the next innings, if the feed has stated its target
+    lead: int | None = None
+    forecast: Forecast | None = None
+
+
+class InningsTerms(Fact, frozen=True, tag="Target"):
+    """The terms of the innings in the event's score: a target, a revised one, or fewer overs."""
+
+    kind = "status"
+    of_ball = False
+    revised: bool
+
+
+class Paused(Fact, frozen=True, tag="Paused"):
+    kind = "status"
+    of_ball = False
+    pause: Pause
+    day: int = 0
+    batters: tuple[Batting, ...] = ()
+    lead: int | None = None
+    forecast: Forecast | None = None
+
+
+class Resumed(Fact, frozen=True, tag="Resumed"):
+    kind = "status"
+    of_ball = False
+    after: Pause
+    day: int = 0
+
+
+class Result(Fact, frozen=True, tag="Result"):
+    kind = "result"
+    of_ball = False
+    summary: str
+    winner: Team | None
+    scores: tuple[Score, ...]

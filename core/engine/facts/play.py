@@ -1,0 +1,88 @@
+"""The start, and what batters and bowlers do: arrivals, wickets and milestones."""
+
+from core.cricket.match import Batting, Bowling, Dismissal, Player
+from core.engine.facts.fact import Fact
+
+
+class Started(Fact, frozen=True, tag="Started"):
+    kind = "start"
+    of_ball = False
+
+
+class SuperOver(Fact, frozen=True, tag="SuperOver"):
+    kind = "status"
+    of_ball = False
+    number: int
+
+
+class Arrival(Fact, frozen=True, tag="Arrival"):
+    kind = "arrival"
+    player: Player
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return (self.player,)
+
+    @property
+    def routine(self) -> bool:
+        return True
+
+
+class Wicket(Fact, frozen=True, tag="Wicket"):
+    """It has no dismissal, batting or stand when only the total showed it."""
+
+    kind = "wicket"
+    correctable = True
+    number: int
+    dismissal: Dismissal | None = None
+    batting: Batting | None = None
+    stand: int = 0
+    lead: int | None = None  # in a multi-day match, while the innings goes on
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        out = self.dismissal
+        return tuple(filter(None, (out.player, out.bowler))) if out else ()
+
+    @property
+    def value(self) -> int | None:
+        return self.batting.runs if self.batting else None
+
+
+class BatterMilestone(Fact, frozen=True, tag="BatterMilestone"):
+    kind = "batter_milestone"
+    correctable = True
+    mark: int
+    batting: Batting
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return (self.batting.player,)
+
+    @property
+    def value(self) -> int:
+        return self.mark
+
+
+class _BowlingFeat(Fact, frozen=True):
+    correctable = True
+    wickets: int
+    bowling: Bowling
+
+    @property
+    def players(self) -> tuple[Player, ...]:
+        return (self.bowling.player,)
+
+    @property
+    def value(self) -> int:
+        return self.wickets
+
+
+class FiveWickets(_BowlingFeat, frozen=True, tag="FiveWickets"):
+    kind = "five_wickets"
+
+
+class HatTrick(_BowlingFeat, frozen=True, tag="HatTrick"):
+    """Three in three, and each further wicket of the same run."""
+
+    kind = "hat_trick"

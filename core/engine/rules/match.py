@@ -1,0 +1,121 @@
+"""Rules for the course of a match: the toss, each innings' end and terms, breaks, and the result."""
+
+from core.cricket.match import Format, Pause, Score
+from core.cricket.scorecard import (
+    Innings,
+    Scorecard,
+    at_the_crease,
+    innings_in,
+    latest_begun,
+    lead,
+    match_lead,
+)
+from core.engine.facts.match import InningsEnd, InningsTerms, Paused, Result, Resumed, TossWon
+from core.engine.rules.rule import MatchChange
+
+HOLD_UPS = frozenset({Pause.RAIN, Pause.WET_OUTFIELD, Pause.BAD_LIGHT, Pause.DELAY})
+
+
+def _position(card: Scorecard) -> tuple[int, Score | None]:
+    """Where play stands: its latest ball, and the score of the latest innings that has begun."""
+    innings = latest_begun(card)
+    return (innings.at, innings.score) if innings else (0, None)
+
+
+def toss(change: MatchChange) -> None:
+    won, before = change.after.toss, change.before
+    # A toss that the feed reveals once an over has gone is no longer news.
+    if won and won != before.toss and not (before.card and before.card[0].overs):
+        change.claims.claim(
+            change.claims.key(0, TossWon), 0, TossWon(won, change.context.model.forecast(())), None
+        )
+
+
+def innings_ends(change: MatchChange) -> None:
+    before, card, claims = change.before.card, change.after.card, change.claims
+    for index in range(max(len(before) - 2, 0), len(card)):
+        innings = card[index]
+        if index < len(before) and (innings is before[index] or _same_ending(innings, before[index])):
+            continue
+        so_far, key = card[: index + 1], claims.key(innings.number, InningsEnd)
+        if not (innings.closure and _play_goes_on(so_far, change.match_format)):
+            if claims.standing(key):
+                claims.withdraw(key, innings.at, innings.score)
+            continue
+        fact = InningsEnd(
+            max(innings.batters.values(), key=lambda each: (each.runs, -each.balls), default=None),
+            max(innings.bowlers.values(), key=lambda each: (each.wickets, -each.runs), default=None),
+            next((each.score for each in card[index + 1 : index + 2] if each.target), None),
+            match_lead(so_far, change.match_format),
+            change.context.model.forecast(so_far),
+        )
+        claims.claim(key, max(each.at for each in so_far), fact, innings.score)
+
+
+def _same_ending(now: Innings, then: Innings) -> bool:
+    return now.score == then.score if now.closure else not then.closure
+
+
+def _play_goes_on(card: Scorecard, match_format: Format) -> bool:
+    """Whether more may follow the card's last innings. If not, the result tells of its end."""
+    last = card[-1]
+    if match_format is Format.MULTI_DAY:
+        return last.number < 3 or (last.number == 3 and lead(card) >= 0)
+    return last.number % 2 == 1 or last.runs == last.target - 1
+
+
+def terms(change: MatchChange) -> None:
+    if not change.after.card:
+        return
+    now, claims = change.after.card[-1], change.claims
+    then = innings_in(change.before.card, now.number)
+    target, ball_limit = (then.target, then.ball_limit) if then else (0, 0)
+    cut = 0 < ball_limit != now.ball_limit and not change.match_format.is_super_over(now.number)
+    revised = cut or 0 < target != now.target
+    if not revised and (target or not now.target):
+        return
+    ended = claims.standing(claims.key(now.number - 1, InningsEnd))
+    if not revised and ended and isinstance(ended.fact, InningsEnd) and ended.fact.chase:
+        return
+    key = claims.key(now.number, InningsTerms, "terms", now.target, now.ball_limit, len(now.former_terms))
+    if not claims.standing(key):
+        at = max(now.terms_at - 1, _position(change.before.card)[0], ended.at if ended else 0)
+        claims.claim(key, at, InningsTerms(revised), now.score)
+
+
+def breaks(change: MatchChange) -> None:
+    before, after, claims = change.before, change.after, change.claims
+    if after.pauses > before.pauses and after.pause:
+        at, score = _position(after.card)
+        card = after.card
+        interval = card and change.match_format is Format.MULTI_DAY and after.pause not in HOLD_UPS
+        fact = Paused(
+            after.pause,
+            after.status.day,
+            at_the_crease(card[-1]) if card else (),
+            match_lead(card, change.match_format) if card else None,
+            change.context.model.forecast(card) if interval else None,
+        )
+        claims.claim(claims.key(0, Paused, "pause", after.pauses), at, fact, score)
+    elif before.pause and not after.pause and not after.finished:
+        at, score = _position(before.card)
+        # Play resumes after lunch and tea as a matter of course, and a delayed start has the start's alert.
+        if score and not score.closure and (before.pause in HOLD_UPS or before.pause is Pause.STUMPS):
+            key = claims.key(0, Resumed, "resume", after.pauses)
+            claims.claim(key, at, Resumed(before.pause, after.status.day), score)
+
+
+def result(change: MatchChange) -> None:
+    after = change.after
+    if not (after.finished or change.before.finished):
+        return
+    key, (at, score) = change.claims.key(0, Result), _position(after.card)
+    told = change.claims.standing(key)
+    if after.finished:
+        scores = tuple(each.score for each in after.card if each.at)
+        change.claims.claim(key, at, Result(after.status.summary, after.status.winner, scores), None)
+    elif told:
+        change.claims.withdraw(key, told.at, score)
+
+
+RULES = (toss, innings_ends, terms, breaks, result)

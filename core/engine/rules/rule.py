@@ -1,0 +1,51 @@
+"""What a rule is given, and what it claims."""
+
+from dataclasses import dataclass
+
+from core.cricket.match import Delivery, Format
+from core.cricket.scorecard import Innings, Scorecard
+from core.engine.context import MatchContext
+from core.engine.facts.fact import Fact
+from core.engine.ledger import Claims
+from core.engine.state import MatchState
+
+
+@dataclass(slots=True)
+class Play:
+    """One move of an innings: a ball or, where there are none, a change in the score."""
+
+    context: MatchContext
+    claims: Claims
+    match_format: Format
+    card: Scorecard  # ends with `after`
+    before: Innings
+    after: Innings
+    ball: Delivery | None
+
+    def key(self, kind: type[Fact], *parts: str | int) -> str:
+        return self.claims.key(self.after.number, kind, *parts)
+
+    def claim(self, fact: Fact, *parts: str | int) -> None:
+        self.claims.claim(self.key(type(fact), *parts), self.after.at, fact, self.after.score)
+
+    def withdraw(self, kind: type[Fact], *parts: str | int) -> None:
+        self.claims.withdraw(self.key(kind, *parts), self.after.at, self.after.score)
+
+    def said(self, kind: type[Fact], *parts: str | int) -> bool:
+        """Whether that was already told at this score, so that a forecast is made only once."""
+        told, now = self.claims.standing(self.key(kind, *parts)), self.after
+        return bool(told and told.score and (told.score.runs, told.score.wickets) == (now.runs, now.wickets))
+
+
+@dataclass(slots=True)
+class MatchChange:
+    """The whole match, before an update and after it."""
+
+    context: MatchContext
+    claims: Claims
+    before: MatchState
+    after: MatchState
+
+    @property
+    def match_format(self) -> Format:
+        return self.after.fixture.format

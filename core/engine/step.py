@@ -1,0 +1,157 @@
+"""`step`: from a match's state and a feed's update to its next state and the events between. No I/O."""
+
+from msgspec.structs import replace
+
+from core.cricket.match import Closure, Delivery, Format, Phase, Score, Update
+from core.cricket.scorecard import Innings, Scorecard, record_ball
+from core.engine import listed_scores
+from core.engine.context import MatchContext
+from core.engine.events import Change, Event
+from core.engine.facts.play import Wicket
+from core.engine.ledger import Claims
+from core.engine.rules import MATCH_RULES, PLAY_RULES
+from core.engine.rules.play import unnamed
+from core.engine.rules.rule import MatchChange, Play
+from core.engine.state import MatchState
+from core.engine.terms import on_current_terms, with_terms_from
+from core.engine.window import Window
+
+# Balls trail the list by up to two minutes. After this many updates without one, the list's score is used.
+PATIENCE = 18
+# A reply that takes something back without moving on may be a stale one, until it has come this often.
+CONFIRMATIONS = 3
+
+
+def step(context: MatchContext, state: MatchState | None, update: Update) -> tuple[MatchState, list[Event]]:
+    state = state or MatchState(update.fixture)
+    after, events = _advance(context, state, update)
+    in_doubt = (
+        update.deliveries
+        and after.window.last == state.window.last
+        and state.doubts + 1 < CONFIRMATIONS
+        and any(each.change is Change.RETRACT for each in events)
+    )
+    if not in_doubt:
+        return after, events
+    after, events = _advance(context, state, replace(update, deliveries=()))
+    if after.finished:  # a result must wait too, since it ends the polling
+        after, events = state, []
+    return replace(after, doubts=state.doubts + 1), events
+
+
+def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[MatchState, list[Event]]:
+    match_format = update.fixture.format
+    claims = Claims(update.fixture.id, state.ledger)
+    window = _play_balls(context, claims, match_format, state, update.deliveries)
+    status, scores = listed_scores.newest_listing(state, update, window.card)
+
+    trailing = listed_scores.is_ahead_of_card(scores, window.card, match_format)
+    waited = min(state.waited + 1, PATIENCE) if trailing and window.last == state.window.last else 0
+    by_score = waited == PATIENCE or listed_scores.no_balls_to_wait_for(state, status, scores, window.card)
+    card = _fill_in(context, claims, state, window, scores, by_score)
+    waiting = trailing and listed_scores.is_ahead_of_card(scores, card, match_format)
+    pause = listed_scores.announced_pause(state.pause, status, waiting)
+    another = pause != state.pause or (
+        not waiting and listed_scores.is_later_break(claims, state, status, card)
+    )
+    after = MatchState(
+        update.fixture,
+        status,
+        scores,
+        update.toss or state.toss,
+        update.lineups or state.lineups,
+        update.cursor or state.cursor,
+        card,
+        window,
+        state.ledger,
+        pause,
+        state.pauses + (pause is not None and another),
+        status.phase is Phase.OVER and not waiting,
+        waited,
+    )
+    moment = MatchChange(context, claims, state, after)
+    for rule in MATCH_RULES:
+        rule(moment)
+    ledger, events = claims.settle()
+    if window.first != state.window.first:
+        ledger = ledger.without_routine(window.first)
+    return replace(after, ledger=ledger), events
+
+
+def _play_balls(
+    context: MatchContext,
+    claims: Claims,
+    match_format: Format,
+    state: MatchState,
+    reply: tuple[Delivery, ...],
+) -> Window:
+    known = state.window.last
+    window, balls = state.window.rewind(reply)
+    if not balls:
+        return window
+    card = corrected = window.card
+    cards = []
+    for ball in balls:
+        before = card[-1] if card and card[-1].number == ball.innings else Innings(ball.innings, ball.team)
+        after = record_ball(card, on_current_terms(ball, state.card), match_format)
+        if after is not card:
+            _apply(Play(context, claims, match_format, after, before, after[-1], ball))
+        cards.append(card := after)
+        if ball.sequence <= known:
+            corrected = card
+    if balls[0].sequence <= known or window.last < known:
+        claims.reopen(window.last + 1, known, corrected[-1].score if corrected else None)
+    return window.extended(balls, cards)
+
+
+def _fill_in(
+    context: MatchContext,
+    claims: Claims,
+    state: MatchState,
+    window: Window,
+    scores: tuple[Score, ...],
+    by_score: bool,
+) -> Scorecard:
+    """The card from the balls, with what only the list knows; if `by_score`, its play raises events too."""
+    match_format, latest = state.fixture.format, window.latest
+    current = latest.innings if latest else 0
+    settled = _settled(state, window, scores)
+    card = list(state.card[:settled])
+    earlier = {each.number: each for each in state.card[settled:]}
+    bowled = {each.number: each for each in window.card[settled:]}
+    listed = {each.innings: each for each in scores[settled:]}
+
+    for number in sorted({*earlier, *bowled, *listed}):
+        was, score = earlier.get(number), listed.get(number)
+        from_list = was if was and not was.bowler else None
+        if number > current and card and not (card[-1].closure or by_score or (from_list and from_list.at)):
+            break  # the list is already at the next innings, and the balls have this one to finish
+        if not (source := bowled.get(number) or score or from_list):
+            continue
+        innings = bowled.get(number) or Innings(number, source.team)
+        before = with_terms_from(listed_scores.with_told(innings, was, match_format), was, score, latest)
+        innings = listed_scores.with_listed(before, score, match_format, by_score or number < current)
+        if number >= current and innings.at and not innings.bowler:
+            _apply(Play(context, claims, match_format, (*card, innings), before, innings, None))
+        # Wickets that the list showed, and the balls did not bear out when they caught up.
+        for wicket in range(innings.wickets + 1, from_list.wickets + 1 if from_list else 0):
+            claims.withdraw(claims.key(number, Wicket, unnamed(wicket)), innings.at, innings.score)
+        if innings.at and number > settled + 1:
+            card = [each if each.closure else replace(each, closure=Closure.COMPLETE) for each in card]
+        card.append(innings)
+    return tuple(card)
+
+
+def _settled(state: MatchState, window: Window, scores: tuple[Score, ...]) -> int:
+    """How many innings need no second look: all before the current one, unless a source has changed them."""
+    count = len(window.card) - 1
+    if count < 1 or len(state.card) <= count or len(state.window.card) <= count or len(scores) < count:
+        return 0
+    in_order = window.card[count].number - 1 == scores[count - 1].innings == count
+    unchanged = window.card[:count] == state.window.card[:count] and scores[:count] == state.scores[:count]
+    return count if in_order and unchanged else 0
+
+
+def _apply(move: Play) -> None:
+    for rule in PLAY_RULES:
+        rule(move)

@@ -1,0 +1,107 @@
+"""Topics: what a chat follows, as the text that is stored. A fixture belongs to several."""
+
+import re
+from functools import cache, lru_cache
+
+from core.cricket.match import Fixture, Format, Team, Value
+from core.identity import well_known
+from core.identity.teams import GENDER, name_key, slug
+
+_SEASON = re.compile(r",?\s*\(?\b(?:19|20)\d\d(?:\s*[-/–]\s*\d\d(?:\d\d)?)?\b\)?")
+_UNTELLING = re.compile(r"\b(?:ICC|the)\b", re.IGNORECASE)
+
+
+class Competition(Value, frozen=True):
+    id: str
+    name: str
+
+
+def match_topic(match_id: str) -> str:
+    return f"match:{match_id}"
+
+
+def team_topic(team: Team) -> str:
+    return f"team:{team.id}"
+
+
+def pair_topic(one: Team, other: Team) -> str:
+    return "pair:" + "|".join(sorted((one.id, other.id)))
+
+
+def series_topic(series: Competition) -> str:
+    return f"series:{series.id}"
+
+
+@lru_cache(maxsize=1024)
+def topics_of(fixture: Fixture) -> tuple[str, ...]:
+    """Every topic whose followers hear of this match, the narrowest first."""
+    series = dict.fromkeys(filter(None, (competition_of(fixture), series_of(fixture))))
+    return (
+        match_topic(fixture.id),
+        pair_topic(*fixture.teams),
+        *map(team_topic, fixture.teams),
+        *map(series_topic, series),
+    )
+
+
+def competition_of(fixture: Fixture) -> Competition | None:
+    """The well-known competition that the match is part of; None for a tour or a lesser event."""
+    # Old rivals can also meet in the final of the Test championship, where their trophy is not at stake.
+    if fixture.format is Format.MULTI_DAY and fixture.title.casefold() != "final":
+        sides = frozenset(team.id.removesuffix("-women") for team in fixture.teams)
+        if trophy := _trophies().get(sides):
+            return edition(trophy, fixture.women)
+    return _listed(fixture.series, fixture.women)
+
+
+def series_of(fixture: Fixture) -> Competition | None:
+    """The series as its source names it, less the season, be it well known or not."""
+    return _listed(fixture.series, fixture.women) or _unlisted(fixture.series, fixture.women)
+
+
+def edition(contest: well_known.Contest, women: bool) -> Competition:
+    """The men's or the women's competition of that name."""
+    if contest.women_of or not women:
+        return Competition(contest.id, contest.name)
+    if own := next((each for each in well_known.contests() if each.women_of == contest.id), None):
+        return Competition(own.id, own.name)
+    return Competition(f"{contest.id}-women", f"Women's {contest.name.removeprefix('The ')}")
+
+
+def series_key(name: str) -> str:
+    """What the names of one competition share from year to year, for men and women alike."""
+    return name_key(_essence(name))
+
+
+def _essence(name: str) -> str:
+    return _UNTELLING.sub("", GENDER.sub("", _SEASON.sub("", name)))
+
+
+@lru_cache(maxsize=4096)
+def _listed(series: str, women: bool) -> Competition | None:
+    return _by_name().get((series_key(series), women))
+
+
+@lru_cache(maxsize=4096)
+def _unlisted(series: str, women: bool) -> Competition | None:
+    if not (words := slug(_essence(series))):
+        return None
+    name = _SEASON.sub("", series).strip()
+    if not women:
+        return Competition(words, name)
+    return Competition(f"{words}-women", name if any(GENDER.findall(name)) else f"{name} (women)")
+
+
+@cache
+def _by_name() -> dict[tuple[str, bool], Competition]:
+    return {
+        (series_key(name), women): edition(contest, women)
+        for contest in well_known.contests()
+        for name in (contest.name, *contest.spelt)
+        for women in ((True,) if contest.women_of else (False, True))
+    }
+
+
+@cache
+def _trophies() -> dict[frozenset[str], well_known.Contest]:
+    return {frozenset(each.tests_between): each for each in well_known.contests() if each.tests_between}

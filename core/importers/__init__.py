@@ -1,0 +1,1 @@
+"""Reading the files that an operator supplies: Cricsheet's matches, and spreadsheets."""

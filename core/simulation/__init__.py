@@ -1,0 +1,1 @@
+"""Made-up matches, for the demo and for tests."""

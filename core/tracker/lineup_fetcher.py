@@ -1,0 +1,59 @@
+"""Finding out who is playing in matches that nobody follows, for the chats that follow a player."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from core.cricket.match import Lineups, Update
+from core.errors import FeedError
+from core.single_flight import SingleFlightTask
+from core.tracker.match_poller import PollerServices
+
+SCOUT_POLLS = 12
+SHEETS_AT_ONCE = 8
+
+
+class LineupFetcher:
+    def __init__(self, services: PollerServices, on_read: Callable[[], None]) -> None:
+        self._services, self._on_read = services, on_read
+        self._asked: dict[str, float] = {}
+        self._due: list[Update] = []
+        self.lineups: dict[str, Lineups] = {}
+        self.reading = SingleFlightTask("the team sheets", self._read, services.backoff.report)
+
+    def keep(self, matches: list[Update]) -> None:
+        """Forget all matches but these."""
+        ids = {each.fixture.id for each in matches}
+        self.lineups = {key: each for key, each in self.lineups.items() if key in ids}
+        self._asked = {key: each for key, each in self._asked.items() if key in ids}
+
+    def cover(self, matches: list[Update]) -> bool:
+        """Start to read the team sheets that these matches lack. True if any are on their way."""
+        due = [each for each in matches if self._is_due(each.fixture.id)]
+        if due:
+            self._due += due
+            self._asked |= {each.fixture.id: self._services.clock.monotonic() for each in due}
+            self.reading.start(afresh=True)
+        return self.reading.running
+
+    def _is_due(self, match: str) -> bool:
+        if match not in self._asked:
+            return True
+        waited = (self._services.clock.monotonic() - self._asked[match]) / self._services.poll_seconds
+        return len(self.lineups.get(match, ())) < 2 and waited >= SCOUT_POLLS
+
+    async def _read(self) -> None:
+        due, self._due = self._due, []
+        for start in range(0, len(due), SHEETS_AT_ONCE):
+            if any(await asyncio.gather(*map(self._read_one, due[start : start + SHEETS_AT_ONCE]))):
+                self._on_read()
+
+    async def _read_one(self, listed: Update) -> bool:
+        with suppress(FeedError):
+            request = partial(self._services.feed.team_sheets, listed)
+            _, lineups = await self._services.backoff.call("sheets", request, vital=False)
+            if lineups:
+                self.lineups[listed.fixture.id] = lineups
+                return True
+        return False

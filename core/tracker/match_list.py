@@ -1,0 +1,115 @@
+"""The board: the feed's lists of current and coming matches, merged into one."""
+
+import asyncio
+from collections.abc import Callable, Iterable
+from datetime import UTC, date, datetime, timedelta
+from functools import partial
+from math import inf
+
+from core.clock import Clock
+from core.cricket.match import Fixture, Phase, Update
+from core.errors import FeedError
+from core.feeds.backoff import LIST, Backoff
+from core.feeds.feed import Feed
+from core.single_flight import SingleFlightTask
+
+DAYS_AHEAD = 7
+# Polls between reads of a dated list.
+SOON_POLLS = 90
+LATER_POLLS = 1080
+RETRY_POLLS = 30
+
+_PROGRESS = {Phase.COMING: 0, Phase.LIVE: 1, Phase.OVER: 2}
+
+
+class MatchList:
+    def __init__(
+        self, feed: Feed, backoff: Backoff, clock: Clock, poll_seconds: float, on_read: Callable[[], None]
+    ) -> None:
+        self._feed, self._backoff, self._clock, self._poll = feed, backoff, clock, poll_seconds
+        self._on_read = on_read
+        self._days: dict[date, set[str]] = {}  # the ids in each day's list
+        self._due: dict[date, float] = {}
+        self._sought: set[date] = set()
+        self._read_at = -inf
+        self.matches: dict[str, Update] = {}
+        self.current: set[str] = set()  # the ids in the undated list
+        self.in_doubt: set[str] = set()
+        self.answered: float | None = None
+        self.error: FeedError | None = None  # why the last read failed, if it did
+        self.reading = SingleFlightTask("the match list", self._read_current, backoff.report)
+        self.reading_days = SingleFlightTask("the fixtures", self._read_days, backoff.report)
+
+    def older_than(self, polls: float) -> bool:
+        return self._clock.monotonic() - self._read_at >= polls * self._poll
+
+    def seek(self, fixtures: Iterable[Fixture]) -> None:
+        """Also read the days of these matches, which the current list has dropped."""
+        # A day's list goes by a local date, which can be a day later than the start's in UTC.
+        sought = {each.start.date() + timedelta(days) for each in fixtures for days in (0, 1)}
+        for day in sought - self._sought:
+            self._due.pop(day, None)
+        self._sought = sought
+
+    def days_due(self) -> list[date]:
+        now = self._clock.monotonic()
+        return [day for day in self._wanted() if self._due.get(day, -inf) <= now]
+
+    def lacks_days(self) -> bool:
+        return any(day not in self._due for day in self._wanted())
+
+    def _wanted(self) -> dict[date, int]:
+        today = datetime.fromtimestamp(self._clock.now(), UTC).date()
+        ahead = {today + timedelta(n): SOON_POLLS if n < 2 else LATER_POLLS for n in range(DAYS_AHEAD + 1)}
+        return ahead | dict.fromkeys(self._sought, RETRY_POLLS)
+
+    async def _read_current(self) -> None:
+        try:
+            current = await self._backoff.call(LIST, self._feed.matches)
+        except FeedError as error:
+            self.error = error
+            return
+        self.matches = self.matches | {each.fixture.id: each for each in self._confirmed(current)}
+        self.current = {each.fixture.id for each in current}
+        self.error, self.answered, self._read_at = None, self._clock.now(), self._clock.monotonic()
+        self._merge()
+
+    def _confirmed(self, current: list[Update]) -> list[Update]:
+        """A break that starts or ends with no change in the score may be stale, so it must come twice."""
+        earlier = {match: self.matches[match] for match in self.current}
+        self.in_doubt = {
+            each.fixture.id
+            for each in current
+            if (was := earlier.get(each.fixture.id))
+            and was.status.pause != each.status.pause
+            and (was.status.phase, was.scores) == (each.status.phase, each.scores)
+        } - self.in_doubt
+        return [earlier[each.fixture.id] if each.fixture.id in self.in_doubt else each for each in current]
+
+    async def _read_days(self) -> None:
+        wanted = self._wanted()
+        self._days = {day: each for day, each in self._days.items() if day in wanted}
+        self._due = {day: each for day, each in self._due.items() if day in wanted}
+        await asyncio.gather(*(self._read_day(day, wanted[day]) for day in self.days_due()))
+        self._merge()
+
+    async def _read_day(self, day: date, polls: int) -> None:
+        try:
+            listed = await self._backoff.call("days", partial(self._feed.matches, day), vital=False)
+        except FeedError:
+            polls = RETRY_POLLS
+        else:
+            self._days[day] = {each.fixture.id for each in listed}
+            self.matches = self.matches | {each.fixture.id: each for each in listed if self._is_news(each)}
+        self._due[day] = self._clock.monotonic() + polls * self._poll
+
+    def _is_news(self, dated: Update) -> bool:
+        """A dated list can lag, so the current list overrules it, as does any that was further on."""
+        known = self.matches.get(dated.fixture.id, dated)
+        behind = _PROGRESS[dated.status.phase] < _PROGRESS[known.status.phase]
+        return not behind and dated.fixture.id not in self.current
+
+    def _merge(self) -> None:
+        still_listed = self.current.union(*self._days.values())
+        self.matches = {match: each for match, each in self.matches.items() if match in still_listed}
+        self._on_read()

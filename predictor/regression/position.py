@@ -1,0 +1,46 @@
+"""How an innings stands, as numbers: the one description that training, backtests and live play share."""
+
+from math import ceil, exp, floor
+from typing import NamedTuple
+
+import numpy as np
+
+from predictor.regression.linear import Regression
+
+CUSHION = 5  # runs, so that a ratio stays tame when few are to come
+QUANTILES = {"low": 0.1, "total": 0.5, "high": 0.9}
+
+Weights = dict[str, Regression]  # by what each one forecasts
+
+
+class Position(NamedTuple):
+    """The batting side's runs enter only `rising` and `falling`, so a run can never count against it."""
+
+    free: dict[str, float]
+    rising: dict[str, float]  # these may only raise a forecast
+    falling: dict[str, float]  # and these only lower it
+    progress: float
+    to_come: float  # a first guess at the runs to come, from ratings, balls and wickets alone
+
+    @property
+    def features(self) -> np.ndarray:
+        return np.array([*self.free.values(), *self.rising.values(), *self.falling.values()], np.float32)
+
+    @property
+    def signs(self) -> np.ndarray:
+        return np.repeat([0, 1, -1], [len(self.free), len(self.rising), len(self.falling)])
+
+
+def excess(runs: np.ndarray, guess: np.ndarray) -> np.ndarray:
+    """What the regressions on totals forecast: the log of the runs to come over the first guess."""
+    return np.asarray(np.log((runs + CUSHION) / (guess + CUSHION)))
+
+
+def totals(weights: Weights, position: Position, runs: int) -> tuple[int, int, int]:
+    """The likeliest total, then the ends of its 80% range."""
+    features, guess = position.features, position.to_come + CUSHION
+    to_come = (guess * exp(weights[name](features, position.progress)) - CUSHION for name in QUANTILES)
+    low, middle, high = (runs + max(each, 0) for each in to_come)
+    total = round(middle)
+    # The range includes its ends, so it is rounded inwards.
+    return total, min(ceil(low), total), max(floor(high), total)

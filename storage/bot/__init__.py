@@ -1,0 +1,1 @@
+"""The tables of wicketbot.db: chats, follows, match states and the outbox."""

@@ -1,0 +1,93 @@
+"""The letters of the outbox: each message to a chat, fixed before it is sent and kept so it can be edited."""
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlite_utils import Database
+
+from storage.database import transaction
+
+_DAY = 86_400
+
+
+class OutgoingMessage(NamedTuple):
+    id: int
+    chat: int
+    alerts: list[int]
+    content: bytes | None
+    as_of: int
+    posted: str = ""
+    posted_in: str = ""
+
+
+class OutgoingMessages:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def _select(self, chat: int, clause: str, *values: int) -> list[OutgoingMessage]:
+        rows = self._db.execute(
+            f"SELECT id, alerts, content, as_of, posted, posted_in FROM letters WHERE chat = ? AND {clause}",
+            (chat, *values),
+        )
+        return [OutgoingMessage(key, chat, json.loads(alerts), *rest) for key, alerts, *rest in rows]
+
+    def waiting(self, chat: int) -> list[OutgoingMessage]:
+        """Those still to be sent or edited."""
+        return self._select(chat, "content IS NOT NULL ORDER BY id")
+
+    def last_alert(self, chat: int) -> int:
+        return max((each.alerts[-1] for each in self._select(chat, "1 ORDER BY id DESC LIMIT 1")), default=0)
+
+    def carrier(self, chat: int, alerts: Sequence[int]) -> OutgoingMessage | None:
+        """The letter that carried any of those alerts. Letters go in order, so each has one to look in."""
+        clause = "json_extract(alerts, '$[0]') <= ? ORDER BY id DESC LIMIT 1"
+        found = (each for key in alerts for each in self._select(chat, clause, key) if key in each.alerts)
+        return next(found, None)
+
+    def add(self, chat: int, alerts: list[int], content: bytes, as_of: int, now: float) -> OutgoingMessage:
+        cursor = self._db.execute(
+            "INSERT INTO letters (chat, alerts, content, as_of, created) VALUES (?, ?, ?, ?, ?)",
+            (chat, str(alerts), content, as_of, now),
+        )
+        return OutgoingMessage(cursor.lastrowid or 0, chat, alerts, content, as_of)
+
+    def rewrite(self, key: int, content: bytes, as_of: int) -> None:
+        self._db.execute("UPDATE letters SET content = ?, as_of = ? WHERE id = ?", (content, as_of, key))
+
+    def settle(self, key: int, address: str, posted: str, posted_in: str) -> None:
+        """The message's id means nothing if the chat has meanwhile moved from that address."""
+        self._db.execute(
+            """UPDATE letters SET content = NULL, posted_in = ?,
+            posted = iif((SELECT chat FROM chats WHERE id = letters.chat) = ?, ?, '') WHERE id = ?""",
+            (posted_in, address, posted, key),
+        )
+
+    def discard(self, key: int) -> None:
+        self._db.execute("DELETE FROM letters WHERE id = ?", (key,))
+
+    def thread(self, chat: int, match: str) -> str | None:
+        row = self._db.execute(
+            "SELECT thread FROM threads WHERE chat = ? AND match = ?", (chat, match)
+        ).fetchone()
+        return str(row[0]) if row else None
+
+    def set_thread(self, chat: int, match: str, thread: str) -> None:
+        with transaction(self._db):
+            self._db.execute(
+                "INSERT OR REPLACE INTO threads SELECT id, ?, ? FROM chats WHERE id = ?",
+                (match, thread, chat),
+            )
+
+    def spent(self, platform: str, now: float) -> int:
+        """Sends that cost money, so far in this UTC day."""
+        row = self._db.execute(
+            "SELECT sends FROM spending WHERE platform = ? AND day = ?", (platform, int(now // _DAY))
+        ).fetchone()
+        return int(row[0]) if row else 0
+
+    def spend(self, platform: str, now: float) -> None:
+        self._db.execute(
+            "INSERT INTO spending VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET sends = sends + 1",
+            (platform, int(now // _DAY)),
+        )

@@ -1,0 +1,70 @@
+"""How a chat likes its alerts."""
+
+from datetime import UTC, datetime, timedelta, timezone, tzinfo
+from enum import StrEnum
+from zoneinfo import ZoneInfo
+
+from core.cricket.match import Value
+
+MAX_DELAY = 15 * 60
+
+
+class Switch(StrEnum):
+    """The kinds of alert that a chat can turn off."""
+
+    WICKETS = "wickets"
+    MILESTONES = "milestones"
+    FORECASTS = "forecasts"
+    SCORES = "scores"
+    RECORDS = "records"
+    TOSS = "toss"
+    BREAKS = "breaks"
+    INNINGS = "innings"
+    RESULTS = "results"
+    REMINDERS = "reminders"
+
+
+class Preset(StrEnum):
+    EVERYTHING = "everything"
+    KEY_MOMENTS = "key"
+    RESULT_ONLY = "result"
+
+    @property
+    def off(self) -> frozenset[Switch]:
+        return frozenset(Switch) - _PRESETS[self]
+
+
+_PRESETS = {
+    Preset.EVERYTHING: set(Switch),
+    Preset.KEY_MOMENTS: {Switch.WICKETS, Switch.MILESTONES, Switch.RECORDS, Switch.INNINGS, Switch.RESULTS},
+    Preset.RESULT_ONLY: {Switch.RESULTS},
+}
+
+
+class Preferences(Value, frozen=True):
+    off: frozenset[Switch] = frozenset()
+    score_overs: int = 0  # 0 leaves it to the format
+    delay: int = 0
+    muted_until: float = 0
+    zone: str | int | None = None  # a name in the time zone database, or minutes east of UTC
+    quiet: tuple[int, int] | None = None  # from and to, in minutes of the chat's day
+    role: str = ""
+    threads: bool = False
+    private: bool = False
+
+    @property
+    def preset(self) -> Preset | None:
+        return next((each for each in Preset if each.off == self.off), None)
+
+    @property
+    def tz(self) -> tzinfo:
+        if isinstance(self.zone, str):
+            return ZoneInfo(self.zone)
+        return timezone(timedelta(minutes=self.zone)) if self.zone else UTC
+
+    def is_quiet(self, now: float) -> bool:
+        if not self.quiet:
+            return False
+        start, end = self.quiet
+        local = datetime.fromtimestamp(now, self.tz)
+        return (local.hour * 60 + local.minute - start) % 1440 < (end - start) % 1440

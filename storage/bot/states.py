@@ -1,0 +1,71 @@
+"""Each match's state, with its recent past for the chats that run behind."""
+
+from functools import lru_cache
+
+import msgspec
+from sqlite_utils import Database
+
+from core.cricket.match import Team
+from core.engine.state import MatchState
+from core.tracker.journal import Saved
+from storage.bot.preferences import MAX_DELAY
+from storage.database import transaction
+
+_DECODER = msgspec.msgpack.Decoder(MatchState)
+
+
+class States:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._decoded = lru_cache(maxsize=16)(self._decode)
+
+    def save(self, state: MatchState, now: float) -> None:
+        match = state.fixture.id
+        with transaction(self._db):
+            sql = "SELECT coalesce(max(at), 0) FROM states WHERE match = ?"
+            if (ahead := self._db.execute(sql, (match,)).fetchone()[0] - now) > 0:
+                # The system clock was set back, so the past must move back with it.
+                sql = "UPDATE states SET at = min(at - ?, ?) WHERE match = ?"
+                self._db.execute(sql, (ahead, now, match))
+            self._db.execute(
+                "INSERT INTO states (match, at, finished, state) VALUES (?, ?, ?, ?)",
+                (match, now, state.finished, msgspec.msgpack.encode(state)),
+            )
+            self._db.execute(
+                """DELETE FROM states WHERE match = :match
+                AND at < (SELECT max(at) FROM states WHERE match = :match AND at <= :horizon)""",
+                {"match": match, "horizon": now - MAX_DELAY},
+            )
+
+    def as_of(self, match: str, moment: float = float("inf")) -> Saved | None:
+        row = self._db.execute(
+            "SELECT id, at FROM states WHERE match = ? AND at <= ? ORDER BY at DESC, id DESC LIMIT 1",
+            (match, moment),
+        ).fetchone()
+        return self._decoded(*row) if row else None
+
+    def version(self, match: str) -> tuple[int, float] | None:
+        """It changes whenever the match's state does, and costs far less to read."""
+        sql = "SELECT id, at FROM states WHERE match = ? ORDER BY at DESC, id DESC LIMIT 1"
+        row = self._db.execute(sql, (match,)).fetchone()
+        return (row[0], row[1]) if row else None
+
+    def _decode(self, key: int, at: float) -> Saved:
+        (state,) = self._db.execute("SELECT state FROM states WHERE id = ?", (key,)).fetchone()
+        return Saved(_DECODER.decode(state), at)
+
+    def unfinished(self) -> list[Saved]:
+        rows = self._db.execute("SELECT match, max(at) FROM states GROUP BY match").fetchall()
+        latest = (self.as_of(match) for match, _ in rows)
+        return [each for each in latest if each and not each.state.finished]
+
+    def known_teams(self) -> list[Team]:
+        """Every side that has been in a match list, so that it can be followed between fixtures."""
+        return [Team(*row) for row in self._db.execute("SELECT id, name, short FROM teams")]
+
+    def add_teams(self, teams: set[Team]) -> None:
+        with transaction(self._db):
+            for team in teams.difference(self.known_teams()):
+                self._db.execute(
+                    "INSERT OR REPLACE INTO teams VALUES (?, ?, ?)", (team.id, team.name, team.short)
+                )

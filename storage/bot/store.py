@@ -1,0 +1,85 @@
+"""The bot's database as one object, and its housekeeping."""
+
+from collections.abc import Iterator
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from storage.bot.alerts import Alerts
+from storage.bot.cards import Cards
+from storage.bot.chats import MATCH, Chat, Chats, Follow
+from storage.bot.outgoing import OutgoingMessages
+from storage.bot.place import Place
+from storage.bot.preferences import Preferences
+from storage.bot.schema import open_bot_database
+from storage.bot.states import States
+from storage.database import transaction
+
+_DAY = 86_400
+KEEP_SENT = _DAY
+KEEP_OWED = 14 * _DAY
+
+
+class Store:
+    def __init__(self, home: Path) -> None:
+        self._db = open_bot_database(home)
+        self.chats = Chats(self._db)
+        self.alerts = Alerts(self._db)
+        self.letters = OutgoingMessages(self._db)
+        self.states = States(self._db)
+        self.cards = Cards(self._db)
+
+    def transaction(self) -> AbstractContextManager[None]:
+        return transaction(self._db)
+
+    def follow(self, place: Place, follow: Follow, now: float) -> Chat:
+        """Follow from the chat's own present, which its delay puts in the past."""
+        with self.transaction():
+            chat = self.chats.ensure(place)
+            seen = self.alerts.last_seen(follow.topic, now - chat.preferences.delay, now)
+            self.chats.follow(place, follow, max(seen, self.letters.last_alert(chat.id)))
+        return chat
+
+    def set_preferences(self, chat: Chat, preferences: Preferences) -> None:
+        with self.transaction():
+            # Alerts that the old preferences passed over must not fall due under the new ones.
+            # A mute goes by the time of each alert, so it needs no such care.
+            unmuted = chat._replace(preferences=replace(chat.preferences, muted_until=0))
+            owed, last_seen = self.alerts.unserved(unmuted)
+            self.alerts.mark_served(chat.id, owed[0].id - 1 if owed else last_seen)
+            self.chats.set_preferences(chat.id, preferences)
+
+    def try_writing(self) -> None:
+        with self.transaction():
+            self._db.execute("PRAGMA user_version = 0")
+
+    def close(self) -> None:
+        self._db.close()
+
+    def prune(self, now: float) -> Iterator[None]:
+        """Delete what is no longer needed, pausing after each small batch."""
+        names = {"sent": now - KEEP_SENT, "owed": now - KEEP_OWED, "match": MATCH}
+        ended = "SELECT match FROM states GROUP BY match HAVING max(at) < :sent AND max(finished)"
+        gone = "SELECT match FROM states GROUP BY match HAVING max(at) < :owed"
+        for statement in (
+            """DELETE FROM letters WHERE id IN (SELECT id FROM letters
+                WHERE created < :sent AND (created < :owed OR content IS NULL) LIMIT 200)""",
+            "DELETE FROM alerts WHERE id IN (SELECT id FROM alerts WHERE created < :owed LIMIT 200)",
+            # A follow of one match ends once the chat has had that match's last alert.
+            f"""DELETE FROM follows WHERE (topic, chat) IN (
+                SELECT topic, follows.chat FROM follows JOIN chats ON id = follows.chat
+                WHERE topic IN (SELECT :match || match FROM ({ended} UNION {gone})) AND NOT EXISTS (
+                    SELECT 1 FROM alert_topics WHERE topic = follows.topic AND alert > max(since, served))
+                AND NOT EXISTS (SELECT 1 FROM letters WHERE chat = chats.id AND content IS NOT NULL)
+                LIMIT 1000)""",
+            f"DELETE FROM threads WHERE match IN ({gone})",
+            f"DELETE FROM cards WHERE match IN ({gone})",
+            f"""DELETE FROM states WHERE id IN (SELECT id FROM states AS old WHERE match IN ({gone})
+                OR (at < :sent AND id < (SELECT max(id) FROM states WHERE match = old.match)) LIMIT 100)""",
+        ):
+            deleted = True
+            while deleted:
+                with self.transaction():
+                    deleted = self._db.execute(statement, names).rowcount > 0
+                yield

@@ -1,0 +1,1 @@
+"""The settings, and the wiring of the parts into one bot."""

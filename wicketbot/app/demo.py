@@ -1,0 +1,78 @@
+"""`wicketbot demo`: the real bot, with a finished match for its feed and the terminal for its chat."""
+
+import asyncio
+from datetime import UTC, date, datetime
+from pathlib import Path
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+from msgspec.structs import replace
+from platformdirs import user_cache_path
+
+from bots.platforms.terminal import TerminalPlatform
+from core.clock import Clock
+from core.cricket.match import Delivery, Lineups, Phase, Status, Toss, Update
+from core.cricket.played import PlayedMatch, updates
+from core.identity.topics import match_topic
+from wicketbot.app.bot import Bot, polling
+from wicketbot.app.knowledge import Knowledge
+from wicketbot.app.serve import stop_signal
+from wicketbot.app.settings import Settings
+
+# So short that the tracker never answers from its cache. The scheduler is not run: the demo sets the pace.
+_POLL_SECONDS = 1e-9
+
+
+class StagedFeed:
+    """A feed that shows as much of a match as it has been given."""
+
+    def __init__(self, match: PlayedMatch) -> None:
+        self._shown = Update(match.fixture, Status(Phase.COMING))
+        self._balls: list[Delivery] = []
+
+    def show(self, update: Update) -> None:
+        self._balls += update.deliveries
+        shown = self._shown
+        self._shown = replace(
+            update, deliveries=(), toss=update.toss or shown.toss, lineups=update.lineups or shown.lineups
+        )
+
+    async def matches(self, day: date | None = None) -> list[Update]:
+        return [] if day else [self._shown]
+
+    async def balls(self, listed: Update, cursor: tuple[int, ...]) -> Update:
+        start = cursor[0] if cursor else 0
+        return replace(listed, deliveries=tuple(self._balls[start:]), cursor=(len(self._balls),))
+
+    async def team_sheets(self, listed: Update) -> tuple[Toss | None, Lineups]:
+        return self._shown.toss, self._shown.lineups
+
+    async def close(self) -> None:
+        """It holds nothing open."""
+
+
+async def play_demo(match: PlayedMatch, balls_a_second: float, home: Path) -> None:
+    match = replace(match, fixture=replace(match.fixture, start=datetime.now(UTC)))
+    feed, terminal = StagedFeed(match), TerminalPlatform(user_cache_path("wicketbot"))
+    # The operator's own settings and data have no part in it.
+    settings = Settings.model_construct(home=home, poll_seconds=_POLL_SECONDS)
+    knowledge, clock = Knowledge(home), Clock()
+    bot = Bot(settings, polling(feed, knowledge, clock, _POLL_SECONDS), [terminal], knowledge, clock)
+    stopped, courier = stop_signal(), bot.outbox.couriers[terminal.name]
+    bot.start(AsyncIOScheduler(timezone=UTC))
+    try:
+        await asyncio.sleep(0)
+        pair = "-".join(team.short for team in match.fixture.teams)
+        await terminal.type(f"/follow {pair}")
+        if not bot.outbox.is_followed(match.fixture, {}):  # the short names of little-known sides can clash
+            await terminal.type(f"/follow {match_topic(match.fixture.id)}")
+        terminal.read_keyboard()
+        for update in updates(match):
+            feed.show(update)
+            await bot.tracker.look(match.fixture.id)
+            while courier.is_busy:  # noqa: ASYNC110
+                await asyncio.sleep(0.001)
+            await terminal.answered()
+            if (await asyncio.wait([stopped], timeout=balls_a_second and 1 / balls_a_second))[0]:
+                break
+    finally:
+        await bot.stop()

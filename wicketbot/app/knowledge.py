@@ -1,0 +1,52 @@
+"""What the past says about a match: the forecaster and the history, behind one door."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from core.cricket.match import Delivery, Fixture, Lineups, Player, Team, Toss, Update
+from core.cricket.scorecard import Scorecard
+from core.engine.context import MatchContext
+from core.engine.state import MatchState
+from core.feeds.failover import is_provisional
+from predictor.guard import Guarded
+from predictor.load import load_forecaster
+from predictor.regression.matchup import MatchRatings
+from storage.history import History
+
+
+class Knowledge:
+    def __init__(self, home: Path) -> None:
+        self._forecaster = load_forecaster(home)
+        self.people = self._forecaster.people
+        self.history = History(home)
+
+    def context(
+        self, fixture: Fixture, lineups: Lineups, toss: Toss | None, match_type: str = ""
+    ) -> MatchContext:
+        book = self.history.record_book(fixture, lineups, self.people.identify, match_type)
+        return MatchContext(Guarded(self._forecaster.for_match(fixture, lineups, toss)), book)
+
+    def ratings(self, state: MatchState | None, update: Update) -> MatchRatings:
+        """All that the forecasts need, when `step` takes the update somewhere that has no history."""
+        appraisal = self._forecaster.appraise(update.fixture, update.lineups)
+        return appraisal.of(_on_the_card(state.card if state else (), update))
+
+    def learn(self, state: MatchState, deliveries: tuple[Delivery, ...]) -> None:
+        # A match under a stopgap id would be counted again when it comes under its own.
+        if not is_provisional(state.fixture.id):
+            self.history.record_live(state, deliveries, self.people.identify)
+
+    def close(self) -> None:
+        self.history.close()
+
+
+def _on_the_card(card: Scorecard, update: Update) -> Iterator[tuple[Player, Team]]:
+    """Everyone whom it may name after the update. Team sheets can be missing, and leave out substitutes."""
+    fixture = update.fixture
+    for innings in card:
+        yield from ((each.player, innings.team) for each in innings.batters.values())
+        yield from ((each.player, fixture.opponent(innings.team)) for each in innings.bowlers.values())
+    for ball in update.deliveries:
+        batters = (ball.batter, ball.non_striker, *(each.player for each in ball.dismissals))
+        yield from ((each, ball.team) for each in batters if each)
+        yield ball.bowler, fixture.opponent(ball.team)

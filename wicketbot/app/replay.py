@@ -1,0 +1,114 @@
+"""`wicketbot replay`: every alert that finished matches raise, as a chat with default settings gets them."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import msgspec
+
+from bots.delivery.compose import ball_lines
+from bots.wording.alerts import usual_score_overs
+from bots.wording.events import by_ball, describe
+from bots.wording.figures import without_controls
+from core.batches import in_batches
+from core.cricket.match import Fixture, Update
+from core.cricket.played import updates
+from core.engine.context import ContextSource
+from core.engine.events import Event
+from core.engine.facts.overs import OverScore
+from core.engine.facts.play import Arrival
+from core.engine.state import MatchState
+from core.engine.step import step
+from core.errors import MatchFileError
+from core.feeds.recording import is_recording, recorded_updates
+from core.importers.cricsheet.files import MatchFile, find_matches
+from core.importers.cricsheet.reader import read_match
+from storage.bot.alerts import Content
+from wicketbot.app.knowledge import Knowledge
+
+# The engine gives the same alerts however the balls are batched, and this many at a time is quickest.
+_BALLS_A_STEP = 60
+_knowledge = cache(Knowledge)  # once in each process
+
+
+class Told(NamedTuple):
+    fixture: Fixture
+    event: Event
+    content: Content
+
+
+Source = MatchFile | Path | MatchFileError  # a path is a recording
+
+
+def replayed(paths: list[Path], home: Path, *, json: bool) -> Iterator[str | MatchFileError]:
+    """Each match's alerts in turn, or why it cannot be read."""
+    sources = (each for path in paths for each in ([path] if is_recording(path) else find_matches([path])))
+    for batch in in_batches(partial(_tell_all, home, as_json if json else as_text), sources):
+        yield from batch
+
+
+def _tell_all(
+    home: Path, spell: Callable[[list[Told]], str], sources: list[Source]
+) -> list[str | MatchFileError]:
+    def tell(source: Source) -> str | MatchFileError:
+        try:
+            if isinstance(source, MatchFile):
+                match = read_match(source)
+                play, match_type = updates(match, _BALLS_A_STEP), match.match_type
+            elif isinstance(source, Path):
+                play, match_type = recorded_updates(source), ""
+            else:
+                return source
+            contexts = partial(_knowledge(home).context, match_type=match_type)
+            return "".join(map(spell, alerts_by_ball(play, contexts)))
+        except MatchFileError as error:
+            return error
+
+    return [tell(each) for each in sources]
+
+
+def _is_heard(event: Event, fixture: Fixture) -> bool:
+    """Leaves out, before they are worded, the many events that default settings never select."""
+    if isinstance(event.fact, OverScore):
+        return event.fact.over % usual_score_overs(fixture.format) == 0
+    return not isinstance(event.fact, Arrival)
+
+
+def alerts_by_ball(play: Iterable[Update], contexts: ContextSource) -> Iterator[list[Told]]:
+    state: MatchState | None = None
+    known, context = None, None
+    for update in play:
+        earlier = state or MatchState(update.fixture)
+        news = (update.lineups or earlier.lineups, update.toss or earlier.toss)
+        if not context or news != known:
+            known, context = news, contexts(update.fixture, *news)
+        state, events = step(context, earlier, update)
+        for ball in by_ball([each for each in events if _is_heard(each, update.fixture)]):
+            worded = (Told(update.fixture, each, describe(each, update.fixture)) for each in ball)
+            lead, *rest = sorted(worded, key=lambda each: each.content.rank)
+            yield [lead, *(each for each in rest if each.content.joined)]
+
+
+def as_text(ball: list[Told]) -> str:
+    return without_controls("\n".join(ball_lines([each.content for each in ball]))) + "\n\n"
+
+
+def as_json(ball: list[Told]) -> str:
+    return "".join(msgspec.json.encode(_record(each)).decode() + "\n" for each in ball)
+
+
+def _record(told: Told) -> dict[str, object]:
+    event, fact = told.event, told.event.fact
+    record = {
+        "match": told.fixture.id,
+        "key": event.key,
+        "revision": event.revision,
+        "change": event.change,
+        "kind": fact.kind,
+        "text": "\n".join(told.content.lines),
+        "innings": event.score.innings if event.score else None,
+        "player": fact.players[0].name if fact.players else None,
+        "value": fact.value,
+    }
+    return {name: value for name, value in record.items() if value is not None}

@@ -1,0 +1,112 @@
+"""`wicketbot run`: one bot, until it is told to stop."""
+
+import asyncio
+import ctypes
+import gc
+import logging
+import signal
+import sqlite3
+import sys
+from collections.abc import Callable, Coroutine
+from contextlib import AsyncExitStack, suppress
+from datetime import UTC
+from typing import Any
+
+from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+from bots.chat import Platform
+from bots.platforms.terminal import TerminalPlatform
+from core.clock import Clock
+from core.errors import WicketbotError
+from wicketbot.app.bot import Bot, ScoreSource, polling
+from wicketbot.app.feeds import open_feed
+from wicketbot.app.knowledge import Knowledge
+from wicketbot.app.platforms import configured_platforms, follow_on_pages
+from wicketbot.app.settings import Settings
+from wicketbot.jobs import history_sync, news_sync
+from wicketbot.ops.health import serve_health
+from wicketbot.ops.home import exclusive
+from wicketbot.ops.logs import redacted, start_logging
+from wicketbot.ops.monitor import Monitor
+
+log = logging.getLogger(__name__)
+
+TRIM_SECONDS = 10
+
+
+def stop_signal() -> asyncio.Future[None]:
+    """Done on SIGTERM or Ctrl-C."""
+    loop = asyncio.get_running_loop()
+    stopped: asyncio.Future[None] = loop.create_future()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels the main task instead
+            loop.add_signal_handler(number, lambda: None if stopped.done() else stopped.set_result(None))
+    return stopped
+
+
+def run_until_stopped(settings: Settings, main: Callable[[], Coroutine[Any, Any, None]]) -> None:
+    """Run a long-lived process: alone on its data folder, and with no token in anything that it prints."""
+    start_logging(settings.secrets)
+    logging.getLogger("apscheduler.executors.default").addFilter(_is_a_fault)
+    with exclusive(settings.home):
+        try:
+            asyncio.run(main())
+        except WicketbotError as error:
+            raise WicketbotError(redacted(str(error), settings.secrets)) from None
+        except (sqlite3.DatabaseError, BrokenPipeError):
+            raise  # the command line says these in one line
+        except Exception:
+            log.exception("The bot has crashed")
+            raise SystemExit(1) from None
+
+
+async def serve(settings: Settings, source: Callable[[Knowledge, Clock], ScoreSource] | None = None) -> None:
+    """With no `source` of scores, the bot polls the feed itself."""
+    stopped = stop_signal()
+    platforms = configured_platforms(settings) or [_terminal(settings)]
+    knowledge, clock, monitor = Knowledge(settings.home), Clock(), Monitor(settings.secrets)
+    async with AsyncExitStack() as stack:
+        if source:
+            scores = source(knowledge, clock)
+        else:
+            feed = open_feed(settings, monitor.report, clock)
+            stack.push_async_callback(feed.close)
+            scores = polling(feed, knowledge, clock, settings.poll_seconds)
+        bot = Bot(settings, scores, platforms, knowledge, clock, monitor)
+        await stack.enter_async_context(serve_health(monitor, settings.health_port, settings.home))
+        stack.push_async_callback(bot.stop)
+        follow_on_pages(settings, bot.store)
+        scheduler = AsyncIOScheduler(timezone=UTC)
+        bot.start(scheduler)
+        stack.push_async_callback(history_sync.schedule(scheduler, settings, monitor.report).stop)
+        crawl = news_sync.schedule(scheduler, settings, monitor.report, bot.outbox.announce_news)
+        stack.push_async_callback(crawl.stop)
+        scheduler.add_job(_give_back_memory, "interval", seconds=TRIM_SECONDS, misfire_grace_time=None)
+        scheduler.start()
+        stack.callback(scheduler.shutdown, wait=False)
+        gc.freeze()  # or each full collection walks all the libraries, and stalls replies
+        gc.enable()
+        log.info("Running on %s", settings.home)
+        await asyncio.wait([stopped, bot.failure], return_when=asyncio.FIRST_COMPLETED)
+    if bot.failure.done():
+        bot.failure.result()
+    log.info("Stopped")
+
+
+def _is_a_fault(record: logging.LogRecord) -> bool:
+    """The scheduler logs a traceback for a job that its own shutdown has cancelled."""
+    return not (record.exc_info and record.exc_info[0] is asyncio.CancelledError)
+
+
+async def _give_back_memory() -> None:
+    """glibc keeps the freed pages that lie between live ones, and those gaps widen with every fan-out."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
+def _terminal(settings: Settings) -> Platform:
+    print("No token is set, so the chat is this terminal. docs/setup.md shows how to get one.")
+    logging.getLogger().setLevel(logging.WARNING)
+    terminal = TerminalPlatform(settings.home)
+    terminal.read_keyboard()
+    return terminal

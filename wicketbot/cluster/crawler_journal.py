@@ -1,0 +1,70 @@
+"""The crawler's journal: what the nodes follow, and the state to read each match on from."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import msgspec
+
+from core.clock import Clock
+from core.cricket.match import Fixture, Lineups
+from core.engine.events import Event
+from core.engine.state import MatchState
+from core.tracker.journal import Saved
+from core.tracker.tracker import LOST_SECONDS
+from wicketbot.cluster.messages import UNREADABLE, Skimmed, Wants
+
+GONE_SECONDS = 86_400  # a node that is silent for longer could no longer be given its alerts
+
+_STATE = msgspec.json.Decoder(MatchState)
+
+
+class CrawlerJournal:
+    """The crawler steps each match for itself, only to know what to read next. The events are Flink's.
+
+    On taking over it goes on from Flink's state, which is never ahead of the updates in Kafka.
+    """
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._wants: dict[str, Wants] = {}
+        self._processed: dict[str, Skimmed] = {}
+        self._own: dict[str, Saved] = {}
+
+    def want(self, wants: Wants) -> None:
+        self._wants[wants.node] = wants
+
+    def note(self, progress: Skimmed) -> None:
+        if progress.supersedes(self._processed.get(progress.match)):
+            self._processed[progress.match] = progress
+
+    def forget_own(self) -> None:
+        self._own.clear()
+
+    def prune(self) -> None:
+        now = self._clock.now()
+        self._wants = {key: each for key, each in self._wants.items() if now - each.at < GONE_SECONDS}
+        oldest = now - LOST_SECONDS
+        self._processed = {key: each for key, each in self._processed.items() if each.at > oldest}
+        self._own = {key: each for key, each in self._own.items() if each.at > oldest}
+
+    def has_follows(self) -> bool:
+        return any(each.anything for each in self._wants.values())
+
+    def follows_players(self) -> bool:
+        return any(each.players for each in self._wants.values())
+
+    def is_followed(self, fixture: Fixture, lineups: Lineups) -> bool:
+        return any(fixture.id in each.matches for each in self._wants.values())
+
+    def load(self, match: str) -> Saved | None:
+        if match not in self._own and (progress := self._processed.get(match)):
+            with suppress(*UNREADABLE):  # then the match is read from its first ball
+                return Saved(_STATE.decode(progress.state), progress.at)
+        return self._own.get(match)
+
+    def unfinished(self) -> list[Saved]:
+        wanted = {match for each in self._wants.values() for match in each.matches}
+        return [saved for saved in map(self.load, wanted) if saved and not saved.state.finished]
+
+    def commit(self, state: MatchState, events: Sequence[Event], *, late: bool) -> None:
+        self._own[state.fixture.id] = Saved(state, self._clock.now())

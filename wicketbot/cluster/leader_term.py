@@ -1,0 +1,112 @@
+"""One crawler's spell on duty: a tracker whose every reading is published."""
+
+import asyncio
+import itertools
+from collections.abc import Callable
+from contextlib import suppress
+from math import inf
+from typing import Any
+
+from core.clock import Clock
+from core.cricket.match import Lineups, Update
+from core.engine.context import MatchContext
+from core.errors import FeedError, StorageError
+from core.single_flight import SingleFlightTask
+from core.tracker import Tracker
+from core.tracker.lineup_fetcher import SCOUT_POLLS
+from predictor.regression.matchup import MatchRatings
+from wicketbot.cluster.bus import Bus
+from wicketbot.cluster.messages import (
+    Answer,
+    Ask,
+    Heartbeat,
+    MatchListSnapshot,
+    Reading,
+    Stamp,
+    Subject,
+    Topic,
+)
+
+PROBE = "probe"  # the key of a reading that only shows whether Flink answers
+
+
+class LeaderTerm:
+    def __init__(
+        self,
+        epoch: int,
+        bus: Bus,
+        clock: Clock,
+        poll_seconds: float,
+        tracker: Callable[..., Tracker],
+        ratings: Callable[[Update], MatchRatings],
+    ) -> None:
+        self.epoch, self._bus, self._clock, self._poll_seconds = epoch, bus, clock, poll_seconds
+        self.tracker, self._ratings = tracker(on_step=self._publish), ratings
+        self._serials = itertools.count(1)
+        self._board: MatchListSnapshot | None = None
+        self._lineups: dict[str, Lineups] = {}
+        self._scouting = SingleFlightTask("the team sheets", self._read_lineups)
+        self._scouted_at = -inf
+        self._answering: set[asyncio.Task[None]] = set()
+
+    async def stop(self) -> None:
+        for task in self._answering:
+            task.cancel()
+        await asyncio.gather(self.tracker.stop(), self._scouting.stop())
+
+    def pulse(self, problems: dict[str, str], answers: tuple[str, ...] = ()) -> None:
+        """The board if it has changed, and then a pulse."""
+        age, listed_at = self.tracker.list_age, None
+        if age is not None:
+            listed_at, board = (
+                self._clock.now() - age,
+                MatchListSnapshot(self.epoch, tuple(self.tracker.listed), self._lineups),
+            )
+            if board != self._board:
+                self._bus.send(Topic.BOARD, "board", board)
+                self._board = board
+        self._bus.send(
+            Topic.BOARD, "pulse", Heartbeat(self.epoch, listed_at, self.tracker.failing, problems, answers)
+        )
+
+    def probe(self) -> None:
+        self._send(PROBE, answer=Answer(PROBE))
+
+    def scout(self) -> None:
+        """Keep up the team sheets, from which the nodes learn where their chats' players are playing."""
+        if self._clock.monotonic() - self._scouted_at >= SCOUT_POLLS * self._poll_seconds:
+            self._scouted_at = self._clock.monotonic()
+            self._scouting.start()
+
+    def take(self, ask: Ask, problems: dict[str, str]) -> None:
+        task = asyncio.create_task(self._answer(ask, problems))
+        self._answering.add(task)
+        task.add_done_callback(self._answering.discard)
+
+    async def _answer(self, ask: Ask, problems: dict[str, str]) -> None:
+        tracker = self.tracker
+        with suppress(StorageError):  # the node goes on with what it has
+            if ask.about is Subject.MATCH:
+                await tracker.look(ask.match)
+                age = tracker.age(ask.match)
+                answered_at = None if age is None else self._clock.now() - age
+                # By way of Flink, so that the answer reaches the node behind all the events before it.
+                self._send(ask.match, answer=Answer(ask.id, answered_at, tracker.is_stale(ask.match)))
+                return
+            with suppress(FeedError):
+                await (tracker.matches() if ask.about is Subject.LIST else self._scouting.run())
+            self.pulse(problems, (ask.id,))
+
+    async def _read_lineups(self) -> None:
+        with suppress(FeedError):
+            self._lineups = dict(await self.tracker.lineups())
+
+    def _publish(self, update: Update, context: MatchContext, late: bool, silent: bool) -> None:
+        ratings = self._ratings(update)
+        self._send(
+            update.fixture.id, update=update, book=context.book, ratings=ratings, late=late, silent=silent
+        )
+
+    def _send(self, match: str, **parts: Any) -> None:
+        stamp = Stamp(self.epoch, next(self._serials))
+        self._bus.send(Topic.UPDATES, match, Reading(match, stamp, self._clock.now(), **parts))

@@ -1,0 +1,1 @@
+"""Work that runs beside the bot: the history sync, the news crawl and imports."""

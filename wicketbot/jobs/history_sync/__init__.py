@@ -1,0 +1,22 @@
+"""Keeping the history up to date: Cricsheet's releases, and ESPN for the days since."""
+
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from core.reporting import Report
+from wicketbot.app.settings import Settings
+from wicketbot.jobs.background import BackgroundJob
+
+if TYPE_CHECKING:
+    from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+# Cricsheet is asked once a day. ESPN is asked more often, so that last night's match is held by the morning.
+HOURS_BETWEEN = 3
+
+
+def schedule(scheduler: "AsyncIOScheduler", settings: Settings, report: Report) -> BackgroundJob:
+    """Await the result's `stop` when the bot stops."""
+    sync = BackgroundJob("wicketbot.jobs.history_sync", "history sync", settings, report)
+    if settings.history_sync:
+        sync.repeat(scheduler, timedelta(hours=HOURS_BETWEEN))
+    return sync

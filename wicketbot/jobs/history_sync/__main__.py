@@ -1,0 +1,18 @@
+"""The process that the running bot starts for a sync."""
+
+from datetime import UTC, datetime
+
+from wicketbot.app.settings import Settings
+from wicketbot.jobs.background import run_job
+from wicketbot.jobs.history_sync.display import Display
+from wicketbot.jobs.history_sync.run import Sync
+
+
+def sync_when_due(settings: Settings) -> bool:
+    sync = Sync(settings, Display())
+    sync.run(datetime.now(UTC).date(), when_due=True)
+    return sync.failed
+
+
+if __name__ == "__main__":
+    run_job(sync_when_due)

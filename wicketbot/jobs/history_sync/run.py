@@ -1,0 +1,73 @@
+"""One sync, from start to end. Each source is tried whatever became of the others."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import date
+
+from filelock import FileLock, Timeout
+
+from core.errors import WicketbotError
+from core.feeds.espn import EspnFeed
+from predictor.load import load_forecaster, refresh_ratings
+from storage.history import History
+from storage.history.batch import Imported
+from storage.history.coverage import SYNCED_ON
+from wicketbot.app.settings import Settings
+from wicketbot.jobs.history_sync.cricsheet import sync_matches, sync_register
+from wicketbot.jobs.history_sync.display import Display
+from wicketbot.jobs.history_sync.gap import Filled, GapFiller
+
+PAUSES_A_POLL = 10  # so ESPN is asked once a second, by default
+
+
+class Sync:
+    def __init__(self, settings: Settings, display: Display) -> None:
+        self._settings, self._display = settings, display
+        self.imported: Imported | None = None
+        self.filled: Filled | None = None
+        self.failed = False
+
+    def run(self, today: date, *, when_due: bool = False) -> None:
+        """With `when_due`, Cricsheet is asked only once a day, and a sync under way is left to it."""
+        home = self._settings.home
+        with closing(History(home)) as history:
+            try:
+                with FileLock(home / "history.lock", blocking=False):
+                    if not when_due or history.coverage.noted(SYNCED_ON) != today:
+                        self._from_cricsheet(history, today)
+                    with self._attempt():
+                        self.filled = asyncio.run(self._from_espn(history, today))
+                    history.catch_up()
+            except Timeout:
+                if not when_due:
+                    raise WicketbotError("another history sync is under way") from None
+
+    def _from_cricsheet(self, history: History, today: date) -> None:
+        home, url = self._settings.home, self._settings.cricsheet_url
+        with self._attempt():
+            self.imported = sync_matches(history, url, home, today, self._display)
+            if self.imported.added or self.imported.corrected:
+                refresh_ratings(home, history)
+        with self._attempt():
+            sync_register(history, url, home, self._display)
+
+    async def _from_espn(self, history: History, today: date) -> Filled:
+        settings = self._settings
+        identify, pause = (
+            load_forecaster(settings.home).people.identify,
+            settings.poll_seconds / PAUSES_A_POLL,
+        )
+        feed = EspnFeed(settings.espn_url, settings.contact_url)
+        try:
+            return await GapFiller(history, feed, identify, pause, self._display).fill(today)
+        finally:
+            await feed.close()
+
+    @contextmanager
+    def _attempt(self) -> Iterator[None]:
+        try:
+            yield
+        except WicketbotError as error:
+            self.failed = True
+            self._display.warn(error)

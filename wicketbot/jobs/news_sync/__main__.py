@@ -1,0 +1,24 @@
+"""The process that the running bot starts for a crawl."""
+
+from contextlib import suppress
+
+from core.errors import WicketbotError
+from wicketbot.app.settings import Settings
+from wicketbot.jobs.background import run_job
+from wicketbot.jobs.news_sync.background import INTERVAL
+from wicketbot.jobs.news_sync.newsroom import Busy, Newsroom
+
+
+def crawl(settings: Settings) -> None:
+    with suppress(Busy), Newsroom.open(settings) as newsroom:
+        # A bot that restarts again and again must not ask the sites each time.
+        newsroom.crawl(unless_within=INTERVAL.total_seconds() / 2)
+        # Some source is nearly always down, so the operator hears only when all are.
+        if (listed := newsroom.listed()) and all(each.problem for each in listed):
+            raise WicketbotError(f"no source could be read; {listed[0].source.url} {listed[0].problem}")
+        if newsroom.shortfall:
+            raise WicketbotError(newsroom.shortfall)
+
+
+if __name__ == "__main__":
+    run_job(crawl)

@@ -1,5 +1,0 @@
-"""Keeping the news up to date: crawling, grouping, forecasting, and noticing what has broken widely."""
-
-from wicketbot.news_sync.background import schedule
-
-__all__ = ["schedule"]

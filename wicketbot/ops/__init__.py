@@ -1,0 +1,1 @@
+"""Looking after a bot: its data folder, logs, health and checks."""

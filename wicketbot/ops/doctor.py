@@ -1,0 +1,114 @@
+"""`wicketbot doctor`: try each thing that the bot depends on."""
+
+import asyncio
+import shutil
+import sqlite3
+from collections.abc import Awaitable
+from contextlib import closing, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+from bots.chat import Platform, TryAgain
+from core.cricket.match import Phase
+from core.errors import FeedError, FeedRefused, WicketbotError
+from core.feeds.espn import EspnFeed
+from storage.bot.store import Store
+from storage.database import check_whole, reading
+from storage.history import History
+from storage.news import News
+from wicketbot.app.feeds import check_cricbuzz
+from wicketbot.app.platforms import configured_platforms, follow_on_pages
+from wicketbot.app.settings import Settings
+from wicketbot.ops.home import databases
+
+_LEAST_FREE_MB = 100
+
+
+class Finding(NamedTuple):
+    part: str
+    well: bool
+    remark: str
+
+
+async def examine(settings: Settings) -> list[Finding]:
+    platforms = configured_platforms(settings)
+    findings = await asyncio.gather(
+        _finding("data folder", _data_folder(settings)),
+        _finding("feed", _feed(settings)),
+        *([_finding("second feed", check_cricbuzz(settings))] if settings.cricbuzz_key else []),
+        *(_finding(each.name, _platform(each)) for each in platforms),
+    )
+    try:
+        _check_settings(settings, platforms)
+    except WicketbotError as error:
+        findings.append(Finding("settings", False, str(error)))
+    if platforms:
+        return findings
+    advice = "none is set, so `run` chats in the terminal. docs/setup.md shows how to get one."
+    return [*findings, Finding("tokens", True, advice)]
+
+
+async def _finding(part: str, check: Awaitable[str]) -> Finding:
+    try:
+        return Finding(part, True, await check)
+    except WicketbotError as error:
+        return Finding(part, False, str(error))
+
+
+async def _data_folder(settings: Settings) -> str:
+    with closing(Store(settings.home)) as store:
+        for path in databases(settings.home):
+            with reading(path) as connection:
+                check_whole(connection)
+        for opened in (History, News):
+            opened(settings.home).close()
+        store.try_writing()
+        follows = store.chats.count_follows()
+    free = shutil.disk_usage(settings.home).free // 10**6
+    if free < _LEAST_FREE_MB:
+        raise WicketbotError(
+            f"only {free} MB is free under {settings.home}. Make room, or move WICKETBOT_HOME."
+        )
+    return f"{settings.home}, with {follows:,} follows and {free:,} MB free"
+
+
+def _check_settings(settings: Settings, platforms: list[Platform]) -> None:
+    """What only `run` would find wrong, or nothing would."""
+    operator = settings.operator_chat.partition(":")[0]
+    if operator and operator not in {each.name for each in platforms}:
+        raise WicketbotError(f"WICKETBOT_OPERATOR_CHAT is on {operator}, which has no token")
+    with TemporaryDirectory() as folder, closing(Store(Path(folder))) as trial:
+        with suppress(WicketbotError, sqlite3.Error), closing(Store(settings.home)) as store:
+            trial.states.add_teams(set(store.states.known_teams()))
+        follow_on_pages(settings, trial)
+
+
+async def _feed(settings: Settings) -> str:
+    feed = EspnFeed(settings.espn_url, settings.contact_url)
+    try:
+        listed = await feed.matches()
+        live = [each for each in listed if each.status.phase is Phase.LIVE]
+        remark = f"{len(listed)} matches listed, {len(live)} live"
+        if live:
+            sample = max(live, key=lambda each: each.fixture.international)
+            remark += (
+                f"; read {len((await feed.balls(sample, ())).deliveries)} balls of match {sample.fixture.id}"
+            )
+        return remark
+    except FeedRefused as error:
+        advice = "Wait, or run the bot from another network; WICKETBOT_CONTACT_URL tells ESPN who is asking."
+        raise WicketbotError(f"{error}. {advice}") from None
+    except FeedError as error:
+        raise WicketbotError(f"{error}. Check the network and WICKETBOT_ESPN_URL, then try again.") from None
+    finally:
+        await feed.close()
+
+
+async def _platform(platform: Platform) -> str:
+    try:
+        return await platform.check()
+    except TryAgain as error:
+        raise WicketbotError(f"{error}. Check the network, then try again.") from None
+    finally:
+        await platform.stop()
