@@ -28,7 +28,7 @@ async def crowd_at_a_t20(home, chats):
         while (events := match.ball()) is not None:
             for event in events:
                 if event.fact.kind in ("wicket", "result"):
-                    fell[rig.store.alerts.last_words(event.key).lines[0]] = rig.clock.monotonic()
+                    fell[rig.store.alerts.latest_content(event.key).lines[0]] = rig.clock.monotonic()
             await asyncio.sleep(SECONDS_A_BALL)
         await rig.settled(5)
 

@@ -184,7 +184,7 @@ class Platform(Protocol):
     @property
     def limits(self) -> PlatformLimits: ...
 
-    async def start(self, desk: Dispatcher) -> str:
+    async def start(self, dispatcher: Dispatcher) -> str:
         """Connect and listen; return a line for the operator, such as the invite link.
 
         Raises `TryAgain` if the platform is out of reach (it may be called again), and a plain

@@ -238,7 +238,7 @@ class DeliveryRig:
     def wickets(self, match):
         """The headline of each wicket that has fallen."""
         fallen = (each for each in match.events if each.fact.kind == "wicket")
-        return [self.store.alerts.last_words(each.key).lines[0] for each in fallen]
+        return [self.store.alerts.latest_content(each.key).lines[0] for each in fallen]
 
     @contextmanager
     def full_disk(self):

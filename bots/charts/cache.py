@@ -24,23 +24,23 @@ _IDLE_SECONDS = 900
 class ChartCache:
     def __init__(self, states: States) -> None:
         self._states = states
-        self._studio, self._thread = ChartProcess(), ThreadPoolExecutor(1, "chart")
+        self._process, self._thread = ChartProcess(), ThreadPoolExecutor(1, "chart")
         self._drawn: dict[str, asyncio.Future[Picture | None]] = {}
         self._latest = lru_cache(_KEPT)(self._of_stored)
         self._closing: asyncio.TimerHandle | None = None
 
     def warm_up(self) -> None:
         """Load the drawing code during play, so that the result need not wait for it."""
-        self._thread.submit(self._studio.open)
+        self._thread.submit(self._process.open)
         if self._closing:
             self._closing.cancel()
         self._closing = asyncio.get_running_loop().call_later(
-            _IDLE_SECONDS, self._thread.submit, self._studio.close
+            _IDLE_SECONDS, self._thread.submit, self._process.close
         )
 
     def _draw(self, state: MatchState, key: str) -> Picture | None:
         try:
-            png = self._studio.draw(state)
+            png = self._process.draw(state)
         except (WicketbotError, OSError) as error:
             log.warning("cannot draw the chart of match %s: %s", state.fixture.id, error)
             return None
@@ -69,6 +69,6 @@ class ChartCache:
         if self._closing:
             self._closing.cancel()
         self._thread.shutdown(wait=False, cancel_futures=True)
-        self._studio.close()
+        self._process.close()
         self._thread.shutdown()
-        self._studio.close()  # the thread may have been opening it
+        self._process.close()  # the thread may have been opening it

@@ -1,4 +1,4 @@
-"""The desk: every platform's commands arrive here, and each gets one reply."""
+"""Every platform's commands arrive here, and each gets one reply."""
 
 import logging
 from collections.abc import Sequence
@@ -38,23 +38,25 @@ def _unaliased(request: Request) -> Request:
 
 
 class CommandDispatcher:
+    """Runs each request's command and sends its reply, and acts on a platform's other events."""
+
     def __init__(
         self,
         services: Services,
-        specs: Sequence[CommandDefinition],
+        definitions: Sequence[CommandDefinition],
         gatekeeper: Gatekeeper,
-        watch: DeliveryMonitor,
+        monitor: DeliveryMonitor,
     ) -> None:
-        self._services, self._gatekeeper, self._watch = services, gatekeeper, watch
+        self._services, self._gatekeeper, self._monitor = services, gatekeeper, monitor
         own = (
             CommandDefinition(Command("help", "What I can do", lookup=True), self._help),
             CommandDefinition(Command("start", "Get started"), self._start),
         )
-        self._specs = {each.command.name: each for each in (*specs, *own)}
+        self._definitions = {each.command.name: each for each in (*definitions, *own)}
 
     @property
     def commands(self) -> Sequence[Command]:
-        return [each.command for each in self._specs.values()]
+        return [each.command for each in self._definitions.values()]
 
     async def handle(self, request: Request) -> None:
         place = request.place
@@ -77,7 +79,7 @@ class CommandDispatcher:
                 send = partial(request.reply, part)
                 await (courier.pacer.first(place, send) if limits.paced_replies else send())
         except SendError as error:
-            self._watch.failed(place.platform, type(error).__name__)
+            self._monitor.failed(place.platform, type(error).__name__)
             log.info("cannot reply in %s chat %s: %s", place.platform, place.chat, error)
 
     async def _answer(self, request: Request) -> Message:
@@ -88,12 +90,16 @@ class CommandDispatcher:
             chat = services.store.chats.find(request.place)
             if chat:
                 services.outbox.couriers[chat.place.platform].heard_from(chat.id)
-            spec = self._specs.get(request.command)
-            return await spec.run(CommandContext(request, services, chat)) if spec else self._unknown(request)
+            definition = self._definitions.get(request.command)
+            return (
+                await definition.run(CommandContext(request, services, chat))
+                if definition
+                else self._unknown(request)
+            )
         except Refusal as refusal:
             return refusal.message
         except StorageError as error:
-            self._watch.report("storage", str(error))
+            self._monitor.report("storage", str(error))
             return Message("I could not save that, so nothing has changed. Try again later.")
         except SendError as error:
             return Message(f"That did not work: {error}")
@@ -104,35 +110,40 @@ class CommandDispatcher:
     def _unknown(self, request: Request) -> Message:
         """A misspelt command, or one typed with no slash, is offered as a button."""
         word, _, argument = f"{request.command} {request.argument}".strip().partition(" ")
-        if near := process.extractOne(word.casefold(), list(self._specs), scorer=fuzz.ratio, score_cutoff=70):
+        if near := process.extractOne(
+            word.casefold(), list(self._definitions), scorer=fuzz.ratio, score_cutoff=70
+        ):
             meant = f"{near[0]} {argument}".strip()
             raise Refusal(f"Did you mean /{meant}?", buttons=[Button(f"/{meant}", meant)])
         return Message("I only know commands. Try /follow IND-AUS, or /help for the rest.")
 
-    async def _help(self, call: CommandContext) -> Message:
+    async def _help(self, context: CommandContext) -> Message:
         listed = (
             f"/{each.name} – {each.summary}" for each in self.commands if each.name not in {"start", "help"}
         )
-        admins = ("", "Only admins can change follows and settings here.") * call.place.group
+        admins = ("", "Only admins can change follows and settings here.") * context.place.group
         return Message("Start with /follow IND-AUS, /follow RCB or /follow IPL", ("", *listed, *admins))
 
-    async def _start(self, call: CommandContext) -> Message:
-        if call.argument:  # a deep link, which cannot hold spaces
-            linked = replace(call.request, command="follow", argument=call.argument.replace("_", " "))
-            return await self._specs["follow"].run(replace(call, request=linked))
+    async def _start(self, context: CommandContext) -> Message:
+        if context.argument:  # a deep link, which cannot hold spaces
+            linked = replace(context.request, command="follow", argument=context.argument.replace("_", " "))
+            return await self._definitions["follow"].run(replace(context, request=linked))
         body = ("Type /follow IND-AUS, or any team, league or player. /help lists the rest.",)
         buttons = ((Button("What's on", "matches"), Button("Follow…", "follow")),)
         return Message("🏏 I send every wicket, milestone and forecast as it happens.", body, buttons)
 
     def suggest(self, place: Place, command: str, typed: str) -> Suggestions:
-        spec = self._specs.get(command)
-        if not (spec and spec.suggest and self._gatekeeper.admits(place)) or len(typed) > MAX_ARGUMENT:
+        definition = self._definitions.get(command)
+        if (
+            not (definition and definition.suggest and self._gatekeeper.admits(place))
+            or len(typed) > MAX_ARGUMENT
+        ):
             return []
-        return spec.suggest(self._services, place, typed)[:25]
+        return definition.suggest(self._services, place, typed)[:25]
 
     def replies_privately(self, place: Place, command: str) -> bool:
-        spec, chat = self._specs.get(command), self._services.store.chats.find(place)
-        return bool(spec and spec.command.lookup and chat and chat.preferences.private)
+        definition, chat = self._definitions.get(command), self._services.store.chats.find(place)
+        return bool(definition and definition.command.lookup and chat and chat.preferences.private)
 
     def chat_gone(self, place: Place) -> None:
         self._services.store.chats.forget(place)
@@ -146,4 +157,4 @@ class CommandDispatcher:
             self._services.outbox.couriers[place.platform].recheck(key)
 
     def report(self, part: str, problem: str | None) -> None:
-        self._watch.report(part, problem)
+        self._monitor.report(part, problem)

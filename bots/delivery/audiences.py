@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
-from bots.delivery.chat_queue import QueuePosition, turn
+from bots.delivery.chat_queue import QueuePosition, position
 from core.clock import Clock
 from storage.bot.alerts import Alerts, Content, NewAlert, wants
 from storage.bot.chats import PLAYER
@@ -48,7 +48,7 @@ class Audiences:
 
     def _behind(self) -> Iterator[Page]:
         for page in self._alerts.chats_behind(self._platform):
-            yield [(chats, turn(self._monotonic(since), urgent=True)) for since, chats in page]
+            yield [(chats, position(self._monotonic(since), urgent=True)) for since, chats in page]
 
     def _followers(self, alerts: list[NewAlert], created: float) -> Iterator[Page]:
         for topic in dict.fromkeys(topic for alert in alerts for topic in alert.topics):
@@ -65,5 +65,5 @@ def _owed(
     for preferences, chats in found:
         if chosen := [each for each in contents if topic.startswith(PLAYER) or wants(preferences, each)]:
             urgent = any(each.urgent for each in chosen)
-            page.append((chats, turn(created + preferences.delay, urgent=urgent)))
+            page.append((chats, position(created + preferences.delay, urgent=urgent)))
     return page

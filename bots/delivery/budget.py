@@ -10,12 +10,12 @@ class Budget:
     def __init__(
         self,
         platform: Platform,
-        letters: OutgoingMessages,
+        outgoing: OutgoingMessages,
         clock: Clock,
-        watch: DeliveryMonitor,
+        monitor: DeliveryMonitor,
         paid_daily: int,
     ) -> None:
-        self._platform, self._letters, self._clock, self._watch = platform, letters, clock, watch
+        self._platform, self._outgoing, self._clock, self._monitor = platform, outgoing, clock, monitor
         self._paid_daily = paid_daily
 
     def pays_for(self, waiting: int) -> bool:
@@ -23,19 +23,19 @@ class Budget:
         limits = self._platform.limits
         return bool(limits.paid) and waiting > limits.overall[0].count and self._spent() < self._paid_daily
 
-    def affords_letter(self) -> bool:
-        """Where every post costs, a new letter is charged once, however often it has to be tried."""
+    def charge_message(self) -> bool:
+        """Where every post costs, a new message is charged once, however often it has to be tried."""
         if not (cap := self._platform.limits.daily):
             return True
         within = self._spent() < cap
         problem = None if within else f"{cap} posts made; alerts are skipped until midnight UTC"
-        self._watch.report(f"{self._platform.name} daily cap", problem)
+        self._monitor.report(f"{self._platform.name} daily cap", problem)
         if within:
             self.spend()
         return within
 
     def spend(self) -> None:
-        self._letters.spend(self._platform.name, self._clock.now())
+        self._outgoing.spend(self._platform.name, self._clock.now())
 
     def _spent(self) -> int:
-        return self._letters.spent(self._platform.name, self._clock.now())
+        return self._outgoing.spent(self._platform.name, self._clock.now())

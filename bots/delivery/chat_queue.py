@@ -24,7 +24,7 @@ class QueuePosition(NamedTuple):
         return QueuePosition(min(self.due, other.due), min(self.rank, other.rank)) if other else self
 
 
-def turn(due: float, *, urgent: bool) -> QueuePosition:
+def position(due: float, *, urgent: bool) -> QueuePosition:
     return QueuePosition(due, due - HEAD_START * urgent)
 
 

@@ -50,14 +50,16 @@ def _in_brief(bundle: Bundle) -> list[str]:
     return [bundle[0].content.lines[0], *(line for alert in bundle[1:] for line in alert.content.joined[:1])]
 
 
-def _catch_up(balls: list[Bundle], spell: Callable[[Bundle], list[str]], gap: tuple[str, ...]) -> list[str]:
+def _catch_up(
+    balls: list[Bundle], lines_of: Callable[[Bundle], list[str]], gap: tuple[str, ...]
+) -> list[str]:
     leads = [bundle[0] for bundle in balls]
     raised = (each.content for each in leads if each.change is not Change.RETRACT)
     wickets = sum(each.urgent and each.switch is Switch.WICKETS for each in raised)
     one_match = len({each.content.match for each in leads}) == 1
     news = counted(len(balls), "update") + (f", {counted(wickets, 'wicket')}" if wickets else "")
     headline = dotted(f"⏩ {news}", leads[-1].content.standing if one_match else "")
-    body = [line for bundle in balls for line in (*gap, *spell(bundle))]
+    body = [line for bundle in balls for line in (*gap, *lines_of(bundle))]
     return [headline, *body[len(gap) :]]
 
 

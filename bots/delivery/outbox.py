@@ -27,12 +27,12 @@ _TOO_LATE_TO_REMIND = 300
 
 
 class Outbox:
-    """The tracker's journal."""
+    """The tracker's journal: it stores each state with its alerts, then wakes the couriers."""
 
-    def __init__(self, store: Store, clock: Clock, people: People, watch: DeliveryMonitor) -> None:
+    def __init__(self, store: Store, clock: Clock, people: People, monitor: DeliveryMonitor) -> None:
         self._store = store
         self._clock = clock
-        self._watch = watch
+        self._monitor = monitor
         self._identify: Callable[[Player, Team], str | None] = lru_cache(maxsize=4096)(people.identify)
         self.couriers: dict[str, Courier] = {}
 
@@ -73,10 +73,10 @@ class Outbox:
                     alerts = [alert for event in ball for alert in self._alerts(state, event, late)]
                     added += self._store.alerts.add(alerts, now)
         except StorageError as error:
-            self._watch.report("storage", str(error))
+            self._monitor.report("storage", str(error))
             raise
         self._announce(added, now)
-        self._watch.report("storage", None)
+        self._monitor.report("storage", None)
 
     def _alerts(self, state: MatchState, event: Event, late: bool) -> Iterator[NewAlert]:
         fixture, fact = state.fixture, event.fact
@@ -84,17 +84,17 @@ class Outbox:
         if fact.players:
             players = self.player_topics(fixture, state.lineups)
             topics += tuple(players[each.id] for each in fact.players if each.id in players)
-        told = self._store.alerts.last_words(event.key) if event.change is not Change.RAISE else None
+        previous = self._store.alerts.latest_content(event.key) if event.change is not Change.RAISE else None
         content = replace(describe(event, fixture), late=late)
         if (
-            told
+            previous
             and event.change is Change.AMEND
-            and (told.lines, told.joined) == (content.lines, content.joined)
+            and (previous.lines, previous.joined) == (content.lines, content.joined)
         ):
             return
         yield NewAlert(event.key, event.revision, event.change, content, topics)
-        if told and event.change is Change.RETRACT:
-            yield NewAlert(event.key, event.revision, Change.AMEND, struck_out(told), topics)
+        if previous and event.change is Change.RETRACT:
+            yield NewAlert(event.key, event.revision, Change.AMEND, struck_out(previous), topics)
 
     def remind(self, listed: Sequence[Update]) -> None:
         """Raise the reminder of each followed match that starts within the hour. Repeats are dropped."""

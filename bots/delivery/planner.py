@@ -1,4 +1,4 @@
-"""Deciding a chat's next message, and fixing its content before it is sent."""
+"""Deciding a chat's next message, and storing its content before it is sent."""
 
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -11,7 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from bots.chat import Message, PlatformLimits
-from bots.delivery.chat_queue import QueuePosition, turn
+from bots.delivery.chat_queue import QueuePosition, position
 from bots.delivery.compose import Bundle, bundles, compose, fits, without_superseded
 from bots.wording.times import timed
 from core.clock import Clock
@@ -28,7 +28,7 @@ BEHIND_SECONDS = 5.0
 
 
 class Envelope(Value, frozen=True):
-    """What a letter stores: all that is needed to send the same message again."""
+    """The stored content of an outgoing message: all that is needed to send it again unchanged."""
 
     message: Message
     nonce: str
@@ -38,14 +38,16 @@ class Envelope(Value, frozen=True):
 
 
 class Plan(NamedTuple):
-    letter: OutgoingMessage | None
-    then: QueuePosition | None  # None: after that letter, the chat is owed nothing
-    is_new: bool = False
+    """What to send a chat now, if anything, and when to look at the chat again."""
+
+    outgoing: OutgoingMessage | None
+    then: QueuePosition | None  # the chat's next turn, or None if it is owed nothing more
+    is_new: bool = False  # it was composed just now, and is no retry or edit
 
 
-def open_envelope(letter: OutgoingMessage, chat: Chat, now: float) -> Envelope:
-    """Quiet hours go by when a message is sent, which may be long after it was fixed."""
-    envelope = _DECODER.decode(letter.content or b"")
+def open_envelope(outgoing: OutgoingMessage, chat: Chat, now: float) -> Envelope:
+    """Decode a stored message. Quiet hours are applied here, since it may have been composed long ago."""
+    envelope = _DECODER.decode(outgoing.content or b"")
     if chat.preferences.is_quiet(now):
         return replace(envelope, message=replace(envelope.message, sound=False, role=""))
     return envelope
@@ -55,7 +57,7 @@ _DECODER = msgspec.msgpack.Decoder(Envelope)
 
 
 class Planner:
-    """`plan` writes, and is called inside the courier's transaction."""
+    """Turns what a chat is owed into its next message. `plan` writes, inside the courier's transaction."""
 
     def __init__(self, store: Store, limits: PlatformLimits, clock: Clock) -> None:
         self._store, self._limits, self._clock = store, limits, clock
@@ -63,65 +65,68 @@ class Planner:
         self._composed = lru_cache(maxsize=256)(self._compose)
 
     def plan(self, chat: Chat) -> Plan:
-        """An unsent letter comes first, then news, then edits."""
+        """A stored message that is still unsent comes first, then new alerts, then edits."""
         store, delay = self._store, chat.preferences.delay
         now, moment = self._clock.now(), self._clock.monotonic()
         edits = []
-        for waiting in store.letters.waiting(chat.id):
+        for waiting in store.outgoing.waiting(chat.id):
             if waiting.posted:
                 edits.append(waiting)
             elif self._still_wants(chat, waiting, now):
-                return Plan(waiting, turn(moment, urgent=True))
+                return Plan(waiting, position(moment, urgent=True))
             else:
-                store.letters.discard(waiting.id)
+                store.outgoing.discard(waiting.id)
 
         owed, last_seen = store.alerts.unserved(chat, now)
         due = list(takewhile(lambda alert: alert.wait(delay, now) <= 0, owed))
-        news = self._news(chat, due, owed)
+        news = self._needing_message(chat, due, owed)
         balls, covered = self._next_message(chat, news, now)
         served = len(due) if covered == len(news) else bisect_left(due, news[covered].id, key=_id)
         if amendments := [each for each in due[:served] if each.change is Change.AMEND]:
             self._amend(chat, amendments, now)
-            edits = store.letters.waiting(chat.id)
+            edits = store.outgoing.waiting(chat.id)
 
-        letter: OutgoingMessage | None
+        outgoing: OutgoingMessage | None
         if balls:
             alerts = sorted([alert.id for bundle in balls for alert in bundle])
             as_of = store.alerts.latest_amendment()
-            letter = store.letters.add(chat.id, alerts, self._envelope(chat, alerts, as_of, now), as_of, now)
+            outgoing = store.outgoing.add(
+                chat.id, alerts, self._envelope(chat, alerts, as_of, now), as_of, now
+            )
         else:
-            letter = edits.pop(0) if edits else None
-        # Last, so that a failure above leaves it all owed.
+            outgoing = edits.pop(0) if edits else None
+        # The chat is marked as served last, so that a failure above leaves the alerts owed.
         rest = owed[served:]
         if (mark := rest[0].id - 1 if rest else last_seen) != chat.served:
             store.alerts.mark_served(chat.id, mark)
 
-        then = turn(moment, urgent=False) if edits else None
+        then = position(moment, urgent=False) if edits else None
         if rest:
             waits = [each.wait(delay, now) for each in rest]
             rank = min(
-                turn(moment + n, urgent=each.content.urgent).rank for n, each in zip(waits, rest, strict=True)
+                position(moment + n, urgent=each.content.urgent).rank
+                for n, each in zip(waits, rest, strict=True)
             )
             then = QueuePosition(moment + waits[0], rank).sooner(then)
-        return Plan(letter, then, bool(balls))
+        return Plan(outgoing, then, bool(balls))
 
-    def _still_wants(self, chat: Chat, letter: OutgoingMessage, now: float) -> bool:
-        """While a letter waits to be tried again, its chat may mute or unfollow."""
-        owed, _ = self._store.alerts.unserved(chat._replace(served=letter.alerts[0] - 1), now)
-        return any(each.id in letter.alerts for each in owed)
+    def _still_wants(self, chat: Chat, outgoing: OutgoingMessage, now: float) -> bool:
+        """While a message waits to be tried again, its chat may mute or unfollow."""
+        owed, _ = self._store.alerts.unserved(chat._replace(served=outgoing.alerts[0] - 1), now)
+        return any(each.id in outgoing.alerts for each in owed)
 
-    def _news(self, chat: Chat, due: list[Alert], owed: list[Alert]) -> list[Alert]:
-        """What needs a message. An alert taken back unsent needs none, nor does its correction."""
+    def _needing_message(self, chat: Chat, due: list[Alert], owed: list[Alert]) -> list[Alert]:
+        """The due alerts that need a new message. One retracted before it was sent needs none."""
         dealt_with = {each.origin for each in owed if each.change is Change.RETRACT}
-        carrier, news = self._store.letters.carrier, []
+        sent_in, news = self._store.outgoing.containing, []
         for alert in due:
             if alert.change is Change.RETRACT:
-                is_news = bool(carrier(chat.id, alert.tellers))
+                is_news = bool(sent_in(chat.id, alert.announced_by))
             elif alert.origin in dealt_with:
                 is_news = False
             else:  # an amendment may be the first that a player's followers hear of it
                 is_news = alert.change is Change.RAISE or bool(
-                    alert.names and not carrier(chat.id, alert.tellers)
+                    alert.new_players and not sent_in(chat.id, alert.announced_by)
                 )
             if is_news:
                 news.append(alert)
@@ -149,10 +154,12 @@ class Planner:
 
     def _amend(self, chat: Chat, amendments: list[Alert], now: float) -> None:
         for amendment in amendments if self._limits.edits else ():
-            letter = self._store.letters.carrier(chat.id, amendment.tellers)
-            if letter and letter.posted and letter.as_of < amendment.id:
+            outgoing = self._store.outgoing.containing(chat.id, amendment.announced_by)
+            if outgoing and outgoing.posted and outgoing.as_of < amendment.id:
                 as_of = self._store.alerts.latest_amendment()
-                self._store.letters.rewrite(letter.id, self._envelope(chat, letter.alerts, as_of, now), as_of)
+                self._store.outgoing.rewrite(
+                    outgoing.id, self._envelope(chat, outgoing.alerts, as_of, now), as_of
+                )
 
     def _envelope(self, chat: Chat, alerts: list[int], as_of: int, now: float) -> bytes:
         message, chart, first = self._composed(tuple(alerts), as_of)

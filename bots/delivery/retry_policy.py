@@ -36,7 +36,7 @@ class RetryPolicy:
         return chat in self._chats
 
     def until(self, chat: int) -> float:
-        return setback.until if (setback := self._chats.get(chat)) else 0.0
+        return failures.until if (failures := self._chats.get(chat)) else 0.0
 
     def retry(self, chat: int, rank: float) -> QueuePosition:
         """A chat that keeps failing goes to the back, or a few such would take every probe."""

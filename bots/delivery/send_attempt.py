@@ -1,4 +1,4 @@
-"""One attempt at a letter, and what its outcome changes in the store."""
+"""One attempt to send or edit a message, and what its outcome changes in the store."""
 
 from dataclasses import dataclass
 
@@ -15,7 +15,7 @@ from storage.bot.store import Store
 @dataclass(slots=True)
 class SendAttempt:
     chat: Chat
-    letter: OutgoingMessage
+    outgoing: OutgoingMessage
     envelope: Envelope
     rank: float
     then: QueuePosition | None  # the chat's next turn, if it is owed more
@@ -25,14 +25,14 @@ class SendAttempt:
 
     def record(self, store: Store) -> list[int]:
         """Returns the chats that this gave a new address."""
-        place, letter = self.chat.place, self.letter
+        place, outgoing = self.chat.place, self.outgoing
         match self.outcome:
             case (str(posted), str(thread)):
-                store.letters.settle(letter.id, place.chat, posted, thread)
-            case Rejected() | MessageGone() if letter.posted:
-                store.letters.settle(letter.id, place.chat, letter.posted, letter.posted_in)
+                store.outgoing.settle(outgoing.id, place.chat, posted, thread)
+            case Rejected() | MessageGone() if outgoing.posted:
+                store.outgoing.settle(outgoing.id, place.chat, outgoing.posted, outgoing.posted_in)
             case Rejected() | MessageGone():
-                store.letters.discard(letter.id)
+                store.outgoing.discard(outgoing.id)
             case ChatMoved(chat=new_chat):
                 return store.chats.move(place, new_chat)
             case ChatGone(thread_only=thread_only):

@@ -1,4 +1,4 @@
-"""Making one letter's requests to the platform: its thread, and the send or edit itself."""
+"""Making one message's requests to the platform: its thread, and the send or edit itself."""
 
 import logging
 
@@ -22,24 +22,24 @@ class Sender:
         self._pacer = pacer
         self._unsaved: dict[tuple[int, str], str] = {}  # threads opened while the disk was full
 
-    async def deliver(self, flight: SendAttempt) -> tuple[str, str]:
+    async def deliver(self, attempt: SendAttempt) -> tuple[str, str]:
         """The message's id, and the thread that it is in if that is not the chat itself."""
-        chat, letter, envelope = flight.chat, flight.letter, flight.envelope
+        chat, outgoing, envelope = attempt.chat, attempt.outgoing, attempt.envelope
         message = envelope.message
-        thread = letter.posted_in if letter.posted else await self._thread(chat, envelope)
+        thread = outgoing.posted_in if outgoing.posted else await self._thread(chat, envelope)
         place = replace(chat.place, chat=thread) if thread else chat.place
         try:
-            if letter.posted:
-                await self._platform.edit(place, letter.posted, message)
-                return letter.posted, thread
-            return await self._send(place, message, envelope.nonce, flight.paid), thread
+            if outgoing.posted:
+                await self._platform.edit(place, outgoing.posted, message)
+                return outgoing.posted, thread
+            return await self._send(place, message, envelope.nonce, attempt.paid), thread
         except (ChatGone, ChatClosed) as error:
             if not thread:
                 raise
-            if letter.posted or not envelope.thread:
+            if outgoing.posted or not envelope.thread:
                 raise Rejected(str(error)) from None
             # The match's thread was deleted or locked, so the rest of the match goes to the channel.
-            self._store.letters.set_thread(chat.id, envelope.thread[0], "")
+            self._store.outgoing.set_thread(chat.id, envelope.thread[0], "")
             raise TryAgain(str(error)) from None
 
     async def _send(self, place: Place, message: Message, nonce: str, paid: bool) -> str:
@@ -55,11 +55,11 @@ class Sender:
         if not envelope.thread:
             return ""
         match, title = envelope.thread
-        thread, key = self._store.letters.thread(chat.id, match), (chat.id, match)
+        thread, key = self._store.outgoing.thread(chat.id, match), (chat.id, match)
         if thread is None:
             if key not in self._unsaved:
                 self._unsaved[key] = await self._open_thread(chat.place, title)
-            self._store.letters.set_thread(chat.id, match, self._unsaved[key])
+            self._store.outgoing.set_thread(chat.id, match, self._unsaved[key])
             thread = self._unsaved.pop(key)
         return thread
 

@@ -14,7 +14,7 @@ class PostOnlyPlatform(ABC):
     @abstractmethod
     async def check(self) -> str: ...
 
-    async def start(self, desk: Dispatcher) -> str:
+    async def start(self, dispatcher: Dispatcher) -> str:
         return f"{self.title}: posting as {await self.check()}"
 
     async def edit(self, place: Place, message_id: str, message: Message) -> None:

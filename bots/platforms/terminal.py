@@ -37,8 +37,8 @@ class TerminalPlatform:
         self._listening: asyncio.Task[None] | None = None
         self._sent = 0
 
-    async def start(self, desk: Dispatcher) -> str:
-        self._listening = asyncio.create_task(self._listen(desk))
+    async def start(self, dispatcher: Dispatcher) -> str:
+        self._listening = asyncio.create_task(self._listen(dispatcher))
         return "Type a command such as /score, or /help. A number presses that button."
 
     async def check(self) -> str:
@@ -66,13 +66,13 @@ class TerminalPlatform:
             for line in keyboard:
                 loop.call_soon_threadsafe(self._typed.put_nowait, line.decode(errors="replace"))
 
-    async def _listen(self, desk: Dispatcher) -> None:
+    async def _listen(self, dispatcher: Dispatcher) -> None:
         while True:
             line = (await self._typed.get()).strip()
             numbered = {str(number): button.command for number, button in enumerate(self._buttons, 1)}
             if line:
                 command, _, argument = numbered.get(line, line).removeprefix("/").partition(" ")
-                await desk.handle(
+                await dispatcher.handle(
                     Request(TERMINAL, command.lower(), argument, self._show, _always, _nothing_missing)
                 )
             self._typed.task_done()

@@ -28,7 +28,7 @@ class Content(Value, frozen=True):
 
     lines: tuple[str, ...]  # as a message of its own
     switch: Switch | None = None  # None: it cannot be turned off
-    joined: tuple[str, ...] = ()  # under another alert of the same ball
+    joined: tuple[str, ...] = ()  # its lines when it follows another alert of the same ball in one message
     rank: int = 50  # the lowest of a ball's alerts leads its message
     sound: bool = False
     urgent: bool = False
@@ -46,6 +46,8 @@ class Content(Value, frozen=True):
 
 
 class NewAlert(NamedTuple):
+    """An alert that is about to be stored, with the topics whose followers are owed it."""
+
     key: str
     revision: int
     change: Change
@@ -54,22 +56,26 @@ class NewAlert(NamedTuple):
 
 
 class Alert(NamedTuple):
+    """A stored alert."""
+
     id: int
     change: Change
     origin: int  # the alert that raised it: itself, unless it amends or retracts
-    bundle: int
+    bundle: int  # the first alert of the same ball
     created: float
     content: Content
-    # What can have first told a chat of it: the origin, and each amendment that named a new player.
-    tellers: tuple[int, ...] = ()
-    names: frozenset[str] = frozenset()  # the topics of the players whom this amendment is the first to name
+    # The alerts by which a chat may first have heard of the event: the origin, and each amendment
+    # that named a new player, whose followers were not sent the origin.
+    announced_by: tuple[int, ...] = ()
+    new_players: frozenset[str] = frozenset()  # topics of the players whom this amendment is first to name
 
     def wait(self, delay: int, now: float) -> float:
-        """Until it falls due. One from far in the future was stored before the clock was set back."""
+        """Seconds until it falls due. One dated far ahead is due now: the clock has been set back since."""
         return 0 if self.created - now > delay else self.created + delay - now
 
 
 def wants(preferences: Preferences, content: Content) -> bool:
+    """Whether a chat with those preferences has that kind of alert on, and at that over."""
     if content.switch in preferences.off:
         return False
     return (
@@ -79,6 +85,8 @@ def wants(preferences: Preferences, content: Content) -> bool:
 
 
 class Alerts:
+    """The table of alerts, and the queries for who is owed which."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
         self._get = lru_cache(maxsize=4096)(self._read)
@@ -101,8 +109,10 @@ class Alerts:
             {"id": key, "origin": origin},
         ).fetchall()
         return alert._replace(
-            tellers=tuple(sorted({first for _, first in firsts})),
-            names=frozenset(topic for topic, first in firsts if first == key and topic.startswith(PLAYER)),
+            announced_by=tuple(sorted({first for _, first in firsts})),
+            new_players=frozenset(
+                topic for topic, first in firsts if first == key and topic.startswith(PLAYER)
+            ),
         )
 
     def amended(self, keys: Sequence[int]) -> list[Alert]:
@@ -121,9 +131,9 @@ class Alerts:
         return int(self._db.execute(sql).fetchone()[0])
 
     def last_seen(self, topic: str, shown: float, now: float) -> int:
-        """The last alert that is no news to a viewer whose stream has reached the moment `shown`.
+        """The latest alert that a viewer has already seen happen, if their stream is at the time `shown`.
 
-        Those of a first look at a match may be hours older than their time, so they are never news.
+        A late alert tells of play that may be hours older than the alert itself, so it counts as seen.
         """
         row = self._db.execute(
             """SELECT id FROM alerts WHERE created <= ? OR created > ? OR (json_extract(content, '$.late')
@@ -133,8 +143,8 @@ class Alerts:
         ).fetchone()
         return row[0] if row else 0
 
-    def last_words(self, key: str) -> Content | None:
-        """How the event of that key was last told."""
+    def latest_content(self, key: str) -> Content | None:
+        """The latest wording of the event with that key, retractions apart."""
         sql = "SELECT max(id) FROM alerts WHERE key = ? AND change != 'retract'"
         (latest,) = self._db.execute(sql, (key,)).fetchone()
         # Not through the cache: if this transaction fails, another alert will get the same id.
@@ -177,7 +187,7 @@ class Alerts:
     def unserved(self, chat: Chat, now: float = math.inf) -> tuple[list[Alert], int]:
         """What the chat is owed, in order, and the last alert that was looked at to find out.
 
-        An amendment keeps only the `names` that the chat would hear of.
+        An amendment keeps only the `new_players` that the chat would hear of.
         """
         rows = self._db.execute(
             """SELECT alert, topic FROM follows CROSS JOIN alert_topics USING (topic)
@@ -195,8 +205,10 @@ class Alerts:
             )
             if alert.change is Change.AMEND:
                 # An edit is silent and goes only to a chat that has the message, so nothing holds it back.
-                names = frozenset(each for each in alert.names if not muted and (alert.id, each) in rows)
-                owed.append(alert._replace(names=names))
+                players = frozenset(
+                    each for each in alert.new_players if not muted and (alert.id, each) in rows
+                )
+                owed.append(alert._replace(new_players=players))
             elif not muted and (alert.id in by_player or wants(preferences, alert.content)):
                 owed.append(alert)
         return owed, keys[-1] if keys else chat.served
@@ -218,12 +230,13 @@ class Alerts:
             yield [(read_preferences(stored), json.loads(keys)) for _, stored, keys in rows]
 
     def chats_behind(self, platform: str) -> Iterator[list[tuple[float, list[int]]]]:
-        """Pages of the chats that may be owed something, by the time that they have waited from."""
+        """Pages of the chats that may be owed something, grouped by when their oldest alert was raised."""
         last = self._db.execute("SELECT coalesce(max(id), 0) FROM chats").fetchone()[0]
         for after in range(0, last, _PAGE):
             rows = self._db.execute(
                 """SELECT coalesce(
-                    (SELECT min(created) FROM letters WHERE chat = chats.id AND content IS NOT NULL),
+                    (SELECT min(created) FROM outgoing_messages
+                        WHERE chat = chats.id AND content IS NOT NULL),
                     (SELECT created FROM alerts WHERE id = (
                         SELECT min((SELECT min(alert) FROM alert_topics
                             WHERE topic = follows.topic AND alert > max(since, served)))

@@ -146,7 +146,8 @@ class Chats:
         with transaction(self._db):
             # Message ids do not carry over, so nothing already posted can be edited.
             self._db.execute(
-                f"UPDATE letters SET posted = '', content = NULL WHERE posted != '' AND chat IN ({here})",
+                f"""UPDATE outgoing_messages SET posted = '', content = NULL
+                WHERE posted != '' AND chat IN ({here})""",
                 names,
             )
             self._db.execute(f"DELETE FROM cards WHERE chat IN ({here})", names)

@@ -1,4 +1,4 @@
-"""The letters of the outbox: each message to a chat, fixed before it is sent and kept so it can be edited."""
+"""Each message to a chat: stored before it is sent, and kept afterwards so that it can be edited."""
 
 import json
 from collections.abc import Sequence
@@ -27,7 +27,8 @@ class OutgoingMessages:
 
     def _select(self, chat: int, clause: str, *values: int) -> list[OutgoingMessage]:
         rows = self._db.execute(
-            f"SELECT id, alerts, content, as_of, posted, posted_in FROM letters WHERE chat = ? AND {clause}",
+            f"""SELECT id, alerts, content, as_of, posted, posted_in FROM outgoing_messages
+            WHERE chat = ? AND {clause}""",
             (chat, *values),
         )
         return [OutgoingMessage(key, chat, json.loads(alerts), *rest) for key, alerts, *rest in rows]
@@ -39,32 +40,35 @@ class OutgoingMessages:
     def last_alert(self, chat: int) -> int:
         return max((each.alerts[-1] for each in self._select(chat, "1 ORDER BY id DESC LIMIT 1")), default=0)
 
-    def carrier(self, chat: int, alerts: Sequence[int]) -> OutgoingMessage | None:
-        """The letter that carried any of those alerts. Letters go in order, so each has one to look in."""
+    def containing(self, chat: int, alerts: Sequence[int]) -> OutgoingMessage | None:
+        """The message that holds any of those alerts. Alerts go in order, so only one can hold each."""
         clause = "json_extract(alerts, '$[0]') <= ? ORDER BY id DESC LIMIT 1"
         found = (each for key in alerts for each in self._select(chat, clause, key) if key in each.alerts)
         return next(found, None)
 
     def add(self, chat: int, alerts: list[int], content: bytes, as_of: int, now: float) -> OutgoingMessage:
         cursor = self._db.execute(
-            "INSERT INTO letters (chat, alerts, content, as_of, created) VALUES (?, ?, ?, ?, ?)",
+            "INSERT INTO outgoing_messages (chat, alerts, content, as_of, created) VALUES (?, ?, ?, ?, ?)",
             (chat, str(alerts), content, as_of, now),
         )
         return OutgoingMessage(cursor.lastrowid or 0, chat, alerts, content, as_of)
 
     def rewrite(self, key: int, content: bytes, as_of: int) -> None:
-        self._db.execute("UPDATE letters SET content = ?, as_of = ? WHERE id = ?", (content, as_of, key))
+        self._db.execute(
+            "UPDATE outgoing_messages SET content = ?, as_of = ? WHERE id = ?", (content, as_of, key)
+        )
 
     def settle(self, key: int, address: str, posted: str, posted_in: str) -> None:
         """The message's id means nothing if the chat has meanwhile moved from that address."""
         self._db.execute(
-            """UPDATE letters SET content = NULL, posted_in = ?,
-            posted = iif((SELECT chat FROM chats WHERE id = letters.chat) = ?, ?, '') WHERE id = ?""",
+            """UPDATE outgoing_messages SET content = NULL, posted_in = ?,
+            posted = iif((SELECT chat FROM chats WHERE id = outgoing_messages.chat) = ?, ?, '')
+            WHERE id = ?""",
             (posted_in, address, posted, key),
         )
 
     def discard(self, key: int) -> None:
-        self._db.execute("DELETE FROM letters WHERE id = ?", (key,))
+        self._db.execute("DELETE FROM outgoing_messages WHERE id = ?", (key,))
 
     def thread(self, chat: int, match: str) -> str | None:
         row = self._db.execute(

@@ -25,6 +25,8 @@ class Switch(StrEnum):
 
 
 class Preset(StrEnum):
+    """A named set of switches."""
+
     EVERYTHING = "everything"
     KEY_MOMENTS = "key"
     RESULT_ONLY = "result"
@@ -42,15 +44,17 @@ _PRESETS = {
 
 
 class Preferences(Value, frozen=True):
+    """One chat's settings."""
+
     off: frozenset[Switch] = frozenset()
     score_overs: int = 0  # 0 leaves it to the format
-    delay: int = 0
+    delay: int = 0  # seconds by which alerts are held back, to match a stream
     muted_until: float = 0
     zone: str | int | None = None  # a name in the time zone database, or minutes east of UTC
     quiet: tuple[int, int] | None = None  # from and to, in minutes of the chat's day
-    role: str = ""
-    threads: bool = False
-    private: bool = False
+    role: str = ""  # the Discord role to ping
+    threads: bool = False  # each match gets a thread of its own
+    private: bool = False  # only the asker sees the reply to a lookup
 
     @property
     def preset(self) -> Preset | None:

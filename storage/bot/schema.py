@@ -79,3 +79,17 @@ def create_tables(db: Database) -> None:
             PRIMARY KEY (platform, day)) WITHOUT ROWID""",
     ):
         db.execute(statement)
+
+
+@MIGRATIONS()
+def rename_outgoing_messages(db: Database) -> None:
+    for statement in (
+        "ALTER TABLE letters RENAME TO outgoing_messages",
+        "DROP INDEX letters_by_chat",
+        "DROP INDEX letters_by_age",
+        "DROP INDEX letters_waiting",
+        "CREATE INDEX outgoing_by_chat ON outgoing_messages (chat)",
+        "CREATE INDEX outgoing_by_age ON outgoing_messages (created)",
+        "CREATE INDEX outgoing_waiting ON outgoing_messages (chat) WHERE content IS NOT NULL",
+    ):
+        db.execute(statement)

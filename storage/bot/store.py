@@ -26,7 +26,7 @@ class Store:
         self._db = open_bot_database(home)
         self.chats = Chats(self._db)
         self.alerts = Alerts(self._db)
-        self.letters = OutgoingMessages(self._db)
+        self.outgoing = OutgoingMessages(self._db)
         self.states = States(self._db)
         self.cards = Cards(self._db)
 
@@ -38,7 +38,7 @@ class Store:
         with self.transaction():
             chat = self.chats.ensure(place)
             seen = self.alerts.last_seen(follow.topic, now - chat.preferences.delay, now)
-            self.chats.follow(place, follow, max(seen, self.letters.last_alert(chat.id)))
+            self.chats.follow(place, follow, max(seen, self.outgoing.last_alert(chat.id)))
         return chat
 
     def set_preferences(self, chat: Chat, preferences: Preferences) -> None:
@@ -63,7 +63,7 @@ class Store:
         ended = "SELECT match FROM states GROUP BY match HAVING max(at) < :sent AND max(finished)"
         gone = "SELECT match FROM states GROUP BY match HAVING max(at) < :owed"
         for statement in (
-            """DELETE FROM letters WHERE id IN (SELECT id FROM letters
+            """DELETE FROM outgoing_messages WHERE id IN (SELECT id FROM outgoing_messages
                 WHERE created < :sent AND (created < :owed OR content IS NULL) LIMIT 200)""",
             "DELETE FROM alerts WHERE id IN (SELECT id FROM alerts WHERE created < :owed LIMIT 200)",
             # A follow of one match ends once the chat has had that match's last alert.
@@ -71,7 +71,7 @@ class Store:
                 SELECT topic, follows.chat FROM follows JOIN chats ON id = follows.chat
                 WHERE topic IN (SELECT :match || match FROM ({ended} UNION {gone})) AND NOT EXISTS (
                     SELECT 1 FROM alert_topics WHERE topic = follows.topic AND alert > max(since, served))
-                AND NOT EXISTS (SELECT 1 FROM letters WHERE chat = chats.id AND content IS NOT NULL)
+                AND NOT EXISTS (SELECT 1 FROM outgoing_messages WHERE chat = chats.id AND content IS NOT NULL)
                 LIMIT 1000)""",
             f"DELETE FROM threads WHERE match IN ({gone})",
             f"DELETE FROM cards WHERE match IN ({gone})",

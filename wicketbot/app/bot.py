@@ -103,7 +103,7 @@ class Bot:
             self._cards,
             clock,
         )
-        self.desk = CommandDispatcher(services, COMMANDS, gatekeeper, monitor)
+        self.dispatcher = CommandDispatcher(services, COMMANDS, gatekeeper, monitor)
         monitor.tell_operator = self._tell_operator
         monitor.feed_age.set_function(lambda: math.nan if (age := self.tracker.list_age) is None else age)
         monitor.matches.set_function(lambda: self.tracker.tracked)
@@ -168,7 +168,7 @@ class Bot:
         wait = 1.0
         while True:
             try:
-                return await platform.start(self.desk)
+                return await platform.start(self.dispatcher)
             except TryAgain as error:
                 self.monitor.report(platform.name, str(error))
             await asyncio.sleep(wait)

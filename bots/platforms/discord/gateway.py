@@ -25,7 +25,7 @@ _ANSWERED = (InteractionType.application_command, InteractionType.autocomplete, 
 
 
 class Gateway(discord.Client):
-    _desk: Dispatcher
+    _dispatcher: Dispatcher
 
     def __init__(self, timeout: float, uploads: Uploads) -> None:
         # Otherwise every start warns that voice will not work.
@@ -44,9 +44,9 @@ class Gateway(discord.Client):
         bucket = lru_cache(RECENT_BUCKETS)(lambda key: Ratelimit(LONGEST_SLEEP))
         self.http.get_ratelimit = bucket  # type: ignore[method-assign]
 
-    async def listen(self, desk: Dispatcher, *, ask_address: bool) -> None:
-        """Hand events to the desk until the connection fails in a way that discord.py cannot mend."""
-        self._desk = desk
+    async def listen(self, dispatcher: Dispatcher, *, ask_address: bool) -> None:
+        """Hand events to the dispatcher until the connection fails in a way that discord.py cannot mend."""
+        self._dispatcher = dispatcher
         try:
             await self._wait_for_a_login(ask_address)
         except SendError:
@@ -64,7 +64,7 @@ class Gateway(discord.Client):
             DiscordWebSocket.DEFAULT_GATEWAY = URL(address)
         if logins["remaining"] < SPARE_LOGINS:
             seconds = logins["reset_after"] / 1000
-            self._desk.report(
+            self._dispatcher.report(
                 PART,
                 f"the bot has restarted so often that Discord may reset its token; alerts go on, "
                 f"and commands return in {seconds / 3600:.1f} h",
@@ -78,7 +78,7 @@ class Gateway(discord.Client):
 
     async def on_connect(self) -> None:
         self._cancel_alarm()
-        self._desk.report(PART, None)
+        self._dispatcher.report(PART, None)
 
     async def on_resumed(self) -> None:
         await self.on_connect()
@@ -86,17 +86,17 @@ class Gateway(discord.Client):
     async def on_disconnect(self) -> None:
         if not self._alarm and not self.is_closed():
             problem = "the connection to Discord is down"
-            self._alarm = self.loop.call_later(GRACE_SECONDS, self._desk.report, PART, problem)
+            self._alarm = self.loop.call_later(GRACE_SECONDS, self._dispatcher.report, PART, problem)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _ANSWERED:
-            await Exchange(interaction, self._desk, self._timeout, self._uploads).run()
+            await Exchange(interaction, self._dispatcher, self._timeout, self._uploads).run()
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        self._desk.chat_gone(discord_place(channel.id, channel.guild.id))
+        self._dispatcher.chat_gone(discord_place(channel.id, channel.guild.id))
 
     async def on_raw_thread_delete(self, deleted: discord.RawThreadDeleteEvent) -> None:
-        self._desk.chat_gone(discord_place(deleted.thread_id, deleted.guild_id))
+        self._dispatcher.chat_gone(discord_place(deleted.thread_id, deleted.guild_id))
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        self._desk.server_gone("discord", str(guild.id))
+        self._dispatcher.server_gone("discord", str(guild.id))

@@ -1,4 +1,4 @@
-"""Slash commands, autocomplete and button presses, as requests to the desk."""
+"""Slash commands, autocomplete and button presses, as requests to the dispatcher."""
 
 import asyncio
 import logging
@@ -52,9 +52,11 @@ def slash_command(command: Command) -> dict[str, Any]:
 class Exchange:
     """One interaction, from its arrival to its last reply."""
 
-    def __init__(self, interaction: Interaction, desk: Dispatcher, timeout: float, uploads: Uploads) -> None:
+    def __init__(
+        self, interaction: Interaction, dispatcher: Dispatcher, timeout: float, uploads: Uploads
+    ) -> None:
         self._interaction = interaction
-        self._desk = desk
+        self._dispatcher = dispatcher
         self._timeout, self._uploads = timeout, uploads
         self._pressed = interaction.type is InteractionType.component
         self._turn = asyncio.Lock()
@@ -82,14 +84,14 @@ class Exchange:
     async def _suggest(self) -> None:
         choices = [
             discord.app_commands.Choice(name=label[:100], value=argument)
-            for label, argument in self._desk.suggest(self._place, self._command, self._argument)
+            for label, argument in self._dispatcher.suggest(self._place, self._command, self._argument)
             if len(argument) <= 100
         ]
         async with translated(self._timeout):
             await self._interaction.response.autocomplete(choices[:25])
 
     async def _answer(self) -> None:
-        self._private = self._desk.replies_privately(self._place, self._command)
+        self._private = self._dispatcher.replies_privately(self._place, self._command)
         request = Request(
             self._place,
             self._command,
@@ -101,12 +103,12 @@ class Exchange:
             self._pressed,
         )
         async with asyncio.TaskGroup() as group:
-            handling = group.create_task(self._desk.handle(request))
+            handling = group.create_task(self._dispatcher.handle(request))
             await asyncio.wait([handling], timeout=DEFER_SECONDS)
             if self._pressed or not handling.done():
                 with suppress(SendError):
                     await self._defer()
-        if self._thinking:  # the desk chose to say nothing
+        if self._thinking:  # the dispatcher chose to say nothing
             async with translated(self._timeout):
                 await self._interaction.delete_original_response()
 

@@ -52,17 +52,17 @@ class DiscordPlatform:
     async def check(self) -> str:
         return str((await self._log_in()).user)
 
-    async def start(self, desk: Dispatcher) -> str:
+    async def start(self, dispatcher: Dispatcher) -> str:
         gateway = await self._log_in()
         application = gateway.application_id or 0
         try:
             async with translated(self._timeout):
                 await gateway.http.bulk_upsert_global_commands(
-                    application, [*map(slash_command, desk.commands)]
+                    application, [*map(slash_command, dispatcher.commands)]
                 )
         except SendError as error:
             log.warning("Discord's slash commands were not updated: %s", error)
-        self._listening = self._listening or asyncio.create_task(self._listen(desk))
+        self._listening = self._listening or asyncio.create_task(self._listen(dispatcher))
         link = discord.utils.oauth_url(application, permissions=PERMISSIONS)
         return f"Discord: invite {gateway.user} with {link}"
 
@@ -98,16 +98,16 @@ class DiscordPlatform:
             "Discord refuses the token: set WICKETBOT_DISCORD_TOKEN to the one on your application's Bot page"
         )
 
-    async def _listen(self, desk: Dispatcher) -> None:
+    async def _listen(self, dispatcher: Dispatcher) -> None:
         pause = 0.5
         while True:
             began = time.monotonic()
             try:
-                await (await self._log_in()).listen(desk, ask_address=bool(self._url))
+                await (await self._log_in()).listen(dispatcher, ask_address=bool(self._url))
             except (WicketbotError, discord.DiscordException) as error:
-                desk.report(PART, str(error))
+                dispatcher.report(PART, str(error))
             except Exception:  # discord.py trips over its own state when its first connection fails
-                desk.report(PART, "Discord's gateway is out of reach")
+                dispatcher.report(PART, "Discord's gateway is out of reach")
             pause = 1 if time.monotonic() - began > LONGEST_PAUSE else min(pause * 2, LONGEST_PAUSE)
             with suppress(WicketbotError):  # discord.py may have closed the client, which alerts still need
                 await self._log_in()

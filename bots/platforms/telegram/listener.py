@@ -1,4 +1,4 @@
-"""Long-polling Telegram, and handing what happens there to the desk."""
+"""Long-polling Telegram, and handing what happens there to the dispatcher."""
 
 import asyncio
 import logging
@@ -37,12 +37,12 @@ Answer = Callable[[], Awaitable[None]]
 
 
 class Listener:
-    def __init__(self, bot: LeanBot, sender: Sender, desk: Dispatcher, inbox: Inbox) -> None:
+    def __init__(self, bot: LeanBot, sender: Sender, dispatcher: Dispatcher, inbox: Inbox) -> None:
         self._bot = bot
         self._sender = sender
-        self._desk = desk
+        self._dispatcher = dispatcher
         self._inbox = inbox
-        self._known = {command.name for command in desk.commands} | {"start"}
+        self._known = {command.name for command in dispatcher.commands} | {"start"}
         self._waiting: dict[int, deque[tuple[int, Answer]]] = {}
         self._tasks: set[asyncio.Task[None]] = set()
         self._poller = asyncio.create_task(self._poll())
@@ -72,13 +72,13 @@ class Listener:
                 if isinstance(error, Conflict):
                     doubt_until = time.monotonic() + CONFLICT_SECONDS
                 if failures > 2 or isinstance(error, Conflict | InvalidToken):
-                    self._desk.report(PART, _problem(error))
+                    self._dispatcher.report(PART, _problem(error))
                 told = seconds_to_wait(error) if isinstance(error, RetryAfter) else 0
                 await asyncio.sleep(told or min(0.1 * 2 ** min(failures, 8), 15))
                 continue
             failures = 0
             if time.monotonic() >= doubt_until:
-                self._desk.report(PART, None)
+                self._dispatcher.report(PART, None)
             # After a quiet week the ids start again anywhere, and an old offset would discard them.
             offset = updates[-1]["update_id"] + 1 if updates else 0
             for update in updates:
@@ -128,7 +128,7 @@ class Listener:
         """None for what is not meant for the bot, which as a group's admin hears everything said there."""
         if change := update.my_chat_member:
             if change.new_chat_member.status in (ChatMember.LEFT, ChatMember.BANNED):
-                return partial(_at_once, self._desk.chat_gone, _place(change.chat))
+                return partial(_at_once, self._dispatcher.chat_gone, _place(change.chat))
         elif press := update.callback_query:
             # Telegram withholds a deleted message, and with it the topic that the press belongs to.
             if (
@@ -140,7 +140,7 @@ class Listener:
                 return partial(self._ask, press.message, press.from_user.id, command, argument, pressed=True)
         elif message := update.message or update.channel_post:
             if moved := message.migrate_to_chat_id:
-                return partial(_at_once, self._desk.chat_moved, _place(message.chat), str(moved))
+                return partial(_at_once, self._dispatcher.chat_moved, _place(message.chat), str(moved))
             if typed := self._command(message):
                 sender = message.sender_chat or message.from_user or message.chat
                 return partial(self._ask, message, sender.id, *typed)
@@ -182,7 +182,7 @@ class Listener:
 
         admin = partial(is_admin, self._bot, origin.chat, sender)
         missing = partial(missing_permission, self._bot, origin.chat)
-        await self._desk.handle(
+        await self._dispatcher.handle(
             Request(place, command, argument.strip(), reply, admin, missing, str(sender), pressed)
         )
 

@@ -50,15 +50,15 @@ class TelegramPlatform:
         except TelegramError as error:
             raise out_of_reach(error) from error
 
-    async def start(self, desk: Dispatcher) -> str:
+    async def start(self, dispatcher: Dispatcher) -> str:
         name = await self.check()
         try:
             await self._bot.delete_webhook()
-            await self._bot.set_my_commands([(each.name, each.summary[:256]) for each in desk.commands])
+            await self._bot.set_my_commands([(each.name, each.summary[:256]) for each in dispatcher.commands])
         except TelegramError as error:
             log.warning("Telegram's command menu was not updated: %s", error.message[:200])
         inbox = Inbox(self._home and self._home / "telegram" / str(self._bot.id))
-        self._listener = self._listener or Listener(self._bot, self._sender, desk, inbox)
+        self._listener = self._listener or Listener(self._bot, self._sender, dispatcher, inbox)
         return f"Telegram: chat with {name} at {self._bot.link}"
 
     async def stop(self) -> None:

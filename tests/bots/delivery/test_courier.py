@@ -210,9 +210,14 @@ async def test_pruning_clears_old_rows_but_not_what_is_owed(home):
             list(rig.store.prune(rig.clock.now()))
             return rig.store._db[table].count
 
-        assert (rows("follows"), rows("letters"), rows("states")) == (1, 1, 2)
+        assert (rows("follows"), rows("outgoing_messages"), rows("states")) == (1, 1, 2)
         rig.platform.down = None
         await rig.settled(60)
         assert rig.platform.wickets("closed") == rig.wickets(other)
         await asyncio.sleep(15 * 86_400)
-        assert (rows("alerts"), rows("alert_topics"), rows("letters"), rows("states")) == (0, 0, 0, 0)
+        assert (rows("alerts"), rows("alert_topics"), rows("outgoing_messages"), rows("states")) == (
+            0,
+            0,
+            0,
+            0,
+        )

@@ -1,4 +1,4 @@
-"""Each adapter, joined to its stand-in and to a desk that only records."""
+"""Each adapter, joined to its stand-in and to a dispatcher that only records."""
 
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ STANDINS = {
 }
 
 
-class FakeDesk:
+class FakeDispatcher:
     commands = (
         Command("follow", "Follow a team", "team", "IND-AUS"),
         Command("unfollow", "Stop following", "team"),
@@ -78,7 +78,7 @@ def adapter(standin, token=None, **options):
 class Rig:
     standin: object
     platform: object
-    desk: FakeDesk
+    dispatcher: FakeDispatcher
     chat: str
     greeting: str = ""
     nonces: int = 0
@@ -94,20 +94,20 @@ class Rig:
         return next(each for each in self.standin.received if each.id == message_id)
 
     async def request(self, text, chat=None, **how):
-        """What the desk is handed when this is said."""
-        seen = len(self.desk.requests)
+        """What the dispatcher is handed when this is said."""
+        seen = len(self.dispatcher.requests)
         await self.standin.say(chat or self.chat, text, **how)
-        return (await self.standin.until(lambda: self.desk.requests[seen:]))[0]
+        return (await self.standin.until(lambda: self.dispatcher.requests[seen:]))[0]
 
 
 @asynccontextmanager
 async def rigged(name, *, start=True, **options):
     async with STANDINS[name](limits=False, hang_seconds=0.01) as standin:
         chat = {"x": "account", "facebook": "page"}.get(name) or standin.group(1)
-        rig = Rig(standin, adapter(standin, **options), FakeDesk(), chat)
+        rig = Rig(standin, adapter(standin, **options), FakeDispatcher(), chat)
         try:
             if start:
-                rig.greeting = await rig.platform.start(rig.desk)
+                rig.greeting = await rig.platform.start(rig.dispatcher)
             yield rig
         finally:
             await rig.platform.stop()

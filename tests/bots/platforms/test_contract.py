@@ -138,16 +138,16 @@ async def test_check_names_the_account_that_start_greets(name):
     async with rigged(name, start=False) as rig:
         owner = await rig.platform.check()
         assert owner
-        assert owner in await rig.platform.start(rig.desk)
+        assert owner in await rig.platform.start(rig.dispatcher)
 
 
 async def test_start_may_be_tried_again_after_an_outage(name):
     async with rigged(name, start=False) as rig:
         rig.standin.outage = True
         with pytest.raises(TryAgain):
-            await rig.platform.start(rig.desk)
+            await rig.platform.start(rig.dispatcher)
         rig.standin.outage = False
-        await rig.platform.start(rig.desk)
+        await rig.platform.start(rig.dispatcher)
         assert await rig.send(WICKET)
 
 

@@ -16,7 +16,7 @@ async def rig(request):
         yield rig
 
 
-async def test_the_desks_commands_are_offered(rig):
+async def test_the_dispatchers_commands_are_offered(rig):
     assert list(rig.standin.commands) == ["follow", "unfollow", "score", "help"]
 
 
@@ -25,8 +25,8 @@ async def test_a_command_is_answered_where_it_was_typed(rig, kind):
     chat = getattr(rig.standin, kind)(2)
     reply = await rig.standin.ask(chat, "/follow ind v aus ")
     assert reply.text == "follow|ind v aus"
-    assert rig.desk.requests[0].place == rig.standin.place(chat)
-    assert rig.desk.requests[0].place.group is (kind == "group")
+    assert rig.dispatcher.requests[0].place == rig.standin.place(chat)
+    assert rig.dispatcher.requests[0].place.group is (kind == "group")
 
 
 @pytest.mark.parametrize(("kind", "admin", "expected"), [("group", 1, 1), ("group", 0, 0), ("private", 0, 1)])
@@ -45,15 +45,15 @@ async def test_a_button_runs_its_command_even_after_a_restart(rig):
     menu = await rig.send(MENU)
     await rig.platform.stop()
     rig.platform = adapter(rig.standin)
-    await rig.platform.start(rig.desk)
+    await rig.platform.start(rig.dispatcher)
     await rig.standin.press(menu, "Fewer", admin=False)
     await rig.standin.until(lambda: rig.standin.texts(rig.chat)[1:] == ["settings|key moments"])
-    assert rig.desk.requests[0].pressed
-    assert not await rig.desk.requests[0].is_admin()
+    assert rig.dispatcher.requests[0].pressed
+    assert not await rig.dispatcher.requests[0].is_admin()
 
 
 async def test_an_in_place_reply_replaces_the_buttons_message(rig):
-    rig.desk.answer = lambda request: request.reply(Message("Saved", in_place=True))
+    rig.dispatcher.answer = lambda request: request.reply(Message("Saved", in_place=True))
     menu = await rig.send(MENU)
     await rig.standin.press(menu, "Fewer")
     await rig.standin.until(lambda: menu.edits)
@@ -61,7 +61,7 @@ async def test_an_in_place_reply_replaces_the_buttons_message(rig):
 
 
 async def test_an_in_place_reply_to_a_typed_command_is_a_new_message(rig):
-    rig.desk.answer = lambda request: request.reply(Message("Saved", in_place=True))
+    rig.dispatcher.answer = lambda request: request.reply(Message("Saved", in_place=True))
     assert (await rig.standin.ask(rig.chat, "/help")).text == "Saved"
 
 
@@ -70,7 +70,7 @@ async def test_a_command_may_be_answered_twice(rig):
         await request.reply(Message("One"))
         await request.reply(Message("Two", picture=CHART))
 
-    rig.desk.answer = answer
+    rig.dispatcher.answer = answer
     await rig.standin.say(rig.chat, "/help")
     await rig.standin.until(lambda: rig.standin.texts(rig.chat) == ["One", "Two"])
     assert rig.standin.received[1].picture == CHART.png
@@ -135,9 +135,9 @@ async def test_a_chat_that_blocked_the_bot_is_gone(rig, kind):
     assert not caught.value.thread_only
 
 
-async def test_the_desk_hears_when_the_bot_loses_a_chat(rig):
+async def test_the_dispatcher_hears_when_the_bot_loses_a_chat(rig):
     await rig.standin.remove(rig.chat)
-    assert await rig.standin.until(lambda: rig.desk.events) == [("gone", rig.place)]
+    assert await rig.standin.until(lambda: rig.dispatcher.events) == [("gone", rig.place)]
 
 
 async def test_exceeding_the_overall_rate_stops_sends_everywhere(rig):

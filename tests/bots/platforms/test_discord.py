@@ -27,8 +27,8 @@ async def rig():
 
 
 @pytest.fixture
-def slow_desk(rig, monkeypatch):
-    """Makes the desk give these replies only once the interaction has been deferred."""
+def slow_dispatcher(rig, monkeypatch):
+    """Makes the dispatcher give these replies only once the interaction has been deferred."""
     monkeypatch.setattr(interactions, "DEFER_SECONDS", 0)
 
     def script(*messages):
@@ -37,7 +37,7 @@ def slow_desk(rig, monkeypatch):
             for message in messages:
                 await request.reply(message)
 
-        rig.desk.answer = answer
+        rig.dispatcher.answer = answer
 
     return script
 
@@ -89,15 +89,15 @@ async def test_one_nonce_reaches_two_chats(rig):
     assert len(rig.standin.received) == 2
 
 
-async def test_suggestions_come_from_the_desk(rig):
-    rig.desk.suggestions = [("India", "IND"), ("Australia", "AUS"), ("Too long", "I" * 101)]
+async def test_suggestions_come_from_the_dispatcher(rig):
+    rig.dispatcher.suggestions = [("India", "IND"), ("Australia", "AUS"), ("Too long", "I" * 101)]
     assert await rig.standin.suggest(rig.chat, "/follow I") == [("India", "IND")]
 
 
 async def test_the_channel_option_moves_the_request_but_not_the_reply(rig):
     other = rig.standin.group(2)
     await rig.standin.ask(rig.chat, "/follow IND", channel=other)
-    (request,) = rig.desk.requests
+    (request,) = rig.dispatcher.requests
     assert (request.place, await request.missing_permission()) == (rig.standin.place(other), "")
 
 
@@ -130,42 +130,44 @@ async def test_no_thread_is_opened_where_there_can_be_none(rig):
         assert await rig.platform.open_thread(rig.standin.place(chat), "Match") == rig.standin.place(chat)
 
 
-async def test_a_reply_is_private_where_the_desk_says_so(rig):
-    rig.desk.private = {"score"}
+async def test_a_reply_is_private_where_the_dispatcher_says_so(rig):
+    rig.dispatcher.private = {"score"}
     assert (await rig.standin.ask(rig.chat, "/score")).private
     assert not (await rig.standin.ask(rig.chat, "/help")).private
 
 
-async def test_a_slow_answer_is_deferred_and_stays_private(rig, slow_desk):
-    rig.desk.private = {"score"}
-    slow_desk(Message("IND 243/4", picture=CHART))
+async def test_a_slow_answer_is_deferred_and_stays_private(rig, slow_dispatcher):
+    rig.dispatcher.private = {"score"}
+    slow_dispatcher(Message("IND 243/4", picture=CHART))
     reply = await rig.standin.ask(rig.chat, "/score")
     assert (reply.text, reply.private, reply.picture) == ("IND 243/4", True, CHART.png)
 
 
-async def test_a_slow_answer_to_a_button_still_edits_in_place(rig, slow_desk):
-    slow_desk(Message("Saved", in_place=True), Message("And more"))
+async def test_a_slow_answer_to_a_button_still_edits_in_place(rig, slow_dispatcher):
+    slow_dispatcher(Message("Saved", in_place=True), Message("And more"))
     await rig.standin.press(await rig.send(MENU), "Fewer")
     await rig.standin.until(lambda: len(rig.standin.received) == 2)
     assert rig.standin.texts(rig.chat) == ["Saved", "And more"]
 
 
-async def test_a_desk_that_says_nothing_leaves_no_thinking_notice(rig, slow_desk):
-    slow_desk()
+async def test_a_dispatcher_that_says_nothing_leaves_no_thinking_notice(rig, slow_dispatcher):
+    slow_dispatcher()
     interaction = await rig.standin.say(rig.chat, "/score")
     await rig.standin.until(lambda: interaction.answered and not interaction.thinking)
     assert not rig.standin.received
 
 
-async def test_the_desk_hears_of_a_deleted_thread(rig):
+async def test_the_dispatcher_hears_of_a_deleted_thread(rig):
     await rig.standin.remove(thread := rig.standin.thread(rig.chat))
-    assert await rig.standin.until(lambda: rig.desk.events) == [("gone", rig.standin.place(thread))]
+    assert await rig.standin.until(lambda: rig.dispatcher.events) == [("gone", rig.standin.place(thread))]
 
 
 async def test_a_server_that_removed_the_bot_is_gone_but_one_that_is_down_is_not(rig):
     await rig.standin.remove_server(rig.standin.group(1, server=2), unavailable=True)
     await rig.standin.remove_server(rig.chat)
-    assert await rig.standin.until(lambda: rig.desk.events) == [("server gone", "discord", rig.place.server)]
+    assert await rig.standin.until(lambda: rig.dispatcher.events) == [
+        ("server gone", "discord", rig.place.server)
+    ]
 
 
 async def test_a_dropped_connection_is_resumed_without_a_new_login(rig):
@@ -176,17 +178,17 @@ async def test_a_dropped_connection_is_resumed_without_a_new_login(rig):
 
 async def test_a_connection_closed_for_good_is_reported_and_made_again(rig):
     await rig.standin.disconnect(4004)
-    assert "4004" in await rig.standin.until(lambda: rig.desk.problems.get(PART))
+    assert "4004" in await rig.standin.until(lambda: rig.dispatcher.problems.get(PART))
     await rig.standin.ask(rig.chat, "/help")
     assert await rig.send(MENU)
-    assert rig.desk.problems == {PART: None}
+    assert rig.dispatcher.problems == {PART: None}
 
 
 async def test_a_crash_loop_stops_short_of_the_logins_that_reset_the_token():
     async with rigged("discord", start=False) as rig:
         rig.standin.logins_left = 99
-        await rig.platform.start(rig.desk)
-        assert "2.0 h" in await rig.standin.until(lambda: rig.desk.problems.get(PART))
+        await rig.platform.start(rig.dispatcher)
+        assert "2.0 h" in await rig.standin.until(lambda: rig.dispatcher.problems.get(PART))
         assert await rig.send(MENU)
         assert rig.standin.identifies == 0
 
@@ -205,7 +207,7 @@ async def test_with_no_url_the_librarys_own_addresses_are_used_and_left_alone(mo
         monkeypatch.setattr(Route, "BASE", rig.standin.url)
         monkeypatch.setattr(DiscordWebSocket, "DEFAULT_GATEWAY", address)
         rig.platform = DiscordPlatform(rig.standin.token)
-        await rig.platform.start(rig.desk)
+        await rig.platform.start(rig.dispatcher)
         await rig.standin.ask(rig.chat, "/help")
         assert address == DiscordWebSocket.DEFAULT_GATEWAY
 

@@ -7,7 +7,7 @@ import pytest
 from bots.chat import ChatGone, ChatMoved, Message, Rate, Rejected, Table, TryAgain, Wait
 from bots.platforms.telegram import listener
 from bots.platforms.telegram.listener import PART
-from tests.bots.platforms.rig import CHART, FakeDesk, adapter, rigged
+from tests.bots.platforms.rig import CHART, FakeDispatcher, adapter, rigged
 from tests.bots.platforms.test_conversation import MENU
 from tests.standins.chat import respond
 from tests.standins.telegram import error
@@ -62,7 +62,7 @@ async def test_an_unreadable_update_is_skipped(rig):
 
 
 async def test_replies_and_presses_stay_in_their_topic(rig):
-    rig.desk.answer = lambda request: request.reply(MENU)
+    rig.dispatcher.answer = lambda request: request.reply(MENU)
     menu = await rig.standin.ask(rig.chat, "/help", thread="7")
     await rig.standin.press(menu, "Fewer")
     await rig.standin.until(lambda: len(rig.standin.received) == 2)
@@ -94,7 +94,7 @@ async def test_a_channels_reader_who_presses_a_button_is_no_admin(rig):
     await rig.standin.press(
         await rig.send(MENU, rig.standin.place(rig.standin.channel(1))), "Fewer", admin=False
     )
-    (request,) = await rig.standin.until(lambda: rig.desk.requests)
+    (request,) = await rig.standin.until(lambda: rig.dispatcher.requests)
     assert not await request.is_admin()
 
 
@@ -103,9 +103,9 @@ async def test_a_channel_needs_the_right_to_post(rig):
     assert await (await rig.request("/follow IND", channel)).missing_permission() == "Post Messages"
 
 
-async def test_a_press_is_acknowledged_before_the_desk_answers(rig):
+async def test_a_press_is_acknowledged_before_the_dispatcher_answers(rig):
     release = asyncio.Event()
-    rig.desk.answer = lambda request: release.wait()
+    rig.dispatcher.answer = lambda request: release.wait()
     await rig.standin.press(await rig.send(MENU), "Fewer")
     await rig.standin.until(lambda: not rig.standin.unanswered)
     release.set()
@@ -113,7 +113,7 @@ async def test_a_press_is_acknowledged_before_the_desk_answers(rig):
 
 
 async def test_an_in_place_reply_is_sent_anew_if_its_message_was_deleted(rig):
-    rig.desk.answer = lambda request: request.reply(Message("Saved", in_place=True))
+    rig.dispatcher.answer = lambda request: request.reply(Message("Saved", in_place=True))
     rig.standin.delete(menu := await rig.send(MENU))
     await rig.standin.press(menu, "Fewer")
     assert await rig.standin.until(lambda: rig.standin.texts(rig.chat)[1:]) == ["Saved"]
@@ -127,7 +127,7 @@ async def test_a_slow_command_holds_up_its_own_chat_only(rig):
             await release.wait()
         await request.reply(Message(request.argument))
 
-    rig.desk.answer = answer
+    rig.dispatcher.answer = answer
     await rig.standin.say(rig.chat, "/score slow")
     await rig.standin.say(rig.chat, "/score next")
     await rig.standin.ask(rig.standin.private(1), "/score elsewhere")
@@ -139,13 +139,13 @@ async def test_a_slow_command_holds_up_its_own_chat_only(rig):
 async def test_a_command_typed_while_the_bot_was_down_is_answered():
     async with rigged("telegram", start=False) as rig:
         await rig.standin.say(rig.chat, "/score IND")
-        await rig.platform.start(rig.desk)
+        await rig.platform.start(rig.dispatcher)
         assert await rig.standin.until(lambda: rig.standin.texts(rig.chat)) == ["score|IND"]
 
 
 async def test_a_migration_is_learnt_from_its_notice_and_from_a_send(rig):
     await rig.standin.migrate(rig.chat, supergroup := rig.standin.group(2))
-    assert await rig.standin.until(lambda: rig.desk.events) == [("moved", rig.place, supergroup)]
+    assert await rig.standin.until(lambda: rig.dispatcher.events) == [("moved", rig.place, supergroup)]
     with pytest.raises(ChatMoved) as caught:
         await rig.send(MENU)
     assert caught.value.chat == supergroup
@@ -154,8 +154,8 @@ async def test_a_migration_is_learnt_from_its_notice_and_from_a_send(rig):
 async def test_a_second_poller_is_reported(rig):
     await rig.standin.until(lambda: rig.standin.polls)
     rival = adapter(rig.standin)
-    await rival.start(FakeDesk())
-    problem = await rig.standin.until(lambda: rig.desk.problems.get(PART))
+    await rival.start(FakeDispatcher())
+    problem = await rig.standin.until(lambda: rig.dispatcher.problems.get(PART))
     await rival.stop()
     assert "another program" in problem
 
@@ -163,10 +163,10 @@ async def test_a_second_poller_is_reported(rig):
 async def test_an_outage_is_reported_and_so_is_its_end(rig):
     rig.standin.outage = True
     await rig.standin.say(rig.chat, "hello")  # ends the poll that is open
-    await rig.standin.until(lambda: rig.desk.problems.get(PART))
+    await rig.standin.until(lambda: rig.dispatcher.problems.get(PART))
     rig.standin.outage = False
     await rig.standin.ask(rig.chat, "/help")
-    assert rig.desk.problems == {PART: None}
+    assert rig.dispatcher.problems == {PART: None}
 
 
 async def test_a_failed_upload_fails_only_its_own_chat(rig):
@@ -212,14 +212,14 @@ async def test_a_passing_failure_does_not_say_that_an_admin_is_none(rig):
 
 async def test_a_groups_chatter_crowds_out_no_command(rig):
     release = asyncio.Event()
-    rig.desk.answer = lambda request: release.wait()
+    rig.dispatcher.answer = lambda request: release.wait()
     await rig.request("/score")
     for _ in range(listener.WAITING_PER_CHAT):
         await rig.standin.say(rig.chat, "what a catch")
     await rig.standin.say(rig.chat, "/help")
     await rig.request("/follow IND", rig.standin.private(1))
     release.set()
-    await rig.standin.until(lambda: rig.desk.requests[-1].command == "help")
+    await rig.standin.until(lambda: rig.dispatcher.requests[-1].command == "help")
 
 
 async def test_polling_waits_as_long_as_a_rate_limit_says(rig, monkeypatch):
@@ -259,7 +259,7 @@ async def test_commands_are_heard_when_their_ids_start_again_lower(monkeypatch):
 async def test_a_command_in_hand_at_a_kill_is_answered_once_by_the_next_process(tmp_path, confirmed):
     async with rigged("telegram", home=tmp_path / "killed") as rig:
         release = asyncio.Event()
-        rig.desk.answer = lambda request: release.wait()
+        rig.dispatcher.answer = lambda request: release.wait()
         await rig.request("/follow IND")
         shutil.copytree(tmp_path / "killed", home := tmp_path / "as it was left")
         await rig.standin.until(lambda: not rig.standin.unconfirmed)
@@ -270,7 +270,7 @@ async def test_a_command_in_hand_at_a_kill_is_answered_once_by_the_next_process(
             await rig.standin.say(rig.chat, "/follow IND")
 
         rig.platform = adapter(rig.standin, home=home)
-        await rig.platform.start(FakeDesk())
+        await rig.platform.start(FakeDispatcher())
         await rig.standin.say(rig.chat, "/help")
         await rig.standin.until(lambda: "help|" in rig.standin.texts(rig.chat))
         assert rig.standin.texts(rig.chat) == ["follow|IND", "help|"]

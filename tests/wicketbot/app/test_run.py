@@ -196,7 +196,7 @@ async def test_a_backup_taken_while_running_restores_to_a_bot_that_carries_on(ho
         # A backup made before the bot has heard Telegram's answer would rightly send the wicket again.
         with closing(sqlite3.connect(home / "wicketbot.db")) as db:
             await telegram.until(
-                lambda: not db.execute("SELECT 1 FROM letters WHERE content NOT NULL").fetchall()
+                lambda: not db.execute("SELECT 1 FROM outgoing_messages WHERE content NOT NULL").fetchall()
             )
         assert (await command(home, "backup", saved)).returncode == 0
         assert "another wicketbot is running" in (await command(home, "restore", saved)).stderr
