@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from core.cricket.match import NOT_OUT, Closure, Fixture, Format, Lineups, Score, Team, Toss
 from core.cricket.played import PlayedInnings, PlayedMatch
+from core.cricket.result import Outcome
 from core.cricket.scorecard import Scorecard, record_ball
 
 # The balls at which the tempo of an innings changes.
@@ -48,7 +49,7 @@ class Digest(Struct, gc=False):
     lineups: Lineups
     innings: list[InningsDigest]  # without super overs
     winner: Team | None  # None for a tie too, whoever won the super over
-    outcome: str
+    outcome: Outcome | None
     uninterrupted: bool  # a limited-overs match played to its full length
 
     @property
@@ -58,7 +59,7 @@ class Digest(Struct, gc=False):
 
 def digest(match: PlayedMatch) -> Digest:
     innings = [_innings(each, match.fixture.format) for each in _main_innings(match)]
-    winner = match.result.winner if match.outcome == "won" else None
+    winner = match.result.winner if match.outcome is Outcome.WON else None
     return Digest(
         match.fixture, match.toss, match.lineups, innings, winner, match.outcome, _uninterrupted(match)
     )
@@ -105,7 +106,7 @@ def _innings(innings: PlayedInnings, match_format: Format) -> InningsDigest:
 
 def _uninterrupted(match: PlayedMatch) -> bool:
     limit = match.fixture.format.ball_limit
-    if not limit or len(match.innings) < 2 or match.method or match.outcome == "no result":
+    if not limit or len(match.innings) < 2 or match.method or match.outcome is Outcome.NO_RESULT:
         return False
     first, chase = match.innings[0].score, match.innings[1].score
     batted_out = first.closure is Closure.ALL_OUT or first.wickets >= 9 or first.balls > limit - 3

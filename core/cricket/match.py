@@ -1,9 +1,12 @@
 """What a feed says about a match, in terms that belong to no provider."""
 
-from datetime import datetime
+from datetime import date, datetime, timedelta
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
+
+from core.cricket.result import MatchResult, Outcome, read_result
 
 NOT_OUT = frozenset({"retired hurt", "retired not out"})
 BOWLERS_WICKETS = frozenset({"bowled", "caught", "caught and bowled", "lbw", "stumped", "hit wicket"})
@@ -53,6 +56,8 @@ class Player(Value, frozen=True):
 
 
 class Fixture(Value, frozen=True):
+    """Who plays whom, where, when and in what."""
+
     id: str
     teams: tuple[Team, Team]
     format: Format
@@ -60,11 +65,22 @@ class Fixture(Value, frozen=True):
     women: bool = False
     international: bool = False
     title: str = ""  # "2nd ODI"
-    series: str = ""
+    series: str = ""  # in the source's words: "The Ashes, 2023"
     series_id: str = ""  # the provider's
     venue: str = ""
     city: str = ""
     country: str = ""  # of the ground, where the source gives it
+    competition: str = ""  # the series without its season: "The Ashes"
+    season: str = ""  # as the source labels it: "2023" or "2023/24"
+    stage: str = ""  # "Final", "Qualifier 1", "Super Eights"; empty for an ordinary match
+    group: str = ""  # "A", "2", "North"
+    dates: tuple[date, ...] = ()  # at the ground, where the source states them; see `days`
+
+    @property
+    def days(self) -> tuple[date, ...]:
+        """Every day that it spans: those stated, or else as many as its format usually takes."""
+        length = 1 if self.format is not Format.MULTI_DAY else 5 if self.international else 4
+        return self.dates or tuple(self.start.date() + timedelta(days=each) for each in range(length))
 
     def opponent(self, team: Team) -> Team:
         return self.teams[self.teams[0].id == team.id]
@@ -95,11 +111,24 @@ class Pause(StrEnum):
 
 
 class Status(Value, frozen=True):
+    """Whether a match is to come, in play or over, and how it ended."""
+
     phase: Phase
     summary: str = ""  # the source's own words; once the match is over, its result
     pause: Pause | None = None
     day: int = 0
-    winner: Team | None = None
+    winner: Team | None = None  # of the match, or of its tiebreak
+    result: MatchResult | None = None  # always there once the match is over
+
+    def __post_init__(self) -> None:
+        # Cricbuzz, and whatever release 0.1.0 stored, give a result only in words.
+        if self.phase is Phase.OVER and self.result is None:
+            force_setattr(self, "result", read_result(self.summary, has_winner=self.winner is not None))
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None until the match is over."""
+        return self.result.outcome if self.result else None
 
 
 class Closure(StrEnum):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from core.cricket.match import Delivery, Fixture, Lineups, Phase, Score, Status, Toss, Update, Value
+from core.cricket.result import Method, Outcome
 
 
 class PlayedInnings(Value, frozen=True):
@@ -15,11 +16,18 @@ class PlayedMatch(Value, frozen=True):
     toss: Toss | None
     lineups: Lineups
     innings: tuple[PlayedInnings, ...]
-    result: Status  # its winner may be that of a super over or a bowl-out
-    outcome: str = "won"  # or "tie", "draw", "no result"
-    method: str = ""  # "D/L", "Awarded" ...
+    result: Status  # the status that it ended with
     match_type: str = ""  # Cricsheet's class: "ODI", "ODM", "T20", "IT20", "Test", "MDM"
     revision: int = 1
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None for a match seen live that is still in play."""
+        return self.result.outcome
+
+    @property
+    def method(self) -> Method | None:
+        return self.result.result.method if self.result.result else None
 
 
 def updates(match: PlayedMatch, balls_each: int = 1) -> Iterator[Update]:

@@ -23,6 +23,7 @@ from core.cricket.match import (
     sequence_of,
 )
 from core.cricket.played import PlayedInnings, PlayedMatch
+from core.cricket.result import MatchResult, Outcome
 from core.identity.teams import make_team
 from core.simulation.sides import Side, side_of
 
@@ -73,6 +74,8 @@ def simulate(
         international=match_format is not Format.HUNDRED,
         title=f"Simulated {style.name}",
         series="Simulated series",
+        competition="Simulated series",
+        season=str(_START.year),
     )
     sides = {team: side_of(team) for team in teams}
     toss = Toss(luck.choice(teams), luck.random() < 0.5)
@@ -84,9 +87,10 @@ def simulate(
         played.append(_Innings(luck, match_format, sides[batting], sides[fielding], terms).play())
         scores.append(played[-1].score)
         batting = fielding
-    result, outcome = _result(fixture, scores)
     lineups = {team.id: side.order for team, side in sides.items()}
-    return PlayedMatch(fixture, toss, lineups, tuple(played), result, outcome, match_type=style.match_type)
+    return PlayedMatch(
+        fixture, toss, lineups, tuple(played), _result(fixture, scores), match_type=style.match_type
+    )
 
 
 class _Terms(NamedTuple):
@@ -112,22 +116,24 @@ def _next_innings(match_format: Format, team: Team, scores: list[Score]) -> _Ter
     return _Terms(Score(number, team), left, max(380 - lead, 60) if number == 3 else 560)
 
 
-def _result(fixture: Fixture, scores: list[Score]) -> tuple[Status, str]:
+def _result(fixture: Fixture, scores: list[Score]) -> Status:
     last = scores[-1]
     lead = _lead(last.team, scores)
     bowled_out = last.wickets == 10 and len(scores) > 2
     if last.target and lead > 0:
-        return _won(last.team, 10 - last.wickets, "wicket")
+        return _won(last.team, MatchResult(outcome=Outcome.WON, by_wickets=10 - last.wickets))
     if lead < 0 and (bowled_out or last.ball_limit):
-        return _won(fixture.opponent(last.team), -lead, "run", by_an_innings=not last.target)
+        result = MatchResult(outcome=Outcome.WON, by_runs=-lead, by_innings=not last.target)
+        return _won(fixture.opponent(last.team), result)
     if last.target and (bowled_out or last.ball_limit):
-        return Status(Phase.OVER, "Match tied"), "tie"
-    return Status(Phase.OVER, "Match drawn"), "draw"
+        return Status(Phase.OVER, "Match tied", result=MatchResult(outcome=Outcome.TIE))
+    return Status(Phase.OVER, "Match drawn", result=MatchResult(outcome=Outcome.DRAW))
 
 
-def _won(winner: Team, count: int, unit: str, by_an_innings: bool = False) -> tuple[Status, str]:
-    margin = f"{'an innings and ' * by_an_innings}{count} {unit}{'s' * (count != 1)}"
-    return Status(Phase.OVER, f"{winner.name} won by {margin}", winner=winner), "won"
+def _won(winner: Team, result: MatchResult) -> Status:
+    count, unit = (result.by_wickets, "wicket") if result.by_wickets else (result.by_runs, "run")
+    margin = f"{'an innings and ' * result.by_innings}{count} {unit}{'s' * (count != 1)}"
+    return Status(Phase.OVER, f"{winner.name} won by {margin}", winner=winner, result=result)
 
 
 class _Innings:

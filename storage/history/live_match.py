@@ -1,6 +1,5 @@
 """A match seen live, as the sum of its log entries."""
 
-import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
@@ -21,8 +20,6 @@ from storage.history.live_format import (
     heading_of,
     total_of,
 )
-
-_UNDECIDED = {"tie": re.compile(r"\btied?\b", re.I), "draw": re.compile(r"\bdrawn?\b", re.I)}
 
 
 class Look(NamedTuple):
@@ -110,9 +107,7 @@ class LiveMatch(NamedTuple):
                 side = reader.team(person.team).id
                 lineups[side] = (*lineups.get(side, ()), reader.players[key])
         if not (ending := self.ending):
-            return PlayedMatch(reader.fixture, None, lineups, innings, Status(Phase.LIVE), "")
+            return PlayedMatch(reader.fixture, None, lineups, innings, Status(Phase.LIVE))
         winner = reader.team(ending.winner) if ending.winner else None
-        undecided = (outcome for outcome, words in _UNDECIDED.items() if words.search(ending.summary))
-        outcome = next(undecided, "won" if winner else "no result")
         result = Status(Phase.OVER, ending.summary, winner=winner)
-        return PlayedMatch(reader.fixture, None, lineups, innings, result, outcome)
+        return PlayedMatch(reader.fixture, None, lineups, innings, result)

@@ -80,7 +80,7 @@ def sheet_of(match: PlayedMatch, *, live: bool) -> MatchRows:
         not live or (match.result.phase is Phase.OVER and all(map(_adds_up, played))),
         *(match.match_type, *teams, *(team.name for team in fixture.teams)),
         match.result.winner.id if match.result.winner else "",
-        *(match.outcome, match.result.summary, name_key(ground), ground, likeness),
+        *(match.outcome or "", match.result.summary, name_key(ground), ground, likeness),
     )
     figures = list(_figures(match, card))
     feats = [

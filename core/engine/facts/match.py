@@ -1,8 +1,13 @@
 """The stages of a match: the toss, each innings' end and terms, breaks, and the result."""
 
+from msgspec.structs import force_setattr
+
 from core.cricket.forecast import Forecast
 from core.cricket.match import Batting, Bowling, Pause, Score, Team, Toss
+from core.cricket.result import MatchResult, Outcome, read_result
 from core.engine.facts.fact import Fact
+
+_NOT_STORED = MatchResult(outcome=Outcome.NO_RESULT)
 
 
 class TossWon(Fact, frozen=True, tag="TossWon"):
@@ -47,8 +52,15 @@ class Resumed(Fact, frozen=True, tag="Resumed"):
 
 
 class Result(Fact, frozen=True, tag="Result"):
+    """The match is over."""
+
     kind = "result"
     of_ball = False
     summary: str
     winner: Team | None
     scores: tuple[Score, ...]
+    result: MatchResult = _NOT_STORED
+
+    def __post_init__(self) -> None:
+        if self.result is _NOT_STORED:  # release 0.1.0 stored only the summary
+            force_setattr(self, "result", read_result(self.summary, has_winner=self.winner is not None))

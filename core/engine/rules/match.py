@@ -111,10 +111,12 @@ def result(change: MatchChange) -> None:
         return
     key, (at, score) = change.claims.key(0, Result), _position(after.card)
     told = change.claims.standing(key)
-    if after.finished:
+    status = after.status
+    if after.finished and status.result:
         scores = tuple(each.score for each in after.card if each.at)
-        change.claims.claim(key, at, Result(after.status.summary, after.status.winner, scores), None)
-    elif told:
+        fact = Result(summary=status.summary, winner=status.winner, scores=scores, result=status.result)
+        change.claims.claim(key, at, fact, None)
+    elif told and not after.finished:
         change.claims.withdraw(key, told.at, score)
 
 

@@ -3,12 +3,14 @@
 import logging
 import re
 from collections.abc import Iterable
+from datetime import date, datetime
 
 import msgspec
 from msgspec.structs import replace
 
 from core.cricket.match import Closure, Fixture, Format, Pause, Phase, Score, Status, Team, Toss, Update
 from core.errors import FeedError
+from core.feeds import labels
 from core.feeds.cricbuzz import schema
 from core.feeds.decoding import balls_in, listed_team, plain, side_named, spelt_out, start_time
 
@@ -112,7 +114,23 @@ def _fixture(info: schema.Info, group: str) -> Fixture:
         str(info.series_id),
         ", ".join(filter(None, (plain(info.venue_info.ground), city))),
         city,
+        competition=labels.competition_in(series),
+        season=labels.season_in(series),
+        stage=labels.stage_in(title),
+        group=labels.group_in(title),
+        dates=_dates(info),
     )
+
+
+def _dates(info: schema.Info) -> tuple[date, ...]:
+    try:
+        zone = datetime.strptime(info.venue_info.timezone, "%z").tzinfo
+        first = start_time(str(info.start_date)).astimezone(zone).date()
+        if _FORMATS[info.match_format.upper()] is not Format.MULTI_DAY:
+            return (first,)  # a night match's stated end can be past midnight
+        return labels.days_between(first, start_time(str(info.end_date)).astimezone(zone).date())
+    except ValueError:
+        return ()
 
 
 def _status(state: str, text: str, fixture: Fixture, winner: Team | None) -> Status:

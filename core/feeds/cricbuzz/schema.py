@@ -53,6 +53,7 @@ class Line(Node, frozen=True):
 class Venue(Node, frozen=True):
     ground: str = ""
     city: str = ""
+    timezone: str = ""  # "+05:30"
 
 
 class Info(Node, frozen=True):
@@ -63,6 +64,7 @@ class Info(Node, frozen=True):
     start_date: Moment | str
     state: str
     status: str = ""
+    end_date: Moment | str = ""
     series_id: int = 0
     series_name: str = ""
     match_desc: str = ""

@@ -3,12 +3,15 @@
 import logging
 import re
 from collections.abc import Iterator
+from datetime import date, datetime
 
 from msgspec import Raw
 from msgspec.structs import replace
 
 from core.cricket.match import Closure, Fixture, Format, Pause, Phase, Score, Status, Team, Update
+from core.cricket.result import Outcome, read_result
 from core.errors import FeedError
+from core.feeds import labels
 from core.feeds.decoding import balls_in, listed_team, plain, spelt_out, start_time
 from core.feeds.espn import schema
 from core.feeds.espn.lineups import toss_in
@@ -40,6 +43,10 @@ _CLOSURES = {each.value: each for each in Closure}
 _LIMIT = re.compile(r"\([\d.]+/(\d{1,3}(?:\.\d)?) (ov|ball)")
 _TARGET = re.compile(r"\btarget (\d{1,4})\b")
 _REQUIRED = re.compile(r"\brequires? (\d{1,4}) runs?\b")
+_DRAWN = "4"  # a status's type
+# The end of a description: "Oct 14 2026", "Jun 12-15 2026", "Oct 30-Nov 2 2026", "Dec 30 2026-Jan 3 2027".
+_DATES = re.compile(r"\b([A-Z][a-z]{2}) (\d\d?)(?: \d{4})?(?: ?- ?(?:([A-Z][a-z]{2}) )?(\d\d?) \d{4})?$")
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _DAY = re.compile(r"\bDay (\d)\b")
 
 
@@ -71,15 +78,15 @@ def _read_group(group: schema.Group) -> Iterator[Update | FeedError]:
     league = group.leagues[0] if group.leagues else schema.League()
     for raw in group.events or ():
         try:
-            yield _update(decode(raw, schema.Event), league)
+            yield _update(decode(raw, schema.Event), league, group.season)
         except FeedError as error:
             yield error
         except (ValueError, OverflowError) as error:
             yield FeedError(f"ESPN's reply cannot be read ({error})")
 
 
-def _update(event: schema.Event, league: schema.League) -> Update:
-    fixture, contest = _fixture(event, league), event.competitions[0]
+def _update(event: schema.Event, league: schema.League, season: schema.Season) -> Update:
+    fixture, contest = _fixture(event, league, season), event.competitions[0]
     sides = list(zip(fixture.teams, contest.competitors, strict=True))
     status = _status(contest.status or event.status, [team for team, each in sides if each.winner])
     lines = {score.innings: score for team, each in sides for score in _scores(team, each, fixture.format)}
@@ -89,12 +96,13 @@ def _update(event: schema.Event, league: schema.League) -> Update:
     return Update(fixture, status, scores, toss=toss_in(status.summary, fixture))
 
 
-def _fixture(event: schema.Event, league: schema.League) -> Fixture:
+def _fixture(event: schema.Event, league: schema.League, season: schema.Season) -> Fixture:
     contest = event.competitions[0]
     grade, venue = contest.grade, contest.venue
     first, second = (each.team for each in contest.competitors)
     women = "women" in f"{grade.name} {grade.general_class_card} {first.title} {second.title}".lower()
     series_id, ground = str(event.league_id or league.id), plain(venue.full_name)
+    title, series, start = plain(contest.description), plain(league.name), start_time(event.date)
     return Fixture(
         str(event.id),
         (
@@ -102,16 +110,32 @@ def _fixture(event: schema.Event, league: schema.League) -> Fixture:
             listed_team(second.title, second.abbreviation, women=women),
         ),
         Format.HUNDRED if series_id in _HUNDRED_LEAGUES else _format(grade),
-        start_time(event.date),
+        start,
         women,
         str(grade.international_class_id) not in ("", "0"),
-        plain(contest.description),
-        plain(league.name),
+        title,
+        series,
         series_id,
         ground,
         plain(venue.address.city) or (ground.rpartition(", ")[2] if ", " in ground else ""),
         plain(venue.address.country),
+        competition=labels.competition_in(series),
+        season=labels.season_in(series) or str(event.season.year or season.year),
+        stage=labels.stage_in(title),
+        group=labels.group_in(title),
+        dates=_dates(plain(event.description), start),
     )
+
+
+def _dates(description: str, start: datetime) -> tuple[date, ...]:
+    """Only the description has the days at the ground: the start is in UTC, and `endDate` is padded."""
+    if not (stated := _DATES.search(description)):
+        return ()
+    ends = (stated[1], int(stated[2])), (stated[3] or stated[1], int(stated[4] or stated[2]))
+    near = (date.fromordinal(start.toordinal() + offset) for offset in range(-1, labels.MAX_DAYS + 1))
+    by_label = {(_MONTHS[day.month - 1], day.day): day for day in near}
+    first, last = (by_label.get(each) for each in ends)
+    return labels.days_between(first, last) if first and last else ()
 
 
 def _format(grade: schema.MatchClass) -> Format:
@@ -127,9 +151,10 @@ def _status(raw: schema.Status | None, winners: list[Team]) -> Status:
         raise ValueError("a match has no known state")
     phase, summary, description = _PHASES[raw.type.state], plain(raw.summary), plain(raw.type.description)
     if phase is Phase.OVER:
-        return Status(
-            phase, spelt_out(summary or description), winner=winners[0] if len(winners) == 1 else None
-        )
+        summary, winner = spelt_out(summary or description), winners[0] if len(winners) == 1 else None
+        otherwise = Outcome.DRAW if str(raw.type.id) == _DRAWN else Outcome.NO_RESULT
+        result = read_result(summary, has_winner=winner is not None, otherwise=otherwise)
+        return Status(phase, summary, winner=winner, result=result)
     words = description.lower()
     pause = next((each for key, each in _PAUSES.items() if re.search(rf"\b({key})\b", words)), None)
     if not pause and phase is Phase.LIVE and words not in ("", "live"):

@@ -80,7 +80,12 @@ class League(Node, frozen=True):
     name: str = ""
 
 
+class Season(Node, frozen=True):
+    year: Id = ""
+
+
 class Group(Node, frozen=True):
+    season: Season = Season()
     leagues: tuple[League, ...] = ()
     events: Listed | None = None
 
@@ -110,6 +115,7 @@ class Competitor(Node, frozen=True):
 
 class StatusType(Node, frozen=True):
     state: str
+    id: Id = ""
     description: str = ""
 
 
@@ -149,6 +155,8 @@ class Event(Node, frozen=True):
     date: str
     competitions: Annotated[tuple[Competition, ...], Meta(min_length=1)]
     league_id: Id = ""
+    description: str = ""
+    season: Season = Season()
     status: Status | None = None
 
 

@@ -24,6 +24,7 @@ from core.cricket.match import (
     sequence_of,
 )
 from core.cricket.played import PlayedInnings, PlayedMatch
+from core.cricket.result import MatchResult, Method, Outcome, Tiebreak
 from core.errors import MatchFileError
 from core.identity.teams import make_team, slug
 from core.importers.cricsheet import schema
@@ -41,7 +42,13 @@ _FORMATS = {
     "TEST": Format.MULTI_DAY,
     "MDM": Format.MULTI_DAY,
 }
-_METHODS = {"D/L": "DLS", "Awarded": "awarded", "Lost fewer wickets": "lost fewer wickets"}
+_METHODS = {
+    "D/L": Method.DLS,
+    "VJD": Method.VJD,
+    "Awarded": Method.AWARDED,
+    "Lost fewer wickets": Method.FEWER_WICKETS,
+}
+_UNDECIDED = {"tie": Outcome.TIE, "draw": Outcome.DRAW}
 _INITIALS = re.compile(r"^[A-Z]+ (?=\S)| \(\d+\)$")
 _DECODER = msgspec.json.Decoder(schema.Match)
 _NO_EXTRAS = schema.Extras()
@@ -60,6 +67,19 @@ def read_match(file: MatchFile) -> PlayedMatch:
 
 def _short(name: str) -> str:
     return _INITIALS.sub("", name)
+
+
+def _result(raw: schema.Outcome) -> MatchResult:
+    tiebreak = Tiebreak.SUPER_OVER if raw.eliminator else Tiebreak.BOWL_OUT if raw.bowl_out else None
+    undecided = _UNDECIDED.get(raw.result, Outcome.TIE if tiebreak and not raw.result else Outcome.NO_RESULT)
+    return MatchResult(
+        outcome=Outcome.WON if raw.winner and not raw.result else undecided,
+        by_runs=raw.by.runs,
+        by_wickets=raw.by.wickets,
+        by_innings=bool(raw.by.innings),
+        method=_METHODS.get(raw.method, Method.OTHER) if raw.method else None,
+        tiebreak=tiebreak,
+    )
 
 
 class _Players(dict[str, Player]):
@@ -100,6 +120,11 @@ class _Reader:
             info.event.name,
             venue=info.venue,
             city=info.city,
+            competition=info.event.name,
+            season=str(info.season),
+            stage=info.event.stage,
+            group=str(info.event.group),
+            dates=info.dates,
         )
         innings: list[PlayedInnings] = []
         for number, each in enumerate(self._raw.innings, 1):
@@ -114,9 +139,12 @@ class _Reader:
                 for side, names in info.players.items()
             },
             tuple(innings),
-            Status(Phase.OVER, self._result(), winner=self._team(winner) if winner else None),
-            outcome.result or "won",
-            outcome.method,
+            Status(
+                Phase.OVER,
+                self._summary(),
+                winner=self._team(winner) if winner else None,
+                result=_result(outcome),
+            ),
             info.match_type,
             self._raw.meta.revision,
         )
@@ -203,7 +231,7 @@ class _Reader:
         bowler = self._players[ball.bowler] if wicket.kind in BOWLERS_WICKETS else None
         return Dismissal(self._players[wicket.player_out], wicket.kind, bowler, fielders)
 
-    def _result(self) -> str:
+    def _summary(self) -> str:
         outcome, by = self._info.outcome, self._info.outcome.by
         method = _METHODS.get(outcome.method, outcome.method)
         note = f" ({method})" if method else ""

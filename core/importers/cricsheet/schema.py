@@ -89,6 +89,7 @@ class Event(Node):
     name: str = ""
     match_number: int = 0
     stage: str = ""
+    group: str | int = ""
 
 
 class Toss(Node):
@@ -108,6 +109,7 @@ class Info(Node):
     gender: str = "male"
     team_type: str = "club"
     balls_per_over: int = 6
+    season: str | int = ""
     event: Event = field(default_factory=Event)
     venue: str = ""
     city: str = ""
