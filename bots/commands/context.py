@@ -8,6 +8,7 @@ from bots.charts.cache import ChartCache
 from bots.chat import Button, Command, Message, Request
 from bots.delivery.cards import LiveCards
 from bots.delivery.outbox import Outbox
+from bots.wording import replies
 from core.clock import Clock
 from core.errors import WicketbotError
 from core.identity.players import People
@@ -24,6 +25,8 @@ MAX_BUTTON_BYTES = 64
 
 @dataclass(frozen=True, slots=True)
 class Services:
+    """The parts of the bot that commands use."""
+
     store: Store
     tracker: LiveScores
     outbox: Outbox
@@ -45,6 +48,8 @@ class Refusal(WicketbotError):
 
 @dataclass(frozen=True, slots=True)
 class CommandContext:
+    """One use of a command: the request, the chat that it applies to, and the bot's services."""
+
     request: Request
     services: Services
     chat: Chat | None  # None until the chat first changes something: a lookup stores nothing
@@ -71,21 +76,19 @@ class CommandContext:
 
     async def require_admin(self) -> None:
         if self.place.group and not await self.request.is_admin():
-            raise Refusal(
-                "Only admins can change what this chat gets.", "Anyone can use /score and /predict."
-            )
+            raise Refusal(*replies.admins_only())
 
     async def require_permission(self) -> None:
         if missing := await self.request.missing_permission():
-            raise Refusal(
-                f"I can't post there: I lack the permission {missing}.", "Grant it, then try again."
-            )
+            raise Refusal(*replies.permission_missing(missing))
 
 
 Suggestions = list[tuple[str, str]]  # each a label and an argument
 
 
 class CommandDefinition(NamedTuple):
+    """A command's menu entry, the function that answers it, and the one that completes its argument."""
+
     command: Command
     run: Callable[[CommandContext], Awaitable[Message]]
     suggest: Callable[[Services, Place, str], Suggestions] | None = None

@@ -1,11 +1,41 @@
 """Scores, overs, batters and bowlers, as a scorer writes them."""
 
 import re
+from collections.abc import Sequence
 from datetime import date
 
+from bots.wording.language import N_, _, ngettext, pgettext
 from core.cricket.match import Batting, Bowling, Closure, Dismissal, Fixture, Format, Score, Toss
 
 DOT = " · "
+
+# Many languages have a word of its own for each of the first few.
+_FIRST_TEN = (
+    *(N_("1st"), N_("2nd"), N_("3rd"), N_("4th"), N_("5th")),
+    *(N_("6th"), N_("7th"), N_("8th"), N_("9th"), N_("10th")),
+)
+_LATER_ORDINALS = {1: N_("{number}st"), 2: N_("{number}nd"), 3: N_("{number}rd")}
+_MONTHS = (
+    *(N_("Jan"), N_("Feb"), N_("Mar"), N_("Apr"), N_("May"), N_("Jun")),
+    *(N_("Jul"), N_("Aug"), N_("Sep"), N_("Oct"), N_("Nov"), N_("Dec")),
+)
+_DISMISSALS = {
+    "bowled": N_("bowled"),
+    "caught": N_("caught"),
+    "caught and bowled": N_("caught and bowled"),
+    "lbw": N_("lbw"),
+    "stumped": N_("stumped"),
+    "hit wicket": N_("hit wicket"),
+    "run out": N_("run out"),
+    "retired hurt": N_("retired hurt"),
+    "retired not out": N_("retired not out"),
+    "retired out": N_("retired out"),
+    "obstructing the field": N_("obstructing the field"),
+    "handled the ball": N_("handled the ball"),
+    "hit the ball twice": N_("hit the ball twice"),
+    "timed out": N_("timed out"),
+    "out": N_("out"),
+}
 
 
 def dotted(*parts: str) -> str:
@@ -20,17 +50,32 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
+def together(names: Sequence[str]) -> str:
+    """ "Gill", "Gill and Rahul", or "Gill, Rahul and Iyer"."""
+    if len(names) < 2:
+        return "".join(names)
+    return _("{names} and {last}").format(names=", ".join(names[:-1]), last=names[-1])
+
+
 def ordinal(number: int) -> str:
-    ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
-    return f"{number}{ending}"
+    if 1 <= number <= len(_FIRST_TEN):
+        return _(_FIRST_TEN[number - 1])
+    irregular = None if 10 < number % 100 < 14 else _LATER_ORDINALS.get(number % 10)
+    return (_(irregular) if irregular else _("{number}th")).format(number=number)
+
+
+def month(when: date) -> str:
+    """ "Nov"."""
+    return _(_MONTHS[when.month - 1])
 
 
 def day(when: date) -> str:
-    return f"{when.day} {when:%b %Y}"
+    """ "19 Nov 2023"."""
+    return _("{day} {month} {year}").format(day=when.day, month=month(when), year=when.year)
 
 
 def without_controls(text: str) -> str:
-    """A name from a feed or a file must not steer the terminal."""
+    """Strip control characters, with which a name from a feed or a file could steer a terminal."""
     return re.sub(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]", "", text)
 
 
@@ -41,7 +86,7 @@ def capitalised(text: str) -> str:
 def overs(balls: int, match_format: Format) -> str:
     """ "34.5", or "85b" in The Hundred, which counts balls."""
     if match_format is Format.HUNDRED:
-        return f"{balls}b"
+        return pgettext("balls bowled", "{balls}b").format(balls=balls)
     whole, odd = divmod(balls, 6)
     return f"{whole}.{odd}" if odd else str(whole)
 
@@ -49,39 +94,59 @@ def overs(balls: int, match_format: Format) -> str:
 def span(balls: int, match_format: Format) -> str:
     """ "35 overs", or "75 balls" in The Hundred."""
     if match_format is Format.HUNDRED:
-        return counted(balls, "ball")
-    return "1 over" if balls == 6 else f"{overs(balls, match_format)} overs"
+        return ngettext("{balls} ball", "{balls} balls", balls).format(balls=balls)
+    whole, odd = divmod(balls, 6)
+    if odd:
+        return pgettext("with a part of one", "{overs} overs").format(overs=overs(balls, match_format))
+    return ngettext("{overs} over", "{overs} overs", whole).format(overs=whole)
 
 
 def runs_for(score: Score) -> str:
     """ "243/4", "421/5d", or "240" when all out."""
-    if score.closure is Closure.FORFEITED:
-        return "forfeited"
-    if score.closure is Closure.ALL_OUT:
-        return str(score.runs)
-    return f"{score.runs}/{score.wickets}{'d' * (score.closure is Closure.DECLARED)}"
+    match score.closure:
+        case Closure.FORFEITED:
+            return _("forfeited")
+        case Closure.ALL_OUT:
+            return str(score.runs)
+        case Closure.DECLARED:
+            return pgettext("declared", "{runs}/{wickets}d").format(runs=score.runs, wickets=score.wickets)
+    return f"{score.runs}/{score.wickets}"
 
 
 def scoreline(score: Score, match_format: Format) -> str:
     """ "IND 243/4 (34.5)"."""
-    all_out = " all out" * (score.closure is Closure.ALL_OUT)
-    line = f"{score.team.short} {runs_for(score)}{all_out} ({overs(score.balls, match_format)})"
-    return f"Super over: {line}" if match_format.is_super_over(score.innings) else line
+    team, total, bowled = score.team.short, runs_for(score), overs(score.balls, match_format)
+    if score.closure is Closure.ALL_OUT:
+        line = _("{team} {runs} all out ({overs})").format(team=team, runs=total, overs=bowled)
+    else:
+        line = f"{team} {total} ({bowled})"
+    return _in_super_over(line) if match_format.is_super_over(score.innings) else line
 
 
-def need(score: Score) -> str:
-    """What a chase still needs, or nothing."""
-    wanted = score.target - score.runs
+def _in_super_over(score: str) -> str:
+    return _("Super over: {score}").format(score=score)
+
+
+def need(score: Score, *, named: bool = False) -> str:
+    """What a chase still needs, or nothing. If `named`, the side is the subject."""
+    wanted, left = score.target - score.runs, score.ball_limit - score.balls
     if wanted <= 0 or score.closure:
         return ""
-    left = score.ball_limit - score.balls
-    return f"need {wanted} from {counted(left, 'ball')}" if left > 0 else f"need {wanted} to win"
+    if left <= 0:
+        text = _("{team} need {runs} to win") if named else _("need {runs} to win")
+    elif named:
+        text = ngettext("{team} need {runs} from {balls} ball", "{team} need {runs} from {balls} balls", left)
+    else:
+        text = ngettext("need {runs} from {balls} ball", "need {runs} from {balls} balls", left)
+    return text.format(team=score.team.short, runs=wanted, balls=left)
 
 
 def lead_words(lead: int | None) -> str:
     if lead is None:
         return ""
-    return f"{'lead' if lead > 0 else 'trail'} by {abs(lead)}" if lead else "scores level"
+    if not lead:
+        return _("scores level")
+    return (_("lead by {runs}") if lead > 0 else _("trail by {runs}")).format(runs=abs(lead))
 
 
 def need_or_lead(score: Score, lead: int | None) -> str:
@@ -97,8 +162,7 @@ def totals(scores: tuple[Score, ...], match_format: Format) -> tuple[str, ...]:
         return lines(dotted(*(f"{side} {' & '.join(made)}" for side, made in sides.items())))
     main = (f"{each.team.short} {runs_for(each)} ({overs(each.balls, match_format)})" for each in scores[:2])
     extra = (
-        "Super over: "
-        + dotted(*(f"{each.team.short} {runs_for(each)}" for each in scores[first : first + 2]))
+        _in_super_over(dotted(*(f"{each.team.short} {runs_for(each)}" for each in scores[first : first + 2])))
         for first in range(2, len(scores), 2)
     )
     return lines(dotted(*main), *extra)
@@ -119,32 +183,43 @@ def took(bowling: Bowling, match_format: Format) -> str:
 
 
 def how_out(dismissal: Dismissal) -> str:
-    """ "c Carey b Green"."""
+    """ "c Carey b Green". A kind of dismissal that is not known here is shown as the source spells it."""
     bowler = dismissal.bowler.short if dismissal.bowler else ""
-    by = f"b {bowler}" if bowler else ""
     fielder = "/".join(filter(None, dismissal.fielders))
     match dismissal.kind:
-        case "bowled":
-            return by or "bowled"
-        case "caught and bowled":
-            return f"c & {by}" if by else "caught and bowled"
-        case "caught" | "stumped" if fielder:
-            return f"{'c' if dismissal.kind == 'caught' else 'st'} {fielder} {by}".strip()
+        case "bowled" if bowler:
+            text = _("b {bowler}")
+        case "caught and bowled" if bowler:
+            text = _("c & b {bowler}")
+        case "caught" if fielder:
+            text = _("c {fielder} b {bowler}") if bowler else _("c {fielder}")
+        case "stumped" if fielder:
+            text = _("st {fielder} b {bowler}") if bowler else _("st {fielder}")
         case "run out" if fielder:
-            return f"run out ({fielder})"
-    return f"{dismissal.kind} {by}".strip()
+            text = _("run out ({fielder})")
+        case kind:
+            how = _(_DISMISSALS[kind]) if kind in _DISMISSALS else kind
+            return (_("{how} b {bowler}").format(how=how, bowler=bowler) if bowler else how).strip()
+    return text.format(bowler=bowler, fielder=fielder)
 
 
 def toss_words(toss: Toss) -> str:
-    return f"{toss.winner.name} won the toss and chose to {'bat' if toss.bats else 'bowl'}"
+    if toss.bats:
+        return _("{team} won the toss and chose to bat").format(team=toss.winner.name)
+    return _("{team} won the toss and chose to bowl").format(team=toss.winner.name)
+
+
+def against(first: str, second: str) -> str:
+    """ "India v Australia"."""
+    return _("{first} v {second}").format(first=first, second=second)
 
 
 def versus(fixture: Fixture) -> str:
-    return " v ".join(team.name for team in fixture.teams)
+    return against(fixture.teams[0].name, fixture.teams[1].name)
 
 
 def short_versus(fixture: Fixture) -> str:
-    return " v ".join(team.short for team in fixture.teams)
+    return against(fixture.teams[0].short, fixture.teams[1].short)
 
 
 def occasion(fixture: Fixture) -> str:

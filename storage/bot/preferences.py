@@ -7,6 +7,7 @@ from zoneinfo import ZoneInfo
 from core.cricket.match import Value
 
 MAX_DELAY = 15 * 60
+ENGLISH = "en"
 
 
 class Switch(StrEnum):
@@ -55,6 +56,7 @@ class Preferences(Value, frozen=True):
     role: str = ""  # the Discord role to ping
     threads: bool = False  # each match gets a thread of its own
     private: bool = False  # only the asker sees the reply to a lookup
+    language: str = ENGLISH  # the name of a catalogue in bots/wording/locales
 
     @property
     def preset(self) -> Preset | None:
