@@ -29,7 +29,7 @@ class Budget:
             return True
         within = self._spent() < cap
         problem = None if within else f"{cap} posts made; alerts are skipped until midnight UTC"
-        self._monitor.report(f"{self._platform.name} daily cap", problem)
+        self._monitor.report(f"{self._platform.name} daily cap", problem, essential=False)
         if within:
             self.spend()
         return within

@@ -4,9 +4,13 @@ from typing import Protocol
 
 
 class DeliveryMonitor(Protocol):
-    def report(self, part: str, problem: str | None) -> None:
-        """That part is failing or, with None, works. Repeats are harmless."""
+    """The part of the monitor that delivery and commands use."""
 
-    def delivered(self, platform: str, lag: float) -> None: ...
+    def report(self, part: str, problem: str | None, /, *, essential: bool = True) -> None:
+        """Meets `core.reporting.Report`."""
 
-    def failed(self, platform: str, error: str) -> None: ...
+    def delivered(self, platform: str, lag: float) -> None:
+        """An alert was accepted, so many seconds after it fell due."""
+
+    def failed(self, platform: str, error: str) -> None:
+        """A send failed, with that kind of error."""

@@ -97,7 +97,7 @@ class Rig:
             self.journal,
             self.clock,
             POLL,
-            lambda _, text: self.reports.append(text),
+            lambda _, text, essential=True: self.reports.append(text),
             lambda _, balls: self.handed_on.extend(balls),
             lambda *step: self.steps.append(step),
         )

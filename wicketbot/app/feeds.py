@@ -45,7 +45,7 @@ async def check_cricbuzz(settings: Settings) -> str:
     (key, quota), clock = _plan(settings), Clock()
     with closing(FeedStore(settings.home)) as store:
         allowance = Quota(quota, store, clock)
-        feed = _cricbuzz(settings, key, allowance, clock, lambda part, problem: None)
+        feed = _cricbuzz(settings, key, allowance, clock, lambda part, problem, essential=True: None)
         try:
             listed = await feed.check()
         except FeedRefused as error:

@@ -116,7 +116,7 @@ class Crawler:
 
     def _on_duty(self, shift: LeaderTerm) -> None:
         now = self._clock.monotonic()
-        shift.pulse(self._monitor.problems)
+        shift.pulse(self._monitor)
         if self._logbook.follows_players():
             shift.scout()
         if now - self._probed_at >= PROBE_SECONDS:
@@ -136,7 +136,7 @@ class Crawler:
             if self._shift:
                 self._shift.tracker.wake()
         elif self._shift:
-            self._shift.take(request, self._monitor.problems)
+            self._shift.take(request, self._monitor)
 
     async def _on_board(self, message: Heartbeat | MatchListSnapshot, origin: Origin) -> None:
         if isinstance(message, Heartbeat):

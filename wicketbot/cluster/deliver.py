@@ -216,15 +216,17 @@ class Stream:
 
     def _pass_on_problems(self) -> None:
         """The crawler has no chat to tell the operator in."""
+        latest = self._duty.latest
         problems = {
-            part if part == "flink" else f"crawler's {part}": each
-            for part, each in self._duty.latest.problems.items()
+            part if part == "flink" else f"crawler's {part}": (each, part not in latest.inessential)
+            for part, each in latest.problems.items()
             if part != "kafka"  # since the pulse came, that is over
         }
         if self._duty.vacant:
-            problems["cluster"] = "no crawler is heard. Either none is running, or Kafka is down."
+            problems["cluster"] = ("no crawler is heard. Either none is running, or Kafka is down.", True)
         for part in self._reported | problems.keys():
-            self._report(part, problems.get(part))
+            problem, essential = problems.get(part, (None, True))
+            self._report(part, problem, essential=essential)
         self._reported = set(problems)
 
 

@@ -26,6 +26,7 @@ from wicketbot.cluster.messages import (
     Subject,
     Topic,
 )
+from wicketbot.ops.monitor import Monitor
 
 PROBE = "probe"  # the key of a reading that only shows whether Flink answers
 
@@ -54,7 +55,7 @@ class LeaderTerm:
             task.cancel()
         await asyncio.gather(self.tracker.stop(), self._scouting.stop())
 
-    def pulse(self, problems: dict[str, str], answers: tuple[str, ...] = ()) -> None:
+    def pulse(self, monitor: Monitor, answers: tuple[str, ...] = ()) -> None:
         """The board if it has changed, and then a pulse."""
         age, listed_at = self.tracker.list_age, None
         if age is not None:
@@ -66,7 +67,16 @@ class LeaderTerm:
                 self._bus.send(Topic.BOARD, "board", board)
                 self._board = board
         self._bus.send(
-            Topic.BOARD, "pulse", Heartbeat(self.epoch, listed_at, self.tracker.failing, problems, answers)
+            Topic.BOARD,
+            "pulse",
+            Heartbeat(
+                self.epoch,
+                listed_at,
+                self.tracker.failing,
+                monitor.problems,
+                answers,
+                inessential=tuple(monitor.inessential),
+            ),
         )
 
     def probe(self) -> None:
@@ -78,12 +88,12 @@ class LeaderTerm:
             self._scouted_at = self._clock.monotonic()
             self._scouting.start()
 
-    def take(self, ask: Ask, problems: dict[str, str]) -> None:
-        task = asyncio.create_task(self._answer(ask, problems))
+    def take(self, ask: Ask, monitor: Monitor) -> None:
+        task = asyncio.create_task(self._answer(ask, monitor))
         self._answering.add(task)
         task.add_done_callback(self._answering.discard)
 
-    async def _answer(self, ask: Ask, problems: dict[str, str]) -> None:
+    async def _answer(self, ask: Ask, monitor: Monitor) -> None:
         tracker = self.tracker
         with suppress(StorageError):  # the node goes on with what it has
             if ask.about is Subject.MATCH:
@@ -95,7 +105,7 @@ class LeaderTerm:
                 return
             with suppress(FeedError):
                 await (tracker.matches() if ask.about is Subject.LIST else self._scouting.run())
-            self.pulse(problems, (ask.id,))
+            self.pulse(monitor, (ask.id,))
 
     async def _read_lineups(self) -> None:
         with suppress(FeedError):

@@ -85,6 +85,7 @@ class Heartbeat(Message, frozen=True, tag="pulse.v1"):
     problems: dict[str, str] = {}  # noqa: RUF012 - by part
     answers: tuple[str, ...] = ()  # asks that the latest board meets
     leaving: bool = False
+    inessential: tuple[str, ...] = ()  # those of the failing parts without which fans are still served
 
 
 class MatchListSnapshot(Message, frozen=True, tag="board.v1"):

@@ -8,6 +8,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import TYPE_CHECKING
 
 from core.errors import WicketbotError
@@ -34,7 +35,8 @@ class BackgroundJob:
     """`module` is run as a program that calls `run_job`. `label` names the job to the operator."""
 
     def __init__(self, module: str, label: str, settings: Settings, report: Report) -> None:
-        self._module, self._label, self._settings, self._report = module, label, settings, report
+        self._module, self._settings = module, settings
+        self._report = partial(report, label, essential=False)
         self._process: asyncio.subprocess.Process | None = None
         self._stopped = False
 
@@ -63,11 +65,11 @@ class BackgroundJob:
             await self.stop()
             return
         except OSError as error:
-            self._report(self._label, str(error))
+            self._report(str(error))
             return
         said = errors.decode(errors="replace").strip().splitlines() or [f"exit status {process.returncode}"]
         if not self._stopped:
-            self._report(self._label, said[-1].removeprefix("wicketbot: ") if process.returncode else None)
+            self._report(said[-1].removeprefix("wicketbot: ") if process.returncode else None)
 
     async def stop(self) -> None:
         """End a run that is under way. What it has committed stays, and the next one carries on."""

@@ -10,13 +10,14 @@ from wicketbot.ops.logs import redacted
 log = logging.getLogger(__name__)
 
 _LAG_BUCKETS = (0.025, 0.1, 0.25, 1, 2.5, 10, 30, 60, 180, 420, 900)
-# While only these are failing, fans still get their alerts.
-_INESSENTIAL = ("first feed", "cricbuzz", "history", "news", "daily cap")
 
 
 class Monitor:
+    """The failing parts and the metrics of one process."""
+
     def __init__(self, secrets: Iterable[str] = ()) -> None:
-        self.problems: dict[str, str] = {}
+        self.problems: dict[str, str] = {}  # by part
+        self.inessential: set[str] = set()  # the failing parts without which fans are still served
         self.tell_operator: Callable[[str], None] = lambda text: None
         self._secrets = tuple(secrets)
         self.registry = CollectorRegistry()
@@ -45,20 +46,27 @@ class Monitor:
 
     @property
     def is_healthy(self) -> bool:
-        return all(part.endswith(_INESSENTIAL) for part in self.problems)
+        return self.problems.keys() <= self.inessential
 
-    def report(self, part: str, problem: str | None) -> None:
-        if (problem is not None) == (part in self.problems):
-            return
-        self._failing.labels(part).set(problem is not None)
+    def report(self, part: str, problem: str | None, /, *, essential: bool = True) -> None:
+        """Meets `Report`. The operator hears when a part fails, turns out to be essential, or recovers."""
         if problem is None:
-            del self.problems[part]
-            log.info("%s works again", part)
-            self.tell_operator(f"✅ {part.capitalize()} works again.")
-        else:
-            self.problems[part] = problem = redacted(problem, self._secrets)
+            self._recovered(part)
+            return
+        is_news = part not in self.problems or (essential and part in self.inessential)
+        self.problems[part] = problem = redacted(problem, self._secrets)
+        (self.inessential.discard if essential else self.inessential.add)(part)
+        if is_news:
+            self._failing.labels(part).set(1)
             log.warning("%s is failing: %s", part, problem)
             self.tell_operator(f"⚠️ {part.capitalize()} is failing: {problem}")
+
+    def _recovered(self, part: str) -> None:
+        if self.problems.pop(part, None) is not None:
+            self.inessential.discard(part)
+            self._failing.labels(part).set(0)
+            log.info("%s works again", part)
+            self.tell_operator(f"✅ {part.capitalize()} works again.")
 
     def delivered(self, platform: str, lag: float) -> None:
         self._lag.labels(platform).observe(lag)

@@ -64,7 +64,7 @@ class CricbuzzFeed:
         self._http = Http("Cricbuzz", url, contact, headers)
         self._allowance, self._clock = allowance, clock
         self._backoff = Backoff(clock, poll_seconds, report)
-        self._report, self._failures = partial(report, "cricbuzz"), 0
+        self._report, self._failures = partial(report, "cricbuzz", essential=False), 0
         self._lifetimes = DATED_SECONDS | {"live": LIVE_POLLS * poll_seconds}
         self._lists: dict[str, tuple[float, list[Update]]] = {}
         self._listing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)

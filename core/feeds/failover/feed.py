@@ -159,4 +159,6 @@ class FailoverFeed:
         healths = [each.health for each in self._relays.values()]
         healths += [self._list] if self._first is Provider.ESPN else []
         trouble = next((each.trouble for each in healths if each.trouble and each.covered), None)
-        self._report("first feed", trouble and f"{trouble}. {self._first.other.title} has taken over.")
+        self._report(
+            "first feed", trouble and f"{trouble}. {self._first.other.title} has taken over.", essential=False
+        )

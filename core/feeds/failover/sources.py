@@ -27,7 +27,7 @@ class Sources:
     ) -> None:
         self._espn, self._cricbuzz, self._links, self._clock = espn, cricbuzz, links, clock
         # While Cricbuzz answers, the tracker sees no failure, and would not back off from ESPN.
-        self._backoff = Backoff(clock, poll_seconds, lambda part, problem: None)
+        self._backoff = Backoff(clock, poll_seconds, lambda part, problem, essential=True: None)
         self._sought: dict[str, float] = {}
 
     async def matches(self, provider: Provider, day: date | None) -> list[Update]:

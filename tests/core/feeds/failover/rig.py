@@ -64,7 +64,7 @@ class TwoFeedRig(Rig):
         self.feed = open_feed(settings, self._note, self.clock)
         super()._start()
 
-    def _note(self, part, problem):
+    def _note(self, part, problem, essential=True):
         """Only a change is kept, as by the monitor."""
         if bool(problem) != bool(dict(self.notices).get(part)):
             self.notices.append((part, problem))

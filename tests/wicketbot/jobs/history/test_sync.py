@@ -173,7 +173,9 @@ async def test_two_syncs_do_not_run_at_once(world):
 
 async def test_the_background_sync_reports_a_failure_and_the_recovery(world):
     reports, world.site.status = [], 500
-    sync = history_sync.schedule(AsyncIOScheduler(), world.settings, lambda *told: reports.append(told))
+    sync = history_sync.schedule(
+        AsyncIOScheduler(), world.settings, lambda *told, essential: reports.append(told)
+    )
     await sync.run()
     world.site.status = 200
     await sync.run()
@@ -183,7 +185,7 @@ async def test_the_background_sync_reports_a_failure_and_the_recovery(world):
 async def test_the_background_sync_starts_by_itself_and_stops_with_the_bot(world):
     world.site.answering.clear()
     scheduler, reports = AsyncIOScheduler(timezone=UTC), []
-    sync = history_sync.schedule(scheduler, world.settings, lambda *told: reports.append(told))
+    sync = history_sync.schedule(scheduler, world.settings, lambda *told, essential: reports.append(told))
     scheduler.start()
     async with asyncio.timeout(120):
         while not world.site.requests:  # noqa: ASYNC110

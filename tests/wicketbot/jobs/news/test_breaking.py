@@ -87,7 +87,12 @@ def run_in_the_background(room):
     reports, alerts = {}, {}
 
     async def run():
-        await schedule(AsyncIOScheduler(), room.settings, reports.__setitem__, alerts.__setitem__).run()
+        await schedule(
+            AsyncIOScheduler(),
+            room.settings,
+            lambda *told, essential: reports.update([told]),
+            alerts.__setitem__,
+        ).run()
 
     asyncio.run(run())
     return reports, list(alerts.values())
