@@ -14,10 +14,10 @@ from tempfile import TemporaryDirectory
 from core.cricket.match import Format
 from core.cricket.played import updates
 from core.simulation.match import simulate
-from tests.cluster.ground import Ground
+from tests.cluster.deployment import Deployment
 from tests.cluster.services import connect, running_cluster, until
 from tests.predictor.positions import shipped
-from wicketbot.cluster.messages import Reading, Skimmed, Stamp, Topic
+from wicketbot.cluster.messages import LazyProgress, Reading, Stamp, Topic
 
 MATCHES = 20
 ROUNDS = 3
@@ -44,7 +44,7 @@ async def play_through(bus, first_seed):
             if not waiting:
                 done.set()
 
-    reader = asyncio.create_task(bus.read(Topic.EVENTS, Skimmed, take, offsets=bus.ends[Topic.EVENTS]))
+    reader = asyncio.create_task(bus.read(Topic.EVENTS, LazyProgress, take, offsets=bus.ends[Topic.EVENTS]))
     began = time.perf_counter()
     for each in mixed:
         bus.send(Topic.UPDATES, each.match, each)
@@ -68,14 +68,14 @@ async def throughput(cluster, parallelism):
 async def lag(folder, name, start):
     """From the feed's reply with a wicket to Discord's having the message, with 20 matches in play."""
     folder.mkdir()
-    async with Ground(folder, poll_seconds=POLL_SECONDS) as ground:
+    async with Deployment(folder, poll_seconds=POLL_SECONDS) as deployment:
         games = [
-            ground.add(simulate(seed, Format.MULTI_DAY if seed % 10 == 0 else Format.ONE_DAY))
+            deployment.add(simulate(seed, Format.MULTI_DAY if seed % 10 == 0 else Format.ONE_DAY))
             for seed in range(MATCHES)
         ]
         for game in games:
             game.bowl(6)
-        bot, lags = await start(ground), []
+        bot, lags = await start(deployment), []
 
         async def play(number, game):
             chat, luck = bot.chat.group(number), Random(number)
@@ -100,8 +100,8 @@ async def lag(folder, name, start):
 
 
 async def measure(cluster, folder):
-    async def node(ground):
-        return (await ground.crawler_and_node())[1]
+    async def node(deployment):
+        return (await deployment.crawler_and_node())[1]
 
     for parallelism in (1, 2):
         await throughput(cluster, parallelism)
@@ -109,7 +109,7 @@ async def measure(cluster, folder):
     await play_through(connect(), 0)  # a job that has only just started is slower
     await lag(folder / "cluster", "cluster", node)
     await cluster.flink.cancel_all()
-    await lag(folder / "single", "single process", Ground.single_process)
+    await lag(folder / "single", "single process", Deployment.single_process)
 
 
 def main():

@@ -6,6 +6,8 @@ from contextlib import suppress
 
 
 class Clock:
+    """The wall clock and the monotonic one."""
+
     def now(self) -> float:
         """Seconds since the epoch."""
         return time.time()

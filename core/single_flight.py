@@ -10,6 +10,8 @@ log = logging.getLogger(__name__)
 
 
 class SingleFlightTask:
+    """Runs `work` in the background, never twice at once, and reports an exception instead of raising it."""
+
     def __init__(self, name: str, work: Callable[[], Awaitable[None]], report: Report | None = None) -> None:
         self._name, self._work, self._report = name, work, report
         self.failing = False  # the last run ended in an exception
@@ -40,7 +42,7 @@ class SingleFlightTask:
             await asyncio.wait([self._task])
 
     def retire(self) -> None:
-        """End an idle errand. Its work's owner holds it in turn, and such a cycle is freed only rarely."""
+        """End an idle task for good. This breaks the reference cycle with its owner, so both are freed."""
         self._stopped = True
         del self._work
         self._forget_failure()
@@ -51,7 +53,7 @@ class SingleFlightTask:
         self.failing = False
 
     def _fail(self, error: Exception) -> None:
-        """The same fault is likely on every poll, so only the first of a run is told."""
+        """The same fault is likely on every poll, so only the first in a row is reported."""
         if self.failing:
             return
         self.failing = True

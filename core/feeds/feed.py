@@ -7,7 +7,7 @@ from core.cricket.match import Lineups, Toss, Update
 
 
 class Feed(Protocol):
-    """Each call makes its requests once, and raises `FeedError` if they fail. Waiting is the caller's job."""
+    """A provider of live scores. Each call asks once, and raises `FeedError` if that fails."""
 
     async def matches(self, day: date | None = None) -> list[Update]:
         """The current matches, or one day's. A match that cannot be read is left out."""
@@ -15,7 +15,7 @@ class Feed(Protocol):
     async def balls(self, listed: Update, cursor: tuple[int, ...]) -> Update:
         """`listed` with the balls from a little before `cursor` on, and a new cursor. () means all balls."""
 
-    async def team_sheets(self, listed: Update) -> tuple[Toss | None, Lineups]:
+    async def lineups(self, listed: Update) -> tuple[Toss | None, Lineups]:
         """The toss and the two sides, as far as they are known."""
 
     async def close(self) -> None: ...

@@ -1,11 +1,7 @@
 """Requests to a provider, with limits on time and size, and its failures as `FeedError`."""
 
 import asyncio
-import re
-import time
 import zlib
-from contextlib import suppress
-from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -13,10 +9,10 @@ import httpx
 
 from core import __version__
 from core.errors import FeedError, FeedRefused, WicketbotError
+from core.retry_after import retry_after_seconds
 
 MAX_REPLY_BYTES = 16_000_000  # the largest seen, a Test's summary, is under 2 MB
 TIMEOUT_SECONDS = 15
-_LONGEST_WAIT = 86_400
 _REFUSALS = (401, 403, 429, 451)
 _ACCEPTED = {"Accept": "application/json", "Accept-Encoding": "gzip"}
 
@@ -24,6 +20,8 @@ Query = dict[str, str | int]
 
 
 class Reply(NamedTuple):
+    """A provider's answer to one request."""
+
     provider: str
     status: int
     body: bytes
@@ -34,7 +32,7 @@ class Reply(NamedTuple):
         if self.status in (204, 404):
             return None
         if self.status in _REFUSALS or (self.status == 503 and self.retry_after is not None):
-            wait = _seconds(self.retry_after or "")
+            wait = retry_after_seconds(self.retry_after)
             raise FeedRefused(f"{self.provider} refused the request (HTTP {self.status})", wait)
         if self.status != 200:
             raise FeedError(f"{self.provider} answered HTTP {self.status}")
@@ -46,13 +44,15 @@ class Reply(NamedTuple):
 def open_client(**options: Any) -> httpx.AsyncClient:
     try:
         return httpx.AsyncClient(**options)
-    except (ImportError, ValueError, httpx.InvalidURL):  # ImportError: it is a SOCKS one
+    except (ImportError, ValueError, httpx.InvalidURL):  # ImportError: the proxy is a SOCKS one
         raise WicketbotError(
             "the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY must be an address such as http://host:3128"
         ) from None
 
 
 class Http:
+    """An HTTP client for one provider."""
+
     def __init__(self, provider: str, url: str, contact: str, headers: dict[str, str] | None = None) -> None:
         self._provider, self._url = provider, url.rstrip("/")
         about = "+" + quote(contact.strip(), safe=":/?#@&=%+") if contact.strip() else "cricket alerts bot"
@@ -87,11 +87,3 @@ class Http:
 
     async def close(self) -> None:
         await self._client.aclose()
-
-
-def _seconds(told: str) -> float:
-    if re.fullmatch(r"[0-9]+(\.[0-9]+)?", told):
-        return min(float(told), _LONGEST_WAIT)
-    with suppress(ValueError, OverflowError):
-        return min(max(parsedate_to_datetime(told).timestamp() - time.time(), 0), _LONGEST_WAIT)
-    return 0

@@ -17,17 +17,19 @@ from core.feeds.http import Query
 from core.feeds.recording import Header, Poll, Reply
 
 LIST_POLLS = 3
-SHEETS_POLLS = 6
+LINEUPS_POLLS = 6
 LONGEST_WAIT = 32  # polls
 
 
 class Recorder:
+    """Polls one match, and writes every reply to a file."""
+
     def __init__(self, feed: EspnFeed, listed: Update, file: BinaryIO) -> None:
         self._feed, self._listed, self._file = feed, listed, file
         self._replies: list[Reply] = []
         self._bodies: dict[str, int] = {}  # a hash of the last reply to each request
         self._cursor: tuple[int, ...] = ()
-        self._has_sheets = self._dropped = False
+        self._has_lineups = self._dropped = False
         feed.on_reply = self._keep
 
     async def run(self, poll_seconds: float) -> AsyncIterator[Update | FeedError]:
@@ -42,8 +44,8 @@ class Recorder:
                 self._save(str(error))
                 yield error
                 failures += 1
-                told = error.retry_after if isinstance(error, FeedRefused) else 0
-                wait = max(told, poll_seconds * min(2**failures, LONGEST_WAIT))
+                asked = error.retry_after if isinstance(error, FeedRefused) else 0
+                wait = max(asked, poll_seconds * min(2**failures, LONGEST_WAIT))
             else:
                 self._save()
                 yield update
@@ -58,10 +60,10 @@ class Recorder:
             match = self._listed.fixture.id
             found = [each for each in await self._feed.matches() if each.fixture.id == match]
             self._listed, self._dropped = found[0] if found else self._listed, not found
-        if number % SHEETS_POLLS == 0 and not self._has_sheets:
+        if number % LINEUPS_POLLS == 0 and not self._has_lineups:
             try:
-                toss, lineups = await self._feed.team_sheets(self._listed)
-                self._has_sheets = bool(toss and lineups)
+                toss, lineups = await self._feed.lineups(self._listed)
+                self._has_lineups = bool(toss and lineups)
             except FeedRefused:
                 raise
             except FeedError:

@@ -15,7 +15,8 @@ from core import __version__
 from core.errors import FeedError, FeedRefused
 from core.news.addresses import PublicResolver, refuse_private_number
 from core.news.links import clean
-from core.news.model import DAY, HOUR, Validators
+from core.news.model import HOUR, Validators
+from core.retry_after import retry_after_seconds
 
 AGENT = "wicketbot"
 _REDIRECTS = (301, 302, 303, 307, 308)
@@ -162,7 +163,7 @@ def _failure(reply: Reply, what: str = "") -> FeedError:
     problem = f"answered HTTP {reply.status}{what}"
     wait = reply.headers.get("Retry-After", "")
     if reply.status == 429 or (wait and reply.status == 503):
-        return FeedRefused(problem, min(float(wait), DAY) if wait.isdecimal() else HOUR)
+        return FeedRefused(problem, retry_after_seconds(wait, default=HOUR))
     return FeedError(problem)
 
 

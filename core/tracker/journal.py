@@ -9,15 +9,19 @@ from core.engine.state import MatchState
 
 
 class Saved(NamedTuple):
+    """A match's state as last committed."""
+
     state: MatchState
     at: float  # when it was committed
 
 
 class Journal(Protocol):
+    """Where the tracker learns what is followed, and commits states and events."""
+
     def has_follows(self) -> bool: ...
 
     def follows_players(self) -> bool:
-        """If so, the team sheets of every match in play are needed, to learn who is in it."""
+        """Whether any chat follows a player, in which case every match in play needs its line-ups read."""
 
     def is_followed(self, fixture: Fixture, lineups: Lineups) -> bool: ...
 

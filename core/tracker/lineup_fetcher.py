@@ -10,26 +10,28 @@ from core.errors import FeedError
 from core.single_flight import SingleFlightTask
 from core.tracker.match_poller import PollerServices
 
-SCOUT_POLLS = 12
-SHEETS_AT_ONCE = 8
+RETRY_LINEUPS_POLLS = 12
+LINEUPS_AT_ONCE = 8
 
 
 class LineupFetcher:
+    """Reads the line-ups of matches in play, a few at a time, and asks again for those not yet out."""
+
     def __init__(self, services: PollerServices, on_read: Callable[[], None]) -> None:
         self._services, self._on_read = services, on_read
         self._asked: dict[str, float] = {}
         self._due: list[Update] = []
         self.lineups: dict[str, Lineups] = {}
-        self.reading = SingleFlightTask("the team sheets", self._read, services.backoff.report)
+        self.reading = SingleFlightTask("the line-ups", self._read, services.backoff.report)
 
-    def keep(self, matches: list[Update]) -> None:
+    def keep_only(self, matches: list[Update]) -> None:
         """Forget all matches but these."""
         ids = {each.fixture.id for each in matches}
         self.lineups = {key: each for key, each in self.lineups.items() if key in ids}
         self._asked = {key: each for key, each in self._asked.items() if key in ids}
 
-    def cover(self, matches: list[Update]) -> bool:
-        """Start to read the team sheets that these matches lack. True if any are on their way."""
+    def fetch_missing(self, matches: list[Update]) -> bool:
+        """Start to read the line-ups that these matches lack. True if any are on their way."""
         due = [each for each in matches if self._is_due(each.fixture.id)]
         if due:
             self._due += due
@@ -41,18 +43,18 @@ class LineupFetcher:
         if match not in self._asked:
             return True
         waited = (self._services.clock.monotonic() - self._asked[match]) / self._services.poll_seconds
-        return len(self.lineups.get(match, ())) < 2 and waited >= SCOUT_POLLS
+        return len(self.lineups.get(match, ())) < 2 and waited >= RETRY_LINEUPS_POLLS
 
     async def _read(self) -> None:
         due, self._due = self._due, []
-        for start in range(0, len(due), SHEETS_AT_ONCE):
-            if any(await asyncio.gather(*map(self._read_one, due[start : start + SHEETS_AT_ONCE]))):
+        for start in range(0, len(due), LINEUPS_AT_ONCE):
+            if any(await asyncio.gather(*map(self._read_one, due[start : start + LINEUPS_AT_ONCE]))):
                 self._on_read()
 
     async def _read_one(self, listed: Update) -> bool:
         with suppress(FeedError):
-            request = partial(self._services.feed.team_sheets, listed)
-            _, lineups = await self._services.backoff.call("sheets", request, vital=False)
+            request = partial(self._services.feed.lineups, listed)
+            _, lineups = await self._services.backoff.call("lineups", request, essential=False)
             if lineups:
                 self.lineups[listed.fixture.id] = lineups
                 return True

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 
 class LiveScores(Protocol):
-    """`core.tracker.Tracker` says what each of these means."""
+    """The live matches, as commands see them. `core.tracker.Tracker` documents each member."""
 
     def start(self, scheduler: "AsyncIOScheduler") -> None: ...
 

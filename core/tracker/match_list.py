@@ -1,4 +1,4 @@
-"""The board: the feed's lists of current and coming matches, merged into one."""
+"""The feed's lists of current and coming matches, merged into one."""
 
 import asyncio
 from collections.abc import Callable, Iterable
@@ -23,6 +23,8 @@ _PROGRESS = {Phase.COMING: 0, Phase.LIVE: 1, Phase.OVER: 2}
 
 
 class MatchList:
+    """Every known match's latest entry, from the current list and the lists of single days."""
+
     def __init__(
         self, feed: Feed, backoff: Backoff, clock: Clock, poll_seconds: float, on_read: Callable[[], None]
     ) -> None:
@@ -34,7 +36,7 @@ class MatchList:
         self._read_at = -inf
         self.matches: dict[str, Update] = {}
         self.current: set[str] = set()  # the ids in the undated list
-        self.in_doubt: set[str] = set()
+        self.unconfirmed: set[str] = set()  # matches whose change of break has been seen only once
         self.answered: float | None = None
         self.error: FeedError | None = None  # why the last read failed, if it did
         self.reading = SingleFlightTask("the match list", self._read_current, backoff.report)
@@ -77,14 +79,14 @@ class MatchList:
     def _confirmed(self, current: list[Update]) -> list[Update]:
         """A break that starts or ends with no change in the score may be stale, so it must come twice."""
         earlier = {match: self.matches[match] for match in self.current}
-        self.in_doubt = {
+        self.unconfirmed = {
             each.fixture.id
             for each in current
             if (was := earlier.get(each.fixture.id))
             and was.status.pause != each.status.pause
             and (was.status.phase, was.scores) == (each.status.phase, each.scores)
-        } - self.in_doubt
-        return [earlier[each.fixture.id] if each.fixture.id in self.in_doubt else each for each in current]
+        } - self.unconfirmed
+        return [earlier[each.fixture.id] if each.fixture.id in self.unconfirmed else each for each in current]
 
     async def _read_days(self) -> None:
         wanted = self._wanted()
@@ -95,16 +97,16 @@ class MatchList:
 
     async def _read_day(self, day: date, polls: int) -> None:
         try:
-            listed = await self._backoff.call("days", partial(self._feed.matches, day), vital=False)
+            listed = await self._backoff.call("days", partial(self._feed.matches, day), essential=False)
         except FeedError:
             polls = RETRY_POLLS
         else:
             self._days[day] = {each.fixture.id for each in listed}
-            self.matches = self.matches | {each.fixture.id: each for each in listed if self._is_news(each)}
+            self.matches = self.matches | {each.fixture.id: each for each in listed if self._is_newer(each)}
         self._due[day] = self._clock.monotonic() + polls * self._poll
 
-    def _is_news(self, dated: Update) -> bool:
-        """A dated list can lag, so the current list overrules it, as does any that was further on."""
+    def _is_newer(self, dated: Update) -> bool:
+        """A day's list can lag, so it overrules neither the current list nor an entry in a later phase."""
         known = self.matches.get(dated.fixture.id, dated)
         behind = _PROGRESS[dated.status.phase] < _PROGRESS[known.status.phase]
         return not behind and dated.fixture.id not in self.current

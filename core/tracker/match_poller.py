@@ -1,4 +1,4 @@
-"""One match under watch: read its balls, step the engine, commit."""
+"""Polling one match: read its balls, step the engine, commit."""
 
 import logging
 from collections.abc import Callable
@@ -10,14 +10,15 @@ from math import inf
 from msgspec.structs import replace
 
 from core.clock import Clock
-from core.cricket.match import Delivery, Fixture, Lineups, Pause, Phase, Toss, Update
-from core.engine.context import ContextSource, MatchContext
+from core.cricket.match import Delivery, Pause, Phase, Update
+from core.engine.context import MatchContext
 from core.engine.state import MatchState
 from core.engine.step import PATIENCE, step
 from core.errors import FeedError, StorageError
 from core.feeds.backoff import Backoff
 from core.feeds.feed import Feed
 from core.single_flight import SingleFlightTask
+from core.tracker.context_cache import ContextCache
 from core.tracker.journal import Journal, Saved
 from core.tracker.match_list import MatchList
 
@@ -30,24 +31,22 @@ LATE_POLLS = 30
 # Polls between reads.
 BREAK_POLLS = 6
 STUMPS_POLLS = 18
-SHEETS_POLLS = 3
-LATE_SHEETS_POLLS = 30  # once play has begun without them, as they may never come
-CONTEXT_POLLS = 30  # history can gain a match, or a record, while this one is played
-CONTEXT_SECONDS = 1  # at least, however short a poll is: reading it takes longer than a ball
+LINEUPS_POLLS = 3
+LATE_LINEUPS_POLLS = 30  # once play has begun without them, as they may never come
 
 AfterCommit = Callable[[MatchState, tuple[Delivery, ...]], None]
 # An update, its context, whether it is late, and whether its events are kept from chats.
 OnStep = Callable[[Update, MatchContext, bool, bool], None]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class PollerServices:
-    """What all the watches share."""
+    """What all the matches' pollers share."""
 
     feed: Feed
     backoff: Backoff
-    board: MatchList
-    contexts: ContextSource
+    match_list: MatchList
+    contexts: ContextCache
     journal: Journal
     clock: Clock
     poll_seconds: float
@@ -62,8 +61,8 @@ def is_on(listed: Update, now: float) -> bool:
     return listed.status.phase is Phase.LIVE
 
 
-def _headline(listed: Update) -> object:
-    """What the list says that the balls do not."""
+def _list_only_facts(listed: Update) -> object:
+    """What the list says that the balls do not, so that a change in it is worth a read at once."""
     terms = [(each.target, each.ball_limit, each.closure) for each in listed.scores]
     return listed.status.phase, listed.status.pause, listed.toss, terms
 
@@ -73,6 +72,8 @@ def _closed(state: MatchState | None) -> int:
 
 
 class MatchPoller:
+    """Keeps one match's state up with the feed."""
+
     def __init__(self, services: PollerServices, listed: Update, saved: Saved | None) -> None:
         self._services = services
         self.id, self.listed = listed.fixture.id, listed
@@ -80,12 +81,11 @@ class MatchPoller:
         self.answered = saved.at if saved else None
         self.changed = saved.at if saved else services.clock.now()
         self.followed = False
-        self.stale = False  # the last read failed, or kept someone waiting in vain
-        self.stepped: Update | None = None  # the listing that the state has taken in
+        self.stale = False  # the last read failed, or did not end in time for a lookup
+        self.stepped: Update | None = None  # the list entry that the state was last stepped with
         self.reading = SingleFlightTask(f"match {self.id}", self._read, services.backoff.report)
-        self._context: tuple[object, MatchContext] | None = None
         self._toss, self.lineups = (saved.state.toss, saved.state.lineups) if saved else (None, {})
-        self._read_at = self._sheets_at = self._context_until = -inf
+        self._read_at = self._lineups_at = -inf
         self._idle = self._misses = 0
 
     @property
@@ -131,44 +131,37 @@ class MatchPoller:
         earlier, self.listed = self.listed, listed
         if self.followed and listed != earlier:
             by_score = self.state is not None and self.state.score_only
-            if by_score or _headline(listed) != _headline(earlier):
+            if by_score or _list_only_facts(listed) != _list_only_facts(earlier):
                 self.reading.start(afresh=True)
-
-    def context(self, fixture: Fixture, lineups: Lineups, toss: Toss | None) -> MatchContext:
-        known, services = (fixture, lineups, toss), self._services
-        now = services.clock.monotonic()
-        if not self._context or self._context[0] != known or now >= self._context_until:
-            self._context = known, services.contexts(fixture, lineups, toss)
-            self._context_until = now + max(CONTEXT_POLLS * services.poll_seconds, CONTEXT_SECONDS)
-        return self._context[1]
 
     def release(self) -> None:
         self.reading.retire()
+        self._services.contexts.forget(self.id)
         self._services.backoff.forget(self.id)
-        self._services.backoff.forget(f"sheets {self.id}")
+        self._services.backoff.forget(f"lineups {self.id}")
 
     def _since(self, then: float) -> float:
         return (self._services.clock.monotonic() - then) / self._services.poll_seconds
 
     async def _read(self) -> None:
         # The listing is taken first: one newer than the balls would seem to show play that they lack.
-        listed, state, board = self.listed, self.state, self._services.board
+        listed, state, match_list = self.listed, self.state, self._services.match_list
         self._idle = 0
         update = await self._balls(listed)
         if update is None:
-            # The list can carry a match whose balls keep failing, but must not pass one off as score-only.
+            # The list's scores stand in for failing balls, but one failure must not mean score-only.
             self._misses, self.stale = self._misses + 1, True
-            if board.error or not ((state and state.card) or self._misses >= PATIENCE):
+            if match_list.error or not ((state and state.card) or self._misses >= PATIENCE):
                 return
         else:
             self._misses = 0
         deliveries, cursor = (update.deliveries, update.cursor) if update else ((), ())
         moved = bool(deliveries) and deliveries[-1].sequence > (state.window.last if state else 0)
         if moved and state and state.pause and listed.status.pause:
-            await board.reading.run()  # so that "play resumes" comes before the play
+            await match_list.reading.run()  # so that "play resumes" comes before the play
             listed = self.listed
-        if self._sheets_due(listed, moved):
-            await self._read_sheets(listed)
+        if self._lineups_due(listed, moved):
+            await self._read_lineups(listed)
         toss = self._toss or listed.toss
         self._step(
             listed, replace(listed, deliveries=deliveries, cursor=cursor, toss=toss, lineups=self.lineups)
@@ -185,32 +178,32 @@ class MatchPoller:
         except FeedError:
             return None
 
-    def _sheets_due(self, listed: Update, moved: bool) -> bool:
+    def _lineups_due(self, listed: Update, moved: bool) -> bool:
         state = self.state
         if self.distant or (self._toss and len(self.lineups) == 2):
             return False
         if state and state.card:
-            return self._since(self._sheets_at) >= LATE_SHEETS_POLLS
+            return self._since(self._lineups_at) >= LATE_LINEUPS_POLLS
         tossed = listed.toss is not None and not (state and state.toss)
-        return moved or tossed or self._since(self._sheets_at) >= SHEETS_POLLS
+        return moved or tossed or self._since(self._lineups_at) >= LINEUPS_POLLS
 
-    async def _read_sheets(self, listed: Update) -> None:
+    async def _read_lineups(self, listed: Update) -> None:
         services = self._services
-        self._sheets_at = services.clock.monotonic()
+        self._lineups_at = services.clock.monotonic()
         with suppress(FeedError):
-            request = partial(services.feed.team_sheets, listed)
-            toss, lineups = await services.backoff.call(f"sheets {self.id}", request, vital=False)
+            request = partial(services.feed.lineups, listed)
+            toss, lineups = await services.backoff.call(f"lineups {self.id}", request, essential=False)
             self._toss, self.lineups = toss or self._toss, self.lineups | lineups
 
     def _step(self, listed: Update, update: Update) -> None:
         services, before = self._services, self.state
-        context = self.context(
+        context = services.contexts(
             update.fixture, update.lineups, update.toss or (before.toss if before else None)
         )
         state, events = step(context, before, update)
         now = services.clock.now()
         late, changed = self._is_late(state, now), state != before
-        # A match that ended while nobody was listening is nobody's news.
+        # No alerts are owed for a match that nobody followed while it was on.
         silent = listed.status.phase is Phase.OVER and not (before and (self.followed or before.finished))
         try:
             if services.on_step:
@@ -226,9 +219,9 @@ class MatchPoller:
         if update.deliveries:
             self.answered = now
         elif not 0 < state.waited < PATIENCE or self.answered is None:
-            self.answered = max(self.answered or 0, services.board.answered or 0) or now
+            self.answered = max(self.answered or 0, services.match_list.answered or 0) or now
         if before and _closed(state) > _closed(before) and not state.finished:
-            services.board.reading.start(afresh=True)  # only the list has the target, or the result
+            services.match_list.reading.start(afresh=True)  # only the list has the target, or the result
         if services.after_commit and changed:
             services.after_commit(state, update.deliveries)
 

@@ -1,4 +1,4 @@
-"""Which matches are watched, and when each thing is read."""
+"""Which matches are polled, and when each thing is read."""
 
 import asyncio
 import re
@@ -14,6 +14,7 @@ from core.errors import FeedError
 from core.feeds.backoff import Backoff
 from core.feeds.feed import Feed
 from core.reporting import Report
+from core.tracker.context_cache import ContextCache
 from core.tracker.journal import Journal
 from core.tracker.lineup_fetcher import LineupFetcher
 from core.tracker.match_list import MatchList
@@ -38,6 +39,8 @@ _TIE = re.compile(r"\btied?\b", re.IGNORECASE)
 
 
 class Tracker:
+    """Polls each followed match once, however many chats follow it, and answers lookups of the rest."""
+
     def __init__(
         self,
         feed: Feed,
@@ -55,13 +58,21 @@ class Tracker:
         """
         self._journal, self._clock, self._poll_seconds = journal, clock, poll_seconds
         self._backoff = Backoff(clock, poll_seconds, report)
-        self._board = MatchList(feed, self._backoff, clock, poll_seconds, self._choose)
+        self._match_list = MatchList(feed, self._backoff, clock, poll_seconds, self._reconcile)
         self._services = PollerServices(
-            feed, self._backoff, self._board, contexts, journal, clock, poll_seconds, after_commit, on_step
+            feed=feed,
+            backoff=self._backoff,
+            match_list=self._match_list,
+            contexts=ContextCache.for_live_play(contexts, clock, poll_seconds),
+            journal=journal,
+            clock=clock,
+            poll_seconds=poll_seconds,
+            after_commit=after_commit,
+            on_step=on_step,
         )
-        self._scout = LineupFetcher(self._services, self._choose)
-        self._watches: dict[str, MatchPoller] = {}
-        self._settled: dict[str, Update] = {}  # finished matches, by the listing that they ended on
+        self._lineup_fetcher = LineupFetcher(self._services, self._reconcile)
+        self._pollers: dict[str, MatchPoller] = {}
+        self._finished: dict[str, Update] = {}  # each finished match's last list entry
         self._tie_polls = 0
         self._job: Job | None = None
 
@@ -70,7 +81,7 @@ class Tracker:
             state = saved.state
             recent = self._clock.now() - saved.at < LOST_SECONDS
             if recent and self._journal.is_followed(state.fixture, state.lineups):
-                self._watch(Update(state.fixture, state.status, state.scores)).followed = True
+                self._poller_for(Update(state.fixture, state.status, state.scores)).followed = True
         self._job = scheduler.add_job(
             self._poll,
             "interval",
@@ -90,20 +101,20 @@ class Tracker:
         if job:
             with suppress(LookupError):  # the scheduler has already been shut down
                 job.remove()
-        errands = [self._board.reading, self._board.reading_days, self._scout.reading]
-        errands += [each.reading for each in self._watches.values()]
-        await asyncio.gather(*(each.stop() for each in errands))
+        tasks = [self._match_list.reading, self._match_list.reading_days, self._lineup_fetcher.reading]
+        tasks += [each.reading for each in self._pollers.values()]
+        await asyncio.gather(*(each.stop() for each in tasks))
 
     def wake(self) -> None:
         """Follows have changed."""
-        board = self._board
+        match_list = self._match_list
         # An old list may show a match as live that is long over. It serves only if no other can be had.
-        if board.error or not board.older_than(LIVE_POLLS):
-            self._choose()
+        if match_list.error or not match_list.older_than(LIVE_POLLS):
+            self._reconcile()
             return
         self._drop_unfollowed()
         if self._job and self._journal.has_follows():
-            board.reading.start()
+            match_list.reading.start()
 
     @property
     def tracked(self) -> int:
@@ -116,77 +127,77 @@ class Tracker:
 
     @property
     def listed(self) -> list[Update]:
-        return sorted(self._board.matches.values(), key=lambda each: (each.fixture.start, each.fixture.id))
+        return sorted(
+            self._match_list.matches.values(), key=lambda each: (each.fixture.start, each.fixture.id)
+        )
 
     @property
     def list_age(self) -> float | None:
-        return self._seconds_since(self._board.answered)
+        return self._seconds_since(self._match_list.answered)
 
     async def matches(self) -> list[Update]:
         """Live, coming and just finished, by start. If the feed is down, the last list that it gave."""
-        board = self._board
+        match_list = self._match_list
         await self._freshen_list()
-        if board.answered is None:
-            raise FeedError(str(board.error or "the match list cannot be read"))
-        if not board.error and board.days_due():
-            board.reading_days.start()
-            if board.lacks_days():  # fixtures change slowly, so only a day never read is worth the wait
-                await board.reading_days.run(ANSWER_SECONDS)
+        if match_list.answered is None:
+            raise FeedError(str(match_list.error or "the match list cannot be read"))
+        if not match_list.error and match_list.days_due():
+            match_list.reading_days.start()
+            if match_list.lacks_days():  # fixtures change slowly, so only a day never read is worth the wait
+                await match_list.reading_days.run(ANSWER_SECONDS)
         return self.listed
 
     async def look(self, match_id: str) -> MatchState | None:
         """The match as it stands, or as last known if the feed is down. None if it has never been read."""
         await self._freshen_list()
-        watch = self._watches.get(match_id)
-        if not watch:
-            listed = self._board.matches.get(match_id)
+        poller = self._pollers.get(match_id)
+        if not poller:
+            listed = self._match_list.matches.get(match_id)
             if not listed:
                 saved = self._journal.load(match_id)
                 return saved.state if saved else None
-            watch = self._watch(listed)
-        return await watch.look(ANSWER_SECONDS)
+            poller = self._poller_for(listed)
+        return await poller.look(ANSWER_SECONDS)
 
     async def lineups(self) -> dict[str, Lineups]:
-        """The team sheets of the matches in play, by match id, as far as the feed has them."""
+        """The line-ups of the matches in play, by match id, as far as the feed has them."""
         await self._freshen_list()
-        if self._scout.cover(self._in_play()):
-            await self._scout.reading.run(ANSWER_SECONDS)
+        if self._lineup_fetcher.fetch_missing(self._in_play()):
+            await self._lineup_fetcher.reading.run(ANSWER_SECONDS)
         known = {each.fixture.id: self._lineups_of(each.fixture.id) for each in self._in_play()}
         return {match: each for match, each in known.items() if each}
 
     def is_stale(self, match_id: str) -> bool:
         """Whether the last attempt to read the match, or the list, failed."""
-        watch = self._watches.get(match_id)
-        return self._board.error is not None or bool(watch and (watch.stale or watch.reading.failing))
+        poller = self._pollers.get(match_id)
+        return self._match_list.error is not None or bool(poller and (poller.stale or poller.reading.failing))
 
     def age(self, match_id: str) -> float | None:
         """Seconds since the feed last answered for the match."""
-        if watch := self._watches.get(match_id):
-            return self._seconds_since(watch.answered)
+        if poller := self._pollers.get(match_id):
+            return self._seconds_since(poller.answered)
         saved = self._journal.load(match_id)
         return self._seconds_since(saved.at if saved else None)
 
     def context(self, state: MatchState) -> MatchContext:
-        watch = self._watches.get(state.fixture.id)
-        source = watch.context if watch else self._services.contexts
-        return source(state.fixture, state.lineups, state.toss)
+        return self._services.contexts(state.fixture, state.lineups, state.toss)
 
     async def _freshen_list(self) -> None:
-        board = self._board
-        if board.older_than(LIVE_POLLS):
-            await board.reading.run(None if board.answered is None else ANSWER_SECONDS)
+        match_list = self._match_list
+        if match_list.older_than(LIVE_POLLS):
+            await match_list.reading.run(None if match_list.answered is None else ANSWER_SECONDS)
 
     def _seconds_since(self, then: float | None) -> float | None:
         return None if then is None else max(self._clock.now() - then, 0)
 
     def _followed(self) -> list[MatchPoller]:
-        return [each for each in self._watches.values() if each.followed and not each.done]
+        return [each for each in self._pollers.values() if each.followed and not each.done]
 
-    def _watch(self, listed: Update) -> MatchPoller:
+    def _poller_for(self, listed: Update) -> MatchPoller:
         match = listed.fixture.id
-        if match not in self._watches:
-            self._watches[match] = MatchPoller(self._services, listed, self._journal.load(match))
-        return self._watches[match]
+        if match not in self._pollers:
+            self._pollers[match] = MatchPoller(self._services, listed, self._journal.load(match))
+        return self._pollers[match]
 
     async def _poll(self) -> None:
         if not self._job:
@@ -194,105 +205,110 @@ class Tracker:
         self._tie_polls = max(self._tie_polls - 1, 0)
         self._release()
         self._read_lists()
-        board = self._board
+        match_list = self._match_list
         # After a restart the lists come first, so that one look catches up on both the balls and the result.
-        if board.answered is not None or board.error:
-            sure = not board.reading_days.running
-            due = [each for each in self._followed() if sure or each.stepped or each.id in board.matches]
-            for index, watch in enumerate(due):
+        if match_list.answered is not None or match_list.error:
+            sure = not match_list.reading_days.running
+            due = [each for each in self._followed() if sure or each.stepped or each.id in match_list.matches]
+            for index, poller in enumerate(due):
                 if delay := index // READS_AT_ONCE * READS_AT_ONCE / len(due) * self._poll_seconds / 2:
-                    asyncio.get_running_loop().call_later(delay, watch.poll)
+                    asyncio.get_running_loop().call_later(delay, poller.poll)
                 else:
-                    watch.poll()
+                    poller.poll()
 
     def _read_lists(self) -> None:
-        board = self._board
+        match_list = self._match_list
         if not self._journal.has_follows():
-            for watch in self._watches.values():
-                watch.followed = False
+            for poller in self._pollers.values():
+                poller.followed = False
             return
         # Half a poll's slack, since the last reply came a little after the poll that asked for it.
         pace = self._list_pace()
-        if pace == 1 or board.older_than(pace - 0.5):
-            board.reading.start()
-        if board.answered is not None and not board.error and board.days_due():
-            board.reading_days.start()
+        if pace == 1 or match_list.older_than(pace - 0.5):
+            match_list.reading.start()
+        if match_list.answered is not None and not match_list.error and match_list.days_due():
+            match_list.reading_days.start()
 
     def _list_pace(self) -> int:
         paces = [LIVE_POLLS if self._tie_polls else IDLE_POLLS]
-        for watch in self._followed():
-            pause = watch.listed.status.pause
-            if watch.id in self._board.in_doubt:
+        for poller in self._followed():
+            pause = poller.listed.status.pause
+            if poller.id in self._match_list.unconfirmed:
                 paces.append(1)
-            elif watch.distant:
+            elif poller.distant:
                 paces.append(DISTANT_POLLS)
             elif pause is Pause.STUMPS:
                 paces.append(STUMPS_POLLS)
             else:
-                paces.append(1 if watch.state and watch.state.score_only and not pause else LIVE_POLLS)
+                paces.append(1 if poller.state and poller.state.score_only and not pause else LIVE_POLLS)
         return min(paces)
 
     def _release(self) -> None:
-        for watch in list(self._watches.values()):
-            if watch.reading.running:
+        for poller in list(self._pollers.values()):
+            if poller.reading.running:
                 continue
-            if watch.done:
-                self._settled[watch.id] = watch.listed
-                if watch.followed and _TIE.search(watch.listed.status.summary):
+            if poller.done:
+                self._finished[poller.id] = poller.listed
+                if poller.followed and _TIE.search(poller.listed.status.summary):
                     self._tie_polls = TIE_POLLS
-                watch.followed = False
-            if not watch.followed and watch.older_than(KEPT_POLLS):
-                del self._watches[watch.id]
-                watch.release()
+                poller.followed = False
+            if not poller.followed and poller.older_than(KEPT_POLLS):
+                del self._pollers[poller.id]
+                poller.release()
 
-    def _choose(self) -> None:
-        """Square the watches with the list and the follows."""
-        board = self._board
-        self._settled = {key: each for key, each in self._settled.items() if board.matches.get(key) == each}
+    def _reconcile(self) -> None:
+        """Start and stop pollers, so that they agree with the list and the follows."""
+        match_list = self._match_list
+        self._finished = {
+            key: each for key, each in self._finished.items() if match_list.matches.get(key) == each
+        }
         self._drop_unfollowed()
-        for watch in self._watches.values():
-            watch.relist(board.matches.get(watch.id, watch.listed))
+        for poller in self._pollers.values():
+            poller.relist(match_list.matches.get(poller.id, poller.listed))
         if not self._job:
             return
-        for listed in board.matches.values():
+        for listed in match_list.matches.values():
             self._consider(listed)
-        if board.answered is not None:
-            board.seek(each.listed.fixture for each in self._followed() if each.id not in board.current)
-        self._scout.keep(in_play := self._in_play())
+        if match_list.answered is not None:
+            match_list.seek(
+                each.listed.fixture for each in self._followed() if each.id not in match_list.current
+            )
+        self._lineup_fetcher.keep_only(in_play := self._in_play())
         if in_play and self._journal.follows_players():
-            self._scout.cover(in_play)
+            self._lineup_fetcher.fetch_missing(in_play)
 
     def _drop_unfollowed(self) -> None:
-        for watch in self._watches.values():
-            if watch.followed:
+        for poller in self._pollers.values():
+            if poller.followed:
                 lost = (
-                    watch.id not in self._board.matches and self._clock.now() - watch.changed > LOST_SECONDS
+                    poller.id not in self._match_list.matches
+                    and self._clock.now() - poller.changed > LOST_SECONDS
                 )
-                followed = self._journal.is_followed(watch.listed.fixture, self._lineups_of(watch.id))
-                watch.followed = followed and not lost
+                followed = self._journal.is_followed(poller.listed.fixture, self._lineups_of(poller.id))
+                poller.followed = followed and not lost
 
     def _lineups_of(self, match: str) -> Lineups:
-        watch = self._watches.get(match)
-        return self._scout.lineups.get(match, {}) | (watch.lineups if watch else {})
+        poller = self._pollers.get(match)
+        return self._lineup_fetcher.lineups.get(match, {}) | (poller.lineups if poller else {})
 
     def _in_play(self) -> list[Update]:
-        return [each for each in self._board.matches.values() if is_on(each, self._clock.now())]
+        return [each for each in self._match_list.matches.values() if is_on(each, self._clock.now())]
 
     def _consider(self, listed: Update) -> None:
         match, over = listed.fixture.id, listed.status.phase is Phase.OVER
-        watch = self._watches.get(match)
-        # A current match is watched whatever its date, as it may start early or be called off.
-        due = over or match in self._board.current or is_on(listed, self._clock.now())
-        if (watch and watch.followed) or match in self._settled or not due:
+        poller = self._pollers.get(match)
+        # A current match is polled whatever its date, as it may start early or be called off.
+        due = over or match in self._match_list.current or is_on(listed, self._clock.now())
+        if (poller and poller.followed) or match in self._finished or not due:
             return
         if over:
-            # Nothing is polled, but a match that has a state takes in the list's last word.
-            self._settled[match] = listed
+            # Nothing is polled, but a match that has a state is stepped once more, with the list's result.
+            self._finished[match] = listed
             saved = self._journal.load(match)
             if saved and self._journal.is_followed(listed.fixture, saved.state.lineups):
-                self._watch(listed).reading.start()
+                self._poller_for(listed).reading.start()
         elif self._journal.is_followed(listed.fixture, self._lineups_of(match)):
-            watch = self._watch(listed)
-            watch.followed = True
-            if watch.older_than(1):
-                watch.reading.start()
+            poller = self._poller_for(listed)
+            poller.followed = True
+            if poller.older_than(1):
+                poller.reading.start()

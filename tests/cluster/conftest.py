@@ -1,6 +1,6 @@
 import pytest
 
-from tests.cluster.ground import Ground
+from tests.cluster.deployment import Deployment
 from tests.cluster.services import running_cluster
 
 
@@ -12,9 +12,9 @@ def cluster(tmp_path_factory):
 
 
 @pytest.fixture
-async def ground(cluster, tmp_path):
+async def deployment(cluster, tmp_path):
     await cluster.wipe()
     # On a busy machine a reply can miss Discord's three seconds, which is not what these tests are about.
-    async with Ground(tmp_path, limits=False) as ground:
-        yield ground
-    print(ground.logs)  # shown if the test failed
+    async with Deployment(tmp_path, limits=False) as deployment:
+        yield deployment
+    print(deployment.logs)  # shown if the test failed

@@ -18,7 +18,7 @@ from confluent_kafka.admin import AdminClient
 
 from tests.process import COMMAND, environment
 from wicketbot.cluster.bus import Bus
-from wicketbot.cluster.messages import Answer, Reading, Skimmed, Stamp, Topic, job_group
+from wicketbot.cluster.messages import LazyProgress, Reading, RefreshAnswer, Stamp, Topic, job_group
 from wicketbot.cluster.settings import ClusterSettings
 
 JARS = Path(sys.prefix) / "jars"
@@ -261,9 +261,9 @@ async def warm_up(bus):
     async def take(progress, origin):
         waiting.discard(progress.match)
 
-    reader = asyncio.create_task(bus.read(Topic.EVENTS, Skimmed, take, offsets=bus.ends[Topic.EVENTS]))
+    reader = asyncio.create_task(bus.read(Topic.EVENTS, LazyProgress, take, offsets=bus.ends[Topic.EVENTS]))
     for key in waiting:
-        bus.send(Topic.UPDATES, key, Reading(key, stamp, 0, answer=Answer(key)))
+        bus.send(Topic.UPDATES, key, Reading(key, stamp, 0, answer=RefreshAnswer(key)))
     await until(lambda: not waiting, "the job to answer")
     reader.cancel()
 

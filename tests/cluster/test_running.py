@@ -26,12 +26,12 @@ def wickets(node, chat):
     return [line for line in node.heard(chat).splitlines() if "WICKET" in line]
 
 
-async def following(ground, wickets_down=0):
-    game = ground.add(simulate(1, Format.T20))
+async def following(deployment, wickets_down=0):
+    game = deployment.add(simulate(1, Format.T20))
     game.toss()
     for _ in range(wickets_down):
         a_wicket(game)
-    crawler, node = await ground.crawler_and_node()
+    crawler, node = await deployment.crawler_and_node()
     chat = node.chat.group(1)
     await follow(node, chat, game)
     return crawler, node, game, chat
@@ -46,11 +46,11 @@ async def hears(node, chat, name):
     await until(lambda: any(name in line for line in wickets(node, chat)), f"the wicket of {name}")
 
 
-async def test_a_node_answers_lookups_of_a_match_that_nobody_follows(ground):
-    game = ground.add(simulate(1, Format.T20))
+async def test_a_node_answers_lookups_of_a_match_that_nobody_follows(deployment):
+    game = deployment.add(simulate(1, Format.T20))
     runs = sum(ball.runs for ball in game.bowl(40))
-    _, node = await ground.crawler_and_node()
-    single = await ground.single_process()
+    _, node = await deployment.crawler_and_node()
+    single = await deployment.single_process()
     await node.look_up(game)
     assert f" {runs}/" in await node.ask_anew("/score IND-AUS")
     for command in ("/matches", "/score", "/scorecard", "/predict"):
@@ -61,25 +61,25 @@ async def test_a_node_answers_lookups_of_a_match_that_nobody_follows(ground):
         await until(alike, f"the same reply to {command}")
 
 
-async def test_the_job_forecasts_with_the_crawlers_ratings(ground):
-    move_ratings_on(ground.home("crawler"))
-    _, node, game, _ = await following(ground)
-    await until(lambda: node.state(game).lineups, "the team sheets")
+async def test_the_job_forecasts_with_the_crawlers_ratings(deployment):
+    move_ratings_on(deployment.home("crawler"))
+    _, node, game, _ = await following(deployment)
+    await until(lambda: node.state(game).lineups, "the line-ups")
     game.bowl_until(lambda ball: ball.balls == 30)
     await until(lambda: node.has_every_ball(game), "five overs")
     state = node.state(game)
     (sent,) = (each.fact.forecast for each in state.ledger.standing() if isinstance(each.fact, OverForecast))
     moved, unmoved = (
         each.for_match(state.fixture, state.lineups, state.toss).forecast(state.card)
-        for each in (load_forecaster(ground.home("crawler")), shipped())
+        for each in (load_forecaster(deployment.home("crawler")), shipped())
     )
     assert sent == moved != unmoved
 
 
-async def test_a_new_follower_gets_no_backlog_even_on_a_node_that_joins_late(ground):
-    _, node, game, chat = await following(ground, wickets_down=2)
+async def test_a_new_follower_gets_no_backlog_even_on_a_node_that_joins_late(deployment):
+    _, node, game, chat = await following(deployment, wickets_down=2)
     await hears(node, chat, a_wicket(game))
-    other = await ground.node("other")
+    other = await deployment.node("other")
     await follow(other, chat, game)
     name = a_wicket(game)
     await hears(node, chat, name)
@@ -88,19 +88,19 @@ async def test_a_new_follower_gets_no_backlog_even_on_a_node_that_joins_late(gro
 
 
 @needs_shared
-async def test_a_chat_that_follows_a_player_hears_of_a_match_that_starts_later(ground):
-    game = ground.add(real_match(1359531))
-    _, node = await ground.crawler_and_node()
+async def test_a_chat_that_follows_a_player_hears_of_a_match_that_starts_later(deployment):
+    game = deployment.add(real_match(1359531))
+    _, node = await deployment.crawler_and_node()
     chat = node.chat.group(1)
     assert "Following" in await node.ask(chat, "/follow Rohit Sharma")
     game.toss()
-    await until(lambda: (state := node.state(game)) and state.lineups, "the team sheets")
+    await until(lambda: (state := node.state(game)) and state.lineups, "the line-ups")
     await hears(node, chat, a_wicket(game))
 
 
-async def test_the_operator_hears_that_no_crawler_is_left_and_a_fan_gets_the_last_score(ground):
-    ground.settings["operator_chat"] = f"discord:{(office := DiscordStandIn().group(2))}"
-    crawler, node, _, chat = await following(ground, wickets_down=1)
+async def test_the_operator_hears_that_no_crawler_is_left_and_a_fan_gets_the_last_score(deployment):
+    deployment.settings["operator_chat"] = f"discord:{(office := DiscordStandIn().group(2))}"
+    crawler, node, _, chat = await following(deployment, wickets_down=1)
     told = len(node.chat.messages[office])
     crawler.kill()
     await until(lambda: any("no crawler" in each for each in node.chat.texts(office)[told:]), "the notice")
@@ -109,33 +109,33 @@ async def test_the_operator_hears_that_no_crawler_is_left_and_a_fan_gets_the_las
     assert "not answering" in score
 
 
-async def test_a_crawler_that_takes_over_while_espn_is_down_carries_on_with_cricbuzz(ground):
+async def test_a_crawler_that_takes_over_while_espn_is_down_carries_on_with_cricbuzz(deployment):
     async with CricbuzzStandIn() as cricbuzz:
-        ground.settings |= {
+        deployment.settings |= {
             "cricbuzz_url": cricbuzz.url,
             "cricbuzz_key": KEY,
             "cricbuzz_monthly_quota": 10**9,
         }
-        first, node, game, chat = await following(ground)
-        await ground.crawler("second")
+        first, node, game, chat = await following(deployment)
+        await deployment.crawler("second")
         coverage = cricbuzz.add(game.match)
         await hears(node, chat, a_wicket(game))
         first.kill()
-        ground.espn.fail()
+        deployment.espn.fail()
         name = a_wicket(game)
         coverage.bowl(game.bowled)
         await hears(node, chat, name)
     assert len(wickets(node, chat)) == 2
 
 
-async def test_a_crawler_that_was_relieved_while_frozen_stands_down_and_undoes_no_correction(ground):
-    first, node, game, chat = await following(ground)
-    second = await ground.crawler("second")
+async def test_a_crawler_that_was_replaced_while_frozen_stands_down_and_undoes_no_correction(deployment):
+    first, node, game, chat = await following(deployment)
+    second = await deployment.crawler("second")
     await hears(node, chat, a_wicket(game))
-    old = await until(lambda: next((each for each in (first, second) if each.on_duty), None), "duty")
+    old = await until(lambda: next((each for each in (first, second) if each.leading), None), "a leader")
     new = second if old is first else first
     old.signal(signal.SIGSTOP)
-    await until(lambda: new.on_duty, "the takeover")
+    await until(lambda: new.leading, "the takeover")
     game.rewrite(-1, dismissals=())
     await until(lambda: "Correction" in node.heard(chat), "the correction")
     old.signal(signal.SIGCONT)
@@ -145,10 +145,10 @@ async def test_a_crawler_that_was_relieved_while_frozen_stands_down_and_undoes_n
     assert changes == ["raise", "retract", "amend", "raise"]
 
 
-async def test_a_crawler_that_is_told_to_stop_hands_over_and_exits_cleanly(ground):
-    first, node, game, chat = await following(ground)
+async def test_a_crawler_that_is_told_to_stop_hands_over_and_exits_cleanly(deployment):
+    first, node, game, chat = await following(deployment)
     first.signal(signal.SIGTERM)
-    await ground.crawler("second")
+    await deployment.crawler("second")
     await hears(node, chat, a_wicket(game))
     node.signal(signal.SIGTERM)
     await until(lambda: not (first.alive or node.alive), "both to exit")
@@ -156,8 +156,8 @@ async def test_a_crawler_that_is_told_to_stop_hands_over_and_exits_cleanly(groun
     assert "Traceback" not in first.output + node.output
 
 
-async def test_unreadable_messages_go_to_the_dead_letters_and_stall_nothing(ground):
-    _, node, game, chat = await following(ground)
+async def test_unreadable_messages_go_to_the_dead_letters_and_stall_nothing(deployment):
+    _, node, game, chat = await following(deployment)
     bus, dead = connect(), []
 
     async def keep(letter, origin):
@@ -178,21 +178,21 @@ async def test_unreadable_messages_go_to_the_dead_letters_and_stall_nothing(grou
     reading.cancel()
 
 
-async def test_submitting_twice_leaves_one_job(ground, cluster):
+async def test_submitting_twice_leaves_one_job(deployment, cluster):
     assert "already running" in await cluster.submit()
     assert len(cluster.flink.running) == 1
 
 
-async def test_a_job_that_is_replaced_in_mid_match_repeats_nothing(ground, cluster):
-    _, node, game, chat = await following(ground)
+async def test_a_job_that_is_replaced_in_mid_match_repeats_nothing(deployment, cluster):
+    _, node, game, chat = await following(deployment)
     await hears(node, chat, a_wicket(game))
     assert "Submitted" in await cluster.submit("--replace", "--parallelism", 2)
     await hears(node, chat, a_wicket(game))
     assert len(wickets(node, chat)) == 2
 
 
-async def test_a_new_job_manager_goes_on_where_the_last_stopped_and_replays_nothing(ground, cluster):
-    _, node, game, chat = await following(ground)
+async def test_a_new_job_manager_goes_on_where_the_last_stopped_and_replays_nothing(deployment, cluster):
+    _, node, game, chat = await following(deployment)
     await hears(node, chat, a_wicket(game))
     await cluster.checkpoint()
     for each in (cluster.flink.job_manager, cluster.flink.task_manager):

@@ -23,8 +23,8 @@ SPELLS = 5  # to an innings
 def twenty_matches():
     if SHARED.is_dir():
         return [real_match(each) for each in REAL]
-    shapes = (Format.T20, Format.ONE_DAY, Format.T20, Format.HUNDRED)
-    return [simulate(seed, shapes[seed % len(shapes)]) for seed in range(20)]
+    formats = (Format.T20, Format.ONE_DAY, Format.T20, Format.HUNDRED)
+    return [simulate(seed, formats[seed % len(formats)]) for seed in range(20)]
 
 
 class Day:
@@ -34,9 +34,9 @@ class Day:
     until both bots have the balls.
     """
 
-    def __init__(self, ground):
-        self._espn, self._bots, self._chats = ground.espn, (), {}
-        self.games = [ground.add(each) for each in twenty_matches()]
+    def __init__(self, deployment):
+        self._espn, self._bots, self._chats = deployment.espn, (), {}
+        self.games = [deployment.add(each) for each in twenty_matches()]
 
     async def begin(self, single, node):
         self._bots = single, node
@@ -49,7 +49,7 @@ class Day:
         for game in self.games:
             game.toss()
         await self._settle()
-        await self._until(lambda bot, game: len(bot.state(game).lineups) == 2, "the team sheets")
+        await self._until(lambda bot, game: len(bot.state(game).lineups) == 2, "the line-ups")
 
     def bowl(self, games):
         for game in (each for each in games if each.left):
@@ -114,32 +114,32 @@ class Day:
         assert not node.chat.violations
 
 
-async def test_twenty_matches_at_once_give_the_alerts_of_the_single_process(ground):
-    day = Day(ground)
-    _, node = await ground.crawler_and_node()
-    await day.begin(await ground.single_process(), node)
+async def test_twenty_matches_at_once_give_the_alerts_of_the_single_process(deployment):
+    day = Day(deployment)
+    _, node = await deployment.crawler_and_node()
+    await day.begin(await deployment.single_process(), node)
     await day.play()
     await day.assert_same_alerts()
 
 
-async def test_the_alerts_are_the_same_though_each_part_is_killed_in_mid_match(ground, cluster):
-    day = Day(ground)
-    first, node = await ground.crawler_and_node()
-    second = await ground.crawler("second")
-    await day.begin(await ground.single_process(), node)
+async def test_the_alerts_are_the_same_though_each_part_is_killed_in_mid_match(deployment, cluster):
+    day = Day(deployment)
+    first, node = await deployment.crawler_and_node()
+    second = await deployment.crawler("second")
+    await day.begin(await deployment.single_process(), node)
     await day.play(spells=1)
     await cluster.checkpoint()
     (job,) = await until(lambda: cluster.flink.running, "the job")
     before = cluster.flink.checkpoints(job)
     await day.play(spells=1)
 
-    def on_duty():
-        return next((each for each in (first, second) if each.on_duty), None)
+    def leading():
+        return next((each for each in (first, second) if each.leading), None)
 
-    for choose in (lambda: cluster.flink.task_manager, lambda: cluster.kafka, on_duty, lambda: node):
+    for choose in (lambda: cluster.flink.task_manager, lambda: cluster.kafka, leading, lambda: node):
         # Half of the matches have balls on their way as it dies, and the rest are bowled while it is dead.
         early, late = day.games[::2], day.games[1::2]
-        victim = await until(choose, "a crawler on duty")
+        victim = await until(choose, "a leader")
         day.bowl(early)
         await until(lambda early=early: any(map(node.has_every_ball, early)), "the first balls")
         victim.kill()

@@ -129,7 +129,9 @@ class Rig:
         mark = len(self.journal.commits)
         for _ in range(times):
             await self.tick()
-            while reads := [each for each in asyncio.all_tasks() if "Errand" in each.get_coro().__qualname__]:
+            while reads := [
+                each for each in asyncio.all_tasks() if "SingleFlightTask" in each.get_coro().__qualname__
+            ]:
                 await asyncio.wait(reads)
         return [event for commit in self.journal.commits[mark:] for event in commit.events]
 

@@ -43,7 +43,7 @@ class StagedFeed:
         start = cursor[0] if cursor else 0
         return replace(listed, deliveries=tuple(self._balls[start:]), cursor=(len(self._balls),))
 
-    async def team_sheets(self, listed: Update) -> tuple[Toss | None, Lineups]:
+    async def lineups(self, listed: Update) -> tuple[Toss | None, Lineups]:
         return self._shown.toss, self._shown.lineups
 
     async def close(self) -> None:

@@ -20,11 +20,11 @@ from wicketbot.app.settings import Settings
 def open_feed(settings: Settings, report: Report, clock: Clock | None = None) -> Feed:
     if not settings.cricbuzz_key and settings.first_feed == "espn":
         return EspnFeed(settings.espn_url, settings.contact_url)
-    (key, quota), clock = _plan(settings), clock or Clock()
+    (key, monthly), clock = _plan(settings), clock or Clock()
     store = FeedStore(settings.home)
     feed = FailoverFeed(
         EspnFeed(settings.espn_url, settings.contact_url),
-        _cricbuzz(settings, key, Quota(quota, store, clock), clock, report),
+        _cricbuzz(settings, key, Quota(monthly, store, clock), clock, report),
         Provider[settings.first_feed.upper()],
         Links(store, clock),
         clock,
@@ -42,10 +42,10 @@ def open_feed(settings: Settings, report: Report, clock: Clock | None = None) ->
 
 async def check_cricbuzz(settings: Settings) -> str:
     """What `doctor` says of the key, at the cost of one request."""
-    (key, quota), clock = _plan(settings), Clock()
+    (key, monthly), clock = _plan(settings), Clock()
     with closing(FeedStore(settings.home)) as store:
-        allowance = Quota(quota, store, clock)
-        feed = _cricbuzz(settings, key, allowance, clock, lambda part, problem, essential=True: None)
+        quota = Quota(monthly, store, clock)
+        feed = _cricbuzz(settings, key, quota, clock, lambda part, problem, essential=True: None)
         try:
             listed = await feed.check()
         except FeedRefused as error:
@@ -58,7 +58,7 @@ async def check_cricbuzz(settings: Settings) -> str:
         finally:
             await feed.close()
         live = sum(each.status.phase is Phase.LIVE for each in listed)
-        left = f"{allowance.left:,} of {quota:,} requests left"
+        left = f"{quota.left:,} of {monthly:,} requests left"
         return f"Cricbuzz answers, with {live} live; {left}"
 
 
@@ -77,7 +77,7 @@ def _plan(settings: Settings) -> tuple[str, int]:
     return key, settings.cricbuzz_monthly_quota
 
 
-def _cricbuzz(settings: Settings, key: str, allowance: Quota, clock: Clock, report: Report) -> CricbuzzFeed:
+def _cricbuzz(settings: Settings, key: str, quota: Quota, clock: Clock, report: Report) -> CricbuzzFeed:
     return CricbuzzFeed(
-        settings.cricbuzz_url, key, allowance, clock, settings.poll_seconds, report, settings.contact_url
+        settings.cricbuzz_url, key, quota, clock, settings.poll_seconds, report, settings.contact_url
     )

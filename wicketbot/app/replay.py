@@ -24,6 +24,7 @@ from core.errors import MatchFileError
 from core.feeds.recording import is_recording, recorded_updates
 from core.importers.cricsheet.files import MatchFile, find_matches
 from core.importers.cricsheet.reader import read_match
+from core.tracker.context_cache import ContextCache
 from storage.bot.alerts import Content
 from wicketbot.app.knowledge import Knowledge
 
@@ -77,12 +78,10 @@ def _is_heard(event: Event, fixture: Fixture) -> bool:
 
 def alerts_by_ball(play: Iterable[Update], contexts: ContextSource) -> Iterator[list[Told]]:
     state: MatchState | None = None
-    known, context = None, None
+    cached = ContextCache(contexts)
     for update in play:
         earlier = state or MatchState(update.fixture)
-        news = (update.lineups or earlier.lineups, update.toss or earlier.toss)
-        if not context or news != known:
-            known, context = news, contexts(update.fixture, *news)
+        context = cached(update.fixture, update.lineups or earlier.lineups, update.toss or earlier.toss)
         state, events = step(context, earlier, update)
         for ball in by_ball([each for each in events if _is_heard(each, update.fixture)]):
             worded = (Told(update.fixture, each, describe(each, update.fixture)) for each in ball)

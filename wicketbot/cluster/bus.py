@@ -36,6 +36,8 @@ _TOPICS: dict[Topic, tuple[int, Mapping[str, object]]] = {
 
 
 class Bus:
+    """Sends and reads the cluster's messages."""
+
     def __init__(self, settings: ClusterSettings) -> None:
         """Make whichever topics are missing, or raise `WicketbotError` if Kafka does not answer."""
         self._prefix = settings.kafka_prefix
@@ -139,7 +141,7 @@ class Bus:
                     continue
                 origin = Origin(name, record.partition() or 0, record.offset() or 0)
                 if not (error := record.error()):
-                    await self._hand_over(record.value() or b"", origin, decoder, take)
+                    await self._dispatch(record.value() or b"", origin, decoder, take)
                 elif error.code() == KafkaError._PARTITION_EOF:
                     behind.discard(origin.partition)
                     if caught_up and not behind:
@@ -150,7 +152,7 @@ class Bus:
             thread.submit(consumer.close)
             thread.shutdown(wait=False)
 
-    async def _hand_over(
+    async def _dispatch(
         self,
         value: bytes,
         origin: Origin,

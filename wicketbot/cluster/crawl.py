@@ -1,4 +1,4 @@
-"""`wicketbot cluster crawl`: poll the feed while on duty, and otherwise stand by."""
+"""`wicketbot cluster crawl`: poll the feed while leader, and otherwise stand by."""
 
 import asyncio
 import logging
@@ -23,7 +23,16 @@ from wicketbot.cluster.bus import Bus
 from wicketbot.cluster.crawler_journal import CrawlerJournal
 from wicketbot.cluster.leader_election import LeaderElection
 from wicketbot.cluster.leader_term import PROBE, LeaderTerm
-from wicketbot.cluster.messages import Ask, Heartbeat, MatchListSnapshot, Origin, Skimmed, Topic, Wants
+from wicketbot.cluster.messages import (
+    HEARTBEAT_KEY,
+    Heartbeat,
+    LazyProgress,
+    MatchListSnapshot,
+    NodeFollows,
+    Origin,
+    RefreshRequest,
+    Topic,
+)
 from wicketbot.cluster.settings import ClusterSettings
 from wicketbot.jobs import history_sync
 from wicketbot.ops.health import serve_health
@@ -31,36 +40,43 @@ from wicketbot.ops.monitor import Monitor
 
 log = logging.getLogger(__name__)
 
-PULSES_TO_TAKE_OVER = 5
+HEARTBEATS_TO_TAKE_OVER = 5
 PROBE_SECONDS = 20
 PROBES_TO_REPORT = 3
 
 
 class Crawler:
+    """Takes part in the leader election, and runs a `LeaderTerm` whenever it wins."""
+
     def __init__(
         self, settings: ClusterSettings, bus: Bus, feed: Feed, knowledge: Knowledge, monitor: Monitor
     ) -> None:
         self._settings, self._bus, self._feed, self._monitor = settings, bus, feed, monitor
         self._knowledge = knowledge
         self._clock = clock = Clock()
-        self._duty, self._logbook = LeaderElection(clock, settings.takeover_seconds), CrawlerJournal(clock)
+        self._election, self._journal = (
+            LeaderElection(clock, settings.takeover_seconds),
+            CrawlerJournal(clock),
+        )
         self._tracker = partial(
             Tracker,
-            *(feed, knowledge.context, self._logbook, clock, settings.poll_seconds),
+            *(feed, knowledge.context, self._journal, clock, settings.poll_seconds),
             *(monitor.report, knowledge.learn),
         )
-        self._shift: LeaderTerm | None = None
-        self._duty_changed = asyncio.Event()
+        self._term: LeaderTerm | None = None
+        self._leader_changed = asyncio.Event()
         self._probed_at = self._flink_heard_at = clock.monotonic()
-        monitor.matches.set_function(lambda: self._shift.tracker.tracked if self._shift else 0)
+        monitor.matches.set_function(lambda: self._term.tracker.tracked if self._term else 0)
 
     async def run(self, scheduler: AsyncIOScheduler) -> None:
         caught_up = requests, board, events = asyncio.Event(), asyncio.Event(), asyncio.Event()
         jobs = (
-            self._bus.read(Topic.REQUESTS, Wants | Ask, self._on_request, caught_up=requests),
+            self._bus.read(
+                Topic.REQUESTS, NodeFollows | RefreshRequest, self._on_request, caught_up=requests
+            ),
             self._bus.read(Topic.BOARD, Heartbeat | MatchListSnapshot, self._on_board, caught_up=board),
-            self._bus.read(Topic.EVENTS, Skimmed, self._on_progress, caught_up=events),
-            self._keep_watch(scheduler, caught_up),
+            self._bus.read(Topic.EVENTS, LazyProgress, self._on_progress, caught_up=events),
+            self._run_election(scheduler, caught_up),
         )
         tasks = [asyncio.create_task(each) for each in jobs]
         try:
@@ -68,85 +84,85 @@ class Crawler:
         finally:
             for task in tasks:
                 task.cancel()
-            if shift := self._shift:
-                await shift.stop()
+            if term := self._term:
+                await term.stop()
                 with suppress(StorageError):
-                    self._bus.send(Topic.BOARD, "pulse", Heartbeat(shift.epoch, leaving=True))
+                    self._bus.send(Topic.BOARD, HEARTBEAT_KEY, Heartbeat(term.epoch, leaving=True))
 
-    async def _keep_watch(self, scheduler: AsyncIOScheduler, caught_up: Iterable[asyncio.Event]) -> None:
+    async def _run_election(self, scheduler: AsyncIOScheduler, caught_up: Iterable[asyncio.Event]) -> None:
         for each in caught_up:
             await each.wait()
         log.info("Standing by")
         while True:
-            self._duty_changed.clear()
-            self._logbook.prune()
-            self._duty.claim_if_vacant()
-            await self._change_shift(scheduler)
-            with suppress(StorageError):  # Kafka is away, which the silence of the pulses shows
-                if self._shift:
-                    self._on_duty(self._shift)
-                elif self._duty.claimed:
-                    self._bus.send(Topic.BOARD, "pulse", Heartbeat(self._duty.claimed))
-            await wait_for(self._duty_changed, self._settings.takeover_seconds / PULSES_TO_TAKE_OVER)
-            unheard = self._duty.claimed and self._duty.vacant
+            self._leader_changed.clear()
+            self._journal.prune()
+            self._election.claim_if_vacant()
+            await self._change_term(scheduler)
+            with suppress(StorageError):  # Kafka is away, which the missing heartbeats will show
+                if self._term:
+                    self._lead(self._term)
+                elif self._election.claimed:
+                    self._bus.send(Topic.BOARD, HEARTBEAT_KEY, Heartbeat(self._election.claimed))
+            await wait_for(self._leader_changed, self._settings.takeover_seconds / HEARTBEATS_TO_TAKE_OVER)
+            unheard = self._election.claimed and self._election.vacant
             self._monitor.report("kafka", "it does not answer" if unheard else None)
 
-    async def _change_shift(self, scheduler: AsyncIOScheduler) -> None:
-        if (shift := self._shift) and shift.epoch != self._duty.epoch:
-            self._shift = None
-            await shift.stop()
-            self._logbook.forget_own()
+    async def _change_term(self, scheduler: AsyncIOScheduler) -> None:
+        if (term := self._term) and term.epoch != self._election.epoch:
+            self._term = None
+            await term.stop()
+            self._journal.forget_own()
             for part in ("feed", "flink"):
                 self._monitor.report(part, None)
-            log.info("Relieved by another crawler, and standing by")
-        if not self._shift and (epoch := self._duty.epoch):
+            log.info("Another crawler leads now. Standing by")
+        if not self._term and (epoch := self._election.epoch):
             if isinstance(self._feed, FailoverFeed):  # it must know the matches by the ids that they have had
-                for saved in self._logbook.unfinished():
+                for saved in self._journal.unfinished():
                     self._feed.adopt(saved.state)
-            self._shift = LeaderTerm(
+            self._term = LeaderTerm(
                 epoch, self._bus, self._clock, self._settings.poll_seconds, self._tracker, self._ratings
             )
-            self._shift.tracker.start(scheduler)
+            self._term.tracker.start(scheduler)
             self._flink_heard_at = self._clock.monotonic()
-            log.info("On duty, with epoch %d", epoch)
+            log.info("Leading, with epoch %d", epoch)
 
     def _ratings(self, update: Update) -> MatchRatings:
-        saved = self._logbook.load(update.fixture.id)
+        saved = self._journal.load(update.fixture.id)
         return self._knowledge.ratings(saved.state if saved else None, update)
 
-    def _on_duty(self, shift: LeaderTerm) -> None:
+    def _lead(self, term: LeaderTerm) -> None:
         now = self._clock.monotonic()
-        shift.pulse(self._monitor)
-        if self._logbook.follows_players():
-            shift.scout()
+        term.heartbeat(self._monitor)
+        if self._journal.follows_players():
+            term.refresh_lineups()
         if now - self._probed_at >= PROBE_SECONDS:
             self._probed_at = now
-            shift.probe()
-        if self._duty.vacant:
-            self._flink_heard_at = now  # without Kafka, there is no telling
+            term.probe()
+        if self._election.vacant:
+            self._flink_heard_at = now  # while Kafka is down, Flink's silence proves nothing
         else:
             silent = now - self._flink_heard_at > PROBE_SECONDS * PROBES_TO_REPORT
             self._monitor.report(
                 "flink", "the job does not answer, so alerts are held up" if silent else None
             )
 
-    async def _on_request(self, request: Wants | Ask, origin: Origin) -> None:
-        if isinstance(request, Wants):
-            self._logbook.want(request)
-            if self._shift:
-                self._shift.tracker.wake()
-        elif self._shift:
-            self._shift.take(request, self._monitor)
+    async def _on_request(self, request: NodeFollows | RefreshRequest, origin: Origin) -> None:
+        if isinstance(request, NodeFollows):
+            self._journal.set_follows(request)
+            if self._term:
+                self._term.tracker.wake()
+        elif self._term:
+            self._term.take(request, self._monitor)
 
     async def _on_board(self, message: Heartbeat | MatchListSnapshot, origin: Origin) -> None:
         if isinstance(message, Heartbeat):
-            before = self._duty.epoch
-            self._duty.hear(message)
-            if self._duty.epoch != before or message.leaving:
-                self._duty_changed.set()
+            before = self._election.epoch
+            self._election.hear(message)
+            if self._election.epoch != before or message.leaving:
+                self._leader_changed.set()
 
-    async def _on_progress(self, progress: Skimmed, origin: Origin) -> None:
-        self._logbook.note(progress)
+    async def _on_progress(self, progress: LazyProgress, origin: Origin) -> None:
+        self._journal.note(progress)
         if progress.match == PROBE:
             self._flink_heard_at = self._clock.monotonic()
 

@@ -11,7 +11,7 @@ from core.engine.events import Event
 from core.engine.state import MatchState
 from core.tracker.journal import Saved
 from core.tracker.tracker import LOST_SECONDS
-from wicketbot.cluster.messages import UNREADABLE, Skimmed, Wants
+from wicketbot.cluster.messages import UNREADABLE, LazyProgress, NodeFollows
 
 GONE_SECONDS = 86_400  # a node that is silent for longer could no longer be given its alerts
 
@@ -19,21 +19,21 @@ _STATE = msgspec.json.Decoder(MatchState)
 
 
 class CrawlerJournal:
-    """The crawler steps each match for itself, only to know what to read next. The events are Flink's.
+    """A `Journal` in memory. The crawler steps a match only to know what to read next: events are Flink's.
 
-    On taking over it goes on from Flink's state, which is never ahead of the updates in Kafka.
+    A new leader goes on from Flink's last state, which is never ahead of the updates in Kafka.
     """
 
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._wants: dict[str, Wants] = {}
-        self._processed: dict[str, Skimmed] = {}
+        self._follows: dict[str, NodeFollows] = {}
+        self._processed: dict[str, LazyProgress] = {}
         self._own: dict[str, Saved] = {}
 
-    def want(self, wants: Wants) -> None:
-        self._wants[wants.node] = wants
+    def set_follows(self, follows: NodeFollows) -> None:
+        self._follows[follows.node] = follows
 
-    def note(self, progress: Skimmed) -> None:
+    def note(self, progress: LazyProgress) -> None:
         if progress.supersedes(self._processed.get(progress.match)):
             self._processed[progress.match] = progress
 
@@ -42,19 +42,19 @@ class CrawlerJournal:
 
     def prune(self) -> None:
         now = self._clock.now()
-        self._wants = {key: each for key, each in self._wants.items() if now - each.at < GONE_SECONDS}
+        self._follows = {key: each for key, each in self._follows.items() if now - each.at < GONE_SECONDS}
         oldest = now - LOST_SECONDS
         self._processed = {key: each for key, each in self._processed.items() if each.at > oldest}
         self._own = {key: each for key, each in self._own.items() if each.at > oldest}
 
     def has_follows(self) -> bool:
-        return any(each.anything for each in self._wants.values())
+        return any(each.anything for each in self._follows.values())
 
     def follows_players(self) -> bool:
-        return any(each.players for each in self._wants.values())
+        return any(each.players for each in self._follows.values())
 
     def is_followed(self, fixture: Fixture, lineups: Lineups) -> bool:
-        return any(fixture.id in each.matches for each in self._wants.values())
+        return any(fixture.id in each.matches for each in self._follows.values())
 
     def load(self, match: str) -> Saved | None:
         if match not in self._own and (progress := self._processed.get(match)):
@@ -63,7 +63,7 @@ class CrawlerJournal:
         return self._own.get(match)
 
     def unfinished(self) -> list[Saved]:
-        wanted = {match for each in self._wants.values() for match in each.matches}
+        wanted = {match for each in self._follows.values() for match in each.matches}
         return [saved for saved in map(self.load, wanted) if saved and not saved.state.finished]
 
     def commit(self, state: MatchState, events: Sequence[Event], *, late: bool) -> None:

@@ -16,6 +16,7 @@ from core.engine.context import ContextSource, MatchContext
 from core.engine.state import MatchState
 from core.errors import FeedError, StorageError
 from core.reporting import Report
+from core.tracker.context_cache import ContextCache
 from core.tracker.match_poller import AfterCommit
 from core.tracker.tracker import LOST_SECONDS
 from wicketbot.app.serve import serve
@@ -23,14 +24,14 @@ from wicketbot.cluster.bus import Bus
 from wicketbot.cluster.intake import Intake
 from wicketbot.cluster.leader_election import LeaderElection
 from wicketbot.cluster.messages import (
-    Answer,
     Heartbeat,
     MatchListSnapshot,
+    NodeFollows,
     Origin,
     Progress,
+    RefreshAnswer,
     Subject,
     Topic,
-    Wants,
 )
 from wicketbot.cluster.offsets import Offsets
 from wicketbot.cluster.refresh_requests import RefreshRequests
@@ -43,32 +44,32 @@ RESEND_SECONDS = 3600  # a node that has said nothing for a day is taken to be g
 TAKEOVERS_TO_REPORT = 3
 
 
-class Stream:
-    """Meets `LiveScores`."""
+class StreamedScores:
+    """`LiveScores` for a delivery node: states come from Flink, and the match list from a crawler."""
 
     def __init__(
         self,
         settings: ClusterSettings,
         bus: Bus,
-        bookmarks: Offsets,
+        offsets: Offsets,
         contexts: ContextSource,
         clock: Clock,
         outbox: Outbox,
         report: Report,
         after_commit: AfterCommit,
     ) -> None:
-        self._settings, self._bus, self._bookmarks, self._clock = settings, bus, bookmarks, clock
-        self._contexts, self._outbox, self._report = contexts, outbox, report
-        self._intake = Intake(outbox, bookmarks, clock, after_commit)
-        self._asking = RefreshRequests(bus, clock, settings.poll_seconds)
-        self._duty = LeaderElection(clock, TAKEOVERS_TO_REPORT * settings.takeover_seconds)
-        self._board: MatchListSnapshot | None = None
+        self._settings, self._bus, self._offsets, self._clock = settings, bus, offsets, clock
+        self._contexts = ContextCache.for_live_play(contexts, clock, settings.poll_seconds)
+        self._outbox, self._report = outbox, report
+        self._intake = Intake(outbox, offsets, clock, after_commit)
+        self._refresh = RefreshRequests(bus, clock, settings.poll_seconds)
+        self._election = LeaderElection(clock, TAKEOVERS_TO_REPORT * settings.takeover_seconds)
+        self._snapshot: MatchListSnapshot | None = None
         self._listed_at: float | None = None
         self._unfinished: dict[str, MatchState] = {}  # the list may drop a match that goes on
-        self._known: dict[str, tuple[object, MatchContext]] = {}
-        self._wants = Wants(bookmarks.node, 0)
+        self._follows = NodeFollows(offsets.node, 0)
         self._reported: set[str] = set()
-        self._woken, self._board_read = asyncio.Event(), asyncio.Event()
+        self._woken, self._board_caught_up = asyncio.Event(), asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
 
     def start(self, scheduler: AsyncIOScheduler) -> None:
@@ -76,8 +77,8 @@ class Stream:
         self._unfinished = {
             each.state.fixture.id: each.state for each in self._outbox.unfinished() if each.at > oldest
         }
-        jobs = (self._read_board, self._read_events, self._tell_wants)
-        self._tasks = [asyncio.create_task(_keep_up(each)) for each in jobs]
+        jobs = (self._read_board, self._read_events, self._publish_follows)
+        self._tasks = [asyncio.create_task(_restarting(each)) for each in jobs]
 
     async def stop(self) -> None:
         for task in self._tasks:
@@ -90,20 +91,21 @@ class Stream:
     @property
     def tracked(self) -> int:
         return sum(
-            each.status.phase is Phase.LIVE and each.fixture.id in self._wants.matches for each in self.listed
+            each.status.phase is Phase.LIVE and each.fixture.id in self._follows.matches
+            for each in self.listed
         )
 
     @property
     def failing(self) -> bool:
-        return self._cut_off or self._duty.latest.failing
+        return self._cut_off or self._election.latest.failing
 
     @property
     def _cut_off(self) -> bool:
-        return self._duty.vacant or "flink" in self._duty.latest.problems
+        return self._election.vacant or "flink" in self._election.latest.problems
 
     @property
     def listed(self) -> list[Update]:
-        return list(self._board.listed) if self._board else []
+        return list(self._snapshot.listed) if self._snapshot else []
 
     @property
     def list_age(self) -> float | None:
@@ -111,13 +113,13 @@ class Stream:
 
     async def matches(self) -> list[Update]:
         await self._ask(Subject.LIST)
-        if not self._board:
+        if not self._snapshot:
             raise FeedError("no crawler has given the match list")
         return self.listed
 
     async def lineups(self) -> dict[str, Lineups]:
         await self._ask(Subject.LINEUPS)
-        return self._board.lineups if self._board else {}
+        return self._snapshot.lineups if self._snapshot else {}
 
     async def look(self, match_id: str) -> MatchState | None:
         if not self._has_heard_of(match_id):
@@ -128,49 +130,45 @@ class Stream:
         return saved.state if saved else None
 
     def age(self, match_id: str) -> float | None:
-        answer, saved = self._asking.answer(match_id), self._outbox.load(match_id)
+        answer, saved = self._refresh.answer(match_id), self._outbox.load(match_id)
         return self._seconds_since((answer and answer.answered_at) or (saved.at if saved else None))
 
     def is_stale(self, match_id: str) -> bool:
-        answer = self._asking.answer(match_id)
+        answer = self._refresh.answer(match_id)
         return not answer or answer.stale or self._cut_off
 
     def context(self, state: MatchState) -> MatchContext:
-        match, known = state.fixture.id, (state.fixture, state.lineups, state.toss)
-        if match not in self._known or self._known[match][0] != known:
-            self._known = {key: each for key, each in self._known.items() if key in self._unfinished}
-            self._known[match] = known, self._contexts(*known)
-        return self._known[match][1]
+        return self._contexts(state.fixture, state.lineups, state.toss)
 
     def _has_heard_of(self, match: str) -> bool:
         return match in self._unfinished or any(each.fixture.id == match for each in self.listed)
 
     async def _ask(self, about: Subject, match: str = "") -> None:
-        await wait_for(self._board_read, self._settings.takeover_seconds)
-        if not self._duty.vacant:
-            await self._asking.ask(about, match)
+        await wait_for(self._board_caught_up, self._settings.takeover_seconds)
+        if not self._election.vacant:
+            await self._refresh.ask(about, match)
 
     def _seconds_since(self, then: float | None) -> float | None:
         return None if then is None else max(self._clock.now() - then, 0)
 
     async def _read_board(self) -> None:
         await self._bus.read(
-            Topic.BOARD, Heartbeat | MatchListSnapshot, self._on_board, caught_up=self._board_read
+            Topic.BOARD, Heartbeat | MatchListSnapshot, self._on_board, caught_up=self._board_caught_up
         )
 
     async def _on_board(self, message: Heartbeat | MatchListSnapshot, origin: Origin) -> None:
         if isinstance(message, MatchListSnapshot):
-            if not self._board or message.epoch >= self._board.epoch:
-                self._board = message
+            if not self._snapshot or message.epoch >= self._snapshot.epoch:
+                self._snapshot = message
                 self.wake()
             return
-        self._duty.hear(replace(message, leaving=False))  # its relief gets the usual time
-        self._listed_at = self._duty.latest.listed_at or self._listed_at
+        self._election.hear(replace(message, leaving=False))  # the next leader gets the usual time to appear
+        self._listed_at = self._election.latest.listed_at or self._listed_at
         for ask in message.answers:
-            self._asking.hear(Answer(ask))
+            self._refresh.hear(RefreshAnswer(ask))
 
     async def _read_events(self) -> None:
-        offsets = self._bookmarks.offsets(
+        offsets = self._offsets.positions(
             Topic.EVENTS.under(self._settings.kafka_prefix), self._bus.ends[Topic.EVENTS]
         )
         await self._bus.read(Topic.EVENTS, Progress, self._on_progress, offsets=offsets)
@@ -178,7 +176,7 @@ class Stream:
     async def _on_progress(self, progress: Progress, origin: Origin) -> None:
         await self._intake.take(progress, origin)
         if progress.state:
-            # One that was only looked at is never seen to finish, so age ends it too.
+            # A match that was only looked up is never seen to finish, so old ones are dropped too.
             oldest = self._clock.now() - 2 * LOST_SECONDS
             self._unfinished = {
                 match: each
@@ -186,28 +184,32 @@ class Stream:
                 if not each.finished and each.fixture.start.timestamp() > oldest
             }
         if progress.answer:
-            self._asking.hear(progress.answer)
+            self._refresh.hear(progress.answer)
 
-    async def _tell_wants(self) -> None:
-        # Until the board has been read, the wants would leave out every match that is yet to start.
-        await self._board_read.wait()
+    async def _publish_follows(self) -> None:
+        # Until the match list has come, the follows would leave out every match that is yet to start.
+        await self._board_caught_up.wait()
         while True:
             self._woken.clear()
             now, outbox = self._clock.now(), self._outbox
-            wants = Wants(
-                self._wants.node, now, outbox.has_follows(), outbox.follows_players(), self._followed()
+            follows = NodeFollows(
+                self._follows.node,
+                now,
+                anything=outbox.has_follows(),
+                players=outbox.follows_players(),
+                matches=self._followed(),
             )
-            if replace(self._wants, at=now) != wants or now - self._wants.at > RESEND_SECONDS:
+            if replace(self._follows, at=now) != follows or now - self._follows.at > RESEND_SECONDS:
                 with suppress(StorageError):
-                    self._bus.send(Topic.REQUESTS, wants.node, wants)
-                    self._wants = wants
+                    self._bus.send(Topic.REQUESTS, follows.node, follows)
+                    self._follows = follows
             await wait_for(self._woken, REVIEW_SECONDS)
             self._pass_on_problems()
 
     def _followed(self) -> frozenset[str]:
-        sheets = self._board.lineups if self._board else {}
+        lineups = self._snapshot.lineups if self._snapshot else {}
         matches: list[tuple[Fixture, Lineups]] = [
-            (each.fixture, sheets.get(each.fixture.id, {})) for each in self.listed
+            (each.fixture, lineups.get(each.fixture.id, {})) for each in self.listed
         ]
         matches += [(each.fixture, each.lineups) for each in self._unfinished.values()]
         return frozenset(
@@ -215,14 +217,14 @@ class Stream:
         )
 
     def _pass_on_problems(self) -> None:
-        """The crawler has no chat to tell the operator in."""
-        latest = self._duty.latest
+        """Report the crawler's problems here, since a crawler has no chat to tell the operator in."""
+        latest = self._election.latest
         problems = {
             part if part == "flink" else f"crawler's {part}": (each, part not in latest.inessential)
             for part, each in latest.problems.items()
-            if part != "kafka"  # since the pulse came, that is over
+            if part != "kafka"  # the heartbeat came through Kafka, so Kafka is back
         }
-        if self._duty.vacant:
+        if self._election.vacant:
             problems["cluster"] = ("no crawler is heard. Either none is running, or Kafka is down.", True)
         for part in self._reported | problems.keys():
             problem, essential = problems.get(part, (None, True))
@@ -230,7 +232,7 @@ class Stream:
         self._reported = set(problems)
 
 
-async def _keep_up(job: Callable[[], Awaitable[None]]) -> None:
+async def _restarting(job: Callable[[], Awaitable[None]]) -> None:
     while True:
         try:
             await job()
@@ -240,8 +242,10 @@ async def _keep_up(job: Callable[[], Awaitable[None]]) -> None:
 
 
 async def deliver(settings: ClusterSettings) -> None:
-    with closing(Bus(settings)) as bus, closing(Offsets(settings.home, Clock().now())) as bookmarks:
+    with closing(Bus(settings)) as bus, closing(Offsets(settings.home, Clock().now())) as offsets:
         await serve(
             settings,
-            lambda knowledge, clock: partial(Stream, settings, bus, bookmarks, knowledge.context, clock),
+            lambda knowledge, clock: partial(
+                StreamedScores, settings, bus, offsets, knowledge.context, clock
+            ),
         )

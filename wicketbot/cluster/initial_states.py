@@ -4,20 +4,20 @@ import asyncio
 from contextlib import suppress
 
 from wicketbot.cluster.bus import Bus
-from wicketbot.cluster.messages import UNREADABLE, Origin, Skimmed, Topic
-from wicketbot.cluster.processor import bequest
+from wicketbot.cluster.messages import UNREADABLE, LazyProgress, Origin, Topic
+from wicketbot.cluster.processor import initial_state
 
 
-async def inheritance(bus: Bus) -> dict[str, bytes]:
+async def read_initial_states(bus: Bus) -> dict[str, bytes]:
     """Each match's last state on the events topic, as `Processor` takes it."""
-    latest: dict[str, Skimmed] = {}
+    latest: dict[str, LazyProgress] = {}
 
-    async def note(progress: Skimmed, origin: Origin) -> None:
+    async def note(progress: LazyProgress, origin: Origin) -> None:
         if progress.supersedes(latest.get(progress.match)):
             latest[progress.match] = progress
 
     caught_up = asyncio.Event()
-    reading = asyncio.create_task(bus.read(Topic.EVENTS, Skimmed, note, caught_up=caught_up))
+    reading = asyncio.create_task(bus.read(Topic.EVENTS, LazyProgress, note, caught_up=caught_up))
     reading.add_done_callback(lambda _: caught_up.set())
     await caught_up.wait()
     if not reading.cancel():
@@ -25,5 +25,5 @@ async def inheritance(bus: Bus) -> dict[str, bytes]:
     found = {}
     for match, last in latest.items():
         with suppress(*UNREADABLE):
-            found[match] = bequest(last)
+            found[match] = initial_state(last)
     return found

@@ -13,10 +13,12 @@ RETRY_SECONDS = 1
 
 
 class Intake:
-    def __init__(self, outbox: Outbox, bookmarks: Offsets, clock: Clock, after_commit: AfterCommit) -> None:
-        self._outbox, self._bookmarks, self._clock, self._after_commit = (
+    """Commits each new `Progress` to the outbox, and then records its offset."""
+
+    def __init__(self, outbox: Outbox, offsets: Offsets, clock: Clock, after_commit: AfterCommit) -> None:
+        self._outbox, self._offsets, self._clock, self._after_commit = (
             outbox,
-            bookmarks,
+            offsets,
             clock,
             after_commit,
         )
@@ -25,9 +27,9 @@ class Intake:
         """With the disk full, it waits: Kafka keeps the rest."""
         while True:
             try:
-                if self._bookmarks.is_new(progress.match, progress.stamp):
+                if self._offsets.is_new(progress.match, progress.stamp):
                     self._commit(progress)
-                self._bookmarks.mark(origin, progress.match, progress.stamp)
+                self._offsets.mark(origin, progress.match, progress.stamp)
                 return
             except StorageError:
                 await asyncio.sleep(RETRY_SECONDS)
@@ -36,7 +38,7 @@ class Intake:
         if not (state := progress.state):
             return
         # What happened before this node was first started is owed to none of its chats.
-        events = progress.events if progress.at >= self._bookmarks.joined else ()
+        events = progress.events if progress.at >= self._offsets.joined else ()
         if not events and (saved := self._outbox.load(progress.match)) and saved.state == state:
             return
         self._outbox.commit(

@@ -13,7 +13,7 @@ from pyflink.table import DataTypes, Schema, StreamTableEnvironment, TableDescri
 
 from predictor.load import best_fitted
 from wicketbot.cluster.bus import Bus
-from wicketbot.cluster.initial_states import inheritance
+from wicketbot.cluster.initial_states import read_initial_states
 from wicketbot.cluster.messages import MAX_BYTES, Origin, Topic, job_group
 from wicketbot.cluster.processor import Processor
 from wicketbot.cluster.settings import ClusterSettings
@@ -43,6 +43,8 @@ _BYTES = Types.PRIMITIVE_ARRAY(Types.BYTE())
 
 
 class Step(KeyedProcessFunction):  # type: ignore[misc]
+    """Flink's operator: it gives each message to the `Processor`, with that match's keyed state."""
+
     def __init__(self, prefix: str, processor: Processor) -> None:
         self._prefix, self._processor = prefix, processor
 
@@ -52,14 +54,14 @@ class Step(KeyedProcessFunction):  # type: ignore[misc]
         cached = StateTtlConfig.StateVisibility.ReturnExpiredIfNotCleanedUp
         expiry = StateTtlConfig.new_builder(Time.days(KEPT_DAYS)).set_state_visibility(cached)
         descriptor.enable_time_to_live(expiry.build())
-        self._held = runtime_context.get_state(descriptor)
+        self._stored = runtime_context.get_state(descriptor)
 
     def process_element(self, value: Row, ctx: KeyedProcessFunction.Context) -> Iterator[Row]:
         key, body, partition, offset = value
         origin = Origin(Topic.UPDATES.under(self._prefix), partition, offset)
-        outcome = self._processor.process(key or "", bytes(body or b""), origin, self._held.value())
-        if outcome.held:
-            self._held.update(outcome.held)
+        outcome = self._processor.process(key or "", bytes(body or b""), origin, self._stored.value())
+        if outcome.stored:
+            self._stored.update(outcome.stored)
         if outcome.message:
             yield Row(key or "", outcome.message, outcome.topic.under(self._prefix))
 
@@ -96,7 +98,7 @@ def main(servers: str, prefix: str, home: str) -> None:
         "properties.auto.offset.reset": "earliest",
     }
     with closing(Bus(ClusterSettings.model_construct(kafka_servers=servers, kafka_prefix=prefix))) as bus:
-        processor = Processor(best_fitted(Path(home)).weights, asyncio.run(inheritance(bus)))
+        processor = Processor(best_fitted(Path(home)).weights, asyncio.run(read_initial_states(bus)))
     source = _kafka(
         servers,
         [Topic.UPDATES.under(prefix)],

@@ -1,4 +1,4 @@
-"""Which crawler is on duty: the one whose pulses have the highest epoch."""
+"""Which crawler leads: the one whose heartbeats have the highest epoch."""
 
 from math import inf
 from random import randrange
@@ -8,7 +8,7 @@ from wicketbot.cluster.messages import Heartbeat
 
 
 class LeaderElection:
-    """Only pulses that have come back from Kafka count, so a crawler that is cut off cannot take over."""
+    """Tracks who leads. Only heartbeats read back from Kafka count, so a cut-off crawler cannot win."""
 
     def __init__(self, clock: Clock, takeover_seconds: float) -> None:
         self._clock, self._takeover = clock, takeover_seconds
@@ -16,10 +16,10 @@ class LeaderElection:
         self.latest = Heartbeat(0)
         self.claimed = 0  # this crawler's epoch, until it hears a higher one
 
-    def hear(self, pulse: Heartbeat) -> None:
-        if pulse.epoch >= self.latest.epoch:
-            self.latest, self._heard_at = pulse, -inf if pulse.leaving else self._clock.monotonic()
-        if pulse.epoch > self.claimed:
+    def hear(self, heartbeat: Heartbeat) -> None:
+        if heartbeat.epoch >= self.latest.epoch:
+            self.latest, self._heard_at = heartbeat, -inf if heartbeat.leaving else self._clock.monotonic()
+        if heartbeat.epoch > self.claimed:
             self.claimed = 0
 
     @property
@@ -28,10 +28,10 @@ class LeaderElection:
 
     @property
     def epoch(self) -> int:
-        """This crawler's, if it is on duty; otherwise 0."""
+        """This crawler's, if it leads; otherwise 0."""
         return self.claimed if self.claimed == self.latest.epoch else 0
 
     def claim_if_vacant(self) -> None:
         if self.vacant and not self.claimed:
-            # The time keeps epochs rising even if the topic is lost, and the luck keeps two claims apart.
+            # The time keeps epochs rising even if the topic is lost; the random part breaks ties.
             self.claimed = max(self.latest.epoch + 1, int(self._clock.now() * 1e6)) + randrange(10**6)

@@ -1,4 +1,4 @@
-"""One crawler's spell on duty: a tracker whose every reading is published."""
+"""One crawler's term as leader."""
 
 import asyncio
 import itertools
@@ -13,15 +13,17 @@ from core.engine.context import MatchContext
 from core.errors import FeedError, StorageError
 from core.single_flight import SingleFlightTask
 from core.tracker import Tracker
-from core.tracker.lineup_fetcher import SCOUT_POLLS
+from core.tracker.lineup_fetcher import RETRY_LINEUPS_POLLS
 from predictor.regression.matchup import MatchRatings
 from wicketbot.cluster.bus import Bus
 from wicketbot.cluster.messages import (
-    Answer,
-    Ask,
+    HEARTBEAT_KEY,
+    MATCH_LIST_KEY,
     Heartbeat,
     MatchListSnapshot,
     Reading,
+    RefreshAnswer,
+    RefreshRequest,
     Stamp,
     Subject,
     Topic,
@@ -32,6 +34,8 @@ PROBE = "probe"  # the key of a reading that only shows whether Flink answers
 
 
 class LeaderTerm:
+    """Runs a tracker, publishes its every reading, and answers the nodes' refresh requests."""
+
     def __init__(
         self,
         epoch: int,
@@ -44,56 +48,56 @@ class LeaderTerm:
         self.epoch, self._bus, self._clock, self._poll_seconds = epoch, bus, clock, poll_seconds
         self.tracker, self._ratings = tracker(on_step=self._publish), ratings
         self._serials = itertools.count(1)
-        self._board: MatchListSnapshot | None = None
+        self._snapshot: MatchListSnapshot | None = None
         self._lineups: dict[str, Lineups] = {}
-        self._scouting = SingleFlightTask("the team sheets", self._read_lineups)
-        self._scouted_at = -inf
+        self._reading_lineups = SingleFlightTask("the line-ups", self._read_lineups)
+        self._lineups_at = -inf
         self._answering: set[asyncio.Task[None]] = set()
 
     async def stop(self) -> None:
         for task in self._answering:
             task.cancel()
-        await asyncio.gather(self.tracker.stop(), self._scouting.stop())
+        await asyncio.gather(self.tracker.stop(), self._reading_lineups.stop())
 
-    def pulse(self, monitor: Monitor, answers: tuple[str, ...] = ()) -> None:
-        """The board if it has changed, and then a pulse."""
+    def heartbeat(self, monitor: Monitor, answers: tuple[str, ...] = ()) -> None:
+        """Send the match list if it has changed, and then a heartbeat."""
         age, listed_at = self.tracker.list_age, None
         if age is not None:
-            listed_at, board = (
+            listed_at, snapshot = (
                 self._clock.now() - age,
                 MatchListSnapshot(self.epoch, tuple(self.tracker.listed), self._lineups),
             )
-            if board != self._board:
-                self._bus.send(Topic.BOARD, "board", board)
-                self._board = board
+            if snapshot != self._snapshot:
+                self._bus.send(Topic.BOARD, MATCH_LIST_KEY, snapshot)
+                self._snapshot = snapshot
         self._bus.send(
             Topic.BOARD,
-            "pulse",
+            HEARTBEAT_KEY,
             Heartbeat(
                 self.epoch,
-                listed_at,
-                self.tracker.failing,
-                monitor.problems,
-                answers,
+                listed_at=listed_at,
+                failing=self.tracker.failing,
+                problems=monitor.problems,
                 inessential=tuple(monitor.inessential),
+                answers=answers,
             ),
         )
 
     def probe(self) -> None:
-        self._send(PROBE, answer=Answer(PROBE))
+        self._send(PROBE, answer=RefreshAnswer(PROBE))
 
-    def scout(self) -> None:
-        """Keep up the team sheets, from which the nodes learn where their chats' players are playing."""
-        if self._clock.monotonic() - self._scouted_at >= SCOUT_POLLS * self._poll_seconds:
-            self._scouted_at = self._clock.monotonic()
-            self._scouting.start()
+    def refresh_lineups(self) -> None:
+        """Keep up the line-ups, from which the nodes learn where their chats' players are playing."""
+        if self._clock.monotonic() - self._lineups_at >= RETRY_LINEUPS_POLLS * self._poll_seconds:
+            self._lineups_at = self._clock.monotonic()
+            self._reading_lineups.start()
 
-    def take(self, ask: Ask, monitor: Monitor) -> None:
+    def take(self, ask: RefreshRequest, monitor: Monitor) -> None:
         task = asyncio.create_task(self._answer(ask, monitor))
         self._answering.add(task)
         task.add_done_callback(self._answering.discard)
 
-    async def _answer(self, ask: Ask, monitor: Monitor) -> None:
+    async def _answer(self, ask: RefreshRequest, monitor: Monitor) -> None:
         tracker = self.tracker
         with suppress(StorageError):  # the node goes on with what it has
             if ask.about is Subject.MATCH:
@@ -101,11 +105,11 @@ class LeaderTerm:
                 age = tracker.age(ask.match)
                 answered_at = None if age is None else self._clock.now() - age
                 # By way of Flink, so that the answer reaches the node behind all the events before it.
-                self._send(ask.match, answer=Answer(ask.id, answered_at, tracker.is_stale(ask.match)))
+                self._send(ask.match, answer=RefreshAnswer(ask.id, answered_at, tracker.is_stale(ask.match)))
                 return
             with suppress(FeedError):
-                await (tracker.matches() if ask.about is Subject.LIST else self._scouting.run())
-            self.pulse(monitor, (ask.id,))
+                await (tracker.matches() if ask.about is Subject.LIST else self._reading_lineups.run())
+            self.heartbeat(monitor, (ask.id,))
 
     async def _read_lineups(self) -> None:
         with suppress(FeedError):

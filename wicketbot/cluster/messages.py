@@ -18,10 +18,16 @@ _EXCERPT_BYTES = 64 * 2**10
 # What decoding raises for bytes that are not the message that was expected.
 UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
+# The keys on the board topic, which keeps the latest message under each.
+HEARTBEAT_KEY = "pulse"
+MATCH_LIST_KEY = "board"
+
 
 class Topic(StrEnum):
+    """Kafka's topics, without the prefix."""
+
     REQUESTS = "requests"
-    BOARD = "board"
+    BOARD = "board"  # the leader's heartbeats and match list
     UPDATES = "updates"
     EVENTS = "events"
     DEAD_LETTERS = "dead-letters"
@@ -43,11 +49,11 @@ class Stamp(NamedTuple):
 
 
 class Message(Value, frozen=True, tag_field="schema"):
-    pass
+    """Any message. Its tag is its `schema` field."""
 
 
-class Wants(Message, frozen=True, tag="wants.v1"):
-    """What one delivery node's chats follow. It replaces that node's last."""
+class NodeFollows(Message, frozen=True, tag="wants.v1"):
+    """What one delivery node's chats follow. It replaces that node's previous message."""
 
     node: str
     at: float
@@ -57,12 +63,14 @@ class Wants(Message, frozen=True, tag="wants.v1"):
 
 
 class Subject(StrEnum):
+    """What a refresh request is for."""
+
     LIST = "list"
     LINEUPS = "lineups"
     MATCH = "match"
 
 
-class Ask(Message, frozen=True, tag="ask.v1"):
+class RefreshRequest(Message, frozen=True, tag="ask.v1"):
     """A chat has looked something up, and its node would like it fresh."""
 
     id: str
@@ -70,25 +78,29 @@ class Ask(Message, frozen=True, tag="ask.v1"):
     match: str = ""
 
 
-class Answer(Value, frozen=True):
+class RefreshAnswer(Value, frozen=True):
+    """The crawler's answer to a refresh request for one match."""
+
     ask: str
     answered_at: float | None = None  # when the feed last answered for the match
     stale: bool = False
 
 
 class Heartbeat(Message, frozen=True, tag="pulse.v1"):
-    """The crawler on duty is alive."""
+    """The leading crawler is alive."""
 
     epoch: int
     listed_at: float | None = None  # when the feed last gave its list
     failing: bool = False
     problems: dict[str, str] = {}  # noqa: RUF012 - by part
-    answers: tuple[str, ...] = ()  # asks that the latest board meets
+    answers: tuple[str, ...] = ()  # ids of the refresh requests that the latest match list answers
     leaving: bool = False
     inessential: tuple[str, ...] = ()  # those of the failing parts without which fans are still served
 
 
 class MatchListSnapshot(Message, frozen=True, tag="board.v1"):
+    """The leading crawler's match list, sent whenever it changes."""
+
     epoch: int
     listed: tuple[Update, ...] = ()
     lineups: dict[str, Lineups] = {}  # noqa: RUF012 - by match
@@ -104,8 +116,8 @@ class Reading(Message, frozen=True, tag="reading.v1"):
     book: RecordBook = EMPTY
     ratings: MatchRatings | None = None  # with none, there are no forecasts
     late: bool = False  # the first look after an outage
-    silent: bool = False  # it ended while nobody was listening
-    answer: Answer | None = None
+    silent: bool = False  # nobody followed it while it was on, so no alerts are owed
+    answer: RefreshAnswer | None = None
 
 
 class _Stamped(Message, frozen=True):
@@ -121,19 +133,21 @@ class Progress(_Stamped, frozen=True, tag="progress.v1"):
     events: tuple[Event, ...] = ()
     deliveries: tuple[Delivery, ...] = ()  # the reading's, if they outrun the state's window
     late: bool = False
-    answer: Answer | None = None
+    answer: RefreshAnswer | None = None
 
 
-class Skimmed(_Stamped, frozen=True, tag="progress.v1"):
-    """`Progress` for a reader that wants few of the states, and so decodes them later."""
+class LazyProgress(_Stamped, frozen=True, tag="progress.v1"):
+    """`Progress` with its state left undecoded, for a reader that needs only each match's last."""
 
     state: Raw = Raw()
 
-    def supersedes(self, other: "Skimmed | None") -> bool:
+    def supersedes(self, other: "LazyProgress | None") -> bool:
         return bool(self.state) and (not other or self.stamp > other.stamp)
 
 
 class DeadLetter(Message, frozen=True, tag="dead-letter.v1"):
+    """A message that could not be processed, and why."""
+
     topic: str
     partition: int
     offset: int
@@ -142,6 +156,8 @@ class DeadLetter(Message, frozen=True, tag="dead-letter.v1"):
 
 
 class Origin(NamedTuple):
+    """Where in Kafka a message was read."""
+
     topic: str
     partition: int
     offset: int
@@ -151,4 +167,6 @@ class Origin(NamedTuple):
 
 
 def json_schema() -> dict[str, Any]:
-    return msgspec.json.schema(Wants | Ask | Heartbeat | MatchListSnapshot | Reading | Progress | DeadLetter)
+    return msgspec.json.schema(
+        NodeFollows | RefreshRequest | Heartbeat | MatchListSnapshot | Reading | Progress | DeadLetter
+    )

@@ -25,9 +25,11 @@ def create_tables(db: Database) -> None:
 
 
 class Offsets:
+    """A node's id, its Kafka offsets, and the last stamp that it took for each match."""
+
     def __init__(self, home: Path, now: float) -> None:
         self._db = db = open_database(home / "cluster.db", MIGRATIONS)
-        # A bookmark that a power cut loses only means reading again, so none is worth a wait for the disk.
+        # An offset that a power cut loses only means reading again, so none is worth a wait for the disk.
         db.execute("PRAGMA synchronous = NORMAL")
         with transaction(db):
             db.execute(
@@ -35,7 +37,7 @@ class Offsets:
             )
         self.node, self.joined = db.execute("SELECT id, joined FROM node").fetchone()
 
-    def offsets(self, topic: str, ends: dict[int, int]) -> dict[int, int]:
+    def positions(self, topic: str, ends: dict[int, int]) -> dict[int, int]:
         """Where to read on from. A node that is new to a partition starts at its end."""
         with transaction(self._db):
             for partition, end in ends.items():
@@ -47,7 +49,7 @@ class Offsets:
         return not row or stamp > row
 
     def mark(self, origin: Origin, match: str, stamp: Stamp) -> None:
-        """Only once the outbox has all that the message held."""
+        """Record a message as read. Call it only once the outbox has all that the message held."""
         with transaction(self._db):
             self._db.execute(
                 "INSERT OR REPLACE INTO offsets VALUES (?, ?, ?)",

@@ -15,11 +15,11 @@ from predictor.forecaster import NoForecasts, default_model
 from predictor.guard import Guarded
 from predictor.regression.matchup import Matchup
 from predictor.regression.position import Weights
-from wicketbot.cluster.messages import Origin, Progress, Reading, Skimmed, Stamp, Topic
+from wicketbot.cluster.messages import LazyProgress, Origin, Progress, Reading, Stamp, Topic
 
 
-class Held(Value, frozen=True):
-    """One match's keyed state."""
+class KeyedState(Value, frozen=True):
+    """What Flink stores for one match."""
 
     stamp: Stamp
     at: float = 0
@@ -27,36 +27,40 @@ class Held(Value, frozen=True):
 
 
 class Outcome(NamedTuple):
-    held: bytes | None = None  # to keep in place of the last, if it changed
+    """What came of one message: state to store, and a message to send."""
+
+    stored: bytes | None = None  # to keep in place of the last, if it changed
     topic: Topic = Topic.EVENTS
     message: bytes | None = None
 
 
 _READING = msgspec.json.Decoder(Reading)
-_HELD = msgspec.msgpack.Decoder(Held)
+_KEYED_STATE = msgspec.msgpack.Decoder(KeyedState)
 
 
 class Processor:
-    def __init__(self, weights: dict[str, Weights], inherited: dict[str, bytes]) -> None:
-        """`inherited` is what earlier jobs held, by match, as `bequest` gives it."""
-        self._weights, self._inherited = weights, inherited
+    """Steps a match with each reading, dropping repeats."""
 
-    def process(self, key: str, value: bytes, origin: Origin, held: bytes | None) -> Outcome:
+    def __init__(self, weights: dict[str, Weights], initial_states: dict[str, bytes]) -> None:
+        """`initial_states` has each match's last state under earlier jobs, as `initial_state` packs it."""
+        self._weights, self._initial_states = weights, initial_states
+
+    def process(self, key: str, value: bytes, origin: Origin, stored: bytes | None) -> Outcome:
         """It never raises: Flink would restart, meet the same message, and so hold up every match."""
         try:
             reading = _READING.decode(value)
             if reading.match != key or (reading.update and reading.update.fixture.id != key):
                 raise ValueError(f"the key {key!r} is not the id of the match")
-            if not held and key in self._inherited:
-                held = zlib.decompress(self._inherited[key])
-            return self._advance(reading, _HELD.decode(held) if held else Held(Stamp(0, 0)))
+            if not stored and key in self._initial_states:
+                stored = zlib.decompress(self._initial_states[key])
+            return self._advance(reading, _KEYED_STATE.decode(stored) if stored else KeyedState(Stamp(0, 0)))
         except Exception as error:
             return Outcome(None, Topic.DEAD_LETTERS, msgspec.json.encode(origin.dead_letter(value, error)))
 
-    def _advance(self, reading: Reading, held: Held) -> Outcome:
-        if reading.stamp <= held.stamp:
-            return Outcome()  # a repeat, or from a crawler that has since been relieved
-        state, at, update = held.state, held.at, reading.update
+    def _advance(self, reading: Reading, stored: KeyedState) -> Outcome:
+        if reading.stamp <= stored.stamp:
+            return Outcome()  # a repeat, or from a crawler that no longer leads
+        state, at, update = stored.state, stored.at, reading.update
         events: list[Event] = []
         if update:
             model: MatchModel = NoForecasts()
@@ -65,24 +69,27 @@ class Processor:
                 model = default_model(self._weights, Matchup(update.fixture, reading.ratings), toss)
             state, events = step(MatchContext(Guarded(model), reading.book), state, update)
             at = reading.at
-        if state == held.state and not reading.answer and reading.stamp.epoch == held.stamp.epoch:
+        if state == stored.state and not reading.answer and reading.stamp.epoch == stored.stamp.epoch:
             return Outcome()  # as most polls are, and writing the state is most of the cost
-        kept = msgspec.msgpack.encode(Held(reading.stamp, at, state))
+        kept = msgspec.msgpack.encode(KeyedState(reading.stamp, at, state))
         balls = update.deliveries if update else ()
         progress = Progress(
-            reading.match,
-            reading.stamp,
-            at,
-            state,
-            () if reading.silent else tuple(events),
-            balls if balls and state and balls[0].sequence < state.window.first else (),
-            reading.late,
-            reading.answer,
+            match=reading.match,
+            stamp=reading.stamp,
+            at=at,
+            state=state,
+            events=() if reading.silent else tuple(events),
+            deliveries=balls if balls and state and balls[0].sequence < state.window.first else (),
+            late=reading.late,
+            answer=reading.answer,
         )
         return Outcome(kept, Topic.EVENTS, msgspec.json.encode(progress))
 
 
-def bequest(last: Skimmed) -> bytes:
-    """What a job held when it sent that, since it sends every change. It goes inside the next job."""
+def initial_state(last: LazyProgress) -> bytes:
+    """The keyed state for a new job to start from, rebuilt from the match's last `Progress`.
+
+    It is compressed because it is shipped to Flink inside the job.
+    """
     state = msgspec.json.decode(last.state, type=MatchState)
-    return zlib.compress(msgspec.msgpack.encode(Held(last.stamp, last.at, state)))
+    return zlib.compress(msgspec.msgpack.encode(KeyedState(last.stamp, last.at, state)))

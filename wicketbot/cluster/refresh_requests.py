@@ -9,7 +9,7 @@ from core.clock import Clock, wait_for
 from core.errors import StorageError
 from core.tracker.tracker import ANSWER_SECONDS
 from wicketbot.cluster.bus import Bus
-from wicketbot.cluster.messages import Answer, Ask, Subject, Topic
+from wicketbot.cluster.messages import RefreshAnswer, RefreshRequest, Subject, Topic
 
 WAIT_SECONDS = 3 * ANSWER_SECONDS  # the crawler may wait on both the list and the balls
 
@@ -21,10 +21,12 @@ class _Asked(NamedTuple):
 
 
 class RefreshRequests:
+    """A node's open requests to the crawler, and their answers."""
+
     def __init__(self, bus: Bus, clock: Clock, poll_seconds: float) -> None:
         self._bus, self._clock, self._poll_seconds = bus, clock, poll_seconds
         self._asked: dict[tuple[Subject, str], _Asked] = {}
-        self._answers: dict[str, Answer] = {}  # by ask
+        self._answers: dict[str, RefreshAnswer] = {}  # by request id
 
     async def ask(self, about: Subject, match: str = "") -> None:
         """Return once the answer has been taken in, or it is time to do without."""
@@ -33,17 +35,17 @@ class RefreshRequests:
             self._forget(now - WAIT_SECONDS - self._poll_seconds)
             asked = self._asked[about, match] = _Asked(uuid4().hex, now, asyncio.Event())
             with suppress(StorageError):
-                self._bus.send(Topic.REQUESTS, "ask", Ask(asked.id, about, match))
+                self._bus.send(Topic.REQUESTS, "ask", RefreshRequest(asked.id, about, match))
         await wait_for(asked.answered, asked.at + WAIT_SECONDS - now)
 
-    def hear(self, answer: Answer) -> None:
+    def hear(self, answer: RefreshAnswer) -> None:
         for asked in self._asked.values():
             if asked.id == answer.ask:
                 self._answers[asked.id] = answer
                 asked.answered.set()
 
-    def answer(self, match: str) -> Answer | None:
-        """To the latest ask about the match."""
+    def answer(self, match: str) -> RefreshAnswer | None:
+        """The answer to the latest request about the match."""
         asked = self._asked.get((Subject.MATCH, match))
         return self._answers.get(asked.id) if asked else None
 

@@ -16,6 +16,8 @@ def _address(typed: str, port: int) -> str:
 
 
 class ClusterSettings(Settings):
+    """The bot's settings, with those for Kafka and Flink."""
+
     kafka_servers: str = "127.0.0.1:9092"
     kafka_prefix: str = Field(default="wicketbot", pattern=r"^[A-Za-z0-9._-]{1,200}$")
     takeover_seconds: float = Field(default=10, ge=1, le=3600)

@@ -36,12 +36,14 @@ T = TypeVar("T")
 
 
 class Cursor(NamedTuple):
+    """Where to read a match's commentary on from."""
+
     sequence: int = 0  # of the latest ball read
     ball_limit: int = 0  # as last known; Cricbuzz seldom states it
 
 
 @dataclass(slots=True)
-class _Reading:
+class _MatchCommentary:
     commentary: Commentary
     at: float = 0
     since: int = 0  # the cursor's ball
@@ -50,11 +52,13 @@ class _Reading:
 
 
 class CricbuzzFeed:
+    """Cricbuzz as a `Feed`, within the operator's quota."""
+
     def __init__(
         self,
         url: str,
         key: str,
-        allowance: Quota,
+        quota: Quota,
         clock: Clock,
         poll_seconds: float,
         report: Report,
@@ -62,13 +66,13 @@ class CricbuzzFeed:
     ) -> None:
         headers = {"x-rapidapi-key": key, "x-rapidapi-host": urlsplit(url).netloc}
         self._http = Http("Cricbuzz", url, contact, headers)
-        self._allowance, self._clock = allowance, clock
+        self._quota, self._clock = quota, clock
         self._backoff = Backoff(clock, poll_seconds, report)
         self._report, self._failures = partial(report, "cricbuzz", essential=False), 0
         self._lifetimes = DATED_SECONDS | {"live": LIVE_POLLS * poll_seconds}
         self._lists: dict[str, tuple[float, list[Update]]] = {}
         self._listing: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
-        self._readings: dict[str, _Reading] = {}
+        self._readings: dict[str, _MatchCommentary] = {}
         self._slow: asyncio.Lock | None = None
 
     async def matches(self, day: date | None = None) -> list[Update]:
@@ -81,16 +85,16 @@ class CricbuzzFeed:
 
     async def balls(self, listed: Update, cursor: tuple[int, ...]) -> Update:
         """As any feed does, but with the reply's own status and scores. Raises `Paced` before its turn."""
-        fixture, place = listed.fixture, Cursor(*cursor)
-        reading = self._reading(fixture, place)
+        fixture, position = listed.fixture, Cursor(*cursor)
+        reading = self._reading(fixture, position)
         await self._call(fixture.id, partial(self._read_on, reading, fixture))
         balls = reading.commentary.deliveries()
-        balls = balls[max(sum(each.sequence <= place.sequence for each in balls) - OVERLAP, 0) :]
-        moved = Cursor(balls[-1].sequence, balls[-1].ball_limit) if balls else place
-        return replace(reading.head or listed, deliveries=tuple(balls), cursor=tuple(max(moved, place)))
+        balls = balls[max(sum(each.sequence <= position.sequence for each in balls) - OVERLAP, 0) :]
+        moved = Cursor(balls[-1].sequence, balls[-1].ball_limit) if balls else position
+        return replace(reading.head or listed, deliveries=tuple(balls), cursor=tuple(max(moved, position)))
 
-    async def team_sheets(self, listed: Update) -> tuple[Toss | None, Lineups]:
-        """The toss, at no cost. The commentary has no team sheets."""
+    async def lineups(self, listed: Update) -> tuple[Toss | None, Lineups]:
+        """The toss, at no cost. The commentary has no line-ups."""
         return (self.head(listed.fixture.id) or listed).toss or listed.toss, {}
 
     def head(self, match: str) -> Update | None:
@@ -105,9 +109,9 @@ class CricbuzzFeed:
         await self._http.close()
 
     async def _call(self, subject: str, request: Callable[[], Awaitable[T]]) -> T:
-        self._allowance.wait_turn(subject)
+        self._quota.wait_turn(subject)
         try:
-            answer = await self._backoff.call(subject, request, vital=False)
+            answer = await self._backoff.call(subject, request, essential=False)
         except FeedError as error:
             self._failures += 1
             if self._failures >= FAILURES_TO_REPORT or isinstance(error, FeedRefused):
@@ -128,19 +132,19 @@ class CricbuzzFeed:
                         raise
             return self._lists[which][1]
 
-    def _reading(self, fixture: Fixture, place: Cursor) -> _Reading:
+    def _reading(self, fixture: Fixture, position: Cursor) -> _MatchCommentary:
         now = self._clock.monotonic()
         for match in [key for key, each in self._readings.items() if now - each.at > _FORGET_SECONDS]:
             del self._readings[match]
             self._backoff.forget(match)
         reading = self._readings.get(fixture.id)
-        if not reading or place.sequence < reading.since:
-            reading = self._readings[fixture.id] = _Reading(Commentary(fixture, place.ball_limit))
-        reading.at, reading.since = now, place.sequence
-        reading.commentary.forget_before(place.sequence)
+        if not reading or position.sequence < reading.since:
+            reading = self._readings[fixture.id] = _MatchCommentary(Commentary(fixture, position.ball_limit))
+        reading.at, reading.since = now, position.sequence
+        reading.commentary.forget_before(position.sequence)
         return reading
 
-    async def _read_on(self, reading: _Reading, fixture: Fixture) -> None:
+    async def _read_on(self, reading: _MatchCommentary, fixture: Fixture) -> None:
         page = await self._page(fixture, {})
         head, entries = read_head(page, fixture), page.entries()
         if entries and not head:
@@ -157,16 +161,16 @@ class CricbuzzFeed:
         return read_matches(body) if body else []
 
     async def _page_back(
-        self, reading: _Reading, entries: list[schema.Entry], fixture: Fixture
+        self, reading: _MatchCommentary, entries: list[schema.Entry], fixture: Fixture
     ) -> tuple[list[schema.Entry], Start]:
         """The entries, with older ones as far as those held, or as the over before the latest ball read."""
         if not entries:
             return entries, Start.INNINGS
         innings, wanted = entries[0].innings_id, reading.since // 100 * 100
         for _ in range(MAX_PAGES):
-            places = ((each.innings_id, over_of(each, fixture.format)) for each in entries)
+            overs = ((each.innings_id, over_of(each, fixture.format)) for each in entries)
             if reading.commentary.reaches(entries[0]) or any(
-                place and sequence_of(number, place[0], 0) < wanted for number, place in places
+                position and sequence_of(number, position[0], 0) < wanted for number, position in overs
             ):
                 return entries, Start.KNOWN_PLAY
             if not innings:  # notes from before the first ball
@@ -191,7 +195,7 @@ class CricbuzzFeed:
         if slow := self._slow:
             async with slow:
                 await asyncio.sleep(SLOW_SECONDS)
-        self._allowance.spend()
+        self._quota.spend()
         reply = await self._http.get(path, query)
         if reply.status == 429 and b"per second" in reply.body and not slow:
             self._slow = self._slow or asyncio.Lock()

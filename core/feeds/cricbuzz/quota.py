@@ -19,11 +19,15 @@ class Paced(FeedError):
 
 
 class Credit(NamedTuple):
+    """How many requests could be made at once, as of a time."""
+
     requests: float
     at: float
 
 
-class Tally(Protocol):
+class QuotaStore(Protocol):
+    """Where the count of requests is kept across restarts."""
+
     def used(self, since_day: int) -> int:
         """The requests made from that day on, counting days from the epoch."""
 
@@ -34,16 +38,16 @@ class Tally(Protocol):
 
 
 class Quota:
-    """Credit builds up to a burst, at the rate at which the rest of the quota would last one more day."""
+    """A token bucket: credit builds up to a burst, at the rate that would spend what is left in one day."""
 
-    def __init__(self, quota: int, tally: Tally, clock: Clock) -> None:
-        self.quota, self._tally, self._clock = quota, tally, clock
+    def __init__(self, monthly: int, store: QuotaStore, clock: Clock) -> None:
+        self.monthly, self._store, self._clock = monthly, store, clock
         self._asked: dict[str, float] = {}
         self._served: dict[str, float] = {}
 
     @property
     def left(self) -> int:
-        return max(self.quota - self._tally.used(int(self._clock.now() // DAY) - MONTH_DAYS), 0)
+        return max(self.monthly - self._store.used(int(self._clock.now() // DAY) - MONTH_DAYS), 0)
 
     def wait_turn(self, subject: str) -> None:
         """Raise `Paced` unless there is credit for this subject and for all that have waited longer."""
@@ -59,16 +63,16 @@ class Quota:
     def spend(self) -> None:
         """Count a request before it is made, so that none goes uncounted."""
         if not self.left:
-            message = f"Cricbuzz's quota of {self.quota:,} requests a month is used up"
+            message = f"Cricbuzz's quota of {self.monthly:,} requests a month is used up"
             raise FeedRefused(message, _SPENT_SECONDS)
         now = self._clock.now()
         try:
-            self._tally.spend(int(now // DAY), Credit(self._credit() - 1, now))
+            self._store.spend(int(now // DAY), Credit(self._credit() - 1, now))
         except StorageError as error:
             raise FeedError(f"Cricbuzz is not asked, as the request could not be counted: {error}") from None
 
     def _credit(self) -> float:
-        burst, credit = max(self.quota * BURST_SHARE, LEAST_BURST), self._tally.credit()
+        burst, credit = max(self.monthly * BURST_SHARE, LEAST_BURST), self._store.credit()
         if not credit:
             return burst
         return min(credit.requests + max(self._clock.now() - credit.at, 0) * self.left / DAY, burst)

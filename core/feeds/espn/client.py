@@ -19,6 +19,8 @@ _PAGES_AT_ONCE = 4
 
 
 class EspnFeed:
+    """ESPNcricinfo as a `Feed`."""
+
     def __init__(self, url: str, contact: str = "") -> None:
         self._http = Http("ESPN", url, contact)
         # Told of each reply before it is decoded: what was asked for, the query and the body.
@@ -32,18 +34,20 @@ class EspnFeed:
 
     async def balls(self, listed: Update, cursor: tuple[int, ...]) -> Update:
         # A longer cursor is another feed's, from before the operator changed feeds.
-        place = Cursor(*cursor) if len(cursor) <= len(Cursor._fields) else Cursor()
-        size = place.size_to_ask
-        first, last = (max(each - 1, 0) // size + 1 for each in (place.items - OVERLAP + 1, place.items))
+        position = Cursor(*cursor) if len(cursor) <= len(Cursor._fields) else Cursor()
+        size = position.size_to_ask
+        first, last = (
+            max(each - 1, 0) // size + 1 for each in (position.items - OVERLAP + 1, position.items)
+        )
         pages = await self._pages(listed, range(first, last + 1), size)
         count = max(each.page_count for each in pages.values())
         if count > MAX_PAGES:
             raise FeedError(f"ESPN's commentary has {count} pages, and the limit is {MAX_PAGES}")
         for start in range(last + 1, count + 1, _PAGES_AT_ONCE):
             pages |= await self._pages(listed, range(start, count + 1)[:_PAGES_AT_ONCE], size)
-        return join_pages(listed, pages, place)
+        return join_pages(listed, pages, position)
 
-    async def team_sheets(self, listed: Update) -> tuple[Toss | None, Lineups]:
+    async def lineups(self, listed: Update) -> tuple[Toss | None, Lineups]:
         body = await self._get_for(listed, "summary", {})
         toss, lineups = (None, {}) if body is None else read_sheets(body, listed.fixture)
         return toss or listed.toss, lineups

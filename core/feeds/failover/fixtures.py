@@ -26,7 +26,7 @@ class Distance(NamedTuple):
     respelt: int  # sides whose names differ at all
 
 
-def apart(one: Fixture, other: Fixture) -> Distance | None:
+def distance(one: Fixture, other: Fixture) -> Distance | None:
     """None if they cannot be one match."""
     gap = abs(one.start - other.start)
     furthest = _FURTHEST_MULTI_DAY if one.format is Format.MULTI_DAY else _FURTHEST
@@ -44,7 +44,7 @@ def apart(one: Fixture, other: Fixture) -> Distance | None:
 
 
 def paired(one: Fixture, other: Fixture) -> dict[Team, Team]:
-    """Each of one's sides, with the other's side that it is."""
+    """Each side of the first fixture, mapped to the same side in the second."""
     ways = (dict(zip(one.teams, teams, strict=True)) for teams in (other.teams, other.teams[::-1]))
     return max(ways, key=lambda way: sum(_likeness(*pair) for pair in way.items()))
 

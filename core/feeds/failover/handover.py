@@ -1,7 +1,7 @@
 """Joining one provider's balls on to the other's.
 
-The two never quite agree on a ball, so after a switch only the balls past the seam go on. The seam is part
-of the cursor, which is committed with the match's state, so it is right after a restart too.
+The two never quite agree on a ball, so after a switch only the balls past the point of the switch are handed
+to the tracker. That point is part of the cursor, which is committed with the state, so it survives a restart.
 """
 
 from collections.abc import Iterator, Sequence
@@ -21,70 +21,76 @@ class BallPosition(NamedTuple):
     extras: int = 0  # deliveries since the last that counted
 
 
-class Point(NamedTuple):
+class HandedBall(NamedTuple):
+    """A ball that was handed to the tracker: its sequence number, and its position in the innings."""
+
     sequence: int = 0
     balls: int = 0
     extras: int = 0
 
     @property
-    def mark(self) -> BallPosition:
+    def position(self) -> BallPosition:
         return BallPosition(innings_of(self.sequence), self.balls, self.extras)
 
 
 class HandoverState(NamedTuple):
-    """How far a match has been handed on, and from whom."""
+    """How far a match's balls have been handed to the tracker, and from which provider."""
 
     provider: Provider = Provider.ESPN
-    told: Point = Point()  # the latest ball
-    seam: Point = Point()  # the last before this provider's
+    latest: HandedBall = HandedBall()
+    switched_at: HandedBall = HandedBall()  # the last ball before this provider took over
     ball_limit: int = 0
-    espn: tuple[int, ...] = ()  # ESPN's own cursor, which is never past `told`
+    espn: tuple[int, ...] = ()  # ESPN's own cursor, which is never past `latest`
 
     @classmethod
     def read(cls, cursor: tuple[int, ...]) -> "HandoverState":
         if not cursor or cursor[0] >= 0:
             return cls(espn=cursor)  # saved while ESPN was the only feed
-        return cls(Provider(-cursor[0]), Point(*cursor[1:4]), Point(*cursor[4:7]), cursor[7], cursor[8:])
+        return cls(
+            Provider(-cursor[0]), HandedBall(*cursor[1:4]), HandedBall(*cursor[4:7]), cursor[7], cursor[8:]
+        )
 
     @property
     def cursor(self) -> tuple[int, ...]:
-        if not self.told.sequence:
+        if not self.latest.sequence:
             return self.espn
-        return (-self.provider, *self.told, *self.seam, self.ball_limit, *self.espn)
+        return (-self.provider, *self.latest, *self.switched_at, self.ball_limit, *self.espn)
 
     def spliced(
-        self, provider: Provider, reply: Sequence[Delivery], *, afresh: bool = False
+        self, provider: Provider, reply: Sequence[Delivery], *, restart: bool = False
     ) -> tuple["HandoverState", tuple[Delivery, ...]]:
-        """The place after a reply, and the balls to hand on. `afresh` makes a seam with no switch."""
-        seam = self.told if afresh or provider is not self.provider else self.seam
-        marks = list(marks_of(reply))
-        # A reply that starts inside the seam's over cannot be numbered from the seam.
-        start = self.told if marks and marks[0] > seam.mark else seam
+        """The state after a reply, and the balls to hand on. `restart` counts as a switch."""
+        switched_at = self.latest if restart or provider is not self.provider else self.switched_at
+        positions = list(positions_of(reply))
+        # Balls in the over of the switch are renumbered, on from the last one that this reply leaves out.
+        start = self.latest if positions and positions[0] > switched_at.position else switched_at
         balls, last = [], start
-        for mark, ball in zip(marks, reply, strict=True):
-            in_seam_over = ball.sequence // 100 <= seam.sequence // 100
-            if mark <= (start.mark if in_seam_over else seam.mark):
+        for position, ball in zip(positions, reply, strict=True):
+            in_switch_over = ball.sequence // 100 <= switched_at.sequence // 100
+            if position <= (start.position if in_switch_over else switched_at.position):
                 continue
-            if in_seam_over and ball.sequence <= last.sequence:
+            if in_switch_over and ball.sequence <= last.sequence:
                 ball = replace(ball, sequence=last.sequence + 1)
             balls.append(ball)
-            last = Point(ball.sequence, mark.balls, mark.extras)
+            last = HandedBall(ball.sequence, position.balls, position.extras)
         if not balls:
             return self, ()
-        if last.sequence < self.told.sequence:
+        if last.sequence < self.latest.sequence:
             return self, tuple(balls)
-        return HandoverState(provider, last, seam, balls[-1].ball_limit or self.ball_limit, self.espn), tuple(
-            balls
-        )
+        return HandoverState(
+            provider, last, switched_at, balls[-1].ball_limit or self.ball_limit, self.espn
+        ), tuple(balls)
 
 
-def marks_of(balls: Sequence[Delivery]) -> Iterator[BallPosition]:
-    mark = BallPosition()
+def positions_of(balls: Sequence[Delivery]) -> Iterator[BallPosition]:
+    position = BallPosition()
     for ball in balls:
-        stands = (ball.innings, ball.balls) == mark[:2]
-        mark = BallPosition(ball.innings, ball.balls, mark.extras + 1 if stands else int(not ball.legal))
-        yield mark
+        stands = (ball.innings, ball.balls) == position[:2]
+        position = BallPosition(
+            ball.innings, ball.balls, position.extras + 1 if stands else int(not ball.legal)
+        )
+        yield position
 
 
-def reach(balls: Sequence[Delivery]) -> BallPosition:
-    return max(marks_of(balls), default=BallPosition())
+def furthest_position(balls: Sequence[Delivery]) -> BallPosition:
+    return max(positions_of(balls), default=BallPosition())

@@ -1,4 +1,4 @@
-"""One match as the product knows it, and the way to that from each provider's ids and spellings."""
+"""One match under both providers: translating each one's ids and spellings to the product's."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,7 +6,7 @@ from enum import IntEnum
 from itertools import chain
 from typing import TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from core.cricket.match import (
@@ -31,6 +31,8 @@ Figures = TypeVar("Figures", Batting, Bowling)
 
 
 class Provider(IntEnum):
+    """One of the two feeds. The numbers are stored in cursors."""
+
     ESPN = 1
     CRICBUZZ = 2
 
@@ -44,9 +46,11 @@ class Provider(IntEnum):
 
 
 class Link(Struct):
+    """One match's fixture under each provider, and which of their players are the same people."""
+
     fixture: Fixture  # as the provider that first listed it has it
-    views: dict[Provider, Fixture]
-    casts: dict[str, PlayerMatcher] = {}
+    views: dict[Provider, Fixture]  # as each provider lists it
+    matchers: dict[str, PlayerMatcher] = field(default_factory=dict, name="casts")  # by team id
     # Endings stay in the words of the provider that told them, or each switch would edit their alerts.
     endings: dict[int, tuple[Provider, Score]] = {}
     result: tuple[Provider, Status] | None = None
@@ -73,11 +77,11 @@ class Link(Struct):
         if status.phase is Phase.OVER:
             if self.result and self.result[0] is not provider and self.result[1].winner == status.winner:
                 status = self.result[1]
-            elif self.casts and self.result != (provider, status):
+            elif self.matchers and self.result != (provider, status):
                 self.result, self.changed = (provider, status), True
         return replace(listed, status=status, scores=scores)
 
-    def sheets(self, view: Fixture, toss: Toss | None, lineups: Lineups) -> tuple[Toss | None, Lineups]:
+    def lineups(self, view: Fixture, toss: Toss | None, lineups: Lineups) -> tuple[Toss | None, Lineups]:
         sides, ours = paired(view, self.fixture), {}
         for theirs, team in sides.items():
             if players := lineups.get(theirs.id):
@@ -102,14 +106,14 @@ class Link(Struct):
         by, told = self.endings.get(score.innings, (provider, None))
         if told and by is not provider and (told.runs, told.wickets) == (score.runs, score.wickets):
             return told if score.balls <= told.balls or score.closure else score
-        if score.closure and score != told and self.casts:
+        if score.closure and score != told and self.matchers:
             self.endings[score.innings], self.changed = (provider, score), True
         return score
 
     def _enrol(self, team: Team, players: Iterable[Player], *, picked: bool = False) -> dict[Player, Player]:
-        cast = self.casts.setdefault(team.id, PlayerMatcher())
-        self.changed |= cast.enrol(players, picked=picked)
-        return {each: cast.first_seen(each) for each in players}
+        matcher = self.matchers.setdefault(team.id, PlayerMatcher())
+        self.changed |= matcher.enrol(players, picked=picked)
+        return {each: matcher.first_seen(each) for each in players}
 
     def _delivery(self, ball: Delivery, team: Team, known: dict[Team, dict[Player, Player]]) -> Delivery:
         fielding = self.fixture.opponent(team)
@@ -140,8 +144,8 @@ class Link(Struct):
         )
 
     def _fielder(self, team: Team, name: str) -> str:
-        # Only a team sheet counts, since the rest of a cast grows, and would change a name already told.
-        player = self.casts[team.id].picked_as(name) if " " in name else None
+        # Only the line-up is searched: players seen in play keep being added, and could change a told name.
+        player = self.matchers[team.id].picked_as(name) if " " in name else None
         return player.short if player else name
 
 

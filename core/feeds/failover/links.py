@@ -11,7 +11,7 @@ from core.clock import Clock
 from core.cricket.match import Fixture
 from core.errors import StorageError
 from core.feeds.cricbuzz.matches import ID_PREFIX
-from core.feeds.failover.fixtures import apart
+from core.feeds.failover.fixtures import distance
 from core.feeds.failover.link import Link, Provider
 
 log = logging.getLogger(__name__)
@@ -25,6 +25,8 @@ def is_provisional(match: str) -> bool:
 
 
 class LinkStore(Protocol):
+    """Where links are kept across restarts."""
+
     def load(self) -> list[Link]: ...
 
     def save(self, links: Sequence[Link], forgotten: Sequence[str]) -> None:
@@ -32,6 +34,8 @@ class LinkStore(Protocol):
 
 
 class Links:
+    """Pairs the two providers' fixtures, and keeps each match's `Link`."""
+
     def __init__(self, store: LinkStore, clock: Clock) -> None:
         self._store, self._clock = store, clock
         self._links = {each.fixture.id: each for each in store.load()}
@@ -69,7 +73,7 @@ class Links:
     def _pair_off(self, provider: Provider, new: list[Fixture]) -> set[Fixture]:
         """Give each fixture to the link that it fits best. Returns those for which that is a toss-up."""
         single = [each for each in self._links.values() if provider not in each.views] if new else []
-        fits = [(far, view, link) for view in new for link in single if (far := apart(view, link.fixture))]
+        fits = [(far, view, link) for view in new for link in single if (far := distance(view, link.fixture))]
         doubtful: set[Fixture] = set()
         for _, equals in groupby(sorted(fits, key=itemgetter(0)), itemgetter(0)):
             free = [

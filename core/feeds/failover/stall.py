@@ -19,43 +19,45 @@ STUMPS_SECONDS = 20 * 3600
 
 @dataclass(slots=True)
 class FeedHealth:
-    trouble: str = ""  # why the feed is being passed over
-    covered: bool = False  # the other feed has answered in its place
+    """Whether a provider is being passed over, from its recent failures and good answers."""
+
+    problem: str = ""  # why the feed is being passed over
+    replaced: bool = False  # the other feed has answered in its place
     _failures: int = 0
     _recoveries: int = 0
 
     def failed(self, error: FeedError) -> None:
         self._failures, self._recoveries = self._failures + 1, 0
         if self._failures >= FAILURES or isinstance(error, FeedRefused):
-            self.trouble = self.trouble or str(error)
+            self.problem = self.problem or str(error)
 
     def answered(self) -> None:
         self._failures, self._recoveries = 0, self._recoveries + 1
         if self._recoveries >= RECOVERIES:
-            self.trouble, self.covered = "", False
+            self.problem, self.replaced = "", False
 
-    def fell_behind(self, trouble: str) -> None:
-        self.trouble, self._recoveries = trouble, 0
+    def fell_behind(self, problem: str) -> None:
+        self.problem, self._recoveries = problem, 0
 
 
 class StallTimer:
-    """For how long one match has not moved. A feed that has stopped looks like a match that has."""
+    """Times how long a match has not moved, since a frozen feed looks just like a pause in play."""
 
     def __init__(self) -> None:
-        self._told, self._listed = BallPosition(), (False, (0, 0), False)
+        self._latest, self._listed = BallPosition(), (False, (0, 0), False)
         self._pause: Pause | None = None
         self._since = 0.0
         self._trailing = self._checks = 0
 
-    def is_suspect(self, listed: Update, told: BallPosition, now: float) -> bool:
-        """Whether to ask the other feed. Each time that it is asked in vain, the wait doubles."""
+    def is_suspect(self, listed: Update, latest: BallPosition, now: float) -> bool:
+        """Whether to ask the other feed. The wait doubles each time that it has nothing newer."""
         progress, pause = progress_of(listed), listed.status.pause
-        if told != self._told:
+        if latest != self._latest:
             self._trailing = self._checks = 0
-        if (told, progress, pause) != (self._told, self._listed, self._pause) or not self._since:
-            self._told, self._listed, self._pause, self._since = told, progress, pause, now
+        if (latest, progress, pause) != (self._latest, self._listed, self._pause) or not self._since:
+            self._latest, self._listed, self._pause, self._since = latest, progress, pause, now
         # Many lesser matches have no commentary, which is no fault of the feed's.
-        self._trailing += progress[1] > told[:2] and bool(told.innings or listed.fixture.international)
+        self._trailing += progress[1] > latest[:2] and bool(latest.innings or listed.fixture.international)
         patience = 2**self._checks
         suspect = self._trailing >= TRAILING_READS * patience or (
             listed.status.phase is not Phase.OVER and now - self._since >= _quiet_seconds(listed) * patience

@@ -1,8 +1,8 @@
 import gc
 import weakref
 
-from core.tracker import match_poller
-from core.tracker.lineup_fetcher import SHEETS_AT_ONCE
+from core.tracker import context_cache
+from core.tracker.lineup_fetcher import LINEUPS_AT_ONCE
 from tests.core.rig import CONTEXT
 from tests.core.tracker.following import MATCH, live
 
@@ -16,7 +16,8 @@ async def test_a_context_is_kept_for_thirty_polls(rig):
 
 
 async def test_a_context_is_not_read_for_every_ball_when_polls_are_very_short(rig, monkeypatch):
-    monkeypatch.setattr(match_poller, "CONTEXT_POLLS", 1e-9)
+    monkeypatch.setattr(context_cache, "CONTEXT_POLLS", 1e-9)
+    await rig.restart()
     game = await live(rig)
     rig.tracker.context(rig.state(game))
     rig.contexts.clear()
@@ -27,28 +28,28 @@ async def test_a_context_is_not_read_for_every_ball_when_polls_are_very_short(ri
 
 async def test_a_finished_match_is_freed_without_waiting_for_the_collector(rig):
     game = await live(rig)
-    watched = weakref.ref(rig.tracker._watches[game.id])
+    poller = weakref.ref(rig.tracker._pollers[game.id])
     gc.disable()
     try:
         game.finish()
         await rig.poll(20)
-        assert watched() is None
+        assert poller() is None
     finally:
         gc.enable()
 
 
-async def test_team_sheets_are_asked_for_a_few_at_a_time(rig, monkeypatch):
-    for number in range(SHEETS_AT_ONCE + 3):
+async def test_lineups_are_asked_for_a_few_at_a_time(rig, monkeypatch):
+    for number in range(LINEUPS_AT_ONCE + 3):
         rig.espn.add(MATCH, id=str(number)).toss()
-    ask, open_requests = rig.feed.team_sheets, [0]
+    ask, open_requests = rig.feed.lineups, [0]
 
     async def counted(listed):
         open_requests.append(open_requests[-1] + 1)
-        sheets = await ask(listed)
+        lineups = await ask(listed)
         open_requests.append(open_requests[-1] - 1)
-        return sheets
+        return lineups
 
-    monkeypatch.setattr(rig.feed, "team_sheets", counted)
+    monkeypatch.setattr(rig.feed, "lineups", counted)
     await rig.tracker.lineups()
     await rig.poll()
-    assert (max(open_requests), len(rig.espn.asked("summary"))) == (SHEETS_AT_ONCE, SHEETS_AT_ONCE + 3)
+    assert (max(open_requests), len(rig.espn.asked("summary"))) == (LINEUPS_AT_ONCE, LINEUPS_AT_ONCE + 3)

@@ -73,7 +73,7 @@ async def test_the_end_of_an_innings_and_of_the_match_are_looked_up_at_once(rig)
     assert len(of(await rig.poll(), Result)) == 1
 
 
-async def test_team_sheets_come_before_the_first_ball_and_are_not_read_again(rig):
+async def test_lineups_come_before_the_first_ball_and_are_not_read_again(rig):
     game = await live(rig, balls=1)
     first = next(each for each in rig.journal.commits if of(each.events, Started))
     assert [len(each) for each in first.state.lineups.values()] == [11, 11]
@@ -83,7 +83,7 @@ async def test_team_sheets_come_before_the_first_ball_and_are_not_read_again(rig
     assert rig.espn.asked("summary") == []
 
 
-async def test_missing_team_sheets_hold_up_nothing(rig):
+async def test_missing_lineups_hold_up_nothing(rig):
     rig.espn.fail(500, what="summary")
     await live(rig)
     assert len(of(rig.events, Wicket)) == 1
@@ -107,7 +107,7 @@ async def test_a_match_without_the_followed_player_costs_one_summary(rig):
     assert [each.what for each in rig.espn.asked(match=game.id)] == ["summary"]
 
 
-async def test_team_sheets_can_be_had_before_any_player_is_followed(rig):
+async def test_lineups_can_be_had_before_any_player_is_followed(rig):
     rig.espn.add(MATCH, id="on").toss()
     rig.espn.add(MATCH, id="no toss yet")
     for _ in range(2):
@@ -187,7 +187,7 @@ async def test_an_unfollowed_match_is_dropped_from_memory(rig):
     rig.tracker.wake()
     await rig.poll(10)
     assert rig.espn.asked(match=game.id) == []
-    assert rig.tracker._watches == {}
+    assert rig.tracker._pollers == {}
 
 
 async def test_matches_are_live_coming_and_finished_each_once(rig):

@@ -49,8 +49,8 @@ class Node:
         self.restart()
 
     def restart(self):
-        self.bookmarks = Offsets(self._home, NOW - 1000)
-        self._intake = intake.Intake(self.outbox, self.bookmarks, StoppedClock(), lambda *_: None)
+        self.offsets = Offsets(self._home, NOW - 1000)
+        self._intake = intake.Intake(self.outbox, self.offsets, StoppedClock(), lambda *_: None)
 
     async def take(self, *messages):
         for each in messages:
@@ -77,19 +77,19 @@ async def test_a_replay_after_a_restart_brings_back_no_older_state_and_no_alert(
 
 
 async def test_a_restarted_node_keeps_its_name_and_reads_on_from_where_it_was(node, stream):
-    name = node.bookmarks.node
+    name = node.offsets.node
     await node.take(*stream[:3])
     node.restart()
-    assert node.bookmarks.node == name
-    assert node.bookmarks.offsets("events", {0: 90, 1: 40}) == {0: 3, 1: 40}
-    assert node.bookmarks.offsets("events", {0: 95, 1: 45}) == {0: 3, 1: 40}
+    assert node.offsets.node == name
+    assert node.offsets.positions("events", {0: 90, 1: 40}) == {0: 3, 1: 40}
+    assert node.offsets.positions("events", {0: 95, 1: 45}) == {0: 3, 1: 40}
 
 
-async def test_the_bookmark_waits_for_an_outbox_that_cannot_be_written(node, stream, monkeypatch):
+async def test_the_offset_waits_for_an_outbox_that_cannot_be_written(node, stream, monkeypatch):
     commit, marks = node.outbox.commit, []
 
     def full_twice(*arguments, **options):
-        marks.append(node.bookmarks.offsets("events", {}))
+        marks.append(node.offsets.positions("events", {}))
         if len(marks) < 3:
             raise StorageError("the disk is full")
         commit(*arguments, **options)

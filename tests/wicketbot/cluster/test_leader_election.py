@@ -18,12 +18,12 @@ def crawlers():
 
 
 def broadcast(sender, *hearers, **more):
-    pulse = Heartbeat(sender.claimed, **more)
+    heartbeat = Heartbeat(sender.claimed, **more)
     for each in hearers:
-        each.hear(pulse)
+        each.hear(heartbeat)
 
 
-def one_on_duty():
+def one_leading():
     clock, first, second = crawlers()
     first.claim_if_vacant()
     broadcast(first, first, second)
@@ -38,8 +38,8 @@ def test_a_claim_counts_only_once_kafka_has_given_it_back():
     assert first.epoch
 
 
-def test_a_standby_waits_while_it_hears_pulses():
-    clock, first, second = one_on_duty()
+def test_a_standby_waits_while_it_hears_heartbeats():
+    clock, first, second = one_leading()
     for _ in range(5):
         clock.time += 9
         second.claim_if_vacant()
@@ -49,7 +49,7 @@ def test_a_standby_waits_while_it_hears_pulses():
 
 
 def test_after_a_silence_the_standby_takes_over_and_the_other_stands_down():
-    clock, first, second = one_on_duty()
+    clock, first, second = one_leading()
     old = first.epoch
     clock.time += 11
     second.claim_if_vacant()
@@ -60,7 +60,7 @@ def test_after_a_silence_the_standby_takes_over_and_the_other_stands_down():
 
 
 def test_a_crawler_that_leaves_is_relieved_at_once_even_by_one_whose_clock_is_behind():
-    clock, first, second = one_on_duty()
+    clock, first, second = one_leading()
     clock.time -= 500
     broadcast(first, second, leaving=True)
     second.claim_if_vacant()
@@ -70,7 +70,7 @@ def test_a_crawler_that_leaves_is_relieved_at_once_even_by_one_whose_clock_is_be
 def test_of_two_claims_at_once_only_the_higher_stands():
     _, first, second = crawlers()
     first.claimed, second.claimed = 7, 5
-    for pulse in (Heartbeat(5), Heartbeat(7), Heartbeat(5)):
-        first.hear(pulse)
-        second.hear(pulse)
+    for heartbeat in (Heartbeat(5), Heartbeat(7), Heartbeat(5)):
+        first.hear(heartbeat)
+        second.hear(heartbeat)
     assert (first.epoch, second.epoch) == (7, 0)

@@ -14,8 +14,17 @@ from core.simulation.match import simulate
 from predictor.load import best_fitted
 from tests.predictor.positions import move_ratings_on, shipped, simulated
 from wicketbot.app.knowledge import Knowledge
-from wicketbot.cluster.messages import Answer, DeadLetter, Origin, Progress, Reading, Skimmed, Stamp, Topic
-from wicketbot.cluster.processor import Processor, bequest
+from wicketbot.cluster.messages import (
+    DeadLetter,
+    LazyProgress,
+    Origin,
+    Progress,
+    Reading,
+    RefreshAnswer,
+    Stamp,
+    Topic,
+)
+from wicketbot.cluster.processor import Processor, initial_state
 
 MATCH = simulate(1, Format.T20)
 ID, UPDATES = MATCH.fixture.id, list(updates(MATCH, 6))
@@ -39,12 +48,12 @@ def knowledge(tmp_path_factory):
 class Job:
     """Stands where Flink does, keeping one match's state."""
 
-    def __init__(self, weights, inherited=None):
-        self._processor, self.held = Processor(weights, inherited or {}), None
+    def __init__(self, weights, initial_states=None):
+        self._processor, self.stored = Processor(weights, initial_states or {}), None
 
     def take(self, value, key=ID):
-        outcome = self._processor.process(key, value, ORIGIN, self.held)
-        self.held = outcome.held or self.held
+        outcome = self._processor.process(key, value, ORIGIN, self.stored)
+        self.stored = outcome.stored or self.stored
         kind = Progress if outcome.topic is Topic.EVENTS else DeadLetter
         return outcome.message and msgspec.json.decode(outcome.message, type=kind)
 
@@ -63,15 +72,13 @@ def forecasts(events):
     return [made for each in events if (made := getattr(each.fact, "forecast", None))]
 
 
-@pytest.mark.parametrize("sheets", ["whole", "none", "one short"])
+@pytest.mark.parametrize("given", ["whole", "none", "one short"])
 @pytest.mark.parametrize("match_format", [Format.T20, Format.MULTI_DAY])
 def test_the_job_forecasts_as_one_process_does_after_history_has_moved_the_ratings_on(
-    job, knowledge, match_format, sheets
+    job, knowledge, match_format, given
 ):
     match = simulated(1, match_format)
-    lineups = {
-        team: side[sheets == "one short" :] for team, side in match.lineups.items() if sheets != "none"
-    }
+    lineups = {team: side[given == "one short" :] for team, side in match.lineups.items() if given != "none"}
     context = knowledge.context(match.fixture, lineups, match.toss)
     unmoved = MatchContext(shipped().for_match(match.fixture, lineups, match.toss))
     state, moved = None, []
@@ -95,18 +102,20 @@ def test_the_records_to_beat_come_with_the_reading(job):
 
 def test_a_new_job_goes_on_from_the_last_message_of_the_old(job, weights):
     last = [job.read(1, serial, UPDATES[serial]) for serial in range(1, 10)][-1]
-    heir = Job(weights, {ID: bequest(msgspec.json.decode(msgspec.json.encode(last), type=Skimmed))})
-    assert heir.read(1, 8, UPDATES[8]) is None
+    next_job = Job(
+        weights, {ID: initial_state(msgspec.json.decode(msgspec.json.encode(last), type=LazyProgress))}
+    )
+    assert next_job.read(1, 8, UPDATES[8]) is None
     for serial in range(10, len(UPDATES)):
-        assert heir.read(1, serial, UPDATES[serial]) == job.read(1, serial, UPDATES[serial]) is not None
+        assert next_job.read(1, serial, UPDATES[serial]) == job.read(1, serial, UPDATES[serial]) is not None
 
 
 def test_a_relieved_crawler_is_ignored_once_its_successor_is_heard(job):
     job.read(1, 50, UPDATES[0])
     job.read(2, 1, UPDATES[1])
-    held = job.held
+    stored = job.stored
     assert job.read(1, 51, UPDATES[2]) is None
-    assert job.held == held
+    assert job.stored == stored
 
 
 def test_a_repeated_reading_is_not_stepped_again(job):
@@ -128,8 +137,8 @@ def test_a_new_epoch_is_passed_on_even_with_no_news_so_that_the_next_job_fences_
 
 def test_an_ask_is_answered_with_the_state_and_no_events(job):
     state = job.read(1, 1, UPDATES[1]).state
-    progress = job.read(1, 2, answer=Answer("a"))
-    assert (progress.state, progress.events, progress.answer) == (state, (), Answer("a"))
+    progress = job.read(1, 2, answer=RefreshAnswer("a"))
+    assert (progress.state, progress.events, progress.answer) == (state, (), RefreshAnswer("a"))
 
 
 def test_a_match_that_ended_unheard_raises_nothing(job):
@@ -159,4 +168,4 @@ def test_anything_unreadable_is_a_dead_letter_and_leaves_the_state_alone(weights
     letter = job.take(value)
     assert (letter.topic, letter.partition, letter.offset) == ORIGIN
     assert value.startswith(letter.excerpt)
-    assert job.held is None
+    assert job.stored is None

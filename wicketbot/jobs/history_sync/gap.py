@@ -24,6 +24,8 @@ MAX_FAILURES_IN_A_ROW = 3
 
 @dataclass
 class Filled:
+    """What one run did, and what it left for the next."""
+
     fetched: int = 0
     missing: int = 0  # finished, and still not held whole
     days_left: int = 0
@@ -40,6 +42,8 @@ def first_day(history: History, today: date) -> date:
 
 
 class GapFiller:
+    """Stores the finished matches that ESPN lists and history lacks."""
+
     def __init__(
         self, history: History, feed: Feed, identify: Identify, pause: float, display: Display
     ) -> None:
@@ -74,7 +78,7 @@ class GapFiller:
             update = await self._feed.balls(listed, ())
             await asyncio.sleep(self._pause)
             if update.deliveries:
-                update = replace(update, lineups=(await self._feed.team_sheets(listed))[1])
+                update = replace(update, lineups=(await self._feed.lineups(listed))[1])
         except FeedError as error:
             await self._failed(error, listed.fixture.id)
             return

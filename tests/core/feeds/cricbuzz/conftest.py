@@ -13,9 +13,9 @@ async def api(tmp_path):
     """The real client against the stand-in."""
     clock, store, notices = SetClock(), FeedStore(tmp_path), []
     async with CricbuzzStandIn() as server:
-        allowance = Quota(20_000, store, clock)
+        quota = Quota(20_000, store, clock)
         feed = CricbuzzFeed(
-            server.url, KEY, allowance, clock, POLL, lambda _, text, essential=True: notices.append(text)
+            server.url, KEY, quota, clock, POLL, lambda _, text, essential=True: notices.append(text)
         )
         yield SimpleNamespace(server=server, feed=feed, clock=clock, notices=notices)
         await feed.close()

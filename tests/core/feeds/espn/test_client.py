@@ -170,9 +170,9 @@ async def test_commentary_that_shrinks_for_good_is_found_again(rig):
     assert update.deliveries[-1].sequence == game.balls[109].sequence
 
 
-async def test_team_sheets_have_card_names_and_live_ids(rig):
+async def test_lineups_have_card_names_and_live_ids(rig):
     _, update = await loaded(rig, 1)
-    toss, lineups = await rig.feed.team_sheets(update)
+    toss, lineups = await rig.feed.lineups(update)
     assert toss == Toss(INDIA, bats=True)
     opener = lineups["india"][0]
     assert (opener.id, opener.card_name) == (update.deliveries[0].batter.id, "IND Player 1")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from core.cricket.match import Fixture, Format
 from core.feeds.failover import Links, Provider
-from core.feeds.failover.fixtures import apart, paired
+from core.feeds.failover.fixtures import distance, paired
 from core.feeds.failover.handover import HandoverState
 from core.identity.teams import make_team
 from core.simulation.match import simulate
@@ -33,7 +33,7 @@ def fixture(sides, hours=0, key="1", title="", match_format=Format.T20):
     ],
 )
 def test_one_match_is_known_under_either_providers_names(espn, cricbuzz, hours):
-    assert apart(fixture(espn), fixture(cricbuzz, hours)).gap == timedelta(hours=hours)
+    assert distance(fixture(espn), fixture(cricbuzz, hours)).gap == timedelta(hours=hours)
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,7 @@ def test_one_match_is_known_under_either_providers_names(espn, cricbuzz, hours):
     ],
 )
 def test_another_match_is_not_taken_for_it(other):
-    assert apart(fixture("India v Australia", title="1st T20I"), other) is None
+    assert distance(fixture("India v Australia", title="1st T20I"), other) is None
 
 
 def test_sides_are_paired_whatever_their_order():
@@ -113,9 +113,9 @@ BALLS = [ball for innings in simulate(2, Format.T20).innings for ball in innings
 @settings(derandomize=True, deadline=None)
 @given(st.lists(st.tuples(st.sampled_from(Provider), st.integers(-6, 20), st.integers(12, 40)), max_size=30))
 def test_however_replies_alternate_each_ball_is_handed_on_from_one_provider_only(replies):
-    place, sources = HandoverState(), {}
+    handover, sources = HandoverState(), {}
     for provider, ahead, overlap in replies:
         reply = BALLS[max(len(sources) - overlap, 0) : max(len(sources) + ahead, 0)]
-        place, balls = HandoverState.read(place.cursor).spliced(provider, reply)
+        handover, balls = HandoverState.read(handover.cursor).spliced(provider, reply)
         assert all(sources.setdefault(each, provider) is provider for each in balls)
     assert list(sources) == BALLS[: len(sources)]

@@ -14,21 +14,23 @@ from core.feeds.failover.link import Link, Provider
 from core.feeds.failover.links import Links
 from core.feeds.feed import Feed
 
-SEEK_SECONDS = 900  # between looks for a match that Cricbuzz's list lacked
+SEARCH_SECONDS = 900  # between looks for a match that Cricbuzz's list lacked
 
 
 class Unlisted(FeedError):
     """The provider does not carry the match."""
 
 
-class Sources:
+class ProviderReader:
+    """Makes a request of either provider, and translates the answer to the product's ids."""
+
     def __init__(
         self, espn: Feed, cricbuzz: CricbuzzFeed, links: Links, clock: Clock, poll_seconds: float
     ) -> None:
         self._espn, self._cricbuzz, self._links, self._clock = espn, cricbuzz, links, clock
         # While Cricbuzz answers, the tracker sees no failure, and would not back off from ESPN.
         self._backoff = Backoff(clock, poll_seconds, lambda part, problem, essential=True: None)
-        self._sought: dict[str, float] = {}
+        self._next_search: dict[str, float] = {}
 
     async def matches(self, provider: Provider, day: date | None) -> list[Update]:
         if provider is Provider.ESPN:
@@ -49,15 +51,15 @@ class Sources:
         self._links.save()
         return replace(link.ours(update), deliveries=balls, cursor=update.cursor)
 
-    async def team_sheets(self, listed: Update) -> tuple[Toss | None, Lineups]:
+    async def lineups(self, listed: Update) -> tuple[Toss | None, Lineups]:
         link = self._links.of(listed.fixture)
         theirs = await self._theirs(Provider.ESPN, link, listed)
-        request = partial(self._espn.team_sheets, theirs)
-        sheets = link.sheets(
-            theirs.fixture, *await self._backoff.call(f"sheets {listed.fixture.id}", request)
+        request = partial(self._espn.lineups, theirs)
+        lineups = link.lineups(
+            theirs.fixture, *await self._backoff.call(f"lineups {listed.fixture.id}", request)
         )
         self._links.save()
-        return sheets
+        return lineups
 
     def head(self, link: Link) -> Update | None:
         """The status and scores that came with Cricbuzz's last commentary on the match."""
@@ -66,9 +68,9 @@ class Sources:
         return link.ours(head) if head else None
 
     def forget(self, match: str) -> None:
-        self._sought.pop(match, None)
+        self._next_search.pop(match, None)
         self._backoff.forget(match)
-        self._backoff.forget(f"sheets {match}")
+        self._backoff.forget(f"lineups {match}")
 
     async def close(self) -> None:
         await self._espn.close()
@@ -79,10 +81,10 @@ class Sources:
         if (
             provider is Provider.CRICBUZZ
             and provider not in link.views
-            and now >= self._sought.get(match, now)
+            and now >= self._next_search.get(match, now)
         ):
             self._links.join(provider, (each.fixture for each in await self._cricbuzz.matches()), add=False)
-            self._sought[match] = now + SEEK_SECONDS
+            self._next_search[match] = now + SEARCH_SECONDS
         if provider not in link.views:
             raise Unlisted(f"{provider.title} does not list the match")
         return link.theirs(provider, listed)

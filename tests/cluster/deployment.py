@@ -21,9 +21,9 @@ _IDS = itertools.count(9_000_001)  # the job's state outlives each test, so no i
 
 class Crawler(Service):
     @property
-    def on_duty(self):
+    def leading(self):
         output = self.output
-        return self.alive and output.rfind("On duty") > output.rfind("tanding by")
+        return self.alive and output.rfind("Leading, with") > output.rfind("Standing by")
 
 
 class Bot(Service):
@@ -77,7 +77,7 @@ class Bot(Service):
         return "\n".join(self.chat.texts(chat))
 
 
-class Ground:
+class Deployment:
     def __init__(self, folder, *, limits=True, **settings):
         self.espn, self._folder, self._limits = EspnStandIn(), folder, limits
         self.settings = {"poll_seconds": 0.5, "takeover_seconds": 5} | settings
@@ -124,5 +124,5 @@ class Ground:
 
     async def crawler_and_node(self):
         crawler = await self.crawler()
-        await until(lambda: crawler.on_duty, "the crawler to come on duty")
+        await until(lambda: crawler.leading, "the crawler to lead")
         return crawler, await self.node()
