@@ -1,13 +1,13 @@
 """Which matches are polled, and when each thing is read."""
 
 import asyncio
-import re
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from core.clock import Clock
 from core.cricket.match import Lineups, Pause, Phase, Update
+from core.cricket.result import Outcome
 from core.engine.context import ContextSource, MatchContext
 from core.engine.state import MatchState
 from core.errors import FeedError
@@ -34,8 +34,6 @@ STUMPS_POLLS = 12
 IDLE_POLLS = 30
 TIE_POLLS = 90  # for how long a tie may yet go to a super over
 KEPT_POLLS = 6  # for how long a match that was only looked at stays in memory
-
-_TIE = re.compile(r"\btied?\b", re.IGNORECASE)
 
 
 class Tracker:
@@ -249,7 +247,7 @@ class Tracker:
                 continue
             if poller.done:
                 self._finished[poller.id] = poller.listed
-                if poller.followed and _TIE.search(poller.listed.status.summary):
+                if poller.followed and poller.listed.status.outcome is Outcome.TIE:
                     self._tie_polls = TIE_POLLS
                 poller.followed = False
             if not poller.followed and poller.older_than(KEPT_POLLS):

@@ -207,9 +207,9 @@ class StreamedScores:
             self._pass_on_problems()
 
     def _followed(self) -> frozenset[str]:
-        lineups = self._snapshot.lineups if self._snapshot else {}
+        by_match = self._snapshot.lineups if self._snapshot else {}
         matches: list[tuple[Fixture, Lineups]] = [
-            (each.fixture, lineups.get(each.fixture.id, {})) for each in self.listed
+            (each.fixture, by_match.get(each.fixture.id, {})) for each in self.listed
         ]
         matches += [(each.fixture, each.lineups) for each in self._unfinished.values()]
         return frozenset(
