@@ -35,7 +35,7 @@ def coming_chase(first: Innings, fixture: Fixture) -> Innings:
     """Until terms are stated, a chase is as long as the first innings was allowed to be."""
     cut_short = first.closure is Closure.COMPLETE and first.wickets < 9
     limit = first.balls if cut_short else first.ball_limit
-    return Innings(2, fixture.opponent(first.team), target=first.runs + 1, ball_limit=limit)
+    return Innings(number=2, team=fixture.opponent(first.team), target=first.runs + 1, ball_limit=limit)
 
 
 def decided(chase: Innings, match_format: Format) -> Forecast | None:
@@ -54,6 +54,6 @@ def undecided(chance: float) -> float:
 def before_play(fixture: Fixture, toss: Toss | None, opening: Callable[[Innings], Forecast]) -> Forecast:
     """For the fixture's first side. Until the toss, either may bat first."""
     sides = [toss.winner if toss.bats else fixture.opponent(toss.winner)] if toss else fixture.teams
-    made = [(side.id == fixture.teams[0].id, opening(Innings(1, side))) for side in sides]
+    made = [(side.id == fixture.teams[0].id, opening(Innings(number=1, team=side))) for side in sides]
     win = fmean(each.win if ours else 1 - each.win - each.draw for ours, each in made)
     return Forecast(win, draw=fmean(each.draw for _, each in made))

@@ -48,7 +48,7 @@ def study(
     if not (multi_day or match.uninterrupted):
         return
     appraisal = RatingsLookup(ratings, fixture, match.lineups)
-    opening = (Innings(1, match.innings[0].score.team),)
+    opening = (Innings(number=1, team=match.innings[0].score.team),)
     if multi_day:
         whole = [opening, *(card for card in samples if card[-1].number == len(card) <= 4)]
         test = MultiDay(appraisal.matchup)

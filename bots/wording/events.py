@@ -29,7 +29,7 @@ def by_ball(events: Sequence[Event]) -> Iterator[list[Event]]:
 
 
 def describe(event: Event, fixture: Fixture) -> Content:
-    scene = Scene(fixture, event.score or Score(0, fixture.teams[0]))
+    scene = Scene(fixture, event.score or Score(innings=0, team=fixture.teams[0]))
     content = words(event.fact, scene)
     standing = scene.scoreline if event.score else fig.short_versus(fixture)
     if event.change is Change.RETRACT:

@@ -27,13 +27,15 @@ class Factor(StrEnum):
 
 
 class Reason(Value, frozen=True):
+    """One thing that moved a forecast, with its figure or name."""
+
     factor: Factor
     value: float = 0
     name: str = ""
 
 
 class Forecast(Value, frozen=True):
-    """For the side batting in the card's last innings; for the fixture's first side before any ball."""
+    """The chances and likely total of the side batting last; before any ball, of the fixture's first side."""
 
     win: float
     total: int = 0  # 0 before the first ball

@@ -13,11 +13,11 @@ BOWLERS_WICKETS = frozenset({"bowled", "caught", "caught and bowled", "lbw", "st
 
 
 class Value(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Immutable, comparable and storable. Values never form cycles, so the collector skips them."""
+    """The base of immutable, storable data. Values form no cycles, so the garbage collector skips them."""
 
 
 class Format(StrEnum):
-    """The shape of a match: a county match is MULTI_DAY as a Test is, and List A is ONE_DAY."""
+    """How long a match is: a county match is MULTI_DAY as a Test is, and List A is ONE_DAY."""
 
     T20 = "t20"
     HUNDRED = "hundred"
@@ -41,7 +41,7 @@ _BALL_LIMITS = {Format.T20: 120, Format.HUNDRED: 100, Format.ONE_DAY: 300, Forma
 
 
 class Team(Value, frozen=True):
-    """Made by `core.identity.teams.make_team`, so that a side has one id whichever source names it."""
+    """A side. `core.identity.teams.make_team` makes it, so that it has one id whichever source names it."""
 
     id: str
     name: str
@@ -49,13 +49,15 @@ class Team(Value, frozen=True):
 
 
 class Player(Value, frozen=True):
+    """A person, under the id and spellings that one source gives them."""
+
     id: str  # Cricsheet's register id, or "cricinfo:123" for a player seen live
     name: str  # as the source spells it
     short: str  # as in "c Carey b Green"
     card_name: str = ""  # as on a scorecard, "V Kohli": the join between live play and history
 
 
-class Fixture(Value, frozen=True):
+class Fixture(Value, frozen=True, kw_only=True):
     """Who plays whom, where, when and in what."""
 
     id: str
@@ -87,17 +89,23 @@ class Fixture(Value, frozen=True):
 
 
 class Toss(Value, frozen=True):
+    """Who won the toss, and whether they chose to bat."""
+
     winner: Team
     bats: bool
 
 
 class Phase(StrEnum):
+    """Whether a match is to come, in play or over."""
+
     COMING = "coming"
     LIVE = "live"
     OVER = "over"
 
 
 class Pause(StrEnum):
+    """Why play has stopped for now."""
+
     RAIN = "rain"
     WET_OUTFIELD = "wet outfield"
     BAD_LIGHT = "bad light"
@@ -132,6 +140,8 @@ class Status(Value, frozen=True):
 
 
 class Closure(StrEnum):
+    """How an innings ended."""
+
     ALL_OUT = "all out"
     DECLARED = "declared"
     FORFEITED = "forfeited"
@@ -139,7 +149,7 @@ class Closure(StrEnum):
     TARGET_REACHED = "target reached"
 
 
-class Score(Value, frozen=True):
+class Score(Value, frozen=True, kw_only=True):
     """An innings in one line. A `target` or `ball_limit` of 0 means that none is stated."""
 
     innings: int
@@ -152,7 +162,9 @@ class Score(Value, frozen=True):
     closure: Closure | None = None
 
 
-class Batting(Value, frozen=True):
+class Batting(Value, frozen=True, kw_only=True):
+    """One batter's figures in an innings."""
+
     player: Player
     runs: int = 0
     balls: int = 0
@@ -160,7 +172,9 @@ class Batting(Value, frozen=True):
     sixes: int = 0
 
 
-class Bowling(Value, frozen=True):
+class Bowling(Value, frozen=True, kw_only=True):
+    """One bowler's figures in an innings."""
+
     player: Player
     balls: int = 0
     runs: int = 0
@@ -168,13 +182,15 @@ class Bowling(Value, frozen=True):
 
 
 class Dismissal(Value, frozen=True):
+    """How a batter left the crease. The kinds in `NOT_OUT` cost no wicket."""
+
     player: Player
     kind: str  # in Cricsheet's words: "caught", "lbw", "run out", "retired hurt" ...
     bowler: Player | None = None  # only where the wicket is the bowler's
     fielders: tuple[str, ...] = ()
 
 
-class Stated(Value, frozen=True):
+class Stated(Value, frozen=True, kw_only=True):
     """The source's own running figures after a ball. They overrule sums, which miss late corrections."""
 
     runs: int | None = None
@@ -184,7 +200,9 @@ class Stated(Value, frozen=True):
     bowler: Bowling | None = None
 
 
-class Delivery(Value, frozen=True):
+class Delivery(Value, frozen=True, kw_only=True):
+    """One ball, legal or not, and all that happened on it."""
+
     sequence: int  # see `sequence_of`
     innings: int
     team: Team
@@ -226,7 +244,7 @@ Lineups = dict[str, tuple[Player, ...]]  # by team id
 
 
 class Update(Value, frozen=True):
-    """One look at a match. An entry in the match list is an update with no deliveries."""
+    """What a feed says of a match at one poll. An entry in the match list is an update with no deliveries."""
 
     fixture: Fixture
     status: Status

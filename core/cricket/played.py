@@ -7,11 +7,15 @@ from core.cricket.result import Method, Outcome
 
 
 class PlayedInnings(Value, frozen=True):
+    """An innings' balls and its total."""
+
     score: Score  # at its end
     deliveries: tuple[Delivery, ...]
 
 
-class PlayedMatch(Value, frozen=True):
+class PlayedMatch(Value, frozen=True, kw_only=True):
+    """A match with every ball so far: from Cricsheet, the simulation, or the log of live play."""
+
     fixture: Fixture
     toss: Toss | None
     lineups: Lineups
@@ -49,4 +53,6 @@ def _coming_chase(match: PlayedMatch, index: int) -> Iterator[Score]:
     for innings in match.innings[index + 1 : index + 2]:
         chase = innings.score
         if chase.target:
-            yield Score(chase.innings, chase.team, target=chase.target, ball_limit=chase.ball_limit)
+            yield Score(
+                innings=chase.innings, team=chase.team, target=chase.target, ball_limit=chase.ball_limit
+            )

@@ -1,4 +1,4 @@
-"""The record book: what one match has to beat, and the careers that are known to be whole."""
+"""The record book: what one match has to beat, and the careers that history holds in full."""
 
 from enum import StrEnum
 
@@ -14,6 +14,8 @@ class Scope(Value, frozen=True):
 
 
 class Feat(StrEnum):
+    """What a record is for."""
+
     STAND = "stand"
     TOTAL = "total"
     SCORE = "score"
@@ -34,9 +36,11 @@ class Best(Value, frozen=True):
 
 
 class Records(Value, frozen=True):
+    """The marks to beat in one scope."""
+
     scope: Scope
     matches: int
-    whole: bool  # those are all the matches that there have been
+    whole: bool  # history holds every match ever played in the scope
     total: Best | None = None
     score: Best | None = None
     bowling: Best | None = None
@@ -44,7 +48,7 @@ class Records(Value, frozen=True):
 
 
 class Career(Value, frozen=True):
-    """A figure that is not known to be whole is None."""
+    """One player's totals and bests in a scope. A figure is None if history may lack part of it."""
 
     scope: Scope
     runs: int | None = None
@@ -54,6 +58,8 @@ class Career(Value, frozen=True):
 
 
 class RecordBook(Value, frozen=True):
+    """The records and careers that bear on one match, as they stood before it."""
+
     records: tuple[Records, ...] = ()
     careers: dict[str, tuple[Career, ...]] = {}  # noqa: RUF012 - by the id that this match gives the player
 

@@ -29,7 +29,9 @@ class Fall(Value, frozen=True):
     dismissal: Dismissal | None = None
 
 
-class Innings(Value, frozen=True):
+class Innings(Value, frozen=True, kw_only=True):
+    """One innings of the scorecard: its total, batters, bowlers and fall of wickets."""
+
     number: int
     team: Team
     runs: int = 0
@@ -46,7 +48,7 @@ class Innings(Value, frozen=True):
     closure: Closure | None = None
     at: int = 0  # the sequence number of the latest ball
     former_terms: tuple[tuple[int, int], ...] = ()  # targets and ball limits since revised
-    terms_at: int = 0  # the ball that the terms came with or after
+    terms_at: int = 0  # the ball at which the target or the ball limit last changed
 
     @property
     def wickets(self) -> int:
@@ -55,14 +57,14 @@ class Innings(Value, frozen=True):
     @property
     def score(self) -> Score:
         return Score(
-            self.number,
-            self.team,
-            self.runs,
-            len(self.falls),
-            self.balls,
-            self.target,
-            self.ball_limit,
-            self.closure,
+            innings=self.number,
+            team=self.team,
+            runs=self.runs,
+            wickets=len(self.falls),
+            balls=self.balls,
+            target=self.target,
+            ball_limit=self.ball_limit,
+            closure=self.closure,
         )
 
     def dismissal_of(self, player: str) -> Dismissal | None:
@@ -95,7 +97,7 @@ def lead(card: Scorecard) -> int:
 
 
 def match_lead(card: Scorecard, match_format: Format) -> int | None:
-    """The lead, in the innings of a multi-day match where it is the story."""
+    """The lead, from the second innings of a multi-day match, if every earlier innings is on the card."""
     return lead(card) if match_format is Format.MULTI_DAY and 1 < card[-1].number == len(card) else None
 
 
@@ -104,13 +106,13 @@ def at_the_crease(innings: Innings) -> tuple[Batting, ...]:
 
 
 def record_ball(card: Scorecard, ball: Delivery, match_format: Format) -> Scorecard:
-    """The card after one more delivery; the same card if the delivery only echoes an earlier one."""
+    """The card after one more delivery; the same card if the delivery only repeats an earlier one."""
     if not card or card[-1].number != ball.innings:
         # A hat-trick can span a side's two innings.
         streaks = next((each.streaks for each in reversed(card) if each.team.id == ball.team.id), {})
-        card = (*card, Innings(ball.innings, ball.team, streaks=streaks))
+        card = (*card, Innings(number=ball.innings, team=ball.team, streaks=streaks))
     innings = card[-1]
-    if ball.balls < innings.balls or (ball.dismissals and _is_echo(innings, ball)):
+    if ball.balls < innings.balls or (ball.dismissals and _is_repeat(innings, ball)):
         return card
     target, ball_limit = ball.target or innings.target, ball.ball_limit or innings.ball_limit
     if target != innings.target or ball_limit != innings.ball_limit:
@@ -129,7 +131,7 @@ def record_ball(card: Scorecard, ball: Delivery, match_format: Format) -> Scorec
         falls = _falls_after(falls, ball, runs, stated.wickets)
         gone = {each.player.id: each.player for each in ball.dismissals}
         crease = tuple(each for each in crease if each not in gone)
-        batters |= {key: Batting(player) for key, player in gone.items() if key not in batters}
+        batters |= {key: Batting(player=player) for key, player in gone.items() if key not in batters}
         taken = sum(each.bowler is not None for each in ball.dismissals)
     if taken or bowler.id in streaks:
         streaks = {key: count for key, count in streaks.items() if key != bowler.id}
@@ -138,23 +140,23 @@ def record_ball(card: Scorecard, ball: Delivery, match_format: Format) -> Scorec
     bowling = _bowling_after(innings, ball, stated, falls if taken or stated.bowler else None)
 
     after = Innings(
-        innings.number,
-        innings.team,
-        runs,
-        ball.balls,
-        innings.target,
-        innings.ball_limit,
-        falls,
-        batters,
-        {**innings.bowlers, bowler.id: bowling},
-        crease,
-        bowler.id,
-        streaks,
-        _overs_after(innings, runs, ball.balls, match_format),
-        _closure(innings, runs, len(falls), ball.balls, match_format),
-        ball.sequence,
-        innings.former_terms,
-        innings.terms_at,
+        number=innings.number,
+        team=innings.team,
+        runs=runs,
+        balls=ball.balls,
+        target=innings.target,
+        ball_limit=innings.ball_limit,
+        falls=falls,
+        batters=batters,
+        bowlers={**innings.bowlers, bowler.id: bowling},
+        crease=crease,
+        bowler=bowler.id,
+        streaks=streaks,
+        overs=_overs_after(innings, runs, ball.balls, match_format),
+        closure=_closure(innings, runs, len(falls), ball.balls, match_format),
+        at=ball.sequence,
+        former_terms=innings.former_terms,
+        terms_at=innings.terms_at,
     )
     return (*card[:-1], after)
 
@@ -175,35 +177,37 @@ def record_score(innings: Innings, score: Score, match_format: Format) -> Inning
     )
 
 
-def _is_echo(innings: Innings, ball: Delivery) -> bool:
+def _is_repeat(innings: Innings, ball: Delivery) -> bool:
     return all(innings.dismissal_of(each.player.id) for each in ball.dismissals)
 
 
 def _batters_after(innings: Innings, ball: Delivery, stated: Stated) -> dict[str, Batting]:
     batters = innings.batters.copy()
-    before = batters.get(ball.batter.id) or Batting(ball.batter)
+    before = batters.get(ball.batter.id) or Batting(player=ball.batter)
     batters[ball.batter.id] = stated.batter or Batting(
-        ball.batter,
-        before.runs + ball.bat_runs,
-        before.balls + (not ball.wides),
-        before.fours + (ball.boundary and ball.bat_runs == 4),
-        before.sixes + (ball.boundary and ball.bat_runs == 6),
+        player=ball.batter,
+        runs=before.runs + ball.bat_runs,
+        balls=before.balls + (not ball.wides),
+        fours=before.fours + (ball.boundary and ball.bat_runs == 4),
+        sixes=before.sixes + (ball.boundary and ball.bat_runs == 6),
     )
     # The non-striker's stated figures can be stale, so they serve only when there are no others.
     if ball.non_striker and ball.non_striker.id not in batters:
-        batters[ball.non_striker.id] = stated.non_striker or Batting(ball.non_striker)
+        batters[ball.non_striker.id] = stated.non_striker or Batting(player=ball.non_striker)
     return batters
 
 
 def _bowling_after(
     innings: Innings, ball: Delivery, stated: Stated, falls: tuple[Fall, ...] | None
 ) -> Bowling:
-    before = innings.bowlers.get(ball.bowler.id) or Bowling(ball.bowler)
+    before = innings.bowlers.get(ball.bowler.id) or Bowling(player=ball.bowler)
     wickets = before.wickets if falls is None else _credited(falls, ball.bowler)
     if stated.bowler:
         return replace(stated.bowler, wickets=max(wickets, stated.bowler.wickets))
     conceded = ball.bat_runs + ball.wides + ball.no_balls
-    return Bowling(ball.bowler, before.balls + ball.legal, before.runs + conceded, wickets)
+    return Bowling(
+        player=ball.bowler, balls=before.balls + ball.legal, runs=before.runs + conceded, wickets=wickets
+    )
 
 
 def _credited(falls: tuple[Fall, ...], bowler: Player) -> int:

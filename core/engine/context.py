@@ -10,6 +10,8 @@ from core.cricket.records import EMPTY, RecordBook
 
 @dataclass(frozen=True, slots=True)
 class MatchContext:
+    """The forecaster and the record book for one match."""
+
     model: MatchModel
     book: RecordBook = EMPTY
 

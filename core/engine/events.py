@@ -7,12 +7,16 @@ from core.engine.facts import AnyFact
 
 
 class Change(StrEnum):
+    """What a revision does to an event: tells it, corrects it or takes it back."""
+
     RAISE = "raise"
     AMEND = "amend"
     RETRACT = "retract"
 
 
 class Event(Value, frozen=True):
+    """One revision of something that happened in a match."""
+
     key: str  # "1384439:1:wicket:ba607b88"
     at: int  # the sequence number of the ball that it came with or after
     fact: AnyFact

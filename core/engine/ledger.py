@@ -14,10 +14,12 @@ _RENUMBERING = 2
 
 
 class Ledger(Value, frozen=True):
+    """Every event raised so far in a match, so that none is raised twice."""
+
     events: dict[str, Event] = {}  # noqa: RUF012 - the latest revision of each key
     # A wicket first seen in the total keeps that key once a ball names the batter.
     aliases: dict[str, str] = {}  # noqa: RUF012
-    routine: tuple[str, ...] = ()  # the keys that can be forgotten in time
+    routine: tuple[str, ...] = ()  # the keys of plain scores and arrivals, which `without_routine` drops
 
     def standing(self) -> Iterator[Event]:
         return (each for each in self.events.values() if each.change is not Change.RETRACT)
@@ -56,7 +58,7 @@ class Claims:
         self._withdrawn[key] = (at, score)
 
     def reopen(self, first: int, last: int, score: Score | None) -> None:
-        """Withdraw what the balls from `first` to `last` once showed and, read again, did not."""
+        """The balls from `first` to `last` were replayed: withdraw events that no rule claimed again."""
         named = {alias: key for key, alias in self._ledger.aliases.items()}
         for event in self._ledger.standing():
             key = named.get(event.key, event.key)
@@ -125,7 +127,7 @@ class Claims:
 
 
 def _out_again(told: Event, event: Event) -> bool:
-    """Whether a batter was reprieved and then dismissed, both since the last look."""
+    """Whether a batter was reprieved and then dismissed, both since the last poll."""
     match told, event:
         case Event(fact=Wicket(batting=first), score=then), Event(fact=Wicket(batting=second), score=now):
             if first and second and then and now:

@@ -1,4 +1,4 @@
-"""Squaring the match list's status and scores with the balls, which can run ahead of it or behind."""
+"""Reconciles the match list's status and scores with the balls, which can run ahead of it or behind."""
 
 from msgspec.structs import replace
 
@@ -75,7 +75,7 @@ def no_balls_to_wait_for(
     return only_dots_missing or state.finished or not state.card
 
 
-def with_told(innings: Innings, was: Innings | None, match_format: Format) -> Innings:
+def with_earlier_listing(innings: Innings, was: Innings | None, match_format: Format) -> Innings:
     """What the list has already added to an innings stays, until the balls go past it."""
     if not was:
         return innings

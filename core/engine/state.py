@@ -10,7 +10,9 @@ from core.engine.window import Window
 _COMING = Status(Phase.COMING)
 
 
-class MatchState(Value, frozen=True):
+class MatchState(Value, frozen=True, kw_only=True):
+    """What `step` carries from one update to the next. It is stored with the events that it raised."""
+
     fixture: Fixture
     status: Status = _COMING  # as the match list last gave it
     scores: tuple[Score, ...] = ()  # likewise
@@ -23,8 +25,8 @@ class MatchState(Value, frozen=True):
     pause: Pause | None = None  # the break that chats were last told of
     pauses: int = 0
     finished: bool = False  # the result has been raised
-    waited: int = 0  # updates for which the balls have stood still behind the list
-    doubts: int = 0  # updates in a row that took something back without moving on
+    waited: int = 0  # updates in a row with no new ball, while the match list showed more play
+    doubts: int = 0  # updates in a row that would retract an event but brought no new ball
 
     @property
     def score_only(self) -> bool:

@@ -18,12 +18,12 @@ from core.engine.window import Window
 
 # Balls trail the list by up to two minutes. After this many updates without one, the list's score is used.
 PATIENCE = 18
-# A reply that takes something back without moving on may be a stale one, until it has come this often.
+# A reply that retracts an event but has no new ball may only be stale. It must come this often.
 CONFIRMATIONS = 3
 
 
 def step(context: MatchContext, state: MatchState | None, update: Update) -> tuple[MatchState, list[Event]]:
-    state = state or MatchState(update.fixture)
+    state = state or MatchState(fixture=update.fixture)
     after, events = _advance(context, state, update)
     in_doubt = (
         update.deliveries
@@ -51,27 +51,27 @@ def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[
     card = _fill_in(context, claims, state, window, scores, by_score)
     waiting = trailing and listed_scores.is_ahead_of_card(scores, card, match_format)
     pause = listed_scores.announced_pause(state.pause, status, waiting)
-    another = pause != state.pause or (
+    new_break = pause != state.pause or (
         not waiting and listed_scores.is_later_break(claims, state, status, card)
     )
     after = MatchState(
-        update.fixture,
-        status,
-        scores,
-        update.toss or state.toss,
-        update.lineups or state.lineups,
-        update.cursor or state.cursor,
-        card,
-        window,
-        state.ledger,
-        pause,
-        state.pauses + (pause is not None and another),
-        status.phase is Phase.OVER and not waiting,
-        waited,
+        fixture=update.fixture,
+        status=status,
+        scores=scores,
+        toss=update.toss or state.toss,
+        lineups=update.lineups or state.lineups,
+        cursor=update.cursor or state.cursor,
+        card=card,
+        window=window,
+        ledger=state.ledger,
+        pause=pause,
+        pauses=state.pauses + (pause is not None and new_break),
+        finished=status.phase is Phase.OVER and not waiting,
+        waited=waited,
     )
-    moment = MatchChange(context, claims, state, after)
+    change = MatchChange(context, claims, state, after)
     for rule in MATCH_RULES:
-        rule(moment)
+        rule(change)
     ledger, events = claims.settle()
     if window.first != state.window.first:
         ledger = ledger.without_routine(window.first)
@@ -92,7 +92,11 @@ def _play_balls(
     card = corrected = window.card
     cards = []
     for ball in balls:
-        before = card[-1] if card and card[-1].number == ball.innings else Innings(ball.innings, ball.team)
+        before = (
+            card[-1]
+            if card and card[-1].number == ball.innings
+            else Innings(number=ball.innings, team=ball.team)
+        )
         after = record_ball(card, on_current_terms(ball, state.card), match_format)
         if after is not card:
             _apply(Play(context, claims, match_format, after, before, after[-1], ball))
@@ -128,8 +132,10 @@ def _fill_in(
             break  # the list is already at the next innings, and the balls have this one to finish
         if not (source := bowled.get(number) or score or from_list):
             continue
-        innings = bowled.get(number) or Innings(number, source.team)
-        before = with_terms_from(listed_scores.with_told(innings, was, match_format), was, score, latest)
+        innings = bowled.get(number) or Innings(number=number, team=source.team)
+        before = with_terms_from(
+            listed_scores.with_earlier_listing(innings, was, match_format), was, score, latest
+        )
         innings = listed_scores.with_listed(before, score, match_format, by_score or number < current)
         if number >= current and innings.at and not innings.bowler:
             _apply(Play(context, claims, match_format, (*card, innings), before, innings, None))
@@ -152,6 +158,6 @@ def _settled(state: MatchState, window: Window, scores: tuple[Score, ...]) -> in
     return count if in_order and unchanged else 0
 
 
-def _apply(move: Play) -> None:
+def _apply(play: Play) -> None:
     for rule in PLAY_RULES:
-        rule(move)
+        rule(play)

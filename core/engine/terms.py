@@ -1,4 +1,4 @@
-"""An innings' target and ball limit. Rain revises them, and the list and the balls learn of it in turn."""
+"""An innings' terms: its target and ball limit. The list and the balls can disagree on a revision."""
 
 from msgspec.structs import replace
 

@@ -10,7 +10,7 @@ from core.cricket.scorecard import Scorecard
 SPAN_BALLS = 30
 SPANS_KEPT = 4
 NEW_BALLS = 3  # more than renumbering an over can account for
-SUPERSEDED_KEPT = 40  # as many as a reply reads again
+SUPERSEDED_KEPT = 40  # as many balls as one poll can read a second time
 
 _sequence = attrgetter("sequence")
 
@@ -36,11 +36,13 @@ def _follows_on(before: Delivery, ball: Delivery) -> bool:
 
 
 class Window(Value, frozen=True):
+    """The latest balls of a match, in spans that each start from a saved card."""
+
     spans: tuple[Span, ...] = ()
     card: Scorecard = ()  # after the last ball, from balls alone
-    # Versions of balls that have been rewritten. From a reply that has one, only new balls are taken.
+    # Old versions of rewritten balls. A reply that has one is partly stale, so only its new balls are taken.
     superseded: tuple[Delivery, ...] = ()
-    relapsed: bool = False  # play last moved on in such a reply; a second one is believed
+    relapsed: bool = False  # the last new balls came in such a reply; if the next do too, it is believed
 
     @property
     def first(self) -> int:
@@ -61,7 +63,7 @@ class Window(Value, frozen=True):
     def rewind(self, reply: tuple[Delivery, ...]) -> tuple["Window", tuple[Delivery, ...]]:
         """The window to go on from, and the balls to play from there, to agree with a feed's reply."""
         last = self.last
-        if not reply or (reply[-1].sequence < last and not self._went_another_way(reply)):
+        if not reply or (reply[-1].sequence < last and not self._ends_in_unseen_balls(reply)):
             return self, ()
         relapsed = self._is_partly_stale(reply)
         if not (reply := reply[bisect_left(reply, last + 1 if relapsed else self.first, key=_sequence) :]):
@@ -89,14 +91,14 @@ class Window(Value, frozen=True):
         if not (self.superseded and (old := set(self.superseded).intersection(reply))):
             return False
         if reply[-1].sequence <= self.last:
-            return not self._went_another_way(reply)
+            return not self._ends_in_unseen_balls(reply)
         # Or the scorer has undone a slip: then all that follows is rewritten, and adds up.
         rest = reply[max(map(reply.index, old)) :]
         undone = set(rest).isdisjoint(self.balls) and all(starmap(_follows_on, pairwise(rest)))
         return not (undone or self.relapsed)
 
-    def _went_another_way(self, reply: tuple[Delivery, ...]) -> bool:
-        """A reply that ends early is stale, unless it ends in new balls: then our last was misnumbered."""
+    def _ends_in_unseen_balls(self, reply: tuple[Delivery, ...]) -> bool:
+        """Whether a reply that stops short of our last ball ends in unseen ones, so ours was misnumbered."""
         known, ending = {ball.sequence for ball in self.balls}, reply[-NEW_BALLS:]
         unseen = [ball for ball in ending if ball.sequence > self.first and ball.sequence not in known]
         return len(unseen) == NEW_BALLS

@@ -24,12 +24,16 @@ MAX_HELD_BYTES = 100_000_000  # the last reply to each request, which a later po
 
 
 class Header(Value, frozen=True):
+    """A recording's first line."""
+
     wicketbot_recording: Literal[1]
     match: str
     version: str
 
 
 class Reply(Value, frozen=True):
+    """One request to the feed, and the body that came back."""
+
     what: str
     query: dict[str, str | int]
     body: str | None = None  # None if it is the same as the last reply to that request
@@ -40,6 +44,8 @@ class Reply(Value, frozen=True):
 
 
 class Poll(Value, frozen=True):
+    """The replies of one poll, or the error that ended it."""
+
     at: float
     replies: tuple[Reply, ...]
     error: str = ""

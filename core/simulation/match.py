@@ -64,12 +64,12 @@ def simulate(
 ) -> PlayedMatch:
     """The same match for the same arguments; by default India v Australia."""
     teams = teams or (make_team("India"), make_team("Australia"))
-    luck, style = Random(seed), _STYLES[match_format]
+    random, style = Random(seed), _STYLES[match_format]
     fixture = Fixture(
-        f"sim-{seed}",
-        teams,
-        match_format,
-        _START,
+        id=f"sim-{seed}",
+        teams=teams,
+        format=match_format,
+        start=_START,
         women=teams[0].id.endswith("-women"),
         international=match_format is not Format.HUNDRED,
         title=f"Simulated {style.name}",
@@ -78,18 +78,23 @@ def simulate(
         season=str(_START.year),
     )
     sides = {team: side_of(team) for team in teams}
-    toss = Toss(luck.choice(teams), luck.random() < 0.5)
+    toss = Toss(random.choice(teams), random.random() < 0.5)
     batting = toss.winner if toss.bats else fixture.opponent(toss.winner)
     played: list[PlayedInnings] = []
     scores: list[Score] = []
     while (terms := _next_innings(match_format, batting, scores)) is not None:
         fielding = fixture.opponent(batting)
-        played.append(_Innings(luck, match_format, sides[batting], sides[fielding], terms).play())
+        played.append(_Innings(random, match_format, sides[batting], sides[fielding], terms).play())
         scores.append(played[-1].score)
         batting = fielding
     lineups = {team.id: side.order for team, side in sides.items()}
     return PlayedMatch(
-        fixture, toss, lineups, tuple(played), _result(fixture, scores), match_type=style.match_type
+        fixture=fixture,
+        toss=toss,
+        lineups=lineups,
+        innings=tuple(played),
+        result=_result(fixture, scores),
+        match_type=style.match_type,
     )
 
 
@@ -106,14 +111,16 @@ def _lead(team: Team, scores: list[Score]) -> int:
 def _next_innings(match_format: Format, team: Team, scores: list[Score]) -> _Terms | None:
     number, lead = len(scores) + 1, _lead(team, scores)
     if match_format is not Format.MULTI_DAY:
-        start = Score(number, team, target=1 - lead if scores else 0, ball_limit=match_format.ball_limit)
+        start = Score(
+            innings=number, team=team, target=1 - lead if scores else 0, ball_limit=match_format.ball_limit
+        )
         return _Terms(start, match_format.ball_limit) if number <= 2 else None
     left = _FIVE_DAYS - sum(each.balls for each in scores)
     if not left or number > 4 or (number == 4 and lead > 0):
         return None
     if number == 4:
-        return _Terms(Score(number, team, target=1 - lead), left)
-    return _Terms(Score(number, team), left, max(380 - lead, 60) if number == 3 else 560)
+        return _Terms(Score(innings=number, team=team, target=1 - lead), left)
+    return _Terms(Score(innings=number, team=team), left, max(380 - lead, 60) if number == 3 else 560)
 
 
 def _result(fixture: Fixture, scores: list[Score]) -> Status:
@@ -138,9 +145,9 @@ def _won(winner: Team, result: MatchResult) -> Status:
 
 class _Innings:
     def __init__(
-        self, luck: Random, match_format: Format, batting: Side, fielding: Side, terms: _Terms
+        self, random: Random, match_format: Format, batting: Side, fielding: Side, terms: _Terms
     ) -> None:
-        self._luck, self._format, self._terms = luck, match_format, terms
+        self._random, self._format, self._terms = random, match_format, terms
         self._order, self._fielding = batting.order, fielding
         self._score = terms.start
         self._crease = [0, 1]  # places in the batting order, the striker's first
@@ -182,22 +189,30 @@ class _Innings:
         return min(fit, key=lambda each: overs[each] + 2 * spell * (each == attack[-1]))
 
     def _bowl(self, sequence: int) -> Delivery:
-        luck, score = self._luck, self._score
+        random, score = self._random, self._score
         striker, partner = (self._order[each] for each in self._crease)
-        ball = Delivery(sequence, score.innings, score.team, score.balls, striker, partner, self._bowlers[-1])
+        ball = Delivery(
+            sequence=sequence,
+            innings=score.innings,
+            team=score.team,
+            balls=score.balls,
+            batter=striker,
+            non_striker=partner,
+            bowler=self._bowlers[-1],
+        )
         ball = replace(ball, target=score.target, ball_limit=score.ball_limit)
-        if luck.random() < (0.025 if score.ball_limit else 0.003):
+        if random.random() < (0.025 if score.ball_limit else 0.003):
             return replace(ball, wides=1)
-        runs = luck.choices(_OUTCOMES, self._odds())[0]
+        runs = random.choices(_OUTCOMES, self._odds())[0]
         ball = replace(ball, bat_runs=runs or 0, boundary=runs in (4, 6))
-        if luck.random() < 0.005:
+        if random.random() < 0.005:
             return replace(ball, no_balls=1)
         ball = replace(ball, balls=score.balls + 1)
         if runs is None and not self._is_free_hit():
             return replace(ball, dismissals=(self._dismissal(ball),))
-        if runs == 0 and luck.random() < 0.025:
-            extra = luck.choice((1, 1, 1, 1, 2, 4))
-            return replace(ball, leg_byes=extra) if luck.random() < 0.75 else replace(ball, byes=extra)
+        if runs == 0 and random.random() < 0.025:
+            extra = random.choice((1, 1, 1, 1, 2, 4))
+            return replace(ball, leg_byes=extra) if random.random() < 0.75 else replace(ball, byes=extra)
         return ball
 
     def _is_free_hit(self) -> bool:
@@ -221,14 +236,14 @@ class _Innings:
         return 0.88 + (score.balls / score.ball_limit) ** 4 * (10 - score.wickets) / 5
 
     def _dismissal(self, ball: Delivery) -> Dismissal:
-        luck, side = self._luck, self._fielding
-        kind = luck.choices(list(_WAYS_OUT), list(_WAYS_OUT.values()))[0]
+        random, side = self._random, self._fielding
+        kind = random.choices(list(_WAYS_OUT), list(_WAYS_OUT.values()))[0]
         if kind == "stumped" and ball.bowler not in side.spinners:
             kind = "bowled"
         fielders: tuple[str, ...] = ()
         if kind in ("caught", "run out"):
             field = [each for each in side.order if each != ball.bowler] + [side.keeper] * 2
-            fielders = (luck.choice(field).short,)
+            fielders = (random.choice(field).short,)
         elif kind == "stumped":
             fielders = (side.keeper.short,)
         return Dismissal(ball.batter, kind, ball.bowler if kind in BOWLERS_WICKETS else None, fielders)

@@ -7,6 +7,8 @@ from core.identity.teams import slug
 
 
 class Side(NamedTuple):
+    """A simulated XI: its batting order, keeper and bowlers."""
+
     order: tuple[Player, ...]
     keeper: Player
     attack: tuple[Player, ...]  # as they come on: three seamers, two spinners and a part-timer
@@ -16,14 +18,14 @@ class Side(NamedTuple):
         return self.attack[3:5]
 
 
-class _Sheet(NamedTuple):
+class _Lineup(NamedTuple):
     names: tuple[tuple[str, str, str], ...]  # in full, short, and as on a scorecard
     keeper: int  # places in the batting order, from 1
     attack: tuple[int, ...]
 
 
 _FINALISTS = {
-    "india": _Sheet(
+    "india": _Lineup(
         (
             ("Rohit Sharma", "Rohit", "RG Sharma"),
             ("Shubman Gill", "Gill", "Shubman Gill"),
@@ -40,7 +42,7 @@ _FINALISTS = {
         keeper=5,
         attack=(9, 11, 8, 10, 7, 3),
     ),
-    "australia": _Sheet(
+    "australia": _Lineup(
         (
             ("David Warner", "Warner", "DA Warner"),
             ("Travis Head", "Head", "TM Head"),
@@ -66,9 +68,9 @@ _ROLES = (
 
 def side_of(team: Team) -> Side:
     by_role = tuple((f"{team.short} {role}", role, "") for role in _ROLES)
-    sheet = _FINALISTS.get(team.id) or _Sheet(by_role, keeper=6, attack=(11, 10, 9, 8, 7, 5))
+    lineup = _FINALISTS.get(team.id) or _Lineup(by_role, keeper=6, attack=(11, 10, 9, 8, 7, 5))
     order = tuple(
         Player(f"sim-{team.id}-{slug(short)}", name, short, card_name)
-        for name, short, card_name in sheet.names
+        for name, short, card_name in lineup.names
     )
-    return Side(order, order[sheet.keeper - 1], tuple(order[each - 1] for each in sheet.attack))
+    return Side(order, order[lineup.keeper - 1], tuple(order[each - 1] for each in lineup.attack))

@@ -34,7 +34,7 @@ class NeighbourIndexBuilder:
         length = segment_balls(match_format)
         for each in match.innings:
             end = each.score
-            stood = {0: Innings(end.innings, end.team, target=end.target)}
+            stood = {0: Innings(number=end.innings, team=end.team, target=end.target)}
             for moment in moments:
                 if moment.number == end.innings and moment.balls < end.balls:
                     stood.setdefault(moment.balls, moment)

@@ -169,6 +169,20 @@ def _batting_figures(batting: Batting | None) -> tuple[int, int, int, int] | Non
     return (batting.runs, batting.balls, batting.fours, batting.sixes) if batting else None
 
 
+def _batting(player: Player | None, figures: tuple[int, int, int, int] | None) -> Batting | None:
+    if not (player and figures):
+        return None
+    runs, balls, fours, sixes = figures
+    return Batting(player=player, runs=runs, balls=balls, fours=fours, sixes=sixes)
+
+
+def _bowling(player: Player, figures: tuple[int, int, int] | None) -> Bowling | None:
+    if not figures:
+        return None
+    balls, runs, wickets = figures
+    return Bowling(player=player, balls=balls, runs=runs, wickets=wickets)
+
+
 class Reader:
     """Turns one match's logged structs back into the engine's."""
 
@@ -178,14 +192,14 @@ class Reader:
             for name, short in zip(heading.teams, heading.shorts, strict=True)
         )
         self.fixture = Fixture(
-            match,
-            (one, other),
-            Format(heading.format),
-            heading.start,
-            heading.women,
-            heading.international,
-            heading.title,
-            heading.series,
+            id=match,
+            teams=(one, other),
+            format=Format(heading.format),
+            start=heading.start,
+            women=heading.women,
+            international=heading.international,
+            title=heading.title,
+            series=heading.series,
             venue=heading.venue,
             city=heading.city,
         )
@@ -197,36 +211,45 @@ class Reader:
 
     def score(self, total: Total) -> Score:
         team, closure = self.team(total.team), Closure(total.closure) if total.closure else None
-        return Score(total.innings, team, total.runs, total.wickets, total.balls, closure=closure)
+        return Score(
+            innings=total.innings,
+            team=team,
+            runs=total.runs,
+            wickets=total.wickets,
+            balls=total.balls,
+            closure=closure,
+        )
 
     def delivery(self, ball: Ball, team: Team) -> Delivery:
         players, stated = self.players, None
         batter, partner, bowler = players[ball.batter], players.get(ball.partner), players[ball.bowler]
         if running := ball.running:
             stated = Stated(
-                running.runs,
-                running.wickets,
-                Batting(batter, *running.batter) if running.batter else None,
-                Batting(partner, *running.partner) if partner and running.partner else None,
-                Bowling(bowler, *running.bowler) if running.bowler else None,
+                runs=running.runs,
+                wickets=running.wickets,
+                batter=_batting(batter, running.batter),
+                non_striker=_batting(partner, running.partner),
+                bowler=_bowling(bowler, running.bowler),
             )
         return Delivery(
-            ball.sequence,
-            ball.innings,
-            team,
-            ball.balls,
-            batter,
-            partner,
-            bowler,
-            ball.runs,
-            ball.target,
-            ball.ball_limit,
-            ball.boundary,
-            ball.wides,
-            ball.no_balls,
-            ball.byes,
-            ball.leg_byes,
-            ball.penalty,
-            tuple(Dismissal(players[o.player], o.kind, players.get(o.bowler), o.fielders) for o in ball.outs),
-            stated,
+            sequence=ball.sequence,
+            innings=ball.innings,
+            team=team,
+            balls=ball.balls,
+            batter=batter,
+            non_striker=partner,
+            bowler=bowler,
+            bat_runs=ball.runs,
+            target=ball.target,
+            ball_limit=ball.ball_limit,
+            boundary=ball.boundary,
+            wides=ball.wides,
+            no_balls=ball.no_balls,
+            byes=ball.byes,
+            leg_byes=ball.leg_byes,
+            penalty=ball.penalty,
+            dismissals=tuple(
+                Dismissal(players[o.player], o.kind, players.get(o.bowler), o.fielders) for o in ball.outs
+            ),
+            stated=stated,
         )

@@ -107,7 +107,9 @@ class LiveMatch(NamedTuple):
                 side = reader.team(person.team).id
                 lineups[side] = (*lineups.get(side, ()), reader.players[key])
         if not (ending := self.ending):
-            return PlayedMatch(reader.fixture, None, lineups, innings, Status(Phase.LIVE))
+            return PlayedMatch(
+                fixture=reader.fixture, toss=None, lineups=lineups, innings=innings, result=Status(Phase.LIVE)
+            )
         winner = reader.team(ending.winner) if ending.winner else None
         result = Status(Phase.OVER, ending.summary, winner=winner)
-        return PlayedMatch(reader.fixture, None, lineups, innings, result)
+        return PlayedMatch(fixture=reader.fixture, toss=None, lineups=lineups, innings=innings, result=result)

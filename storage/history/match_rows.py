@@ -53,7 +53,7 @@ def scorecard(match: PlayedMatch) -> Scorecard:
     match_format, card = match.fixture.format, []
     for played in match.innings:
         score = played.score
-        bowled: Scorecard = (Innings(score.innings, score.team),)
+        bowled: Scorecard = (Innings(number=score.innings, team=score.team),)
         for ball in played.deliveries:
             bowled = record_ball(bowled, ball, match_format)
         innings = bowled[-1]

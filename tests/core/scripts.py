@@ -30,7 +30,11 @@ def side(team):
 def scripted(*scripts, match_format=Format.T20, result="India won", winner=INDIA, declared=()):
     """India bat first. In a super over, the side that batted last goes again."""
     fixture = Fixture(
-        "7", (INDIA, AUSTRALIA), match_format, datetime(2020, 1, 1, 9, tzinfo=UTC), series="A series"
+        id="7",
+        teams=(INDIA, AUSTRALIA),
+        format=match_format,
+        start=datetime(2020, 1, 1, 9, tzinfo=UTC),
+        series="A series",
     )
     played = []
     for number, script in enumerate(scripts, 1):
@@ -42,11 +46,27 @@ def scripted(*scripts, match_format=Format.T20, result="India won", winner=INDIA
         runs, wickets = sum(each.runs for each in balls), script.count("W")
         closure = Closure.ALL_OUT if wickets == 10 else Closure.DECLARED if number in declared else None
         played.append(
-            PlayedInnings(Score(number, team, runs, wickets, len(balls), target, limit, closure), balls)
+            PlayedInnings(
+                Score(
+                    innings=number,
+                    team=team,
+                    runs=runs,
+                    wickets=wickets,
+                    balls=len(balls),
+                    target=target,
+                    ball_limit=limit,
+                    closure=closure,
+                ),
+                balls,
+            )
         )
     lineups = {team.id: side(team) for team in fixture.teams}
     return PlayedMatch(
-        fixture, Toss(INDIA, True), lineups, tuple(played), Status(Phase.OVER, result, winner=winner)
+        fixture=fixture,
+        toss=Toss(INDIA, True),
+        lineups=lineups,
+        innings=tuple(played),
+        result=Status(Phase.OVER, result, winner=winner),
     )
 
 
@@ -61,16 +81,16 @@ def _balls(script, number, team, opponent, target, limit):
         }
         out = (ways[mark],) if mark in ways else ()
         yield Delivery(
-            sequence_of(number, over, ball + 1),
-            number,
-            team,
-            index + 1,
-            striker,
-            partner,
-            bowler,
-            runs,
-            target,
-            limit,
+            sequence=sequence_of(number, over, ball + 1),
+            innings=number,
+            team=team,
+            balls=index + 1,
+            batter=striker,
+            non_striker=partner,
+            bowler=bowler,
+            bat_runs=runs,
+            target=target,
+            ball_limit=limit,
             boundary=runs >= 4,
             dismissals=out,
         )

@@ -91,8 +91,12 @@ def test_a_character_reference_of_thousands_of_digits_is_only_text():
 
 
 def test_a_score_with_more_runs_from_fewer_balls_leaves_no_more_overs_than_were_bowled():
-    innings = record_score(Innings(1, INDIA), Score(1, INDIA, 40, 1, 30), Format.HUNDRED)
-    innings = record_score(innings, Score(1, INDIA, 44, 1, 6), Format.HUNDRED)
+    innings = record_score(
+        Innings(number=1, team=INDIA),
+        Score(innings=1, team=INDIA, runs=40, wickets=1, balls=30),
+        Format.HUNDRED,
+    )
+    innings = record_score(innings, Score(innings=1, team=INDIA, runs=44, wickets=1, balls=6), Format.HUNDRED)
     assert (innings.runs, innings.balls, len(innings.overs)) == (44, 30, 6)
 
 

@@ -53,5 +53,7 @@ def bowled(card, ball, match_format, *, runs=0, out=None):
 def bare(fixture, number, runs, wickets, balls, *, target=0, limit=0):
     """An innings known only by its score. The fixture's first side bats first."""
     team = fixture.teams[(number - 1) % 2]
-    start = Innings(number, team, target=target, ball_limit=limit)
-    return record_score(start, Score(number, team, runs, wickets, balls), fixture.format)
+    start = Innings(number=number, team=team, target=target, ball_limit=limit)
+    return record_score(
+        start, Score(innings=number, team=team, runs=runs, wickets=wickets, balls=balls), fixture.format
+    )

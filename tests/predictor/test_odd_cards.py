@@ -76,7 +76,7 @@ def test_a_bare_score_is_forecast_much_as_the_full_card_is():
 def test_the_interval_and_the_start_of_the_chase_agree(name):
     first = bare(ODI, 1, 290, 7, 300, limit=300)
     interval = forecast(first, name=name)
-    chase = forecast(first, Innings(2, AUSTRALIA, target=291), name=name)
+    chase = forecast(first, Innings(number=2, team=AUSTRALIA, target=291), name=name)
     assert (interval.total, interval.low, interval.high) == (290, 290, 290)
     assert interval.win == pytest.approx(1 - chase.win)
 

@@ -22,8 +22,8 @@ def league_id(fixture):
     return "19601" if fixture.format is Format.HUNDRED else fixture.series_id or espn_id(fixture.series)
 
 
-def overs(balls, shape):
-    whole, rest = divmod(balls, shape.balls_per_over)
+def overs(balls, match_format):
+    whole, rest = divmod(balls, match_format.balls_per_over)
     return whole + rest / 10
 
 
@@ -46,7 +46,7 @@ class Scorer:
         self.scores = {}
 
     def item(self, ball):
-        shape = self._fixture.format
+        match_format = self._fixture.format
         total, batter, bowler = (self._of(ball, each) for each in ("total", ball.batter.id, ball.bowler.id))
         total.update(runs=ball.runs, wickets=sum(each.kind not in NOT_OUT for each in ball.dismissals))
         batter.update(totalRuns=ball.bat_runs, faced=int(not ball.wides))
@@ -55,7 +55,13 @@ class Scorer:
         bowler.update(balls=int(ball.legal), conceded=ball.bat_runs + ball.wides + ball.no_balls)
         bowler.update(wickets=sum(each.bowler is not None for each in ball.dismissals))
         self.scores[ball.innings] = Score(
-            ball.innings, ball.team, total["runs"], total["wickets"], ball.balls, ball.target, ball.ball_limit
+            innings=ball.innings,
+            team=ball.team,
+            runs=total["runs"],
+            wickets=total["wickets"],
+            balls=ball.balls,
+            target=ball.target,
+            ball_limit=ball.ball_limit,
         )
         over, delivery = divmod(ball.sequence % 100_000, 100)
         return {
@@ -84,8 +90,8 @@ class Scorer:
             "over": {
                 "number": over + 1,
                 "ball": delivery,
-                "overs": over + (ball.balls - over * shape.balls_per_over) / 10,
-                "limit": overs(ball.ball_limit, shape),
+                "overs": over + (ball.balls - over * match_format.balls_per_over) / 10,
+                "limit": overs(ball.ball_limit, match_format),
                 "wide": ball.wides,
                 "noBall": ball.no_balls,
                 "byes": ball.byes,
@@ -164,13 +170,13 @@ def event(fixture, status, description, scores):
     }
 
 
-def _competitor(team, status, scores, shape):
+def _competitor(team, status, scores, match_format):
     lines = [
         {
             "period": each.innings,
             "runs": each.runs if each.team == team else 0,
             "wickets": each.wickets if each.team == team else 0,
-            "overs": overs(each.balls, shape),
+            "overs": overs(each.balls, match_format),
             "isBatting": each.team == team,
             "isCurrent": int(each is scores[-1]),
             "description": each.closure or "",
@@ -181,17 +187,17 @@ def _competitor(team, status, scores, shape):
         "id": espn_id(team.id),
         "team": side(team),
         "winner": json.dumps(status.winner == team),
-        "score": " & ".join(_score_text(each, shape) for each in scores if each.team == team),
+        "score": " & ".join(_score_text(each, match_format) for each in scores if each.team == team),
         "linescores": lines,
     }
 
 
-def _score_text(score, shape):
+def _score_text(score, match_format):
     wickets = "" if score.closure is Closure.ALL_OUT else f"/{score.wickets}"
-    limit = f"/{overs(score.ball_limit, shape):g}" if score.balls < score.ball_limit else ""
+    limit = f"/{overs(score.ball_limit, match_format):g}" if score.balls < score.ball_limit else ""
     target = f", target {score.target}" if score.target else ""
     declared = "d" if score.closure is Closure.DECLARED else ""
-    return f"{score.runs}{wickets}{declared} ({overs(score.balls, shape):g}{limit} ov{target})"
+    return f"{score.runs}{wickets}{declared} ({overs(score.balls, match_format):g}{limit} ov{target})"
 
 
 def summary(match, tossed):

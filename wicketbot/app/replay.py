@@ -80,7 +80,7 @@ def alerts_by_ball(play: Iterable[Update], contexts: ContextSource) -> Iterator[
     state: MatchState | None = None
     cached = ContextCache(contexts)
     for update in play:
-        earlier = state or MatchState(update.fixture)
+        earlier = state or MatchState(fixture=update.fixture)
         context = cached(update.fixture, update.lineups or earlier.lineups, update.toss or earlier.toss)
         state, events = step(context, earlier, update)
         for ball in by_ball([each for each in events if _is_heard(each, update.fixture)]):

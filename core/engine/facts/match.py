@@ -11,6 +11,8 @@ _NOT_STORED = MatchResult(outcome=Outcome.NO_RESULT)
 
 
 class TossWon(Fact, frozen=True, tag="TossWon"):
+    """The toss, with the forecast before a ball is bowled."""
+
     kind = "toss"
     of_ball = False
     toss: Toss
@@ -18,6 +20,8 @@ class TossWon(Fact, frozen=True, tag="TossWon"):
 
 
 class InningsEnd(Fact, frozen=True, tag="InningsEnd"):
+    """An innings has ended, and more play is to come."""
+
     kind = "innings_end"
     top_scorer: Batting | None = None
     top_bowler: Bowling | None = None
@@ -35,6 +39,8 @@ class InningsTerms(Fact, frozen=True, tag="Target"):
 
 
 class Paused(Fact, frozen=True, tag="Paused"):
+    """Play has stopped, for an interval or a hold-up."""
+
     kind = "status"
     of_ball = False
     pause: Pause
@@ -45,6 +51,8 @@ class Paused(Fact, frozen=True, tag="Paused"):
 
 
 class Resumed(Fact, frozen=True, tag="Resumed"):
+    """Play is on again after a hold-up, or after stumps."""
+
     kind = "status"
     of_ball = False
     after: Pause

@@ -14,7 +14,7 @@ class _OverEnd(Fact, frozen=True):
 
 
 class OverScore(_OverEnd, frozen=True, tag="OverScore"):
-    """Raised after every over; each chat chooses how many it hears."""
+    """The score, raised after every over; each chat chooses how many it hears."""
 
     kind = "score"
     batters: tuple[Batting, ...] = ()
@@ -27,6 +27,8 @@ class OverScore(_OverEnd, frozen=True, tag="OverScore"):
 
 
 class OverForecast(_OverEnd, frozen=True, tag="Outlook"):
+    """The forecast that follows every fifth over of a limited-overs innings."""
+
     kind = "forecast"
     forecast: Forecast
     segment: tuple[int, int]  # the runs and wickets of the last five overs

@@ -5,17 +5,23 @@ from core.engine.facts.fact import Fact
 
 
 class Started(Fact, frozen=True, tag="Started"):
+    """The first ball has been bowled."""
+
     kind = "start"
     of_ball = False
 
 
 class SuperOver(Fact, frozen=True, tag="SuperOver"):
+    """A super over has begun."""
+
     kind = "status"
     of_ball = False
     number: int
 
 
 class Arrival(Fact, frozen=True, tag="Arrival"):
+    """A batter has come in."""
+
     kind = "arrival"
     player: Player
 
@@ -29,7 +35,7 @@ class Arrival(Fact, frozen=True, tag="Arrival"):
 
 
 class Wicket(Fact, frozen=True, tag="Wicket"):
-    """It has no dismissal, batting or stand when only the total showed it."""
+    """A wicket has fallen. It has no dismissal, batting or stand when only the total showed it."""
 
     kind = "wicket"
     correctable = True
@@ -50,6 +56,8 @@ class Wicket(Fact, frozen=True, tag="Wicket"):
 
 
 class BatterMilestone(Fact, frozen=True, tag="BatterMilestone"):
+    """A batter has reached 50, 100, 150 and so on."""
+
     kind = "batter_milestone"
     correctable = True
     mark: int
@@ -79,6 +87,8 @@ class _BowlingFeat(Fact, frozen=True):
 
 
 class FiveWickets(_BowlingFeat, frozen=True, tag="FiveWickets"):
+    """A bowler has five wickets in the innings."""
+
     kind = "five_wickets"
 
 

@@ -5,6 +5,8 @@ from core.engine.facts.fact import Landmark
 
 
 class Record(Landmark, frozen=True, tag="Record"):
+    """A record of a format or a competition has been broken."""
+
     kind = "record"
     feat: Feat
     scope: Scope

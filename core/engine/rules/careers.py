@@ -1,4 +1,4 @@
-"""Rules for careers. The record book holds only those that are known to be whole."""
+"""Rules for careers. The record book holds only those that history has in full."""
 
 from collections.abc import Iterable
 
@@ -9,7 +9,7 @@ from core.engine.rules.rule import Play
 
 RUNS_MARK = 1000
 WICKETS_MARK = 50
-# A first fifty or a first four-for is a best that is no news.
+# A first fifty or a first four-for is a career best too, but not worth an alert.
 NOTABLE_SCORE = 75
 NOTABLE_WICKETS = 4
 

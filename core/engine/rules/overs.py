@@ -13,7 +13,7 @@ SWING = 0.4
 def over_scores(play: Play) -> None:
     after = play.after
     over = len(after.overs)
-    if over == len(play.before.overs) or after.closure or play.said(OverScore, over):
+    if over == len(play.before.overs) or after.closure or play.already_told(OverScore, over):
         return
     charted = play.match_format is Format.MULTI_DAY and over % MULTI_DAY_SCORE_OVERS == 0
     forecast = play.context.model.forecast(play.card) if charted else None
@@ -22,14 +22,14 @@ def over_scores(play: Play) -> None:
     )
 
 
-def outlooks(play: Play) -> None:
+def forecasts(play: Play) -> None:
     after = play.after
     if after.overs is play.before.overs:
         return
     over = len(after.overs) // SEGMENT_OVERS * SEGMENT_OVERS
     if over <= len(play.before.overs) or after.closure or play.match_format is Format.MULTI_DAY:
         return
-    if play.said(OverForecast, over) or not (forecast := play.context.model.forecast(play.card)):
+    if play.already_told(OverForecast, over) or not (forecast := play.context.model.forecast(play.card)):
         return
     since = over - SEGMENT_OVERS
     runs = after.runs - (after.overs[since - 1] if since else 0)
@@ -56,4 +56,4 @@ def swings(play: Play) -> None:
             play.claim(Swing(over, was, now), over)
 
 
-RULES = (over_scores, outlooks, swings)
+RULES = (over_scores, forecasts, swings)

@@ -1,4 +1,4 @@
-"""Rules for the turns of a match that need no history: century stands and collapses."""
+"""Rules for century stands and collapses."""
 
 from core.cricket.match import Format, Player
 from core.cricket.scorecard import Innings

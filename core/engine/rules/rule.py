@@ -12,7 +12,7 @@ from core.engine.state import MatchState
 
 @dataclass(slots=True)
 class Play:
-    """One move of an innings: a ball or, where there are none, a change in the score."""
+    """What a rule sees of one ball or, where there are no balls, of one change in the score."""
 
     context: MatchContext
     claims: Claims
@@ -31,7 +31,7 @@ class Play:
     def withdraw(self, kind: type[Fact], *parts: str | int) -> None:
         self.claims.withdraw(self.key(kind, *parts), self.after.at, self.after.score)
 
-    def said(self, kind: type[Fact], *parts: str | int) -> bool:
+    def already_told(self, kind: type[Fact], *parts: str | int) -> bool:
         """Whether that was already told at this score, so that a forecast is made only once."""
         told, now = self.claims.standing(self.key(kind, *parts)), self.after
         return bool(told and told.score and (told.score.runs, told.score.wickets) == (now.runs, now.wickets))

@@ -39,14 +39,27 @@ _COMPLETED = re.compile(r"!! (\d) runs? completed")
 _ARRIVAL = re.compile(rf"({_NAME}), [^,]+, comes to the crease|({_NAME}) and ({_NAME}) are at the crease")
 
 
+class Figures(NamedTuple):
+    """What a dismissed batter made."""
+
+    runs: int
+    balls: int
+    fours: int
+    sixes: int
+
+
 class Out(NamedTuple):
+    """A dismissal, as the commentary writes it."""
+
     name: str
     kind: str
     fielders: tuple[str, ...] = ()
-    figures: tuple[int, int, int, int] | None = None  # runs, balls, fours and sixes
+    figures: Figures | None = None
 
 
 class Ball(NamedTuple):
+    """A delivery, as the commentary writes it."""
+
     over: int  # those completed before it
     number: int  # in the over. A wide or a no-ball shares it with the next ball.
     bowler: str
@@ -83,16 +96,17 @@ def read_ball(entry: schema.Entry, match_format: Format) -> Ball | None:
         runs = int(completed[1])
     off_the_bat = not (said["byes"] or said["wide"])
     return Ball(
-        *place,
-        said["bowler"],
-        said["batter"],
-        runs if off_the_bat else 0,
-        off_the_bat and stated in ("four", "six"),
-        int(said["wides"] or 1 + runs) if said["wide"] else 0,
-        (2 if match_format is Format.HUNDRED else 1) if said["no_ball"] else 0,
-        runs if said["byes"] and not said["leg"] else 0,
-        runs if said["leg"] else 0,
-        _out(entry, said["batter"], rest) if said["out"] else None,
+        over=place[0],
+        number=place[1],
+        bowler=said["bowler"],
+        batter=said["batter"],
+        bat_runs=runs if off_the_bat else 0,
+        boundary=off_the_bat and stated in ("four", "six"),
+        wides=int(said["wides"] or 1 + runs) if said["wide"] else 0,
+        no_balls=(2 if match_format is Format.HUNDRED else 1) if said["no_ball"] else 0,
+        byes=runs if said["byes"] and not said["leg"] else 0,
+        leg_byes=runs if said["leg"] else 0,
+        out=_out(entry, said["batter"], rest) if said["out"] else None,
     )
 
 
@@ -118,9 +132,9 @@ def _out(entry: schema.Entry, striker: str, rest: str) -> Out | None:
         if card := _CLOSING.fullmatch(plain(span.value[:300])):
             kind = _KINDS.get(card["how"], card["how"])
             by = _FIELDERS.fullmatch(card["rest"]) if kind in ("caught", "stumped", "run out") else None
-            runs, balls, fours, sixes = (int(card[each] or 0) for each in ("runs", "balls", "fours", "sixes"))
+            figures = Figures(**{each: int(card[each] or 0) for each in Figures._fields})
             fielders = tuple((by[1] or by[2]).split("/")) if by else ()
-            return Out(card["name"], kind, fielders, (runs, balls, fours, sixes))
+            return Out(card["name"], kind, fielders, figures)
     # Only a bowler's wicket is surely the striker's. Any other that names nobody is left to the total.
     headline = _HEADLINE.match(rest)
     return Out(striker, headline[1].lower().replace("&", " and ")) if headline else None

@@ -58,13 +58,15 @@ class _Line:
 
 
 class Commentary:
+    """The recent entries of one match, from which its deliveries are worked out."""
+
     def __init__(self, fixture: Fixture, ball_limit: int) -> None:
         self._format = fixture.format
         self._fixture, self._ball_limit = fixture, ball_limit or _scheduled_balls(fixture)
         self._lines: list[_Line] = []
         self._start = Start.INNINGS
         self._scores: dict[int, Score] = {}
-        self._casts = {each.id: PlayerMatcher() for each in fixture.teams}
+        self._matchers = {each.id: PlayerMatcher() for each in fixture.teams}
 
     def reaches(self, entry: schema.Entry) -> bool:
         """Whether nothing is missing between what is held and that entry."""
@@ -109,18 +111,22 @@ class Commentary:
         named = [each for each in (miniscore.batsman_striker, miniscore.batsman_non_striker) if each.name]
         batters = [
             Batting(
-                self._player(each.name, _NAMED, score.team), each.runs, each.balls, each.fours, each.sixes
+                player=self._player(each.name, _NAMED, score.team),
+                runs=each.runs,
+                balls=each.balls,
+                fours=each.fours,
+                sixes=each.sixes,
             )
             for each in named
         ]
         striker = self._player(line.ball.batter, _CALLED, score.team)
         line.pair = tuple(each.player for each in batters)
         line.stated = Stated(
-            score.runs,
-            score.wickets,
-            next((each for each in batters if each.player == striker), None),
-            next((each for each in batters if each.player != striker), None),
-            self._bowling(miniscore, self._player(line.ball.bowler, _CALLED, fielding), fielding),
+            runs=score.runs,
+            wickets=score.wickets,
+            batter=next((each for each in batters if each.player == striker), None),
+            non_striker=next((each for each in batters if each.player != striker), None),
+            bowler=self._bowling(miniscore, self._player(line.ball.bowler, _CALLED, fielding), fielding),
         )
 
     def deliveries(self) -> list[Delivery]:
@@ -161,13 +167,13 @@ class Commentary:
         return ball.over * per_over + min(ball.number - (not ball.legal), per_over)
 
     def _player(self, name: str, source: str, team: Team) -> Player:
-        name, cast = plain(name), self._casts[team.id]
+        name, matcher = plain(name), self._matchers[team.id]
         words = name.split()
         # Middle names come and go from one live score to the next.
         key = slug(f"{words[0]} {words[-1]}" if source == _NAMED and len(words) > 2 else name)
         player = Player(f"{source}:{key}", name, name)
-        cast.enrol([player])
-        return cast.first_seen(player)
+        matcher.enrol([player])
+        return matcher.first_seen(player)
 
     def _bowling(self, miniscore: schema.Miniscore, bowler: Player, team: Team) -> Bowling | None:
         # At an over's end the two have already changed places.
@@ -175,7 +181,7 @@ class Commentary:
             if each.name and self._player(each.name, _NAMED, team) == bowler:
                 with suppress(ValueError, OverflowError):
                     balls = balls_in(float(each.overs), self._format.balls_per_over)
-                    return Bowling(bowler, balls, each.runs, each.wickets)
+                    return Bowling(player=bowler, balls=balls, runs=each.runs, wickets=each.wickets)
         return None
 
     def _innings(self, lines: list[_Line], score: Score) -> Iterator[Delivery]:
@@ -199,7 +205,7 @@ class Commentary:
                 credited = out.kind in BOWLERS_WICKETS
                 gone = batter if credited else self._player(out.name, _CALLED, team)
                 dismissals = (Dismissal(gone, out.kind, bowler if credited else None, out.fielders),)
-                figures = Batting(gone, *out.figures) if out.figures else None
+                figures = Batting(player=gone, **out.figures._asdict()) if out.figures else None
                 if gone == batter:
                     stated = replace(stated, batter=figures)
                 else:
@@ -211,20 +217,21 @@ class Commentary:
                 stated = replace(stated, non_striker=None)
             bowled[ball.over] += 1
             yield Delivery(
-                sequence_of(score.innings, ball.over, bowled[ball.over]),
-                score.innings,
-                team,
-                self._balls_after(ball),
-                batter,
-                partner,
-                bowler,
-                ball.bat_runs,
-                *line.terms,
-                ball.boundary,
-                ball.wides,
-                ball.no_balls,
-                ball.byes,
-                ball.leg_byes,
+                sequence=sequence_of(score.innings, ball.over, bowled[ball.over]),
+                innings=score.innings,
+                team=team,
+                balls=self._balls_after(ball),
+                batter=batter,
+                non_striker=partner,
+                bowler=bowler,
+                bat_runs=ball.bat_runs,
+                target=line.terms[0],
+                ball_limit=line.terms[1],
+                boundary=ball.boundary,
+                wides=ball.wides,
+                no_balls=ball.no_balls,
+                byes=ball.byes,
+                leg_byes=ball.leg_byes,
                 dismissals=dismissals,
                 stated=stated,
             )

@@ -100,20 +100,20 @@ def _fixture(info: schema.Info, group: str) -> Fixture:
     title, series, city = plain(info.match_desc), plain(info.series_name), plain(info.venue_info.city)
     official = group == "International" or (group == "Women" and bool(_TOUR.search(f"{title} {series}")))
     return Fixture(
-        f"{ID_PREFIX}{info.match_id}",
-        (
+        id=f"{ID_PREFIX}{info.match_id}",
+        teams=(
             listed_team(names[0], info.team1.team_s_name, women=women),
             listed_team(names[1], info.team2.team_s_name, women=women),
         ),
-        _FORMATS[info.match_format.upper()],
-        start_time(str(info.start_date)),
-        women,
-        official and not re.search("warm-up|practice|unofficial", title, re.IGNORECASE),
-        title,
-        series,
-        str(info.series_id),
-        ", ".join(filter(None, (plain(info.venue_info.ground), city))),
-        city,
+        format=_FORMATS[info.match_format.upper()],
+        start=start_time(str(info.start_date)),
+        women=women,
+        international=official and not re.search("warm-up|practice|unofficial", title, re.IGNORECASE),
+        title=title,
+        series=series,
+        series_id=str(info.series_id),
+        venue=", ".join(filter(None, (plain(info.venue_info.ground), city))),
+        city=city,
         competition=labels.competition_in(series),
         season=labels.season_in(series),
         stage=labels.stage_in(title),
@@ -168,7 +168,14 @@ def _scores(
     scores = []
     for number, (team, line) in sorted(known.items()):
         chasing = target[1] if target[0] == number and _is_chase(number, fixture.format) else 0
-        score = Score(number, team, line.runs, line.wickets, _balls(line, fixture.format), chasing)
+        score = Score(
+            innings=number,
+            team=team,
+            runs=line.runs,
+            wickets=line.wickets,
+            balls=_balls(line, fixture.format),
+            target=chasing,
+        )
         begun = bool(score.balls or score.runs)
         ended = number < max(known) or (begun and status.pause is Pause.INNINGS_BREAK)
         scores.append(replace(score, closure=_closure(score, line, ended)))
@@ -203,7 +210,7 @@ def _with_terms(scores: list[Score], status: Status, fixture: Fixture) -> tuple[
     if not (need := _NEED.search(status.summary)):
         return tuple(scores)
     if last.closure and _is_chase(last.innings + 1, match_format):
-        scores.append(last := Score(last.innings + 1, fixture.opponent(last.team)))
+        scores.append(last := Score(innings=last.innings + 1, team=fixture.opponent(last.team)))
     if not _is_chase(last.innings, match_format):
         return tuple(scores)
     target = last.target or (0 if last.balls or last.runs else int(need[1]))

@@ -15,29 +15,33 @@ Moment = Annotated[int, Meta(ge=0, lt=10**14)]
 
 
 class Node(Struct, frozen=True, gc=False, rename=lambda field: field.replace("_", "")):
-    pass
+    """The base of Cricbuzz's shapes, whose keys are matched in lower case."""
 
 
-def decode(body: bytes, match_format: type[T]) -> T:
+def decode(body: bytes, struct: type[T]) -> T:
     refuse_if_vast(body, "Cricbuzz")
     try:
         # The lists use camelCase, and the commentary once did.
-        return convert(without_blanks(msgspec.json.decode(body), str.lower), match_format)
+        return convert(without_blanks(msgspec.json.decode(body), str.lower), struct)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise FeedError(f"Cricbuzz's reply cannot be read ({error})") from None
 
 
-def convert(value: object, match_format: type[T]) -> T:
-    return msgspec.convert(value, match_format, strict=False)
+def convert(value: object, struct: type[T]) -> T:
+    return msgspec.convert(value, struct, strict=False)
 
 
 class Side(Node, frozen=True):
+    """A team."""
+
     team_id: int = 0
     team_name: str = ""
     team_s_name: str = ""
 
 
 class Line(Node, frozen=True):
+    """One innings' score."""
+
     innings_id: Period = 0
     bat_team_id: int = 0
     runs: Count = 0
@@ -51,12 +55,16 @@ class Line(Node, frozen=True):
 
 
 class Venue(Node, frozen=True):
+    """A ground."""
+
     ground: str = ""
     city: str = ""
     timezone: str = ""  # "+05:30"
 
 
 class Info(Node, frozen=True):
+    """A listed match's fixture and state."""
+
     match_id: int
     team1: Side
     team2: Side
@@ -72,16 +80,22 @@ class Info(Node, frozen=True):
 
 
 class ListedScore(Node, frozen=True):
+    """Each side's innings, in a list."""
+
     team1_score: dict[str, Line] = {}
     team2_score: dict[str, Line] = {}
 
 
 class Listed(Node, frozen=True):
+    """One listed match."""
+
     match_info: Info
     match_score: ListedScore = ListedScore()
 
 
 class Series(Node, frozen=True):
+    """One series' matches."""
+
     # Each is converted by itself, so that a bad one spoils no other.
     matches: Annotated[tuple[Any, ...], Meta(max_length=MAX_LISTED)] = ()
 
@@ -93,11 +107,15 @@ class Slot(Node, frozen=True):
 
 
 class Group(Node, frozen=True):
+    """The series of one kind: international, league, domestic or women's."""
+
     match_type: str = ""
     series_matches: Annotated[tuple[Slot, ...], Meta(max_length=MAX_LISTED)] = ()
 
 
 class Lists(Node, frozen=True):
+    """A whole list reply."""
+
     type_matches: tuple[Group, ...] | None = None
     message: str = ""  # the gateway's, when it answers in Cricbuzz's place
 
@@ -106,20 +124,28 @@ class Lists(Node, frozen=True):
 
 
 class Span(Node, frozen=True):
+    """Text that fills a placeholder in an entry."""
+
     id: str = ""
     value: str = ""
 
 
 class Style(Node, frozen=True):
+    """The spans of one style, such as bold."""
+
     value: tuple[Span, ...] = ()
 
 
 class OverEnd(Node, frozen=True):
+    """The total, given with an over's last ball."""
+
     score: Count | None = None
     wickets: Wickets = 0
 
 
 class Entry(Node, frozen=True):
+    """One line of commentary: a ball or a note."""
+
     comm_txt: str = ""
     timestamp: Moment = 0
     innings_id: Period = 0
@@ -130,10 +156,14 @@ class Entry(Node, frozen=True):
 
 
 class Wrapper(Node, frozen=True):
+    """The object around each entry."""
+
     commentary: Entry = Entry()
 
 
 class Batsman(Node, frozen=True):
+    """A batter's figures in the live score."""
+
     name: str = ""
     runs: Count = 0
     balls: Count = 0
@@ -142,6 +172,8 @@ class Batsman(Node, frozen=True):
 
 
 class Bowler(Node, frozen=True):
+    """A bowler's figures in the live score."""
+
     name: str = ""
     overs: Overs | str = 0
     runs: Count = 0
@@ -149,10 +181,14 @@ class Bowler(Node, frozen=True):
 
 
 class Lines(Node, frozen=True):
+    """Every innings' score."""
+
     innings_score: tuple[Line, ...] = ()
 
 
 class Miniscore(Node, frozen=True):
+    """The live score that comes with the commentary."""
+
     innings_id: Period = 0
     innings_scores: Lines = Lines()
     batsman_striker: Batsman = Batsman()
@@ -164,11 +200,15 @@ class Miniscore(Node, frozen=True):
 
 
 class TossResult(Node, frozen=True):
+    """The toss."""
+
     toss_winner_id: int = 0
     decision: str = ""
 
 
 class Header(Node, frozen=True):
+    """The match's state, as the commentary gives it."""
+
     state: str = ""
     status: str = ""
     team1: Side = Side()
@@ -179,6 +219,8 @@ class Header(Node, frozen=True):
 
 
 class Page(Node, frozen=True):
+    """A whole commentary reply, newest entry first."""
+
     com_wrapper: Annotated[tuple[Any, ...], Meta(max_length=MAX_ENTRIES)] = ()
     miniscore: Miniscore = Miniscore()
     match_headers: Header = Header()

@@ -25,7 +25,8 @@ from core.cricket.match import (
 )
 from core.errors import FeedError
 from core.feeds.decoding import balls_in, plain, side_named
-from core.feeds.espn import schema
+from core.feeds.espn import commentary_schema as schema
+from core.feeds.espn.schema import Athlete, decode
 
 PAGE_SIZE = 25
 FIRST_PAGE_SIZE = 300
@@ -37,11 +38,13 @@ _FIELDER = re.compile(r" (?:c|st) (.+?) b | run out \((.+?)\) \d")
 
 Page = schema.Page[schema.Item]
 
-_player = lru_cache(maxsize=2048)(schema.Athlete.player)
+_player = lru_cache(maxsize=2048)(Athlete.player)
 _side = lru_cache(maxsize=256)(side_named)
 
 
 class Cursor(NamedTuple):
+    """How far a match's commentary has been read."""
+
     items: int = 0  # how many of the commentary's items have been read
     page_size: int = PAGE_SIZE
     sequence: int = 0  # of the latest ball read
@@ -54,12 +57,12 @@ class Cursor(NamedTuple):
 def read_page(body: bytes) -> Page:
     """An item that cannot be read is left blank, or it would bar the way to all later balls."""
     with suppress(FeedError):
-        return schema.decode(body, schema.PlayByPlay[schema.Item]).commentary
-    page = schema.decode(body, schema.PlayByPlay[Raw]).commentary
+        return decode(body, schema.PlayByPlay[schema.Item]).commentary
+    page = decode(body, schema.PlayByPlay[Raw]).commentary
     items, problems = [], []
     for raw in page.items:
         try:
-            items.append(schema.decode(raw, schema.Item))
+            items.append(decode(raw, schema.Item))
         except FeedError as error:
             items.append(schema.Item())
             problems.append(error)
@@ -133,30 +136,31 @@ def _delivery(item: schema.Item, listed: Update) -> Delivery | None:
     counted = innings.balls if match_format is Format.HUNDRED else None
     figures = item.bowler
     return Delivery(
-        sequence,
-        item.period,
-        team,
-        balls_in(over.overs, match_format.balls_per_over) if counted is None else counted,
-        batter,
-        partner,
-        bowler,
-        max(item.score_value - extras, 0) if item.batsman.runs is None else item.batsman.runs,
-        innings.target,
-        innings.ball_limit or min(balls_in(over.limit, match_format.balls_per_over), match_format.ball_limit),
-        str(item.play_type.id) in _BOUNDARIES,
-        over.wide,
-        over.no_ball,
-        over.byes,
-        over.leg_byes,
+        sequence=sequence,
+        innings=item.period,
+        team=team,
+        balls=balls_in(over.overs, match_format.balls_per_over) if counted is None else counted,
+        batter=batter,
+        non_striker=partner,
+        bowler=bowler,
+        bat_runs=max(item.score_value - extras, 0) if item.batsman.runs is None else item.batsman.runs,
+        target=innings.target,
+        ball_limit=innings.ball_limit
+        or min(balls_in(over.limit, match_format.balls_per_over), match_format.ball_limit),
+        boundary=str(item.play_type.id) in _BOUNDARIES,
+        wides=over.wide,
+        no_balls=over.no_ball,
+        byes=over.byes,
+        leg_byes=over.leg_byes,
         dismissals=_dismissals(item.dismissal, batter, bowler) if item.dismissal.dismissal else (),
         stated=Stated(
-            innings.runs,
-            innings.wickets,
-            _batting(batter, item.batsman),
-            _batting(partner, item.other_batsman),
-            None
+            runs=innings.runs,
+            wickets=innings.wickets,
+            batter=_batting(batter, item.batsman),
+            non_striker=_batting(partner, item.other_batsman),
+            bowler=None
             if figures.conceded is None
-            else Bowling(bowler, figures.balls, figures.conceded, figures.wickets),
+            else Bowling(player=bowler, balls=figures.balls, runs=figures.conceded, wickets=figures.wickets),
         ),
     )
 
@@ -169,7 +173,7 @@ def _batting_side(item: schema.Item, listed: Update) -> Team | None:
 def _batting(player: Player | None, raw: schema.Batsman) -> Batting | None:
     if player is None or raw.total_runs is None:
         return None
-    return Batting(player, raw.total_runs, raw.faced, raw.fours, raw.sixes)
+    return Batting(player=player, runs=raw.total_runs, balls=raw.faced, fours=raw.fours, sixes=raw.sixes)
 
 
 def _dismissals(raw: schema.Dismissal, striker: Player, bowler: Player) -> tuple[Dismissal, ...]:

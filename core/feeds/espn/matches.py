@@ -104,21 +104,21 @@ def _fixture(event: schema.Event, league: schema.League, season: schema.Season) 
     series_id, ground = str(event.league_id or league.id), plain(venue.full_name)
     title, series, start = plain(contest.description), plain(league.name), start_time(event.date)
     return Fixture(
-        str(event.id),
-        (
+        id=str(event.id),
+        teams=(
             listed_team(first.title, first.abbreviation, women=women),
             listed_team(second.title, second.abbreviation, women=women),
         ),
-        Format.HUNDRED if series_id in _HUNDRED_LEAGUES else _format(grade),
-        start,
-        women,
-        str(grade.international_class_id) not in ("", "0"),
-        title,
-        series,
-        series_id,
-        ground,
-        plain(venue.address.city) or (ground.rpartition(", ")[2] if ", " in ground else ""),
-        plain(venue.address.country),
+        format=Format.HUNDRED if series_id in _HUNDRED_LEAGUES else _format(grade),
+        start=start,
+        women=women,
+        international=str(grade.international_class_id) not in ("", "0"),
+        title=title,
+        series=series,
+        series_id=series_id,
+        venue=ground,
+        city=plain(venue.address.city) or (ground.rpartition(", ")[2] if ", " in ground else ""),
+        country=plain(venue.address.country),
         competition=labels.competition_in(series),
         season=labels.season_in(series) or str(event.season.year or season.year),
         stage=labels.stage_in(title),
@@ -172,14 +172,14 @@ def _scores(team: Team, side: schema.Competitor, match_format: Format) -> Iterat
         text = next(texts, "")
         target, limit = _TARGET.search(text), _LIMIT.search(text)
         yield Score(
-            line.period or line.value,
-            team,
-            line.runs,
-            line.wickets,
-            _balls(line.overs, match_format),
-            int(target[1]) if target else 0,
-            _ball_limit(float(limit[1]), limit[2], match_format) if limit else 0,
-            _CLOSURES.get(line.description.lower()),
+            innings=line.period or line.value,
+            team=team,
+            runs=line.runs,
+            wickets=line.wickets,
+            balls=_balls(line.overs, match_format),
+            target=int(target[1]) if target else 0,
+            ball_limit=_ball_limit(float(limit[1]), limit[2], match_format) if limit else 0,
+            closure=_CLOSURES.get(line.description.lower()),
         )
 
 
@@ -205,7 +205,11 @@ def _with_coming_chase(scores: tuple[Score, ...], summary: str, fixture: Fixture
     number = done[-1].innings + 1
     if not (number == 4 if fixture.format is Format.MULTI_DAY else number % 2 == 0):
         return scores
-    chase = scores[-1] if scores[-1].innings >= number else Score(number, fixture.opponent(done[-1].team))
+    chase = (
+        scores[-1]
+        if scores[-1].innings >= number
+        else Score(innings=number, team=fixture.opponent(done[-1].team))
+    )
     if chase.target or chase.balls or chase.runs:
         return scores
     return (*(each for each in scores if each is not chase), replace(chase, target=int(required[1])))

@@ -1,6 +1,6 @@
 """The parts of ESPN's replies that the product reads. Keys come and go, so nearly all have a default."""
 
-from typing import Annotated, Generic, TypeVar
+from typing import Annotated, TypeVar
 
 import msgspec
 from msgspec import Meta, Raw, Struct
@@ -18,33 +18,32 @@ from core.feeds.decoding import (
     without_blanks,
 )
 
-MAX_ITEMS = 5000  # on a page of commentary
-
 Id = str | int
-Size = Annotated[int, Meta(ge=0, le=1_000_000)]
 Listed = Annotated[tuple[Raw, ...], Meta(max_length=MAX_LISTED)]
 T = TypeVar("T")
 
 
 class Node(Struct, frozen=True, rename="camel", gc=False):
-    pass
+    """The base of ESPN's shapes, whose keys are in camelCase."""
 
 
-def decode(body: bytes | Raw, match_format: type[T]) -> T:
+def decode(body: bytes | Raw, struct: type[T]) -> T:
     if isinstance(body, bytes):
         refuse_if_vast(body, "ESPN")
     try:
         try:
-            return msgspec.json.decode(body, type=match_format, strict=False)
+            return msgspec.json.decode(body, type=struct, strict=False)
         except msgspec.ValidationError:
             # Blanks are too rare to look for in every reply.
             cleaned = msgspec.json.encode(without_blanks(msgspec.json.decode(body)))
-            return msgspec.json.decode(cleaned, type=match_format, strict=False)
+            return msgspec.json.decode(cleaned, type=struct, strict=False)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
         raise FeedError(f"ESPN's reply cannot be read ({error})") from None
 
 
 class Side(Node, frozen=True):
+    """A team."""
+
     display_name: str = ""
     name: str = ""
     abbreviation: str = ""
@@ -55,6 +54,8 @@ class Side(Node, frozen=True):
 
 
 class Athlete(Node, frozen=True):
+    """A player."""
+
     id: Id = ""
     display_name: str = ""
     name: str = ""
@@ -69,6 +70,8 @@ class Athlete(Node, frozen=True):
 
 
 class Role(Node, frozen=True):
+    """A player in some part, such as fielder."""
+
     athlete: Athlete = Athlete()
 
 
@@ -76,15 +79,21 @@ class Role(Node, frozen=True):
 
 
 class League(Node, frozen=True):
+    """A series or a competition."""
+
     id: Id = ""
     name: str = ""
 
 
 class Season(Node, frozen=True):
+    """The year in which a season began."""
+
     year: Id = ""
 
 
 class Group(Node, frozen=True):
+    """One series' matches in the list."""
+
     season: Season = Season()
     leagues: tuple[League, ...] = ()
     events: Listed | None = None
@@ -97,6 +106,8 @@ class Panel(Group, frozen=True):
 
 
 class Line(Node, frozen=True):
+    """One innings' score. Both sides have a line for every innings."""
+
     period: Period = 0
     value: Period = 0  # the same number, and all that older replies have
     runs: Count = 0
@@ -107,6 +118,8 @@ class Line(Node, frozen=True):
 
 
 class Competitor(Node, frozen=True):
+    """One side of a listed match."""
+
     team: Side
     score: str = ""
     linescores: tuple[Line, ...] = ()
@@ -114,18 +127,24 @@ class Competitor(Node, frozen=True):
 
 
 class StatusType(Node, frozen=True):
+    """The state (pre, in or post) and its description, such as Stumps."""
+
     state: str
     id: Id = ""
     description: str = ""
 
 
 class Status(Node, frozen=True):
+    """Where a match stands."""
+
     type: StatusType
     summary: str = ""
     session: str = ""
 
 
 class MatchClass(Node, frozen=True):
+    """A match's format, and whether it is an international."""
+
     event_type: str = ""
     international_class_id: Id = ""
     general_class_card: str = ""
@@ -133,16 +152,22 @@ class MatchClass(Node, frozen=True):
 
 
 class Address(Node, frozen=True):
+    """Where a ground is."""
+
     city: str = ""
     country: str = ""
 
 
 class Venue(Node, frozen=True):
+    """A ground."""
+
     full_name: str = ""
     address: Address = Address()
 
 
 class Competition(Node, frozen=True):
+    """ESPN's word for the match itself, inside an event."""
+
     competitors: tuple[Competitor, Competitor]
     status: Status | None = None
     description: str = ""
@@ -151,6 +176,8 @@ class Competition(Node, frozen=True):
 
 
 class Event(Node, frozen=True):
+    """One listed match."""
+
     id: Id
     date: str
     competitions: Annotated[tuple[Competition, ...], Meta(min_length=1)]
@@ -160,95 +187,25 @@ class Event(Node, frozen=True):
     status: Status | None = None
 
 
-# Ball by ball
-
-
-class Batsman(Role, frozen=True):
-    runs: Count | None = None
-    total_runs: Count | None = None
-    faced: Count = 0
-    fours: Count = 0
-    sixes: Count = 0
-
-
-class Bowler(Role, frozen=True):
-    balls: Count = 0
-    conceded: Count | None = None
-    wickets: Wickets = 0
-
-
-class Over(Node, frozen=True):
-    number: Count = 0
-    ball: Count = 0
-    overs: Overs = 0
-    limit: Overs = 0
-    wide: Count = 0
-    no_ball: Count = 0
-    byes: Count = 0
-    leg_byes: Count = 0
-
-
-class Innings(Node, frozen=True):
-    runs: Count | None = None
-    wickets: Wickets | None = None
-    balls: Count | None = None
-    ball_limit: Count = 0
-    target: Count = 0
-
-
-class Dismissal(Node, frozen=True):
-    dismissal: bool = False
-    type: str = ""
-    text: str = ""
-    batsman: Role = Role()
-    fielder: Role = Role()
-
-
-class PlayType(Node, frozen=True):
-    id: Id = ""
-
-
-class Item(Node, frozen=True):
-    id: Id = ""
-    sequence: int = 0
-    period: Period = 0
-    short_text: str = ""
-    team: Side = Side()
-    play_type: PlayType = PlayType()
-    score_value: Count = 0
-    batsman: Batsman = Batsman()
-    other_batsman: Batsman = Batsman()
-    bowler: Bowler = Bowler()
-    over: Over = Over()
-    innings: Innings = Innings()
-    dismissal: Dismissal = Dismissal()
-
-
-class Page(Node, Generic[T], frozen=True):
-    items: Annotated[tuple[T, ...], Meta(max_length=MAX_ITEMS)] = ()
-    count: Size = 0
-    page_index: Size = 0
-    page_size: Size = 0
-    page_count: Size = 0
-
-
-class PlayByPlay(Node, Generic[T], frozen=True):
-    commentary: Page[T]
-
-
 # The summary
 
 
 class Note(Node, frozen=True):
+    """A remark in a summary, such as the toss."""
+
     type: str = ""
     text: str = ""
 
 
 class Roster(Node, frozen=True):
+    """One side's line-up."""
+
     team: Side = Side()
     roster: tuple[Role, ...] = ()
 
 
 class Summary(Node, frozen=True):
+    """The reply that has the toss and the line-ups."""
+
     notes: tuple[Note, ...] = ()
     rosters: tuple[Roster, ...] = ()

@@ -20,6 +20,8 @@ _COPY_MARKS = re.compile(r"^copy of |(?: ?\(\d+\)|(?: -)? copy(?: \d+)?|\.json)+
 
 
 class MatchFile(NamedTuple):
+    """One match's JSON, not yet decoded."""
+
     id: str  # the file's name, which Cricsheet takes from Cricinfo's match id
     origin: str  # where it is, for messages
     content: bytes

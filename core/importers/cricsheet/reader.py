@@ -110,14 +110,14 @@ class _Reader:
     def match(self) -> PlayedMatch:
         info = self._info
         fixture = Fixture(
-            self._id,
-            (self._team(info.teams[0]), self._team(info.teams[1])),
-            self._format,
-            datetime.combine(info.dates[0], time(), UTC),
-            self._women,
-            info.team_type == "international",
-            info.event.stage or (f"Match {info.event.match_number}" if info.event.match_number else ""),
-            info.event.name,
+            id=self._id,
+            teams=(self._team(info.teams[0]), self._team(info.teams[1])),
+            format=self._format,
+            start=datetime.combine(info.dates[0], time(), UTC),
+            women=self._women,
+            international=info.team_type == "international",
+            title=info.event.stage or (f"Match {info.event.match_number}" if info.event.match_number else ""),
+            series=info.event.name,
             venue=info.venue,
             city=info.city,
             competition=info.event.name,
@@ -132,21 +132,21 @@ class _Reader:
         outcome = info.outcome
         winner = outcome.winner or outcome.eliminator or outcome.bowl_out
         return PlayedMatch(
-            fixture,
-            Toss(self._team(info.toss.winner), info.toss.decision == "bat") if info.toss else None,
-            {
+            fixture=fixture,
+            toss=Toss(self._team(info.toss.winner), info.toss.decision == "bat") if info.toss else None,
+            lineups={
                 self._team(side).id: tuple(self._players[name] for name in names)
                 for side, names in info.players.items()
             },
-            tuple(innings),
-            Status(
+            innings=tuple(innings),
+            result=Status(
                 Phase.OVER,
                 self._summary(),
                 winner=self._team(winner) if winner else None,
                 result=_result(outcome),
             ),
-            info.match_type,
-            self._raw.meta.revision,
+            match_type=info.match_type,
+            revision=self._raw.meta.revision,
         )
 
     def _team(self, name: str) -> Team:
@@ -174,7 +174,19 @@ class _Reader:
         elif number < len(self._raw.innings):
             closure = Closure.COMPLETE
         bowled = balls[-1].balls if balls else 0
-        return PlayedInnings(Score(number, team, runs, wickets, bowled, target, limit, closure), tuple(balls))
+        return PlayedInnings(
+            Score(
+                innings=number,
+                team=team,
+                runs=runs,
+                wickets=wickets,
+                balls=bowled,
+                target=target,
+                ball_limit=limit,
+                closure=closure,
+            ),
+            tuple(balls),
+        )
 
     def _terms(self, number: int, raw: schema.Innings, team: Team, earlier: list[Score]) -> tuple[int, int]:
         match_format, per_over = self._format, self._format.balls_per_over
@@ -204,23 +216,25 @@ class _Reader:
                 else:
                     gone = min(legal, per_over) if over is raw.overs[-1] else per_over
                 yield Delivery(
-                    sequence_of(number, over.over, index),
-                    number,
-                    team,
-                    over.over * per_over + gone,
-                    players[ball.batter],
-                    players[ball.non_striker],
-                    players[ball.bowler],
-                    runs.batter,
-                    target,
-                    limit,
-                    runs.batter in (4, 6) and not runs.non_boundary,
-                    extras.wides,
-                    extras.noballs,
-                    extras.byes,
-                    extras.legbyes,
-                    extras.penalty,
-                    tuple(self._dismissal(each, ball) for each in ball.wickets) if ball.wickets else (),
+                    sequence=sequence_of(number, over.over, index),
+                    innings=number,
+                    team=team,
+                    balls=over.over * per_over + gone,
+                    batter=players[ball.batter],
+                    non_striker=players[ball.non_striker],
+                    bowler=players[ball.bowler],
+                    bat_runs=runs.batter,
+                    target=target,
+                    ball_limit=limit,
+                    boundary=runs.batter in (4, 6) and not runs.non_boundary,
+                    wides=extras.wides,
+                    no_balls=extras.noballs,
+                    byes=extras.byes,
+                    leg_byes=extras.legbyes,
+                    penalty=extras.penalty,
+                    dismissals=tuple(self._dismissal(each, ball) for each in ball.wickets)
+                    if ball.wickets
+                    else (),
                 )
 
     def _dismissal(self, wicket: schema.Wicket, ball: schema.Ball) -> Dismissal:

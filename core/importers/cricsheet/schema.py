@@ -9,15 +9,19 @@ Runs = Annotated[int, Meta(ge=0, le=5000)]
 
 
 class Node(Struct, gc=False):
-    pass
+    """The base of Cricsheet's shapes."""
 
 
 class BallRuns(Node):
+    """The runs off the bat."""
+
     batter: Runs
     non_boundary: bool = False
 
 
 class Extras(Node):
+    """A ball's extras."""
+
     wides: Runs = 0
     noballs: Runs = 0
     byes: Runs = 0
@@ -26,17 +30,23 @@ class Extras(Node):
 
 
 class Fielder(Node):
+    """A fielder in a dismissal."""
+
     name: str = ""
     substitute: bool = False
 
 
 class Wicket(Node):
+    """A dismissal or a retirement."""
+
     player_out: str
     kind: str
     fielders: tuple[Fielder, ...] = ()
 
 
 class Ball(Node):
+    """One delivery."""
+
     batter: str
     bowler: str
     non_striker: str
@@ -46,21 +56,29 @@ class Ball(Node):
 
 
 class Over(Node):
+    """One over, numbered from 0."""
+
     over: Annotated[int, Meta(ge=0, lt=1000)]
     deliveries: Annotated[tuple[Ball, ...], Meta(max_length=99)]
 
 
 class Target(Node):
+    """A chase's runs and overs, after any revision."""
+
     runs: Runs = 0
     overs: Annotated[float, Meta(ge=0, lt=1000)] = 0
 
 
 class PenaltyRuns(Node):
+    """Penalty runs awarded before or after an innings."""
+
     pre: Runs = 0
     post: Runs = 0
 
 
 class Innings(Node):
+    """One innings."""
+
     team: str
     overs: tuple[Over, ...] = ()
     target: Target = field(default_factory=Target)
@@ -71,12 +89,16 @@ class Innings(Node):
 
 
 class Margin(Node):
+    """What a match was won by."""
+
     innings: int = 0
     runs: int = 0
     wickets: int = 0
 
 
 class Outcome(Node):
+    """How a match ended."""
+
     winner: str = ""
     by: Margin = field(default_factory=Margin)
     result: str = ""
@@ -86,6 +108,8 @@ class Outcome(Node):
 
 
 class Event(Node):
+    """The competition or series, and the match's place in it."""
+
     name: str = ""
     match_number: int = 0
     stage: str = ""
@@ -93,15 +117,21 @@ class Event(Node):
 
 
 class Toss(Node):
+    """The toss."""
+
     winner: str
     decision: str
 
 
 class Registry(Node):
+    """Each named person's id in Cricsheet's register."""
+
     people: dict[str, str] = field(default_factory=dict)
 
 
 class Info(Node):
+    """All about a match but its balls."""
+
     teams: tuple[str, str]
     dates: Annotated[tuple[date, ...], Meta(min_length=1)]
     match_type: str
@@ -119,10 +149,14 @@ class Info(Node):
 
 
 class FileMeta(Node):
+    """The file's own details."""
+
     revision: Annotated[int, Meta(ge=0, le=1_000_000)] = 1
 
 
 class Match(Node):
+    """A whole file."""
+
     info: Info
     innings: Annotated[tuple[Innings, ...], Meta(max_length=20)] = ()
     meta: FileMeta = field(default_factory=FileMeta)

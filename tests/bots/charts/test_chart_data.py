@@ -70,7 +70,7 @@ def test_a_drawn_test_ends_as_a_certain_draw():
 
 
 def test_overs_that_were_never_seen_are_not_shown_as_maidens():
-    score = Score(1, MATCH.fixture.teams[0], 150, 4, 182, ball_limit=300)
+    score = Score(innings=1, team=MATCH.fixture.teams[0], runs=150, wickets=4, balls=182, ball_limit=300)
     state, _ = step(context_of(MATCH), None, Update(MATCH.fixture, Status(Phase.LIVE), (score,)))
     story = chart_data_of(state)
     assert story.stretches[0].worm == [(0, 0), (180, 150), (182, 150)]
@@ -89,8 +89,8 @@ def test_a_super_over_is_a_note_and_no_innings():
     chased, set_it = (each.score.team for each in reversed(tie.innings))
     scores = (
         *(each.score for each in tie.innings),
-        Score(3, chased, 9, 1, 6),
-        Score(4, set_it, 10, 0, 4, 10),
+        Score(innings=3, team=chased, runs=9, wickets=1, balls=6),
+        Score(innings=4, team=set_it, runs=10, wickets=0, balls=4, target=10),
     )
     decided = Update(tie.fixture, replace(tie.result, winner=set_it), scores)
     state = state_of(tie)

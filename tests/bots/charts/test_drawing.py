@@ -59,7 +59,7 @@ def test_it_is_a_png_as_wide_as_a_phone():
 
 
 def test_a_match_of_which_nothing_is_known_still_draws():
-    _, words = words_and_boxes(MatchState(simulate(3).fixture))
+    _, words = words_and_boxes(MatchState(fixture=simulate(3).fixture))
     assert [text for text, _ in words] == [
         "India v Australia",
         "Simulated ODI",

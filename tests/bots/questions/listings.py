@@ -11,7 +11,14 @@ def listing(one, other, phase=Phase.LIVE, series="", women=False, shorts=("", ""
         make_team(name, women=women, short=short) for name, short in zip((one, other), shorts, strict=True)
     )
     start = datetime(2026, 3, 1, tzinfo=UTC)
-    fixture = Fixture(f"{teams[0].id}.{teams[1].id}", teams, Format.T20, start, women, series=series)
+    fixture = Fixture(
+        id=f"{teams[0].id}.{teams[1].id}",
+        teams=teams,
+        format=Format.T20,
+        start=start,
+        women=women,
+        series=series,
+    )
     return Update(fixture, Status(phase))
 
 

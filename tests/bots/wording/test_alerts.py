@@ -19,10 +19,10 @@ from storage.bot.alerts import wants
 from storage.bot.preferences import Preferences
 
 INDIA, AUSTRALIA = Team("india", "India", "IND"), Team("australia", "Australia", "AUS")
-ODI = Fixture("1", (INDIA, AUSTRALIA), Format.ONE_DAY, datetime(2027, 1, 1, tzinfo=UTC))
+ODI = Fixture(id="1", teams=(INDIA, AUSTRALIA), format=Format.ONE_DAY, start=datetime(2027, 1, 1, tzinfo=UTC))
 GILL, GREEN = Player("g", "Shubman Gill", "Gill"), Player("c", "Cameron Green", "Green")
-FIRST = Score(1, INDIA, 249, 4, 210, 0, 300)
-CHASE = Score(2, AUSTRALIA, 98, 3, 90, 180, 186)
+FIRST = Score(innings=1, team=INDIA, runs=249, wickets=4, balls=210, target=0, ball_limit=300)
+CHASE = Score(innings=2, team=AUSTRALIA, runs=98, wickets=3, balls=90, target=180, ball_limit=186)
 
 
 def said(fact, score, match_format=Format.ONE_DAY, change=Change.RAISE):
@@ -37,14 +37,16 @@ def test_every_fact_has_its_words(fact):
 
 
 def test_a_wicket():
-    wicket = Wicket(4, Dismissal(GILL, "caught", GREEN, ("Carey",)), Batting(GILL, 104, 97), 56)
+    wicket = Wicket(
+        4, Dismissal(GILL, "caught", GREEN, ("Carey",)), Batting(player=GILL, runs=104, balls=97), 56
+    )
     assert said(wicket, replace(FIRST, runs=243, balls=209)) == (
         "🔴 WICKET · Shubman Gill c Carey b Green 104 (97)\nIND 243/4 (34.5) · stand of 56 ends"
     )
 
 
 def test_a_fifty_taken_back():
-    fifty = BatterMilestone(50, Batting(GILL, 50, 40))
+    fifty = BatterMilestone(50, Batting(player=GILL, runs=50, balls=40))
     assert (
         said(fifty, FIRST, change=Change.RETRACT)
         == "✏️ Correction: Shubman Gill has not reached 50. IND 249/4 (35)"
@@ -84,8 +86,10 @@ def test_a_chat_that_wants_the_score_less_often_gets_fewer_forecasts_too(every, 
 
 
 def test_a_wicket_in_a_test_gives_the_lead():
-    wicket = Wicket(4, Dismissal(GILL, "bowled", GREEN), Batting(GILL, 4, 9), lead=-53)
-    assert said(wicket, Score(2, INDIA, 249, 4, 480), Format.MULTI_DAY).endswith("249/4 (80) · trail by 53")
+    wicket = Wicket(4, Dismissal(GILL, "bowled", GREEN), Batting(player=GILL, runs=4, balls=9), lead=-53)
+    assert said(
+        wicket, Score(innings=2, team=INDIA, runs=249, wickets=4, balls=480), Format.MULTI_DAY
+    ).endswith("249/4 (80) · trail by 53")
 
 
 def test_an_even_chance_names_no_favourite():
@@ -103,14 +107,20 @@ def test_a_chase_cut_to_31_overs_is_told_in_the_feeds_terms():
 
 def test_the_hundred_counts_balls():
     outlook = OverForecast(10, Forecast(0.5, 150, 130, 170), (40, 1))
-    text = said(outlook, Score(1, INDIA, 70, 2, 50, 0, 100), Format.HUNDRED)
+    text = said(
+        outlook,
+        Score(innings=1, team=INDIA, runs=70, wickets=2, balls=50, target=0, ball_limit=100),
+        Format.HUNDRED,
+    )
     assert "after 50 balls" in text
     assert "last 25 balls 40/1" in text
 
 
 def test_stumps_gives_the_lead_and_all_three_chances():
-    stumps = Paused(Pause.STUMPS, 2, (Batting(GILL, 84),), -53, Forecast(0.333, 400, 350, 460, 0.333))
-    assert said(stumps, Score(2, INDIA, 249, 4, 480), Format.MULTI_DAY) == (
+    stumps = Paused(
+        Pause.STUMPS, 2, (Batting(player=GILL, runs=84),), -53, Forecast(0.333, 400, 350, 460, 0.333)
+    )
+    assert said(stumps, Score(innings=2, team=INDIA, runs=249, wickets=4, balls=480), Format.MULTI_DAY) == (
         "🌙 Stumps, day 2 · IND 249/4 (80) · trail by 53\n"
         "Gill 84* · heading for 400 (350–460)\n"
         "Win chance IND 34% · draw 33% · AUS 33%"
@@ -127,12 +137,17 @@ def test_an_innings_end_never_makes_up_a_target():
 
 def test_the_totals_of_a_test_and_of_a_tie():
     test = (
-        Score(1, INDIA, 421, 5, closure=Closure.DECLARED),
-        Score(2, AUSTRALIA, 150, 10, closure=Closure.ALL_OUT),
-        Score(3, AUSTRALIA, 60, 2),
+        Score(innings=1, team=INDIA, runs=421, wickets=5, closure=Closure.DECLARED),
+        Score(innings=2, team=AUSTRALIA, runs=150, wickets=10, closure=Closure.ALL_OUT),
+        Score(innings=3, team=AUSTRALIA, runs=60, wickets=2),
     )
     assert totals(test, Format.MULTI_DAY) == ("IND 421/5d · AUS 150 & 60/2",)
-    tie = (FIRST, replace(CHASE, runs=249), Score(3, AUSTRALIA, 9, 1), Score(4, INDIA, 10, 0))
+    tie = (
+        FIRST,
+        replace(CHASE, runs=249),
+        Score(innings=3, team=AUSTRALIA, runs=9, wickets=1),
+        Score(innings=4, team=INDIA, runs=10, wickets=0),
+    )
     assert totals(tie, Format.ONE_DAY) == (
         "IND 249/4 (35) · AUS 249/3 (15)",
         "Super over: AUS 9/1 · IND 10/0",

@@ -31,8 +31,8 @@ async def test_the_feeds_revised_target_and_overs_drive_the_score_and_the_foreca
     )
     game.bowl(3)
     events = await rig.poll(6)
-    (outlook,) = of(events, OverForecast)
-    assert (outlook.fact.forecast.low, outlook.fact.forecast.high) == (222, 186)
+    (forecast,) = of(events, OverForecast)
+    assert (forecast.fact.forecast.low, forecast.fact.forecast.high) == (222, 186)
     assert isinstance(events[0].fact, Resumed)
     assert of(events, InningsTerms) == []
 
@@ -46,10 +46,10 @@ async def test_balls_that_keep_the_old_terms_do_not_undo_a_revision(rig):
     game.revise(target=222, overs=31)
     await rig.poll(3)
     game.bowl(3)
-    (outlook,) = of(await rig.poll(), OverForecast)
+    (forecast,) = of(await rig.poll(), OverForecast)
     game.rewrite(-5, bat_runs=3)
     await rig.poll(6)
-    assert (outlook.score.target, outlook.score.ball_limit) == (222, 186)
+    assert (forecast.score.target, forecast.score.ball_limit) == (222, 186)
     assert [each.score.target for each in of(rig.events, InningsTerms)] == [222]
 
 

@@ -156,9 +156,35 @@ async def test_a_wicket_left_in_the_commentary_is_corrected_when_its_batter_face
 async def test_a_correction_with_no_new_ball_waits_to_be_confirmed(rig):
     game = await playing(rig, "1 1 W")
     game.rewrite(-1, dismissals=())
-    assert await rig.poll(CONFIRMATIONS - 1) == []
+    assert await rig.poll(2) == []
     assert changes(await rig.poll(), Wicket) == [RETRACT]
     assert await rig.poll(PATIENCE + 6) == []
+
+
+async def test_one_stale_reply_without_the_wicket_does_not_take_it_back(rig):
+    game = await rig.follow(scripted("1 1 W"))
+    caught = game.balls[2].dismissals
+    game.bowl(3)
+    await rig.poll(3)
+    game.rewrite(-1, dismissals=())
+    await rig.poll()
+    game.rewrite(-1, dismissals=caught)
+    await rig.poll(5)
+    assert changes(rig.events, Wicket) == [RAISE]
+
+
+async def test_a_batter_reprieved_and_out_again_between_two_polls_has_a_new_alert(rig):
+    game = await rig.follow(scripted("W . . . ."))
+    first = game.balls[0]
+    game.bowl()
+    await rig.poll(3)
+    game.rewrite(0, dismissals=())
+    for index in range(1, 5):
+        game.rewrite(index, batter=first.batter)
+    game.rewrite(4, dismissals=first.dismissals)
+    game.bowl(4)
+    await rig.poll()
+    assert changes(rig.events, Wicket) == [RAISE, RETRACT, RAISE]
 
 
 async def test_an_overturned_fifth_wicket_takes_the_five_for_with_it(rig):

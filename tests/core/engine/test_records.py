@@ -88,7 +88,7 @@ def test_a_career_mark_is_taken_back_with_its_runs():
 def test_a_wicket_mark_is_taken_back_when_the_reprieve_shows_on_another_bowlers_ball():
     match = scripted(". . . . . W .")
     *balls, last = balls_of(match)
-    reprieve = replace(last, non_striker=OPENER, stated=Stated(0, 0))
+    reprieve = replace(last, non_striker=OPENER, stated=Stated(runs=0, wickets=0))
     lines = told(career(BOWLER, wickets=49), match, [balls, [reprieve]])
     assert "AUS Player 11 has not reached 50 Cup wickets" in lines[1][1]
 

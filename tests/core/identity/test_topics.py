@@ -11,7 +11,13 @@ from tests.shared_data import needs_shared, real_match
 def fixture(series, sides=("India", "Australia"), women=False, match_format=Format.T20, title=""):
     teams = tuple(make_team(each, women=women) for each in sides)
     return Fixture(
-        "7", teams, match_format, datetime(2026, 3, 1, tzinfo=UTC), women, title=title, series=series
+        id="7",
+        teams=teams,
+        format=match_format,
+        start=datetime(2026, 3, 1, tzinfo=UTC),
+        women=women,
+        title=title,
+        series=series,
     )
 
 

@@ -15,7 +15,7 @@ def progress(serial, state):
 
 
 def at(cursor):
-    return MatchState(FIXTURE, cursor=(cursor,))
+    return MatchState(fixture=FIXTURE, cursor=(cursor,))
 
 
 def test_a_crawler_takes_over_from_the_newest_state_that_flink_gave():

@@ -57,7 +57,7 @@ async def test_the_keyed_commentary_gives_balls_figures_and_status_but_not_its_a
     body = (CAPTURES / "rapidapi_comm_170703_test_LIVE-tea-rain_2026-11-12.json").read_bytes()
     api.server.canned["/mcenter/v1/170703/comm"] = body
     teams = (make_team("Pakistan"), make_team("Sri Lanka"))
-    fixture = Fixture("cb170703", teams, Format.MULTI_DAY, datetime.now(UTC))
+    fixture = Fixture(id="cb170703", teams=teams, format=Format.MULTI_DAY, start=datetime.now(UTC))
     update = await api.feed.balls(Update(fixture, Status(Phase.LIVE)), (sequence_of(3, 21, 1), 0))
 
     assert (update.status.pause, update.status.day, update.toss.winner.id) == (Pause.TEA, 4, "sri-lanka")

@@ -35,8 +35,12 @@ def listed(match_id):
 
 def between(*names):
     teams = tuple(map(make_team, names))
-    fixture = Fixture("1", teams, Format.T20, datetime.now(UTC), women="Women" in names[0])
-    return Update(fixture, Status(Phase.LIVE), tuple(Score(n, team) for n, team in enumerate(teams, 1)))
+    fixture = Fixture(
+        id="1", teams=teams, format=Format.T20, start=datetime.now(UTC), women="Women" in names[0]
+    )
+    return Update(
+        fixture, Status(Phase.LIVE), tuple(Score(innings=n, team=team) for n, team in enumerate(teams, 1))
+    )
 
 
 def balls(body, match):
@@ -78,8 +82,8 @@ def test_a_live_chase_is_read_whole():
     assert (fixture.title, fixture.series_id, fixture.city) == ("4th T20I", "24289", "Hyderabad")
     assert (fixture.start, fixture.international) == (datetime(2026, 10, 14, 13, 30, tzinfo=UTC), True)
     assert match.scores == (
-        Score(1, west_indies, 247, 3, 120, closure=Closure.COMPLETE),
-        Score(2, india, 97, 3, 50, 248, 120),
+        Score(innings=1, team=west_indies, runs=247, wickets=3, balls=120, closure=Closure.COMPLETE),
+        Score(innings=2, team=india, runs=97, wickets=3, balls=50, target=248, ball_limit=120),
     )
 
 
@@ -88,7 +92,7 @@ def test_a_live_wicket_has_its_own_figures():
     wicket = of(events, Wicket)[-1]
     out = wicket.fact.dismissal
     assert (out.kind, out.fielders, out.bowler.short) == ("caught", ("Andrew",), "Springer")
-    assert wicket.fact.batting == Batting(out.player, 16, 11, 2, 0)
+    assert wicket.fact.batting == Batting(player=out.player, runs=16, balls=11, fours=2, sixes=0)
     assert wicket.score == listed(1529233).scores[-1]
 
 

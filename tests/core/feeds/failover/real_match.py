@@ -20,10 +20,30 @@ GALLE, COLOMBO = make_team("Galle Gallants"), make_team("Colombo Kaps")
 def espn_account():
     """The capture has lost its running figures, which the stand-in then works out from its balls."""
     captures = SHARED / "feeds/espn/captures"
-    fixture = Fixture("1537349", (GALLE, COLOMBO), Format.T20, datetime.now(UTC), title="19th Match")
+    fixture = Fixture(
+        id="1537349", teams=(GALLE, COLOMBO), format=Format.T20, start=datetime.now(UTC), title="19th Match"
+    )
     scores = (
-        Score(1, GALLE, 201, 6, 120, 0, 120, Closure.COMPLETE),
-        Score(2, COLOMBO, 188, 10, 118, 202, 120, Closure.ALL_OUT),
+        Score(
+            innings=1,
+            team=GALLE,
+            runs=201,
+            wickets=6,
+            balls=120,
+            target=0,
+            ball_limit=120,
+            closure=Closure.COMPLETE,
+        ),
+        Score(
+            innings=2,
+            team=COLOMBO,
+            runs=188,
+            wickets=10,
+            balls=118,
+            target=202,
+            ball_limit=120,
+            closure=Closure.ALL_OUT,
+        ),
     )
     page = read_page((captures / "playbyplay_t20_1537349_whole_match_253balls.trimmed.json").read_bytes())
     balls = join_pages(Update(fixture, Status(Phase.LIVE), scores), {1: page}, Cursor()).deliveries
@@ -35,7 +55,9 @@ def espn_account():
     )
     _, lineups = read_sheets((captures / "summary_t20_1537349_post.trimmed.json").read_bytes(), fixture)
     result = Status(Phase.OVER, "Galle Gallants won by 13 runs", winner=GALLE)
-    return PlayedMatch(fixture, Toss(COLOMBO, bats=False), lineups, innings, result)
+    return PlayedMatch(
+        fixture=fixture, toss=Toss(COLOMBO, bats=False), lineups=lineups, innings=innings, result=result
+    )
 
 
 def captured_entries(innings):

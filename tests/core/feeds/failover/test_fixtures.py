@@ -18,7 +18,14 @@ NOW = datetime.now(UTC)
 
 def fixture(sides, hours=0, key="1", title="", match_format=Format.T20):
     teams = tuple(map(make_team, sides.split(" v ")))
-    return Fixture(key, teams, match_format, NOW + timedelta(hours=hours), "Women" in sides, title=title)
+    return Fixture(
+        id=key,
+        teams=teams,
+        format=match_format,
+        start=NOW + timedelta(hours=hours),
+        women="Women" in sides,
+        title=title,
+    )
 
 
 @pytest.mark.parametrize(
