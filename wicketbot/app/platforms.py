@@ -1,75 +1,132 @@
-"""The platforms that the settings turn on. Each library is loaded only if it is wanted.
+"""The table of platforms, and those of them that the settings turn on."""
 
-A platform is found by its name. `bots.platforms.x` holds `XPlatform`, whose parameters are filled from the
-settings that begin `x_`, and `home` with the data folder. Those of them that have no default, but for its
-address, are its credentials.
-"""
-
-from importlib import import_module
-from inspect import signature
-from pkgutil import iter_modules
-from typing import Any
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 from pydantic import SecretStr
 
-from bots import platforms
 from bots.chat import Platform
 from bots.questions import resolve
 from core.errors import WicketbotError
 from core.identity.topics import match_topic
 from storage.bot.chats import Follow
 from storage.bot.place import Place
-from storage.bot.preferences import Preferences
+from storage.bot.preferences import Preferences, Preset
 from storage.bot.store import Store
 from wicketbot.app.settings import PREFIX, Settings
 
 
-def _names() -> list[str]:
-    return [each.name for each in iter_modules(platforms.__path__)]
+@dataclass(frozen=True, kw_only=True)
+class PlatformEntry:
+    """How the settings turn one platform on, and how its adapter is made."""
+
+    name: str
+    # By setting, less its prefix. Any one of them turns the platform on, and then all are needed.
+    credentials: Callable[[Settings], Mapping[str, SecretStr | str | None]]
+    # It imports the adapter itself, so that a library is loaded only if it is wanted.
+    build: Callable[[Settings], Platform]
+    # For a platform that takes no commands: what its one page follows, and which alerts it posts.
+    page: Callable[[Settings], tuple[tuple[str, ...], Preset]] | None = None
+
+    def is_on(self, settings: Settings) -> bool:
+        credentials = self.credentials(settings)
+        missing = [PREFIX + setting for setting, value in credentials.items() if not value]
+        if 0 < len(missing) < len(credentials):
+            raise WicketbotError(f"{' and '.join(missing)} must be set too")
+        return not missing
 
 
-def _options(settings: Settings, name: str) -> dict[str, Any]:
-    return {
-        field.removeprefix(f"{name}_"): value.get_secret_value() if isinstance(value, SecretStr) else value
-        for field, value in settings
-        if field.startswith(f"{name}_")
-    }
+def _revealed(secret: SecretStr | None) -> str:
+    return secret.get_secret_value() if secret else ""
 
 
-def _is_on(settings: Settings, name: str) -> bool:
-    credentials = {
-        PREFIX + field.upper(): getattr(settings, field)
-        for field, about in type(settings).model_fields.items()
-        if field.startswith(f"{name}_") and about.default in (None, "") and not field.endswith("_url")
-    }
-    if not any(credentials.values()):
-        return False
-    if missing := [setting for setting, value in credentials.items() if not value]:
-        raise WicketbotError(f"{' and '.join(missing)} must be set too")
-    return True
+def _discord(settings: Settings) -> Platform:
+    from bots.platforms.discord import DiscordPlatform
+
+    return DiscordPlatform(_revealed(settings.discord_token), settings.discord_url)
 
 
-def _adapter(settings: Settings, name: str) -> Platform:
-    adapter = getattr(import_module(f"{platforms.__name__}.{name}"), f"{name.title()}Platform")
-    options = {"home": settings.home} | _options(settings, name)
-    platform: Platform = adapter(
-        **{key: options[key] for key in options.keys() & signature(adapter).parameters}
+def _facebook(settings: Settings) -> Platform:
+    from bots.platforms.facebook import FacebookPlatform
+
+    return FacebookPlatform(
+        page=settings.facebook_page,
+        token=_revealed(settings.facebook_token),
+        url=settings.facebook_url,
+        version=settings.facebook_version,
     )
-    return platform
+
+
+def _telegram(settings: Settings) -> Platform:
+    from bots.platforms.telegram import TelegramPlatform
+
+    return TelegramPlatform(
+        token=_revealed(settings.telegram_token),
+        url=settings.telegram_url,
+        paid_daily=settings.telegram_paid_daily,
+        home=settings.home,
+    )
+
+
+def _x(settings: Settings) -> Platform:
+    from bots.platforms.x import XPlatform
+
+    return XPlatform(
+        api_key=_revealed(settings.x_api_key),
+        api_secret=_revealed(settings.x_api_secret),
+        access_token=_revealed(settings.x_access_token),
+        access_secret=_revealed(settings.x_access_secret),
+        url=settings.x_url,
+        daily_posts=settings.x_daily_posts,
+    )
+
+
+PLATFORMS = (
+    PlatformEntry(
+        name="discord",
+        credentials=lambda settings: {"DISCORD_TOKEN": settings.discord_token},
+        build=_discord,
+    ),
+    PlatformEntry(
+        name="facebook",
+        credentials=lambda settings: {
+            "FACEBOOK_PAGE": settings.facebook_page,
+            "FACEBOOK_TOKEN": settings.facebook_token,
+        },
+        build=_facebook,
+        page=lambda settings: (settings.facebook_follow, settings.facebook_alerts),
+    ),
+    PlatformEntry(
+        name="telegram",
+        credentials=lambda settings: {"TELEGRAM_TOKEN": settings.telegram_token},
+        build=_telegram,
+    ),
+    PlatformEntry(
+        name="x",
+        credentials=lambda settings: {
+            "X_API_KEY": settings.x_api_key,
+            "X_API_SECRET": settings.x_api_secret,
+            "X_ACCESS_TOKEN": settings.x_access_token,
+            "X_ACCESS_SECRET": settings.x_access_secret,
+        },
+        build=_x,
+        page=lambda settings: (settings.x_follow, settings.x_alerts),
+    ),
+)
 
 
 def configured_platforms(settings: Settings) -> list[Platform]:
-    return [_adapter(settings, name) for name in _names() if _is_on(settings, name)]
+    return [each.build(settings) for each in PLATFORMS if each.is_on(settings)]
 
 
 def follow_on_pages(settings: Settings, store: Store) -> None:
-    """A platform that takes no commands, such as X, has `follow` and `alerts` among its settings instead."""
-    for name in _names():
-        if "follow" not in (options := _options(settings, name)):
+    """Give each platform that takes no commands, such as X, the follows that its settings name."""
+    for entry in PLATFORMS:
+        if not entry.page:
             continue
-        place, typed, preset = Place(name, "page"), options["follow"], options["alerts"]
-        setting = f"{PREFIX}{name.upper()}_FOLLOW"
-        if not _is_on(settings, name):
+        place, (typed, preset) = Place(entry.name, "page"), entry.page(settings)
+        setting = f"{PREFIX}{entry.name.upper()}_FOLLOW"
+        if not entry.is_on(settings):
             store.chats.forget(place)
             continue
         if not typed:
