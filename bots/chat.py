@@ -35,18 +35,22 @@ Line = str | Timed | Table | ChatLink
 
 
 class Button(Value, frozen=True):
+    """A button under a message."""
+
     label: str
     command: str  # run as if typed, with no slash: "follow match:1384439". At most 64 bytes.
 
 
 class Picture(Value, frozen=True):
+    """An image that goes with a message."""
+
     key: str  # the same for the same image, so that a platform needs it uploaded only once
     png: bytes
     description: str
 
 
 class Message(Value, frozen=True):
-    """All of it is plain text: an adapter escapes it, and nothing in it may ping anyone."""
+    """A message to a chat. All of it is plain text: an adapter escapes it, and it pings only `role`."""
 
     headline: str
     body: tuple[Line, ...] = ()
@@ -74,7 +78,9 @@ class Rate(Value, frozen=True):
     seconds: float
 
 
-class PlatformLimits(Value, frozen=True):
+class PlatformLimits(Value, frozen=True, kw_only=True):
+    """The rates and lengths that a platform allows, which shared code obeys."""
+
     overall: tuple[Rate, ...]
     chat: tuple[Rate, ...]
     length: int  # of `Message.text` in UTF-16 units; the adapter can send any message this long
@@ -113,6 +119,8 @@ class ChatGone(SendError):
 
 
 class ChatMoved(SendError):
+    """The chat has a new id, as when a Telegram group becomes a supergroup."""
+
     def __init__(self, chat: str) -> None:
         super().__init__(f"the chat moved to {chat}")
         self.chat = chat
@@ -131,6 +139,8 @@ class Rejected(SendError):
 
 
 class Command(Value, frozen=True):
+    """A command as a platform's menu lists it."""
+
     name: str
     summary: str
     argument: str = ""  # the name of its one free-text argument, if it has one
@@ -178,6 +188,8 @@ class Dispatcher(Protocol):
 
 
 class Platform(Protocol):
+    """An adapter: it translates to and from one platform, and leaves pacing and retries to its caller."""
+
     @property
     def name(self) -> str: ...
 

@@ -13,6 +13,7 @@ from bots.commands.context import CommandContext, CommandDefinition, Refusal, Se
 from bots.commands.gatekeeper import Gatekeeper, Verdict
 from bots.delivery.compose import in_parts
 from bots.delivery.monitor import DeliveryMonitor
+from bots.delivery.pictures import send_picture_or_words
 from core.errors import StorageError
 from storage.bot.place import Place
 
@@ -76,7 +77,7 @@ class CommandDispatcher:
         message = structs.replace(message, in_place=message.in_place and request.pressed)
         try:
             for part in in_parts(message, limits):
-                send = partial(request.reply, part)
+                send = partial(send_picture_or_words, request.reply, part)
                 await (courier.pacer.first(place, send) if limits.paced_replies else send())
         except SendError as error:
             self._monitor.failed(place.platform, type(error).__name__)

@@ -12,20 +12,22 @@ from storage.bot.preferences import Preferences
 
 _MOST_SEARCHES = 1000
 
-Page = list[tuple[list[int], QueuePosition]]
+AudiencePage = list[tuple[list[int], QueuePosition]]
 
 
 class Audiences:
+    """The searches under way for the chats that new alerts are owed to."""
+
     def __init__(self, alerts: Alerts, platform: str, clock: Clock) -> None:
         self._alerts, self._platform, self._clock = alerts, platform, clock
-        self._searches: deque[Iterator[Page]] = deque()
+        self._searches: deque[Iterator[AudiencePage]] = deque()
         self.start_over()
 
     def __len__(self) -> int:
         return len(self._searches)
 
     def start_over(self) -> None:
-        """Look for all who are owed anything, which takes in every other search."""
+        """Replace all searches with one for every chat that is owed anything."""
         self._searches = deque([self._behind()])
 
     def add(self, alerts: list[NewAlert], created: float) -> None:
@@ -34,7 +36,7 @@ class Audiences:
         else:
             self.start_over()
 
-    def next_page(self) -> Page:
+    def next_page(self) -> AudiencePage:
         """The searches take turns, so that a small audience need not wait for a large one."""
         while self._searches:
             search = self._searches.popleft()
@@ -44,23 +46,24 @@ class Audiences:
         return []
 
     def _monotonic(self, moment: float) -> float:
+        """A past time of day, on the monotonic clock."""
         return self._clock.monotonic() - max(self._clock.now() - moment, 0)
 
-    def _behind(self) -> Iterator[Page]:
+    def _behind(self) -> Iterator[AudiencePage]:
         for page in self._alerts.chats_behind(self._platform):
             yield [(chats, position(self._monotonic(since), urgent=True)) for since, chats in page]
 
-    def _followers(self, alerts: list[NewAlert], created: float) -> Iterator[Page]:
+    def _followers(self, alerts: list[NewAlert], created: float) -> Iterator[AudiencePage]:
         for topic in dict.fromkeys(topic for alert in alerts for topic in alert.topics):
             contents = [alert.content for alert in alerts if topic in alert.topics]
-            # Mapped, so that each of the many searches that wait their turn holds no page in memory.
+            # Unlike a loop, `map` keeps no page in memory while this search waits for its turn.
             pages = self._alerts.followers(self._platform, topic)
             yield from map(partial(_owed, topic, contents, created), pages)
 
 
 def _owed(
     topic: str, contents: list[Content], created: float, found: list[tuple[Preferences, list[int]]]
-) -> Page:
+) -> AudiencePage:
     page = []
     for preferences, chats in found:
         if chosen := [each for each in contents if topic.startswith(PLAYER) or wants(preferences, each)]:

@@ -7,6 +7,8 @@ from storage.bot.outgoing import OutgoingMessages
 
 
 class Budget:
+    """Counts a platform's paid sends against the operator's cap for the day."""
+
     def __init__(
         self,
         platform: Platform,

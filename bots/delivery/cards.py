@@ -30,6 +30,8 @@ def _checksum(message: Message) -> int:
 
 
 class LiveCards:
+    """One platform's pinned scorecards, and the loop that edits them."""
+
     def __init__(
         self,
         courier: Courier,
@@ -94,7 +96,7 @@ class LiveCards:
                 elif self._pacer.has_spare(place) and not (
                     key in self._editing or self._courier.owes(card.chat.id)
                 ):
-                    # Marked as tried first, so that a full disk stops the edits rather than repeats them.
+                    # Stored before the edit: on a full disk this fails, so no edit is repeated.
                     cards.edited(card, 0, self._clock.now())
                     self._editing.add(key)
                     slot = self._pacer.take(place, spare=True)

@@ -14,6 +14,8 @@ ChartSource = Callable[[str], Chart | None]
 
 
 class ChartWaiters:
+    """The chats that are out of the queue while their chart is being drawn."""
+
     def __init__(self, charts: ChartSource, release: Callable[[list[int], float], None]) -> None:
         self._charts, self._release = charts, release
         self._waiting: dict[Chart, defaultdict[float, list[int]]] = {}
@@ -22,7 +24,7 @@ class ChartWaiters:
         return len(self._waiting)
 
     def illustrated(self, envelope: Envelope, chat: int, rank: float) -> Envelope | None:
-        """None while the chart is being drawn. The chat is released, at its rank, once it is."""
+        """The envelope with its chart, or None while that is drawn. The chat then rejoins the queue."""
         chart = self._charts(envelope.chart) if envelope.chart else None
         if chart and not chart.done():
             if chart not in self._waiting:

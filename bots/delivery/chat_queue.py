@@ -8,14 +8,14 @@ from heapq import heappop, heappush
 from random import random, randrange
 from typing import NamedTuple
 
-# Wickets and results overtake other alerts that have waited less than this. A bound, so that none starves.
+# Wickets and results overtake only those alerts that have waited less than this, so that none starves.
 HEAD_START = 60.0
 _WAKES = 250  # chats woken at a time
-_SAME = 0.01  # one moment, read twice off two clocks, must not queue a crowd twice
+_SAME = 0.01  # ranks this close are equal: converting between the two clocks is not exact
 
 
 class QueuePosition(NamedTuple):
-    """When a chat should next be served, and where it then stands. Both go by the monotonic clock."""
+    """When a chat is next due, and its rank among those that are due. Both are monotonic times."""
 
     due: float
     rank: float
@@ -29,16 +29,19 @@ def position(due: float, *, urgent: bool) -> QueuePosition:
 
 
 class ChatQueue:
-    """Chats queue in runs of neighbours, whose rows share pages, so that a commit has little to write."""
+    """Chats that are ready, by rank, and chats that sleep until they are due.
+
+    Chats with neighbouring ids are served together: their rows share pages, so a commit writes less.
+    """
 
     def __init__(self) -> None:
         self._ready: list[tuple[float, float, array[int]]] = []
         self._ranks: dict[int, float] = {}
-        self._resting: list[tuple[QueuePosition, float, list[int]]] = []
-        self._rests: dict[int, QueuePosition] = {}
+        self._sleeping: list[tuple[QueuePosition, float, list[int]]] = []
+        self._wakes_at: dict[int, QueuePosition] = {}
 
     def __len__(self) -> int:
-        return len(self._ranks) + len(self._rests)
+        return len(self._ranks) + len(self._wakes_at)
 
     @property
     def ready(self) -> int:
@@ -46,10 +49,10 @@ class ChatQueue:
 
     @property
     def next_wake(self) -> float:
-        return self._resting[0][0].due if self._rests else math.inf
+        return self._sleeping[0][0].due if self._wakes_at else math.inf
 
     def wakes(self, chat: int) -> float:
-        return rest.due if (rest := self._rests.get(chat)) else math.inf
+        return wake.due if (wake := self._wakes_at.get(chat)) else math.inf
 
     def add(self, chats: Iterable[int], rank: float) -> None:
         """The lowest rank goes first. Among equals chance decides, so that no chat is always last."""
@@ -61,23 +64,23 @@ class ChatQueue:
     def add_later(self, chats: Iterable[int], due: QueuePosition) -> None:
         alike = defaultdict[QueuePosition | None, list[int]](list)
         for chat in chats:
-            alike[self._rests.get(chat)].append(chat)
+            alike[self._wakes_at.get(chat)].append(chat)
         for earlier, run in alike.items():
-            if (rest := due.sooner(earlier)) != earlier:
-                self._rests.update(dict.fromkeys(run, rest))
-                heappush(self._resting, (rest, random(), run))
+            if (wake := due.sooner(earlier)) != earlier:
+                self._wakes_at.update(dict.fromkeys(run, wake))
+                heappush(self._sleeping, (wake, random(), run))
 
     def wake(self, now: float) -> None:
         woken = 0
         while woken < _WAKES and self.next_wake <= now:
-            rest, _, run = heappop(self._resting)
+            wake, _, run = heappop(self._sleeping)
             woken += len(run)
-            run = [chat for chat in run if self._rests.get(chat) == rest]
+            run = [chat for chat in run if self._wakes_at.get(chat) == wake]
             for chat in run:
-                del self._rests[chat]
-            self.add(run, rest.rank)
-        if not self._rests:
-            self._resting.clear()
+                del self._wakes_at[chat]
+            self.add(run, wake.rank)
+        if not self._wakes_at:
+            self._sleeping.clear()
 
     def pop(self) -> tuple[int, float]:
         while True:

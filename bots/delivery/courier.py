@@ -32,6 +32,8 @@ _SOON = 2.0
 
 
 class Courier:
+    """Sends one platform's chats what they are owed, at the pace that the platform allows."""
+
     def __init__(
         self,
         platform: Platform,
@@ -90,7 +92,7 @@ class Courier:
             self.recheck(chat)
 
     async def run(self) -> None:
-        """It may be called again if it raises."""
+        """Deliver until cancelled. If it raises, it may be called again, and nothing is lost."""
         try:
             while True:
                 await self._round()
@@ -144,7 +146,7 @@ class Courier:
         return max(self._retries.next_probe, self.pacer.opens(paid=self._pays() if paid is None else paid))
 
     def _commit_and_send(self) -> None:
-        """One transaction records what has landed and fixes what is to go. Nothing goes until it holds."""
+        """Store the outcomes of finished sends and the next messages in one transaction, then send those."""
         taken: dict[int, float] = {}
         now = self._clock.monotonic
         try:
@@ -204,7 +206,9 @@ class Courier:
                 self._budget.spend()
             self._retries.started()
             slot = self.pacer.take(chat.place, paid=paid)
-            self._in_flight[key] = SendAttempt(chat, outgoing, envelope, rank, then, slot, paid)
+            self._in_flight[key] = SendAttempt(
+                chat=chat, outgoing=outgoing, envelope=envelope, rank=rank, then=then, slot=slot, paid=paid
+            )
             return
         self._retries.clear(key)
         if outgoing:

@@ -24,7 +24,7 @@ LONG_WAIT = 120.0
 
 
 class RoundTrips:
-    """The quickest that the platform has answered. It counts as nil until there are enough to go by."""
+    """The platform's quickest answer so far. It is taken as 0 until ten have been timed."""
 
     def __init__(self) -> None:
         self.quickest = 0.0
@@ -41,8 +41,8 @@ class RoundTrips:
 class Gate:
     """Sliding windows over the latest requests, and a hold for when the platform asks for one.
 
-    A request that took longer than the quickest may have been counted that much later, and no later. So each
-    is kept by when it was answered, and a slow one holds up nothing but its own place.
+    The platform counts a request when it arrives, which the bot cannot see. The latest that it can have
+    arrived is the time of its answer less the quickest round trip, so the windows keep times of answers.
     """
 
     __slots__ = ("_answers", "_longest", "_rates", "_trips", "gives_way", "held_until")
@@ -56,7 +56,7 @@ class Gate:
 
     @property
     def spacing(self) -> float:
-        """A long window is a budget to spend in bursts; only a second's worth is spread out."""
+        """The even gap between requests. A limit slower than one a second may be spent in bursts."""
         gap = min([each.seconds / each.count for each in self._rates], default=0)
         return gap if gap < 1 else 0
 
@@ -65,7 +65,8 @@ class Gate:
         at = self.held_until
         for rate in self._rates:
             count = rate.count - int(rate.count * spare)
-            # A window of one has no half to keep free. Telegram, whose limit it is, lets a short burst pass.
+            # A card's edit cannot leave half of a one-a-second limit free, so an alert may follow it at
+            # once. Telegram, whose limit that is, lets such a short burst pass.
             if self.gives_way and rate.count == 1 and not spare:
                 count = 2
             if len(self._answers) >= count:
@@ -94,7 +95,7 @@ class Slot(NamedTuple):
 
 
 class Pacer:
-    """All times are the clock's monotonic ones."""
+    """Says when each request to one platform may start. All its times are monotonic."""
 
     def __init__(self, limits: PlatformLimits, clock: Clock) -> None:
         self._limits = limits
@@ -183,7 +184,7 @@ class Pacer:
     async def timed(self, slot: Slot, request: Awaitable[T], *, typical: bool = False) -> T:
         """Await the request that has that slot. How long it took tells when the platform counted it.
 
-        Only `typical` requests set the standard: one quick pin would make every send look late.
+        Only `typical` requests count towards the quickest round trip, since a pin is quicker than any send.
         """
         try:
             result = await request

@@ -23,6 +23,8 @@ class _Failures(NamedTuple):
 
 
 class RetryPolicy:
+    """Each failing chat's back-off, and the platform's while many fail."""
+
     def __init__(self, pacer: Pacer, clock: Clock) -> None:
         self._pacer, self._clock = pacer, clock
         self._chats: dict[int, _Failures] = {}

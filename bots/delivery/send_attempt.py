@@ -12,8 +12,10 @@ from storage.bot.place import Place
 from storage.bot.store import Store
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, kw_only=True)
 class SendAttempt:
+    """A message on its way to a chat and, once it is answered, the outcome."""
+
     chat: Chat
     outgoing: OutgoingMessage
     envelope: Envelope

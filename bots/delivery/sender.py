@@ -1,11 +1,13 @@
 """Making one message's requests to the platform: its thread, and the send or edit itself."""
 
 import logging
+from functools import partial
 
 from msgspec.structs import replace
 
-from bots.chat import ChatClosed, ChatGone, Message, Platform, Rejected, TryAgain
+from bots.chat import ChatClosed, ChatGone, Platform, Rejected, TryAgain
 from bots.delivery.pacer import Pacer
+from bots.delivery.pictures import send_picture_or_words
 from bots.delivery.planner import Envelope
 from bots.delivery.send_attempt import SendAttempt
 from storage.bot.chats import Chat
@@ -16,6 +18,8 @@ log = logging.getLogger(__name__)
 
 
 class Sender:
+    """Carries out a send attempt."""
+
     def __init__(self, platform: Platform, store: Store, pacer: Pacer) -> None:
         self._platform = platform
         self._store = store
@@ -32,7 +36,8 @@ class Sender:
             if outgoing.posted:
                 await self._platform.edit(place, outgoing.posted, message)
                 return outgoing.posted, thread
-            return await self._send(place, message, envelope.nonce, attempt.paid), thread
+            send = partial(self._platform.send, place, nonce=envelope.nonce, paid=attempt.paid)
+            return await send_picture_or_words(send, message), thread
         except (ChatGone, ChatClosed) as error:
             if not thread:
                 raise
@@ -41,15 +46,6 @@ class Sender:
             # The match's thread was deleted or locked, so the rest of the match goes to the channel.
             self._store.outgoing.set_thread(chat.id, envelope.thread[0], "")
             raise TryAgain(str(error)) from None
-
-    async def _send(self, place: Place, message: Message, nonce: str, paid: bool) -> str:
-        try:
-            return await self._platform.send(place, message, nonce, paid=paid)
-        except (Rejected, ChatClosed):
-            if not message.picture:
-                raise
-        # A chat may forbid pictures and still take the words.
-        return await self._platform.send(place, replace(message, picture=None), nonce, paid=paid)
 
     async def _thread(self, chat: Chat, envelope: Envelope) -> str:
         if not envelope.thread:

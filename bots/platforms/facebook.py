@@ -39,6 +39,8 @@ class _Duplicate(Rejected):
 
 
 class FacebookPlatform(PostOnlyPlatform):
+    """Posts alerts to one Facebook Page."""
+
     name = "facebook"
     title = "Facebook"
     # The budget of a Page with one reader is 4,800 calls a day.

@@ -9,6 +9,8 @@ BREAK = "\u200b"  # a space with no width, which keeps a name from being read as
 
 
 class PostOnlyPlatform(ABC):
+    """The base of an adapter that takes no commands, and cannot edit or pin."""
+
     title: str
 
     @abstractmethod

@@ -11,6 +11,12 @@ from rich.text import Text
 
 from bots.chat import Button, Dispatcher, Message, PlatformLimits, Request, plain
 from bots.wording.figures import without_controls
+from bots.wording.platforms import (
+    chart_not_saved,
+    chart_saved,
+    edited_mark,
+    terminal_greeting,
+)
 from storage.bot.place import Place
 
 TERMINAL = Place("terminal", "you")
@@ -25,6 +31,8 @@ async def _nothing_missing() -> str:
 
 
 class TerminalPlatform:
+    """Meets `Platform`, with one chat: the keyboard and the screen."""
+
     name = TERMINAL.platform
     limits = PlatformLimits(overall=(), chat=(), length=20_000, paced_replies=False)
 
@@ -39,7 +47,7 @@ class TerminalPlatform:
 
     async def start(self, dispatcher: Dispatcher) -> str:
         self._listening = asyncio.create_task(self._listen(dispatcher))
-        return "Type a command such as /score, or /help. A number presses that button."
+        return terminal_greeting()
 
     async def check(self) -> str:
         return "a chat in this terminal"
@@ -89,9 +97,9 @@ class TerminalPlatform:
             try:
                 self._chart.parent.mkdir(parents=True, exist_ok=True)
                 self._chart.write_bytes(message.picture.png)
-                text.append(f"\nChart: {self._chart}", "dim")
+                text.append("\n" + chart_saved(self._chart), "dim")
             except OSError as error:
-                text.append(f"\nThe chart cannot be saved as {self._chart}: {error.strerror}", "dim")
+                text.append("\n" + chart_not_saved(self._chart, str(error.strerror)), "dim")
         self._console.print(text, end="\n\n")
 
     async def send(self, place: Place, message: Message, nonce: str, *, paid: bool = False) -> str:
@@ -100,7 +108,7 @@ class TerminalPlatform:
         return str(self._sent)
 
     async def edit(self, place: Place, message_id: str, message: Message) -> None:
-        await self._show(message, "(edited) ")
+        await self._show(message, edited_mark() + " ")
 
     async def pin(self, place: Place, message_id: str, *, pinned: bool = True) -> None:
         """A terminal has nowhere to pin."""

@@ -50,6 +50,8 @@ class _Refused(TryAgain):
 
 
 class XPlatform(PostOnlyPlatform):
+    """Posts alerts to one X account."""
+
     name = "x"
     title = "X"
 

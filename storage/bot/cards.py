@@ -11,12 +11,16 @@ _DELAY = "coalesce(json_extract(preferences, '$.delay'), 0)"
 
 
 class Card(NamedTuple):
+    """A pinned scorecard. `posted` is the platform's id for its message."""
+
     chat: Chat
     match: str
     posted: str
 
 
 class Cards:
+    """The table of pinned scorecards. `shown` is a checksum of what a card says."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
 

@@ -23,6 +23,8 @@ _LATEST_ALERT = "(SELECT coalesce(max(id), 0) FROM alerts)"
 
 
 class Chat(NamedTuple):
+    """A stored chat. It is owed no alert whose id is `served` or lower."""
+
     id: int
     place: Place
     preferences: Preferences
@@ -30,6 +32,8 @@ class Chat(NamedTuple):
 
 
 class Follow(NamedTuple):
+    """A subscription to a topic, with the name that the chat sees for it."""
+
     topic: str
     label: str
 
@@ -47,6 +51,8 @@ def read_chat(row: Sequence[Any]) -> Chat:
 
 
 class Chats:
+    """The tables of chats and follows."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
 
@@ -120,7 +126,7 @@ class Chats:
         return bool(self._db.execute(sql, (json.dumps(topics),)).fetchone())
 
     def anyone_follows_a(self, prefix: str = "") -> bool:
-        """Whether some chat follows play, on a topic that starts so."""
+        """Whether any chat follows a topic with that prefix. News and notices do not count."""
         sql = "SELECT 1 FROM follows WHERE topic > ? AND topic < ? || x'ff' AND topic NOT IN (?, ?) LIMIT 1"
         return bool(self._db.execute(sql, (prefix, prefix, OPERATOR, NEWS)).fetchone())
 

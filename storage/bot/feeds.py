@@ -27,6 +27,8 @@ def create_tables(db: Database) -> None:
 
 
 class FeedStore:
+    """The tables of feeds.db."""
+
     def __init__(self, home: Path) -> None:
         self._db = open_database(home / FILE_NAME, MIGRATIONS)
 

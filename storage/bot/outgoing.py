@@ -12,16 +12,20 @@ _DAY = 86_400
 
 
 class OutgoingMessage(NamedTuple):
+    """One message to one chat, which carries one alert or several."""
+
     id: int
     chat: int
     alerts: list[int]
-    content: bytes | None
-    as_of: int
-    posted: str = ""
-    posted_in: str = ""
+    content: bytes | None  # what is still to be sent or, once `posted`, to replace it
+    as_of: int  # the latest amendment that its wording takes in
+    posted: str = ""  # the platform's id for it
+    posted_in: str = ""  # the thread that it went to, if not to the chat itself
 
 
 class OutgoingMessages:
+    """The table of outgoing messages, with each match's thread and the count of paid sends."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
 
@@ -59,7 +63,7 @@ class OutgoingMessages:
         )
 
     def settle(self, key: int, address: str, posted: str, posted_in: str) -> None:
-        """The message's id means nothing if the chat has meanwhile moved from that address."""
+        """Mark it as sent to `address`. If the chat has since moved, its id is useless, and is not kept."""
         self._db.execute(
             """UPDATE outgoing_messages SET content = NULL, posted_in = ?,
             posted = iif((SELECT chat FROM chats WHERE id = outgoing_messages.chat) = ?, ?, '')

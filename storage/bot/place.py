@@ -4,6 +4,8 @@ from core.cricket.match import Value
 
 
 class Place(Value, frozen=True):
+    """Where messages go: a chat, or one topic of it, on a platform."""
+
     platform: str
     chat: str  # the platform's id; a Discord thread is a chat of its own
     thread: str = ""  # a Telegram forum topic, which shares its chat's rate limits

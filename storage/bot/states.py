@@ -15,6 +15,8 @@ _DECODER = msgspec.msgpack.Decoder(MatchState)
 
 
 class States:
+    """The tables of match states and of the teams seen so far."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
         self._decoded = lru_cache(maxsize=16)(self._decode)

@@ -22,6 +22,8 @@ KEEP_OWED = 14 * _DAY
 
 
 class Store:
+    """The tables of wicketbot.db, and the changes that span several of them."""
+
     def __init__(self, home: Path) -> None:
         self._db = open_bot_database(home)
         self.chats = Chats(self._db)
@@ -34,7 +36,7 @@ class Store:
         return transaction(self._db)
 
     def follow(self, place: Place, follow: Follow, now: float) -> Chat:
-        """Follow from the chat's own present, which its delay puts in the past."""
+        """Start a follow. A chat with a delay is also owed the alerts that its stream has yet to show."""
         with self.transaction():
             chat = self.chats.ensure(place)
             seen = self.alerts.last_seen(follow.topic, now - chat.preferences.delay, now)

@@ -60,6 +60,8 @@ def polling(feed: Feed, knowledge: Knowledge, clock: Clock, poll_seconds: float)
 
 
 class Bot:
+    """One running bot: its store, its source of scores, and a courier for each platform."""
+
     def __init__(
         self,
         settings: Settings,
@@ -119,7 +121,7 @@ class Bot:
         every = partial(
             scheduler.add_job, trigger="interval", timezone=UTC, misfire_grace_time=None, max_instances=9
         )
-        every(self._mind_the_list, seconds=3 * self._settings.poll_seconds)
+        every(self._act_on_match_list, seconds=3 * self._settings.poll_seconds)
         every(self._prune, hours=1, next_run_time=datetime.now(UTC) + timedelta(minutes=1))
         for courier in self.outbox.couriers.values():
             self._spawn(self._serve(courier))
@@ -162,7 +164,7 @@ class Bot:
         print(greeting, flush=True)
         self.connected.add(name)
         self.monitor.report(name, None)
-        await asyncio.gather(self._keep_up(name, courier), self._keep_up(name, self._cards[name]))
+        await asyncio.gather(self._keep_running(name, courier), self._keep_running(name, self._cards[name]))
 
     async def _connect(self, platform: Platform) -> str:
         wait = 1.0
@@ -174,7 +176,7 @@ class Bot:
             await asyncio.sleep(wait)
             wait = min(wait * 2, _LONGEST_RECONNECT)
 
-    async def _keep_up(self, name: str, worker: Courier | LiveCards) -> None:
+    async def _keep_running(self, name: str, worker: Courier | LiveCards) -> None:
         """A fault in one platform's delivery must not stop another's."""
         while True:
             try:
@@ -190,12 +192,12 @@ class Bot:
         # A moment later, so that the first alerts are on their way before history is written.
         asyncio.get_running_loop().call_later(_HISTORY_WAIT, self._knowledge.learn, state, deliveries)
 
-    async def _mind_the_list(self) -> None:
+    async def _act_on_match_list(self) -> None:
         listed = self.tracker.listed
         with suppress(StorageError):  # tried again next time
             self.outbox.remind(listed)
             self.store.states.add_teams({team for each in listed for team in each.fixture.teams})
-            if "storage" in self.monitor.problems:  # with no play on, nothing else would find it mended
+            if "storage" in self.monitor.problems:  # between matches, nothing else writes
                 self.store.try_writing()
                 self.monitor.report("storage", None)
 

@@ -99,7 +99,7 @@ def _is_a_fault(record: logging.LogRecord) -> bool:
 
 
 async def _give_back_memory() -> None:
-    """glibc keeps the freed pages that lie between live ones, and those gaps widen with every fan-out."""
+    """Have glibc return freed pages to the system. By itself it keeps more of them with every fan-out."""
     if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
         trim(0)
 

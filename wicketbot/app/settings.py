@@ -55,6 +55,8 @@ AnyCasePreset = Annotated[
 
 
 class Settings(BaseSettings):
+    """Every WICKETBOT_ setting of a bot, checked."""
+
     model_config = SettingsConfigDict(
         env_prefix=PREFIX,
         env_file=ENV_FILE,

@@ -32,7 +32,7 @@ _SHARED = {
 
 
 class BackgroundJob:
-    """`module` is run as a program that calls `run_job`. `label` names the job to the operator."""
+    """Runs `module`, a program that calls `run_job`, and reports how it ends under the name `label`."""
 
     def __init__(self, module: str, label: str, settings: Settings, report: Report) -> None:
         self._module, self._settings = module, settings

@@ -26,6 +26,8 @@ _LEAST_FREE_MB = 100
 
 
 class Finding(NamedTuple):
+    """One line of the doctor's report."""
+
     part: str
     well: bool
     remark: str
@@ -74,7 +76,7 @@ async def _data_folder(settings: Settings) -> str:
 
 
 def _check_settings(settings: Settings, platforms: list[Platform]) -> None:
-    """What only `run` would find wrong, or nothing would."""
+    """Find the settings that are valid alone, but do not fit the platforms or name no known team."""
     operator = settings.operator_chat.partition(":")[0]
     if operator and operator not in {each.name for each in platforms}:
         raise WicketbotError(f"WICKETBOT_OPERATOR_CHAT is on {operator}, which has no token")

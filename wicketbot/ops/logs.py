@@ -8,6 +8,8 @@ _CHATTY = ("httpx", "httpcore", "apscheduler", "telegram", "discord", "aiohttp",
 
 
 class RedactingFormatter(logging.Formatter):
+    """A log formatter that replaces each secret with a placeholder."""
+
     def __init__(self, secrets: Iterable[str]) -> None:
         super().__init__("%(asctime)s %(levelname)s %(message)s", "%Y-%m-%d %H:%M:%S")
         self._secrets = tuple(secrets)

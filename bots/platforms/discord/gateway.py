@@ -11,7 +11,7 @@ from yarl import URL
 
 from bots.chat import Dispatcher, SendError
 from bots.platforms.discord.errors import translated, without_retries
-from bots.platforms.discord.interactions import Exchange, discord_place
+from bots.platforms.discord.interactions import InteractionHandler, discord_place
 from bots.platforms.proxy import proxy_for
 from bots.platforms.uploads import Uploads
 
@@ -25,6 +25,8 @@ _ANSWERED = (InteractionType.application_command, InteractionType.autocomplete, 
 
 
 class Gateway(discord.Client):
+    """The discord.py client: it holds the connection, and hands events to the dispatcher."""
+
     _dispatcher: Dispatcher
 
     def __init__(self, timeout: float, uploads: Uploads) -> None:
@@ -90,7 +92,7 @@ class Gateway(discord.Client):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _ANSWERED:
-            await Exchange(interaction, self._dispatcher, self._timeout, self._uploads).run()
+            await InteractionHandler(interaction, self._dispatcher, self._timeout, self._uploads).run()
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         self._dispatcher.chat_gone(discord_place(channel.id, channel.guild.id))

@@ -14,6 +14,10 @@ from bots.platforms.discord.errors import translated
 from bots.platforms.discord.markup import PADDING, to_edit, to_send
 from bots.platforms.discord.pictures import post
 from bots.platforms.uploads import Uploads
+from bots.wording.platforms import (
+    Permission,
+    channel_hint,
+)
 from storage.bot.place import Place
 
 log = logging.getLogger(__name__)
@@ -34,7 +38,7 @@ def slash_command(command: Command) -> dict[str, Any]:
         name, hint = "-".join(command.argument.lower().split()), command.hint or command.argument
         options.append({"type": _STRING, "name": name, "description": hint[:100], "autocomplete": True})
     if command.name in TAKE_A_CHANNEL:
-        hint = "The channel, if not this one"
+        hint = channel_hint()
         options.append(
             {"type": _CHANNEL, "name": "channel", "description": hint, "channel_types": _TEXT_CHANNELS}
         )
@@ -49,7 +53,7 @@ def slash_command(command: Command) -> dict[str, Any]:
     }
 
 
-class Exchange:
+class InteractionHandler:
     """One interaction, from its arrival to its last reply."""
 
     def __init__(
@@ -59,8 +63,8 @@ class Exchange:
         self._dispatcher = dispatcher
         self._timeout, self._uploads = timeout, uploads
         self._pressed = interaction.type is InteractionType.component
-        self._turn = asyncio.Lock()
-        self._thinking = False
+        self._responding = asyncio.Lock()
+        self._thinking = False  # Discord shows its "thinking" notice, which the first reply replaces
 
         data: dict[str, Any] = dict(interaction.data or {})
         options = {each["type"]: str(each["value"]) for each in data.get("options", ())}
@@ -69,7 +73,7 @@ class Exchange:
         else:
             self._command, self._argument = data.get("name", ""), options.get(_STRING, "")
         chat = (interaction.guild_id and options.get(_CHANNEL)) or str(interaction.channel_id)
-        self._named: dict[str, Any] = data.get("resolved", {}).get("channels", {}).get(chat, {})
+        self._named_channel: dict[str, Any] = data.get("resolved", {}).get("channels", {}).get(chat, {})
         self._place = discord_place(chat, interaction.guild_id)
 
     async def run(self) -> None:
@@ -113,7 +117,7 @@ class Exchange:
                 await self._interaction.delete_original_response()
 
     async def _defer(self) -> None:
-        async with self._turn, translated(self._timeout):
+        async with self._responding, translated(self._timeout):
             if not self._interaction.response.is_done():
                 await self._interaction.response.defer(ephemeral=self._private)
                 self._thinking = not self._pressed
@@ -127,7 +131,7 @@ class Exchange:
     async def _respond(self, message: Message, link: str) -> discord.Message | None:
         interaction, in_place = self._interaction, self._pressed and message.in_place
         response, sent = interaction.response, None
-        async with self._turn, translated(self._timeout):
+        async with self._responding, translated(self._timeout):
             if not response.is_done() and in_place:
                 await response.edit_message(**to_edit(message, link))
             elif not response.is_done():
@@ -143,8 +147,8 @@ class Exchange:
 
     async def _is_admin(self) -> bool:
         rights = self._interaction.permissions
-        if "permissions" in self._named:  # managing one channel gives no say over another
-            rights = Permissions(int(self._named["permissions"]))
+        if "permissions" in self._named_channel:  # managing one channel gives no say over another
+            rights = Permissions(int(self._named_channel["permissions"]))
         return not self._place.server or rights.administrator or rights.manage_guild or rights.manage_channels
 
     async def _missing_permission(self) -> str:
@@ -156,9 +160,9 @@ class Exchange:
             if not rights.value:  # Discord did not say
                 return ""
         else:
-            in_thread = self._named.get("type") in _THREADS
+            in_thread = self._named_channel.get("type") in _THREADS
             channel = interaction.guild.get_channel(
-                int(self._named["parent_id"] if in_thread else self._place.chat)
+                int(self._named_channel["parent_id"] if in_thread else self._place.chat)
             )
             if not channel:
                 return ""
@@ -168,12 +172,12 @@ class Exchange:
 
 def _lacking(rights: Permissions, in_thread: bool) -> str:
     if not rights.view_channel:
-        return "View Channel"
+        return Permission.VIEW_CHANNEL.label
     if in_thread and not rights.send_messages_in_threads:
-        return "Send Messages in Threads"
+        return Permission.SEND_IN_THREADS.label
     if not in_thread and not rights.send_messages:
-        return "Send Messages"
-    return "" if rights.embed_links else "Embed Links"
+        return Permission.SEND_MESSAGES.label
+    return "" if rights.embed_links else Permission.EMBED_LINKS.label
 
 
 def discord_place(chat: int | str, server: int | None) -> Place:

@@ -23,7 +23,7 @@ async def post(
     if not message.picture:
         return await send("")
     upload = uploads(message.picture.key)
-    async with upload.turn:
+    async with upload.lock:
         if upload.handle and time.monotonic() - upload.used >= IDLE_SECONDS:
             upload.handle = upload.handle if await _is_still_there(client, upload) else None
         upload.used = time.monotonic()

@@ -35,6 +35,8 @@ LONGEST_PAUSE = 300
 
 
 class DiscordPlatform:
+    """Meets `Platform`, through discord.py."""
+
     name = "discord"
     # discord.py holds the send that empties a channel's bucket until it refills, so many may be in flight.
     limits = PlatformLimits(
@@ -132,12 +134,7 @@ class DiscordPlatform:
                 )
             return sent
 
-        try:
-            return str((await post(self._connected(), self._uploads, message, send)).id)
-        except ChatClosed:
-            if not message.picture:
-                raise
-        return await self.send(place, replace(message, picture=None), nonce)  # it may lack only Attach Files
+        return str((await post(self._connected(), self._uploads, message, send)).id)
 
     async def edit(self, place: Place, message_id: str, message: Message) -> None:
         upload = self._uploads(message.picture.key) if message.picture else None

@@ -18,8 +18,8 @@ from bots.chat import Dispatcher, Message, MessageGone, Rejected, Request
 from bots.platforms.telegram.errors import out_of_reach, seconds_to_wait
 from bots.platforms.telegram.inbox import Inbox, RawUpdate
 from bots.platforms.telegram.rights import is_admin, missing_permission
-from bots.platforms.telegram.sender import Sender
-from bots.platforms.telegram.transport import LeanBot
+from bots.platforms.telegram.sender import TelegramSender
+from bots.platforms.telegram.transport import JsonBot
 from storage.bot.place import Place
 
 log = logging.getLogger(__name__)
@@ -27,7 +27,7 @@ log = logging.getLogger(__name__)
 PART = "telegram commands"
 HOLD_SECONDS = 25
 WAITING_PER_CHAT = 100
-# Two pollers take turns to succeed, so one good poll does not show that the other has gone.
+# Two programs that poll one bot each succeed in turn, so one good poll does not end a conflict.
 CONFLICT_SECONDS = 60
 
 _KINDS = ["message", "channel_post", "callback_query", "my_chat_member"]
@@ -37,7 +37,9 @@ Answer = Callable[[], Awaitable[None]]
 
 
 class Listener:
-    def __init__(self, bot: LeanBot, sender: Sender, dispatcher: Dispatcher, inbox: Inbox) -> None:
+    """Polls for updates, and answers each chat's commands in the order that they came."""
+
+    def __init__(self, bot: JsonBot, sender: TelegramSender, dispatcher: Dispatcher, inbox: Inbox) -> None:
         self._bot = bot
         self._sender = sender
         self._dispatcher = dispatcher

@@ -10,8 +10,8 @@ from bots.chat import Dispatcher, Message, PlatformLimits, Rate, Rejected
 from bots.platforms.telegram.errors import out_of_reach, translated
 from bots.platforms.telegram.inbox import Inbox
 from bots.platforms.telegram.listener import Listener
-from bots.platforms.telegram.sender import Sender
-from bots.platforms.telegram.transport import LeanBot, Transport
+from bots.platforms.telegram.sender import TelegramSender
+from bots.platforms.telegram.transport import JsonBot, Transport
 from core.errors import WicketbotError
 from storage.bot.place import Place
 
@@ -19,6 +19,8 @@ log = logging.getLogger(__name__)
 
 
 class TelegramPlatform:
+    """Meets `Platform`, through python-telegram-bot."""
+
     name = "telegram"
 
     def __init__(
@@ -34,8 +36,8 @@ class TelegramPlatform:
             paid=Rate(1000, 1) if paid_daily else None,
         )
         self._transport = Transport(token, url, timeout)
-        self._bot = LeanBot(self._transport)
-        self._sender = Sender(self._bot)
+        self._bot = JsonBot(self._transport)
+        self._sender = TelegramSender(self._bot)
         self._home = home
         self._listener: Listener | None = None
 
@@ -74,7 +76,7 @@ class TelegramPlatform:
         await self._sender.edit(place, message_id, message)
 
     async def pin(self, place: Place, message_id: str, *, pinned: bool = True) -> None:
-        # What is left to reject is a pin that changes nothing.
+        # Telegram rejects a pin that changes nothing, which is as good as done.
         with suppress(Rejected), translated(group=place.group):
             if pinned:
                 await self._bot.pin_chat_message(place.chat, int(message_id), disable_notification=True)

@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from msgspec.structs import replace
 from telegram import InputFile
 
-from bots.chat import ChatClosed, Message, Picture, Rejected
+from bots.chat import Message, Picture, Rejected
 from bots.platforms.telegram.errors import translated
 from bots.platforms.telegram.markup import html, keyboard
-from bots.platforms.telegram.transport import LeanBot
+from bots.platforms.telegram.transport import JsonBot
 from bots.platforms.uploads import remembered_uploads
 from storage.bot.place import Place
 
@@ -17,8 +16,10 @@ Fields = dict[str, Any]
 _NO_PREVIEW = '{"is_disabled":true}'
 
 
-class Sender:
-    def __init__(self, bot: LeanBot) -> None:
+class TelegramSender:
+    """Makes the Bot API's calls for a message, uploading each picture once."""
+
+    def __init__(self, bot: JsonBot) -> None:
         self._bot = bot
         self._uploads = remembered_uploads()
 
@@ -29,15 +30,10 @@ class Sender:
             "disable_notification": None if message.sound else "true",
             "allow_paid_broadcast": "true" if paid else None,
         }
-        if not message.picture:
-            sent = await self._call(place, "sendMessage", fields | _text(message))
-            return str(sent["message_id"])
-        try:
+        if message.picture:
             sent = await self._send_photo(place, message.picture, fields | _caption(message))
-        except ChatClosed as error:
-            if "photo" not in str(error).lower():
-                raise
-            return await self.send(place, replace(message, picture=None), paid=paid)
+        else:
+            sent = await self._call(place, "sendMessage", fields | _text(message))
         return str(sent["message_id"])
 
     async def edit(self, place: Place, message_id: str, message: Message) -> None:

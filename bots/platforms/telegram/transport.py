@@ -99,7 +99,9 @@ def _multipart(data: RequestData) -> aiohttp.FormData:
     return form
 
 
-class LeanBot(Bot):
+class JsonBot(Bot):
+    """The library's bot, with a faster way to call a method."""
+
     __slots__ = ()
 
     def __init__(self, transport: Transport) -> None:

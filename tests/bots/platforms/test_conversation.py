@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from bots.chat import Button, ChatGone, Message, MessageGone, Wait
+from bots.delivery.pictures import send_picture_or_words
 from tests.bots.platforms.rig import CHART, adapter, rigged
 
 MENU = Message("Settings", ("Everything",), ((Button("Fewer", "settings key moments"),),))
@@ -112,7 +113,7 @@ async def test_racing_sends_upload_a_picture_once_and_edits_keep_it(rig):
 
 async def test_a_chat_that_allows_no_pictures_still_gets_the_words(rig):
     rig.standin.text_only.add(rig.chat)
-    result = await rig.send(Message("Won by 9", picture=CHART))
+    result = await send_picture_or_words(rig.send, Message("Won by 9", picture=CHART))
     await rig.platform.edit(rig.place, result.id, Message("Won by 99", picture=CHART))
     assert (result.text, result.picture) == ("Won by 99", None)
 
