@@ -1,4 +1,4 @@
-"""Looking things up by name, exactly or through a slip of the thumb."""
+"""Looking things up by name, exactly or through a typo."""
 
 from collections.abc import Hashable, Iterable
 from typing import Generic, TypeVar
@@ -8,7 +8,7 @@ from rapidfuzz.distance import OSA
 
 T = TypeVar("T", bound=Hashable)
 
-# A shorter word is one slip from too many others, as Head is from Heat.
+# A shorter word is one typo from too many others, as Head is from Heat.
 _SHORTEST_GUESS = 5
 
 
@@ -38,11 +38,11 @@ class Lexicon(Generic[T]):
         return [thing for each, things in self._entries.items() if each.startswith(key) for thing in things]
 
     def guess(self, key: str) -> dict[T, int]:
-        """What a misspelt key may be, each with the number of slips. A longer key is allowed more."""
+        """What a misspelt key may be, each with the number of typos. A longer key is allowed more."""
         if len(key) < _SHORTEST_GUESS:
             return {}
         allowed = 1 + (len(key) >= 10) + (len(key) >= 18)
         near = process.extract(key, self._guessable, scorer=OSA.distance, score_cutoff=allowed, limit=None)
-        # Many a surname is a team's name but for its first letter or a final s, which are seldom slips.
-        likely = [(each, int(slips)) for each, slips, _ in near if each[0] == key[0] and each != f"{key}s"]
-        return {thing: slips for each, slips in reversed(likely) for thing in self._entries[each]}
+        # Many a surname is a team's name but for its first letter or a final s, which are seldom typos.
+        likely = [(each, int(typos)) for each, typos, _ in near if each[0] == key[0] and each != f"{key}s"]
+        return {thing: typos for each, typos in reversed(likely) for thing in self._entries[each]}

@@ -17,6 +17,8 @@ _GLUED = re.compile(r"(.{2,}?)(a)?(w|women)?")
 
 
 class Phrase(NamedTuple):
+    """A side's name as a lexicon key, with the level and gender typed beside it."""
+
     key: str
     level: Level | None = None  # None where the words do not say
     women: bool | None = None

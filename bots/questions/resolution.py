@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from bots.questions.phrase import Words, words_of
 from bots.questions.sides import Fit, is_full_member, meet
-from bots.questions.subjects import CurrentTeams, Followable, Standing, Subject, topic_of
+from bots.questions.subjects import Activity, CurrentTeams, Followable, Subject, topic_of
 from core.cricket.match import Team, Update, Value
 from core.errors import WicketbotError
 from core.identity.teams import Level, take_apart
@@ -24,13 +24,15 @@ _PADDING = re.compile(
 
 
 class Resolution(Value, frozen=True):
-    """With `chosen`, `others` are its relatives and namesakes in play; without, what to ask about."""
+    """What a text means. With `chosen`, `others` are related sides in play; without, the candidates."""
 
     chosen: Followable | None = None
     others: tuple[Followable, ...] = ()
 
 
 class Cut(Enum):
+    """What parts two sides' names in the text, each with an example."""
+
     VERSUS = "ind v aus"
     SPACE = "ind aus"
     GLUED_V = "indvaus"
@@ -41,9 +43,11 @@ _GLUES = {"v": Cut.GLUED_V, "vs": Cut.GLUED_V, "": Cut.GLUED}
 
 
 class Reading(NamedTuple):
+    """One thing that the text may mean."""
+
     subject: Subject
-    slips: int
-    strain: int = 0  # 0 for one name; more for a pair, and more again for one that is unlikely to meet
+    typos: int
+    doubt: int = 0  # 0 for one name; more for a pair, and more again for one that is unlikely to meet
 
 
 def resolve(typed: str, listed: Sequence[Update], known: Iterable[Team] = ()) -> Resolution:
@@ -52,52 +56,52 @@ def resolve(typed: str, listed: Sequence[Update], known: Iterable[Team] = ()) ->
         raise WicketbotError(
             f"That is too long for a team or a competition: the limit is {MAX_TYPED} characters."
         )
-    scene = CurrentTeams(listed, known)
-    candidates = best_readings(typed, scene)
+    current = CurrentTeams(listed, known)
+    candidates = best_readings(typed, current)
     if not candidates:
         return Resolution()
     first, *rest = candidates
-    if rest and scene.standing(first) == scene.standing(rest[0]):
-        return Resolution(None, tuple(map(scene.target, candidates[:_MAX_OTHERS])))
-    namesakes = [each for each in rest if scene.standing(each) <= Standing.COMING]
-    others = {topic_of(each): each for each in (*scene.relatives(first), *namesakes)}
-    return Resolution(scene.target(first), tuple(map(scene.target, list(others.values())[:_MAX_OTHERS])))
+    if rest and current.activity(first) == current.activity(rest[0]):
+        return Resolution(None, tuple(map(current.target, candidates[:_MAX_OTHERS])))
+    namesakes = [each for each in rest if current.activity(each) <= Activity.COMING]
+    others = {topic_of(each): each for each in (*current.relatives(first), *namesakes)}
+    return Resolution(current.target(first), tuple(map(current.target, list(others.values())[:_MAX_OTHERS])))
 
 
-def best_readings(typed: str, scene: CurrentTeams) -> list[Subject]:
+def best_readings(typed: str, current: CurrentTeams) -> list[Subject]:
     """What fits the text equally well, with those that are playing first."""
     words = words_of(typed)
     bare = tuple(each for each in words if not _PADDING.fullmatch(each))
-    readings = list(_readings(words, scene, literal=True)) if typed.lstrip().startswith('"') else []
+    readings = list(_readings(words, current, literal=True)) if typed.lstrip().startswith('"') else []
     for attempt in dict.fromkeys((words, bare)):
-        if all(each.slips for each in readings):
-            readings += _readings(attempt, scene, literal=False)
-    least = min(((each.slips, each.strain) for each in readings), default=None)
-    best = {topic_of(each.subject): each.subject for each in readings if (each.slips, each.strain) == least}
-    return sorted(best.values(), key=scene.standing)
+        if all(each.typos for each in readings):
+            readings += _readings(attempt, current, literal=False)
+    least = min(((each.typos, each.doubt) for each in readings), default=None)
+    best = {topic_of(each.subject): each.subject for each in readings if (each.typos, each.doubt) == least}
+    return sorted(best.values(), key=current.activity)
 
 
-def _readings(words: Words, scene: CurrentTeams, literal: bool) -> Iterator[Reading]:
+def _readings(words: Words, current: CurrentTeams, literal: bool) -> Iterator[Reading]:
     if not literal:
-        yield from (Reading(*each) for each in scene.series.fits(" ".join(words)).items())
+        yield from (Reading(*each) for each in current.series.fits(" ".join(words)).items())
     if len(words) > _MAX_WORDS:
         return
-    yield from (Reading((fit.team,), fit.slips) for fit in scene.sides.fits(words, literal=literal))
+    yield from (Reading((fit.team,), fit.typos) for fit in current.sides.fits(words, literal=literal))
     for left, right, cut in _halves(words):
-        if firsts := scene.sides.fits(left, literal=literal):
-            for one, other in product(firsts, scene.sides.fits(right, literal=literal)):
-                teams, slips = _pair(one, other, scene, literal), one.slips + other.slips
-                listed = topic_of(teams) in scene.listed
+        if firsts := current.sides.fits(left, literal=literal):
+            for one, other in product(firsts, current.sides.fits(right, literal=literal)):
+                teams, typos = _pair(one, other, current, literal), one.typos + other.typos
+                listed = topic_of(teams) in current.listed
                 likely = listed or meet(*teams)
                 # The less that marks the cut, the likelier it is some other word: Malinga is not MLI v NGA.
                 sure_enough = {
                     Cut.VERSUS: True,
-                    Cut.SPACE: likely and slips <= 1,
-                    Cut.GLUED_V: likely and not slips,
-                    Cut.GLUED: (listed or all(map(is_full_member, teams))) and not slips,
+                    Cut.SPACE: likely and typos <= 1,
+                    Cut.GLUED_V: likely and not typos,
+                    Cut.GLUED: (listed or all(map(is_full_member, teams))) and not typos,
                 }
                 if teams[0].id != teams[1].id and sure_enough[cut]:
-                    yield Reading(teams, slips, 1 if likely else 2)
+                    yield Reading(teams, typos, 1 if likely else 2)
 
 
 def _halves(words: Words) -> Iterator[tuple[Words, Words, Cut]]:
@@ -113,13 +117,13 @@ def _halves(words: Words) -> Iterator[tuple[Words, Words, Cut]]:
                 yield (first[:at],), (first[at + len(glue) :], *words[1:]), cut
 
 
-def _pair(one: Fit, other: Fit, scene: CurrentTeams, literal: bool) -> tuple[Team, ...]:
+def _pair(one: Fit, other: Fit, current: CurrentTeams, literal: bool) -> tuple[Team, ...]:
     """The two teams, with what was said of one and must hold for both."""
     women = any(take_apart(each.team.name).women for each in (one, other))
-    teams = tuple(scene.sides.variant(each.team, None, women) for each in (one, other))
+    teams = tuple(current.sides.variant(each.team, None, women) for each in (one, other))
     levels = [each.phrase.level for each in (one, other) if each.phrase.level]
-    if literal or len(levels) != 1 or topic_of(teams) in scene.listed:
+    if literal or len(levels) != 1 or topic_of(teams) in current.listed:
         return teams
     # "India v Australia U19" is two youth teams, but a senior side does play another's A team.
-    alike = tuple(scene.sides.variant(each, levels[0], None) for each in teams)
-    return alike if levels[0] is Level.UNDER_19 or topic_of(alike) in scene.listed else teams
+    alike = tuple(current.sides.variant(each, levels[0], None) for each in teams)
+    return alike if levels[0] is Level.UNDER_19 or topic_of(alike) in current.listed else teams

@@ -10,6 +10,8 @@ from core.identity.topics import Competition, edition, series_key
 
 
 class Series:
+    """The competitions that can be named, by all of their names."""
+
     def __init__(self, listed: frozenset[Competition]) -> None:
         self._lexicon = _directory().copy()
         for each in sorted(listed, key=lambda series: series.id):
@@ -17,7 +19,7 @@ class Series:
                 self._lexicon.add([series_key(each.name)], each, guessable=True)
 
     def fits(self, text: str) -> dict[Competition, int]:
-        """The best fits, each with its number of slips."""
+        """The best fits, each with its number of typos."""
         key = series_key(text)
         found = dict.fromkeys(self._lexicon.get(key), 0) or self._lexicon.guess(key)
         return {each: found[each] for each in _of_gender(text, found)}
@@ -36,12 +38,16 @@ def family_of(series: Competition) -> str:
 
 def _of_gender(text: str, found: Collection[Competition]) -> list[Competition]:
     women = any(GENDER.findall(text))
-    asked_for = [each for each in found if any(GENDER.findall(each.name)) == women]
+    asked_for = [each for each in found if each.women == women]
     if asked_for or GENDER.search(text):
         return asked_for
     # With no word of gender, a competition that only women play is still meant, unless the word
     # is part of its name: "WPL" is the Women's Premier League, and "Premier League" is not.
-    return [each for each in found if each.id not in _families() or series_key(each.name) != series_key(text)]
+    return [each for each in found if not _says_women(each) or series_key(each.name) != series_key(text)]
+
+
+def _says_women(series: Competition) -> bool:
+    return series.well_known and any(GENDER.findall(series.name))
 
 
 @cache

@@ -15,29 +15,34 @@ _SHORTEST_PART = 4
 
 
 class Fit(NamedTuple):
+    """A team that some words may mean."""
+
     team: Team
     phrase: Phrase
-    slips: int = 0
+    typos: int = 0
 
 
 class Sides:
+    """The teams that can be named, by all of their names."""
+
     def __init__(self, listed: frozenset[Team], known: frozenset[Team]) -> None:
         self.lexicon = _directory().copy()
         self._seen = {team.id: team for team in (*known, *listed)}
-        strangers: dict[str, Team] = {}
+        unknown: dict[str, Team] = {}
         for team in sorted(self._seen.values(), key=lambda each: (len(each.id), each.id)):
             if (family := senior_id(team)) not in _circuits():
-                strangers.setdefault(family, team)
-        for team in strangers.values():
-            self._add_stranger(team, playing=team in listed)
+                unknown.setdefault(family, team)
+        for team in unknown.values():
+            self._add_unknown(team, playing=team in listed)
         for team in listed:
             if team.id in _circuits():  # the feed's abbreviation may not be the directory's
-                self.lexicon.add([name_key(team.short)], _heads()[team.id])
+                self.lexicon.add([name_key(team.short)], _main_teams()[team.id])
 
-    def _add_stranger(self, team: Team, playing: bool) -> None:
+    def _add_unknown(self, team: Team, playing: bool) -> None:
         name, short = take_apart(team.name).senior, name_key(team.short.removesuffix("-W"))
         self.lexicon.add([name_key(name)], team, guessable=True)
-        # A lesser side takes no word from a well-known one, bar its abbreviation on a day that it plays.
+        # A word that names a well-known side keeps that meaning, unless it is this side's abbreviation
+        # and this side plays today.
         keys = [each for each in (short, *_parts(name)) if not _directory().get(each)]
         self.lexicon.add([*keys, short] if playing else keys, team)
 
@@ -61,9 +66,9 @@ class Sides:
         if len(phrase.key) >= _SHORTEST_PART:
             guesses |= {team: 1 for key, team in _full_members().items() if key.startswith(phrase.key)}
         # "Austrlia" is as near to Austria, but nobody means that.
-        likely = {team: slips for team, slips in guesses.items() if is_full_member(team)} or guesses
-        for team, slips in likely.items():
-            yield Fit(self.variant(team, phrase.level, phrase.women), phrase, slips)
+        likely = {team: typos for team, typos in guesses.items() if is_full_member(team)} or guesses
+        for team, typos in likely.items():
+            yield Fit(self.variant(team, phrase.level, phrase.women), phrase, typos)
 
     def variant(self, team: Team, level: Level | None, women: bool | None) -> Team:
         """That side's women's, A or under-19 team, under the feed's name for it if the feed has one."""
@@ -114,29 +119,31 @@ def _is_nation(side: well_known.Side) -> bool:
     return side.circuit in (well_known.FULL_MEMBERS, well_known.ASSOCIATES)
 
 
-def _head(side: well_known.Side) -> Team:
+def _main_team(side: well_known.Side) -> Team:
     return make_team(side.name, women=side.women)
 
 
 @cache
-def _heads() -> dict[str, Team]:
+def _main_teams() -> dict[str, Team]:
     """By senior id, the team that a side's bare name means."""
-    return {senior_id(_head(side)): _head(side) for side in _active()}
+    return {senior_id(_main_team(side)): _main_team(side) for side in _active()}
 
 
 @cache
 def _women_only() -> set[str]:
-    return {senior_id(_head(side)) for side in _active() if side.women}
+    return {senior_id(_main_team(side)) for side in _active() if side.women}
 
 
 @cache
 def _circuits() -> dict[str, str]:
-    return {senior_id(_head(side)): _NATIONS if _is_nation(side) else side.circuit for side in _active()}
+    return {senior_id(_main_team(side)): _NATIONS if _is_nation(side) else side.circuit for side in _active()}
 
 
 @cache
 def _full_members() -> dict[str, Team]:
-    return {name_key(each.name): _head(each) for each in _active() if each.circuit == well_known.FULL_MEMBERS}
+    return {
+        name_key(each.name): _main_team(each) for each in _active() if each.circuit == well_known.FULL_MEMBERS
+    }
 
 
 @cache
@@ -144,8 +151,8 @@ def _directory() -> Lexicon[Team]:
     lexicon: Lexicon[Team] = Lexicon()
     nations = {name_key(side.name) for side in _active() if _is_nation(side)}
     for side in _active():
-        team = _head(side)
-        # A lesser side's short name is one slip from too many people's: Malik, Imran, Jamaal.
+        team = _main_team(side)
+        # A lesser side's short name is one typo from too many people's: Malik, Imran, Jamaal.
         for key in map(name_key, (side.name, *side.spelt, *side.was)):
             lexicon.add([key], team, guessable=side.circuit == well_known.FULL_MEMBERS or len(key) > 5)
         parts = [] if _is_nation(side) else [each for each in _parts(side.name) if each not in nations]
@@ -155,5 +162,7 @@ def _directory() -> Lexicon[Team]:
         if side.second:
             lexicon.add([name_key(side.second)], make_team(side.second), guessable=True)
     for side in _active():
-        lexicon.add([key for key in map(name_key, side.was.values()) if not lexicon.get(key)], _head(side))
+        lexicon.add(
+            [key for key in map(name_key, side.was.values()) if not lexicon.get(key)], _main_team(side)
+        )
     return lexicon

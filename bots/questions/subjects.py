@@ -6,8 +6,9 @@ from enum import IntEnum
 from bots.questions.phrase import words_of
 from bots.questions.series import family_of, series_among
 from bots.questions.sides import sides_among
+from bots.wording.scopes import subject_label
 from core.cricket.match import Fixture, Phase, Team, Update, Value
-from core.identity.teams import GENDER, senior_id, take_apart
+from core.identity.teams import GENDER, senior_id
 from core.identity.topics import Competition, competition_of, pair_topic, series_of, series_topic, team_topic
 
 Subject = tuple[Team, ...] | Competition  # one team or two
@@ -16,12 +17,28 @@ _BUTTON_ROOM = 57  # bytes: a Telegram button holds 64, and "follow " comes firs
 
 
 class Followable(Value, frozen=True):
+    """A team, a pair or a competition, as a command offers it."""
+
     topic: str
-    label: str  # "India v Australia (men)"
+    subject: Subject  # a pair is in the order typed
     typed: str  # resolves to this target and no other, for buttons and autocomplete
 
+    @property
+    def label(self) -> str:
+        return subject_label(self.subject)
 
-class Standing(IntEnum):
+    @property
+    def teams(self) -> tuple[Team, ...]:
+        return self.subject if isinstance(self.subject, tuple) else ()
+
+    @property
+    def competition(self) -> Competition | None:
+        return self.subject if isinstance(self.subject, Competition) else None
+
+
+class Activity(IntEnum):
+    """How soon a subject plays. Of two that fit a name, the lower is meant."""
+
     LIVE = 0
     COMING = 1
     RELATIVE_PLAYING = 2  # such as the women's team, when the men's is meant
@@ -55,16 +72,16 @@ class CurrentTeams:
         self.sides = sides_among(teams, frozenset(known))
         self.series = series_among(frozenset(it for _, it in everything if isinstance(it, Competition)))
         self.listed = {topic_of(subject) for _, subject in everything}
-        self.playing: dict[Subject, Standing] = {}
+        self.playing: dict[Subject, Activity] = {}
         for phase, subject in everything:
             if phase is not Phase.OVER:
-                self.playing.setdefault(subject, Standing.LIVE if phase is Phase.LIVE else Standing.COMING)
-        self._standings = {topic_of(it): standing for it, standing in reversed(self.playing.items())}
+                self.playing.setdefault(subject, Activity.LIVE if phase is Phase.LIVE else Activity.COMING)
+        self._activities = {topic_of(it): activity for it, activity in reversed(self.playing.items())}
 
-    def standing(self, subject: Subject) -> Standing:
-        if (own := self._standings.get(topic_of(subject))) is not None:
+    def activity(self, subject: Subject) -> Activity:
+        if (own := self._activities.get(topic_of(subject))) is not None:
             return own
-        return Standing.RELATIVE_PLAYING if self.relatives(subject) else Standing.IDLE
+        return Activity.RELATIVE_PLAYING if self.relatives(subject) else Activity.IDLE
 
     def relatives(self, subject: Subject) -> list[Subject]:
         """The same sides' other teams that are playing, or the same competition's other half."""
@@ -72,11 +89,10 @@ class CurrentTeams:
         return [each for each in self.playing if _family(each) == family and topic_of(each) != topic]
 
     def target(self, subject: Subject) -> Followable:
-        if isinstance(subject, Competition):
-            return Followable(topic_of(subject), subject.name, subject.name)
-        gender = "women" if take_apart(subject[0].name).women else "men"
-        label = " v ".join(GENDER.sub("", team.name).strip() for team in subject)
-        return Followable(topic_of(subject), f"{label} ({gender})", self._typed(subject))
+        if not isinstance(subject, Competition):
+            return Followable(topic=topic_of(subject), subject=subject, typed=self._typed(subject))
+        unsaid = subject.women and not any(GENDER.findall(subject.name))
+        return Followable(topic=topic_of(subject), subject=subject, typed=subject.name + " women" * unsaid)
 
     def _typed(self, teams: tuple[Team, ...]) -> str:
         text = " v ".join(team.name for team in teams)

@@ -2,18 +2,14 @@
 
 from bots.wording import figures as fig
 from bots.wording.figures import counted, dotted
+from bots.wording.scopes import matches_of, scope_name
 from core.cricket.match import Team
-from core.cricket.records import Feat, Scope
+from core.cricket.records import Feat
 from storage.history.lookups import CareerLine, Highlight, Leader, Meeting, Rivalry
 
 GAPS = "The record has gaps, so official figures may differ."
 # Less bowling than this, in balls a match, is a batter's occasional over.
 _PART_TIME = 3
-
-
-def matches_of(scope: Scope, count: int) -> str:
-    """ "297 ODIs", "1 IPL match"."""
-    return f"{count:,} {scope.plural if count != 1 else scope.plural.replace('matches', 'match').rstrip('s')}"
 
 
 def _to(numerator: int, denominator: int, words: str) -> str:
@@ -57,7 +53,7 @@ def rivalry_line(rivalry: Rivalry, teams: tuple[Team, ...]) -> str:
 
 
 def meeting_line(meeting: Meeting) -> str:
-    return dotted(fig.day(meeting.day), meeting.scope.name, meeting.summary or "no result yet")
+    return dotted(fig.day(meeting.day), scope_name(meeting.scope), meeting.summary or "no result yet")
 
 
 def highlight_line(label: str, feat: Feat, best: Highlight) -> str:

@@ -3,6 +3,7 @@
 from bots.wording import figures as fig
 from bots.wording.alerts import Scene, correction, words
 from bots.wording.figures import dotted
+from bots.wording.scopes import matches_of, scope_name
 from core.cricket.match import Player
 from core.cricket.records import Best, Feat, Scope
 from core.engine.facts.careers import CareerBest, CareerMark
@@ -16,11 +17,11 @@ from storage.bot.preferences import Switch
 def basis(scope: Scope, on_record: int) -> str:
     """ "in IPL history", or where the record has gaps, what it rests on."""
     if not on_record:
-        return f"in {scope.name} history"
+        return f"in {scope_name(scope)} history"
     return (
-        f"in the {on_record:,} {scope.plural} on record"
+        f"in the {matches_of(scope, on_record)} on record"
         if on_record > 1
-        else f"in one {scope.name} match on record"
+        else f"in one {scope_name(scope)} match on record"
     )
 
 
@@ -72,12 +73,12 @@ def _career_best(fact: CareerBest, scene: Scene) -> Content:
         story = f"{fact.figure}/{fact.cost}, beating {best.value}/{best.cost}"
     else:
         story = f"{fact.figure}, beating {best.value}"
-    headline = f"⭐ A personal {fact.scope.name} best for {who}: {story}"
+    headline = f"⭐ A personal {scope_name(fact.scope)} best for {who}: {story}"
     return Content((headline, scene.situation), Switch.RECORDS, (headline,), rank=16)
 
 
 def _mark(fact: CareerMark) -> str:
-    return f"{fact.figure:,} {fact.scope.name} {'wickets' if fact.bowling else 'runs'}"
+    return f"{fact.figure:,} {scope_name(fact.scope)} {'wickets' if fact.bowling else 'runs'}"
 
 
 @words.register
@@ -122,7 +123,7 @@ def _short_of_the_mark(fact: CareerMark, scene: Scene) -> str:
 
 @correction.register
 def _no_career_best(fact: CareerBest, scene: Scene) -> str:
-    return f"{_names(fact.who)} has not set a new {fact.scope.name} best"
+    return f"{_names(fact.who)} has not set a new {scope_name(fact.scope)} best"
 
 
 @correction.register

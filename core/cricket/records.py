@@ -9,8 +9,7 @@ class Scope(Value, frozen=True):
     """A run of matches that has records of its own: an international format, or a competition."""
 
     id: str
-    name: str  # as in "5,000 IPL runs"
-    plural: str  # as in "in the 265 World Cup matches on record"
+    name: str  # a proper name only, such as "ODI" or "IPL"; `bots.wording.scopes` has what fans read
 
 
 class Feat(StrEnum):

@@ -15,7 +15,7 @@ _LEVEL = re.compile(r"\s+(?:(?P<second>['\"]?A['\"]?)|(?:Under|U)[- ]?19s?)$", r
 
 
 class Level(Enum):
-    """Each with its endings: of a name, and of an id or a short form."""
+    """Which of a country's teams it is. The values end its name, and its id or short form."""
 
     SENIOR = ("", "")
     A = (" A", "-A")
@@ -55,7 +55,7 @@ def make_team(name: str, *, women: bool = False, short: str = "") -> Team:
     It keeps the name given, but for how that marks gender. A missing `short` is looked up or worked out.
     """
     parts, name = take_apart(name), " ".join(name.split())
-    base_id, base_short = _known().get(name_key(parts.senior)) or _made_up(parts.senior)
+    base_id, base_short = _known().get(name_key(parts.senior)) or _derived_from(parts.senior)
     ending = parts.level.value[1]
     if not (women or parts.women):
         return Team(base_id + ending.lower(), _genderless(name), short or base_short + ending)
@@ -82,7 +82,7 @@ def _genderless(name: str) -> str:
     return " ".join(GENDER.sub("", name).split()) or name
 
 
-def _made_up(name: str) -> tuple[str, str]:
+def _derived_from(name: str) -> tuple[str, str]:
     words = slug(name).upper().split("-")
     return slug(name), "".join(word[0] for word in words) if len(words) > 1 else words[0][:3]
 

@@ -8,12 +8,16 @@ from core.identity import well_known
 from core.identity.teams import GENDER, name_key, slug
 
 _SEASON = re.compile(r",?\s*\(?\b(?:19|20)\d\d(?:\s*[-/–]\s*\d\d(?:\d\d)?)?\b\)?")
-_UNTELLING = re.compile(r"\b(?:ICC|the)\b", re.IGNORECASE)
+_FILLER = re.compile(r"\b(?:ICC|the)\b", re.IGNORECASE)
 
 
 class Competition(Value, frozen=True):
+    """A tournament, league, trophy or tour, over all of its seasons."""
+
     id: str
-    name: str
+    name: str  # a proper name, which need not say that it is the women's
+    women: bool = False
+    well_known: bool = False  # it is in the directory
 
 
 def match_topic(match_id: str) -> str:
@@ -62,19 +66,19 @@ def series_of(fixture: Fixture) -> Competition | None:
 def edition(contest: well_known.Contest, women: bool) -> Competition:
     """The men's or the women's competition of that name."""
     if contest.women_of or not women:
-        return Competition(contest.id, contest.name)
+        return Competition(contest.id, contest.name, women=bool(contest.women_of), well_known=True)
     if own := next((each for each in well_known.contests() if each.women_of == contest.id), None):
-        return Competition(own.id, own.name)
-    return Competition(f"{contest.id}-women", f"Women's {contest.name.removeprefix('The ')}")
+        return Competition(own.id, own.name, women=True, well_known=True)
+    return Competition(f"{contest.id}-women", contest.name, women=True, well_known=True)
 
 
 def series_key(name: str) -> str:
     """What the names of one competition share from year to year, for men and women alike."""
-    return name_key(_essence(name))
+    return name_key(_bare_name(name))
 
 
-def _essence(name: str) -> str:
-    return _UNTELLING.sub("", GENDER.sub("", _SEASON.sub("", name)))
+def _bare_name(name: str) -> str:
+    return _FILLER.sub("", GENDER.sub("", _SEASON.sub("", name)))
 
 
 @lru_cache(maxsize=4096)
@@ -84,12 +88,9 @@ def _listed(series: str, women: bool) -> Competition | None:
 
 @lru_cache(maxsize=4096)
 def _unlisted(series: str, women: bool) -> Competition | None:
-    if not (words := slug(_essence(series))):
+    if not (words := slug(_bare_name(series))):
         return None
-    name = _SEASON.sub("", series).strip()
-    if not women:
-        return Competition(words, name)
-    return Competition(f"{words}-women", name if any(GENDER.findall(name)) else f"{name} (women)")
+    return Competition(words + "-women" * women, _SEASON.sub("", series).strip(), women=women)
 
 
 @cache

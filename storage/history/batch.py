@@ -17,7 +17,7 @@ from core.errors import MatchFileError
 from core.importers.cricsheet.files import MatchFile
 from core.importers.cricsheet.reader import read_match
 from storage.history.log import CRICSHEET, Entry, Log, unpack
-from storage.history.match_rows import MatchRows, sheet_of
+from storage.history.match_rows import MatchRows, rows_of
 from storage.history.views import Views, writing
 
 _BOM = b"\xef\xbb\xbf"
@@ -25,6 +25,8 @@ _BOM = b"\xef\xbb\xbf"
 
 @dataclass
 class Imported:
+    """How many of an import's files went each way."""
+
     added: int = 0
     corrected: int = 0
     unchanged: int = 0
@@ -32,6 +34,8 @@ class Imported:
 
 
 class Batch:
+    """Imports matches into the log, and computes their rows in the views."""
+
     def __init__(self, db: Database, log: Log, views: Views) -> None:
         self._db, self._log, self._views = db, log, views
 
@@ -39,7 +43,7 @@ class Batch:
         self, files: Iterable[MatchFile | MatchFileError], on_broken: Callable[[MatchFileError], None]
     ) -> Imported:
         tally = Imported()
-        self._make_room()
+        self._enlarge_cache()
 
         def unseen() -> Iterator[MatchFile | MatchFileError]:
             for file in map(_compacted, files):
@@ -55,17 +59,17 @@ class Batch:
                         tally.broken += 1
                         on_broken(each)
                     else:
-                        self._take(*each, tally)
+                        self._store_if_new(*each, tally)
         self.catch_up()
         return tally
 
-    def _take(self, entry: Entry, sheet: MatchRows, tally: Imported) -> None:
+    def _store_if_new(self, entry: Entry, rows: MatchRows, tally: Imported) -> None:
         held = self._log.revision(entry.match)
         if (held or 0) > entry.revision or self._log.holds(entry.digest or b""):
             tally.unchanged += 1
             return
         self._log.append(entry)
-        self._views.store(sheet)
+        self._views.store(rows)
         tally.added += held is None
         tally.corrected += held is not None
 
@@ -75,25 +79,25 @@ class Batch:
 
     def fold(self, matches: Iterable[str]) -> None:
         """Compute those matches' views afresh, from the log alone."""
-        self._make_room()
+        self._enlarge_cache()
         copies = ((match, self._log.cricsheet_copy(match)) for match in matches)
         for batch in in_batches(_read_copies, copies):
             with writing(self._db):
-                for match, body, sheet in batch:
+                for match, body, rows in batch:
                     # An import may have brought a newer copy meanwhile, and with it newer views.
                     if self._log.cricsheet_copy(match) == body:
-                        self._store(match, sheet)
+                        self._store(match, rows)
 
-    def _make_room(self) -> None:
+    def _enlarge_cache(self) -> None:
         """Each batch touches pages all over the views, so keep more in memory and write less often."""
         self._db.execute("PRAGMA cache_size = -32000")
         self._db.execute("PRAGMA wal_autocheckpoint = 12000")
 
-    def _store(self, match: str, sheet: MatchRows | None) -> None:
-        if not sheet and (live := self._log.live_copy(match).played(match)):
-            sheet = sheet_of(live, live=True)
-        if sheet:
-            self._views.store(sheet)
+    def _store(self, match: str, rows: MatchRows | None) -> None:
+        if not rows and (live := self._log.live_copy(match).played(match)):
+            rows = rows_of(live, live=True)
+        if rows:
+            self._views.store(rows)
 
 
 def _compacted(file: MatchFile | MatchFileError) -> MatchFile | MatchFileError:
@@ -119,13 +123,13 @@ def _read_file(file: MatchFile) -> tuple[Entry, MatchRows] | MatchFileError:
         match = read_match(file)
     except MatchFileError as error:
         return error
-    sheet = sheet_of(match, live=False)
+    rows = rows_of(match, live=False)
     return Entry(
-        file.id, CRICSHEET, sheet.day, match.revision, _digest(file), zlib.compress(file.content, 3)
-    ), sheet
+        file.id, CRICSHEET, rows.day, match.revision, _digest(file), zlib.compress(file.content, 3)
+    ), rows
 
 
 def _read_copies(copies: list[tuple[str, bytes | None]]) -> list[tuple[str, bytes | None, MatchRows | None]]:
     return [
-        (match, body, sheet_of(unpack(match, body), live=False) if body else None) for match, body in copies
+        (match, body, rows_of(unpack(match, body), live=False) if body else None) for match, body in copies
     ]

@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 from sqlite_utils import Database
 
 from core.cricket.match import Phase, Team, Update
-from core.identity.scopes import is_news, scopes_of
+from core.identity.scopes import has_records, scopes_of
 from storage.history.views import writing
 
 # The leagues that Cricsheet covers in full, with the number of matches in which there was play each year.
@@ -25,6 +25,8 @@ _DAY = timedelta(days=1)
 
 
 class Coverage:
+    """What is known of the matches that have been played, held or not."""
+
     def __init__(self, db: Database) -> None:
         self._db, self._sql = db, db.conn.execute
 
@@ -54,7 +56,7 @@ class Coverage:
                     self._sql("DELETE FROM listed WHERE match = ? AND NOT begun", [fixture.id])
                     continue
                 about = (day.isoformat(), fixture.start.astimezone(UTC).isoformat())
-                for scope in filter(is_news, scopes_of(fixture)):
+                for scope in filter(has_records, scopes_of(fixture)):
                     self._sql(
                         """INSERT INTO listed VALUES (?, ?, ?, ?, ?, ?, ?, 0)
                         ON CONFLICT DO UPDATE

@@ -1,4 +1,4 @@
-"""The one door to the history."""
+"""The history, as the rest of the product uses it."""
 
 import logging
 import sqlite3
@@ -17,7 +17,7 @@ from core.importers.cricsheet.files import MatchFile
 from storage.database import open_database
 from storage.history.batch import Batch, Imported
 from storage.history.coverage import Coverage
-from storage.history.live_match import Look
+from storage.history.live_match import Observation
 from storage.history.log import Log
 from storage.history.lookups import Lookups
 from storage.history.record_book import OfficialTotal, RecordBookReader
@@ -27,20 +27,20 @@ from storage.history.speed import Speed
 from storage.history.views import Views
 
 FILE = "history.db"
-PATIENT_MS, HURRIED_MS = 60_000, 5
+LONG_WAIT_MS, SHORT_WAIT_MS = 60_000, 5
 
 logger = logging.getLogger(__name__)
 
 
 class History:
-    """For one thread. Any number of processes may have the same history open."""
+    """Past and live matches, for one thread. Any number of processes may have the same history open."""
 
     def __init__(self, home: Path, clock: Clock | None = None) -> None:
         self._db = db = open_database(home / FILE, migrations)
         # A power cut may then lose the last few entries, which can be had again, but never the file.
         for setting in ("synchronous = NORMAL", "temp_store = MEMORY", "journal_size_limit = 64000000"):
             db.execute(f"PRAGMA {setting}")
-        self._wait(PATIENT_MS)
+        self._wait(LONG_WAIT_MS)
         self._clock, self._log, self._views = clock or Clock(), Log(db), Views(db)
         self.register, self.coverage = Register(db), Coverage(db)
         self._batch, self._speed = Batch(db, self._log, self._views), Speed(db, self._log, self._views)
@@ -109,10 +109,12 @@ class History:
                 balls = (*(each for each in deliveries if each.sequence < balls[0].sequence), *balls)
             scores = [each.score for each in state.card if each.at]
             result = state.status if state.finished else None
-            self._wait(HURRIED_MS)
+            self._wait(SHORT_WAIT_MS)
             if scores or self._speed.latest(state.fixture.id).heading:
                 self._record(
-                    Look(state.fixture, state.lineups, scores, balls, result), identify, self._clock.now()
+                    Observation(state.fixture, state.lineups, scores, balls, result),
+                    identify,
+                    self._clock.now(),
                 )
         except StorageError as error:
             logger.debug("Live balls will be logged later: %s", error)
@@ -120,18 +122,20 @@ class History:
             logger.exception("Could not log the balls of match %s", state.fixture.id)
         finally:
             with suppress(sqlite3.Error):
-                self._wait(PATIENT_MS)
+                self._wait(LONG_WAIT_MS)
 
     def record_finished(self, update: Update, identify: Identify | None = None) -> None:
         """Log a match that nobody followed, from an update with all of its balls."""
         result = update.status if update.status.phase is Phase.OVER else None
         self._record(
-            Look(update.fixture, update.lineups, update.scores, update.deliveries, result), identify, None
+            Observation(update.fixture, update.lineups, update.scores, update.deliveries, result),
+            identify,
+            None,
         )
 
     @contextmanager
     def lookups(self, until: float | None = None) -> Iterator[Lookups]:
-        """One consistent look at the history, less live balls logged after `until`. Never await inside."""
+        """One consistent view of the history, less live balls logged after `until`. Never await inside."""
         connection = self._db.conn
         connection.execute("BEGIN")
         try:
@@ -142,9 +146,9 @@ class History:
         finally:
             connection.commit()  # only the speed layer's own tables have changed
 
-    def _record(self, look: Look, identify: Identify | None, at: float | None) -> None:
-        self._speed.see(look)
-        self.register.join(look.fixture, look.lineups, identify)
+    def _record(self, observation: Observation, identify: Identify | None, at: float | None) -> None:
+        self._speed.see(observation)
+        self.register.join(observation.fixture, observation.lineups, identify)
         self._speed.write(at)
 
     def _now(self) -> datetime:

@@ -24,10 +24,12 @@ from core.identity.teams import make_team
 
 
 class Logged(Struct, frozen=True, omit_defaults=True, gc=False):
-    pass
+    """The base of the log's structs."""
 
 
 class Heading(Logged, frozen=True):
+    """A match's fixture."""
+
     teams: tuple[str, str]
     shorts: tuple[str, str]
     format: str
@@ -41,6 +43,8 @@ class Heading(Logged, frozen=True):
 
 
 class Person(Logged, frozen=True):
+    """A player, as the feed named them."""
+
     name: str
     short: str
     card_name: str = ""
@@ -49,6 +53,8 @@ class Person(Logged, frozen=True):
 
 
 class Total(Logged, frozen=True):
+    """An innings' score."""
+
     innings: int
     team: str
     runs: int
@@ -58,11 +64,15 @@ class Total(Logged, frozen=True):
 
 
 class Ending(Logged, frozen=True):
+    """A match's result, in the feed's words."""
+
     summary: str
     winner: str = ""
 
 
 class Out(Logged, frozen=True):
+    """A dismissal, by player ids."""
+
     player: str
     kind: str
     bowler: str = ""
@@ -80,6 +90,8 @@ class Running(Logged, frozen=True):
 
 
 class Ball(Logged, frozen=True):
+    """A delivery, by player ids."""
+
     sequence: int
     innings: int
     team: str

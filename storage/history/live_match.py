@@ -22,7 +22,7 @@ from storage.history.live_format import (
 )
 
 
-class Look(NamedTuple):
+class Observation(NamedTuple):
     """What a feed has just said. Its balls supersede those logged from the first of them on."""
 
     fixture: Fixture
@@ -44,6 +44,8 @@ class Look(NamedTuple):
 
 
 class LiveMatch(NamedTuple):
+    """A live match as the log holds it."""
+
     heading: Heading | None = None
     people: dict[str, Person] = {}  # noqa: RUF012
     totals: tuple[Total, ...] = ()
@@ -64,16 +66,18 @@ class LiveMatch(NamedTuple):
             balls[entry.kept :] = entry.balls
         return LiveMatch(heading, people, totals, tuple(balls), ending)
 
-    def seen(self, look: Look) -> "LiveMatch":
-        people, balls, result = self.people.copy(), self.balls, look.result
-        for player, team, picked in look.players():
+    def seen(self, observation: Observation) -> "LiveMatch":
+        people, balls, result = self.people.copy(), self.balls, observation.result
+        for player, team, picked in observation.players():
             if picked or player.id not in people:
                 people[player.id] = Person(player.name, player.short, player.card_name, picked, team.name)
-        if look.deliveries:
-            kept = bisect_left(balls, look.deliveries[0].sequence, key=attrgetter("sequence"))
-            balls = balls[:kept] + tuple(map(ball_of, look.deliveries))
+        if observation.deliveries:
+            kept = bisect_left(balls, observation.deliveries[0].sequence, key=attrgetter("sequence"))
+            balls = balls[:kept] + tuple(map(ball_of, observation.deliveries))
         ending = Ending(result.summary, result.winner.name if result.winner else "") if result else None
-        return LiveMatch(heading_of(look.fixture), people, tuple(map(total_of, look.scores)), balls, ending)
+        return LiveMatch(
+            heading_of(observation.fixture), people, tuple(map(total_of, observation.scores)), balls, ending
+        )
 
     def entry_from(self, logged: "LiveMatch") -> LiveEntry:
         """The entry that takes the log from `logged` to this."""

@@ -19,6 +19,8 @@ _DECODER = msgspec.json.Decoder(LiveEntry)
 
 
 class Entry(NamedTuple):
+    """A row of the log: a Cricsheet match, or a change in a live one."""
+
     match: str
     source: str
     day: str
@@ -33,6 +35,8 @@ def unpack(match: str, body: bytes) -> PlayedMatch:
 
 
 class Log:
+    """Reads and appends to the log, from which every view can be computed again."""
+
     def __init__(self, db: Database) -> None:
         self._sql = db.conn.execute
 

@@ -8,6 +8,7 @@ from sqlite_utils import Database
 from core.cricket.match import Team
 from core.cricket.played import PlayedMatch
 from core.cricket.records import Best, Career, Feat, Scope
+from core.identity.scopes import scope_with_id
 from core.identity.teams import make_team
 from storage.history.coverage import Coverage
 from storage.history.log import Log, unpack
@@ -107,12 +108,12 @@ class Lookups:
     def career(self, person: str, team: Team | None = None, before: date = date.max) -> list[CareerLine]:
         """A line for each scope, the most played first. `team` is the side that they play for."""
         ids, lines = self._register.ids(person), []
-        sql = f"""SELECT scope, min(match), count(*), sum(innings), sum(outs), sum(runs), sum(balls),
+        sql = f"""SELECT scope, count(*), sum(innings), sum(outs), sum(runs), sum(balls),
             sum(fifties), sum(hundreds), sum(bowled), sum(conceded), sum(wickets), sum(five_fors),
             max(best_score), max(best_bowling) FROM all_figures WHERE player IN ({marks(ids)}) AND day < ?
             GROUP BY scope ORDER BY 3 DESC, 1"""
-        for key, match, *sums, score, bowling in self._sql(sql, [*ids, before.isoformat()]).fetchall():
-            scope = self._scope(key, match)
+        for key, *sums, score, bowling in self._sql(sql, [*ids, before.isoformat()]).fetchall():
+            scope = scope_with_id(key)
             best, not_out = divmod(score or 0, 2)
             spell = None if bowling is None else Best(*bowling_figures(bowling))
             side = team if team and self._is_a_country_in(scope, team) else None
@@ -136,13 +137,13 @@ class Lookups:
 
     def head_to_head(self, one: str, other: str) -> list[Rivalry]:
         """By team ids. A tie that a super over settled counts as a tie, as it does in the record books."""
-        sql = """SELECT scope, scope_name, scope_plural, count(*), sum(outcome = 'won' AND winner = ?),
+        sql = """SELECT scope, count(*), sum(outcome = 'won' AND winner = ?),
             sum(outcome = 'won' AND winner = ?), sum(outcome = 'tie'), sum(outcome = 'draw'), max(widest)
             FROM all_matches WHERE team1 = ? AND team2 = ? AND outcome != ''
             GROUP BY scope ORDER BY max(widest) DESC, 4 DESC, 1"""
         return [
-            Rivalry(Scope(key, name, plural), matches, (won, lost), ties, draws, bool(widest))
-            for key, name, plural, matches, won, lost, ties, draws, widest in self._sql(
+            Rivalry(scope_with_id(key), matches, (won, lost), ties, draws, bool(widest))
+            for key, matches, won, lost, ties, draws, widest in self._sql(
                 sql, [one, other, *sorted((one, other))]
             )
         ]
@@ -154,7 +155,7 @@ class Lookups:
         which = (_IN_SCOPES, f"widest AND {_OF_TEAM}", "widest AND team1 = :team AND team2 = :other")[
             len(teams)
         ]
-        sql = f"""SELECT match, day, name1, name2, summary, scope, scope_name, scope_plural FROM all_matches
+        sql = f"""SELECT match, day, name1, name2, summary, scope FROM all_matches
             WHERE {which} AND day BETWEEN :first AND :last
             ORDER BY day DESC, start DESC, match DESC LIMIT :limit"""
         values = {
@@ -166,9 +167,13 @@ class Lookups:
         rows = self._sql(sql, {"team": min(teams, default=""), "other": max(teams, default=""), **values})
         return [
             Meeting(
-                match, date.fromisoformat(day), (make_team(one), make_team(other)), Scope(*scope), summary
+                match,
+                date.fromisoformat(day),
+                (make_team(one), make_team(other)),
+                scope_with_id(scope),
+                summary,
             )
-            for match, day, one, other, summary, *scope in rows
+            for match, day, one, other, summary, scope in rows
         ]
 
     def match(self, match: str) -> PlayedMatch | None:
@@ -179,15 +184,9 @@ class Lookups:
     def scopes(self, within: Within = EVERYWHERE, begins: str = "") -> list[tuple[Scope, int]]:
         """A side's, a ground's, or those whose ids begin so: each with its matches, the largest first."""
         which = _OF_TEAM if within.team else "ground_key = :ground" if within.ground else _IN_SCOPES
-        sql = (
-            f"SELECT scope, min(match), count(*) FROM all_matches WHERE {which} GROUP BY 1 ORDER BY 3 DESC, 1"
-        )
+        sql = f"SELECT scope, count(*) FROM all_matches WHERE {which} GROUP BY 1 ORDER BY 3 DESC, 1"
         rows = self._sql(sql, {**within._asdict(), "begins": begins}).fetchall()
-        return [(self._scope(key, match), matches) for key, match, matches in rows]
-
-    def _scope(self, key: str, match: str) -> Scope:
-        sql = "SELECT scope, scope_name, scope_plural FROM all_matches WHERE match = ? AND scope = ?"
-        return Scope(*self._sql(sql, [match, key]).fetchone())
+        return [(scope_with_id(key), matches) for key, matches in rows]
 
     def name_within(self, within: Within) -> str:
         """The ground's name, or the side's latest."""

@@ -12,7 +12,7 @@ from core.cricket.played import PlayedInnings, PlayedMatch
 from core.cricket.records import Feat
 from core.cricket.scorecard import Innings, Scorecard, record_ball, record_score
 from core.identity.grounds import ground_of
-from core.identity.scopes import is_news, scopes_of
+from core.identity.scopes import has_records, scopes_of
 from core.identity.teams import name_key
 
 Row = tuple[object, ...]
@@ -63,7 +63,7 @@ def scorecard(match: PlayedMatch) -> Scorecard:
     return tuple(card)
 
 
-def sheet_of(match: PlayedMatch, *, live: bool) -> MatchRows:
+def rows_of(match: PlayedMatch, *, live: bool) -> MatchRows:
     fixture, match_format = match.fixture, match.fixture.format
     scopes, start = scopes_of(fixture, match.match_type), fixture.start.astimezone(UTC)
     day, ground = start.date().isoformat(), ground_of(fixture)
@@ -94,9 +94,9 @@ def sheet_of(match: PlayedMatch, *, live: bool) -> MatchRows:
         trust,
         likeness,
         day,
-        [(fixture.id, each.id, each.name, each.plural, each is scopes[0], *about) for each in scopes],
+        [(fixture.id, each.id, each.name, "", each is scopes[0], *about) for each in scopes],
         [(player, each.id, day, fixture.id, *rest) for each in scopes for player, *rest in figures],
-        [(each.id, *feat, name_key(ground)) for each in scopes if is_news(each) for feat in feats],
+        [(each.id, *feat, name_key(ground)) for each in scopes if has_records(each) for feat in feats],
     )
 
 

@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from core.cricket.match import Fixture, Format, Lineups, Team
 from core.cricket.records import Best, Career, Feat, RecordBook, Records, Scope
-from core.identity.scopes import is_news, scopes_of
+from core.identity.scopes import has_records, scopes_of
 from storage.history.coverage import Coverage
 from storage.history.match_rows import LOCAL_DAY_SLACK, bowling_figures, bowling_rank
 from storage.history.register import Identify, Register
@@ -52,6 +52,8 @@ class Moment(NamedTuple):
 
 
 class RecordBookReader:
+    """Reads the records to beat, and the careers that are whole, before a match."""
+
     def __init__(self, db: Database, coverage: Coverage, register: Register) -> None:
         self._db, self._sql, self._coverage, self._register = db, db.conn.execute, coverage, register
 
@@ -75,7 +77,7 @@ class RecordBookReader:
         length = _MULTI_DAY_LENGTH if fixture.format is Format.MULTI_DAY else _ONE_DAY_LENGTH
         through = moment.day if match_type else max(moment.day, Moment(min(now, fixture.start + length)).day)
         careers: dict[str, tuple[Career, ...]] = {}
-        for scope in filter(is_news, scopes_of(fixture, match_type or (held[0] if held else ""))):
+        for scope in filter(has_records, scopes_of(fixture, match_type or (held[0] if held else ""))):
             if found := self._records(scope, moment, through):
                 records.append(found)
             any_totals = self._sql("SELECT 1 FROM totals WHERE scope = ?", [scope.id]).fetchone()

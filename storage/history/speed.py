@@ -2,24 +2,26 @@
 
 from sqlite_utils import Database
 
-from storage.history.live_match import LiveMatch, Look
+from storage.history.live_match import LiveMatch, Observation
 from storage.history.log import LIVE, Log
-from storage.history.match_rows import MatchRows, sheet_of
+from storage.history.match_rows import MatchRows, rows_of
 from storage.history.views import Views, writing
 
 _IDLE_SECONDS = 6 * 3600
-_SETTLED_AT_ONCE = 2  # for each match that begins, so they go faster than they come
+_SETTLED_AT_ONCE = 2  # idle matches moved to the views whenever a match begins, so none pile up
 
 
 class Speed:
+    """Logs live play, and keeps the merged views up with it."""
+
     def __init__(self, db: Database, log: Log, views: Views) -> None:
         self._db, self._log, self._views = db, log, views
         self._logged: dict[str, tuple[int, LiveMatch]] = {}  # with the number of its last entry
         self._unwritten: dict[str, LiveMatch] = {}  # kept until another process lets go of the log
         self._shown: dict[str, tuple[LiveMatch, MatchRows | None, bool]] = {}
 
-    def see(self, look: Look) -> None:
-        self._unwritten[look.fixture.id] = self.latest(look.fixture.id).seen(look)
+    def see(self, observation: Observation) -> None:
+        self._unwritten[observation.fixture.id] = self.latest(observation.fixture.id).seen(observation)
 
     def write(self, at: float | None) -> None:
         """Append what has been seen. A finished or idle match moves on to the views."""
@@ -39,7 +41,7 @@ class Speed:
 
     def _settle(self, match: str, now: LiveMatch) -> None:
         if self._log.revision(match) is None and (played := now.played(match)):
-            self._views.store(sheet_of(played, live=True))
+            self._views.store(rows_of(played, live=True))
 
     def _settle_idle(self, at: float) -> None:
         """A match that was only looked at, or was unfollowed, never ends, and would stay in memory."""
@@ -58,7 +60,7 @@ class Speed:
         fresh = {*self._views.pending(LIVE), *self._unwritten, *late}
         fresh = {match for match in fresh if self._log.revision(match) is None}
         for match in self._shown.keys() - fresh:
-            self._views.unfreshen(match)
+            self._views.hide_live(match)
             del self._shown[match]
         for match in self._logged.keys() - fresh:
             del self._logged[match]
@@ -70,14 +72,14 @@ class Speed:
         return self.latest(match) if until is None else self._from_log(match)
 
     def _show(self, match: str, now: LiveMatch) -> None:
-        was, sheet, visible = self._shown.get(match, (None, None, False))
+        was, rows, visible = self._shown.get(match, (None, None, False))
         if now != was:
             played = now.played(match)
-            sheet = sheet_of(played, live=True) if played else None
-        counts = bool(sheet and not self._views.has_twin(sheet))
+            rows = rows_of(played, live=True) if played else None
+        counts = bool(rows and not self._views.has_better_copy(rows))
         if now != was or counts != visible:
-            self._views.freshen(match, sheet if counts else None)
-            self._shown[match] = (now, sheet, counts)
+            self._views.show_live(match, rows if counts else None)
+            self._shown[match] = (now, rows, counts)
 
     def _from_log(self, match: str) -> LiveMatch:
         last, logged = self._logged.pop(match, (0, LiveMatch()))

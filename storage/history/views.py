@@ -29,7 +29,7 @@ def marks(values: Sized) -> str:
 
 
 class Views:
-    """Queries read `all_matches`, `all_figures` and `all_feats`, where a fresh sheet hides a stored one."""
+    """Queries read `all_matches`, `all_figures` and `all_feats`, where live rows hide the stored ones."""
 
     def __init__(self, db: Database) -> None:
         self._db = db.conn
@@ -50,40 +50,40 @@ class Views:
         sql = "SELECT match FROM pending WHERE source = coalesce(?, source)"
         return {match for (match,) in self._db.execute(sql, [source])}
 
-    def store(self, sheet: MatchRows) -> None:
-        twins = self._twins(sheet)
-        for match in (sheet.match, *(match for match, trust in twins if trust < sheet.trust)):
+    def store(self, rows: MatchRows) -> None:
+        copies = self._other_copies(rows)
+        for match in (rows.match, *(match for match, trust in copies if trust < rows.trust)):
             self._delete("", match)
-        if all(trust <= sheet.trust for _, trust in twins):
-            self._insert("", sheet)
-        self._db.execute("DELETE FROM pending WHERE match = ?", [sheet.match])
+        if all(trust <= rows.trust for _, trust in copies):
+            self._insert("", rows)
+        self._db.execute("DELETE FROM pending WHERE match = ?", [rows.match])
 
-    def freshen(self, match: str, sheet: MatchRows | None) -> None:
-        """Show this in place of the stored sheet of the match; None shows no match at all."""
-        self.unfreshen(match)
+    def show_live(self, match: str, rows: MatchRows | None) -> None:
+        """Show these in place of the stored rows of the match; None shows no match at all."""
+        self.hide_live(match)
         self._db.execute("INSERT INTO fresh VALUES (?)", [match])
-        if sheet:
-            self._insert(_FRESH, sheet)
+        if rows:
+            self._insert(_FRESH, rows)
 
-    def unfreshen(self, match: str) -> None:
+    def hide_live(self, match: str) -> None:
         self._db.execute("DELETE FROM fresh WHERE match = ?", [match])
         self._delete(_FRESH, match)
 
-    def has_twin(self, sheet: MatchRows) -> bool:
-        return any(trust > sheet.trust for _, trust in self._twins(sheet))
+    def has_better_copy(self, rows: MatchRows) -> bool:
+        return any(trust > rows.trust for _, trust in self._other_copies(rows))
 
-    def _twins(self, sheet: MatchRows) -> list[tuple[str, int]]:
+    def _other_copies(self, rows: MatchRows) -> list[tuple[str, int]]:
         """Other copies of the match. One of any two is a file that is not named for Cricinfo's id."""
         sql = """SELECT DISTINCT match, trust FROM matches WHERE likeness = ? AND match != ?
             AND abs(julianday(day) - julianday(?)) <= 1 AND ? IN (trust, ?)"""
-        values = (sheet.likeness, sheet.match, sheet.day, RENAMED_COPY, sheet.trust)
+        values = (rows.likeness, rows.match, rows.day, RENAMED_COPY, rows.trust)
         return self._db.execute(sql, values).fetchall()
 
     def _delete(self, prefix: str, match: str) -> None:
         for table in _TABLES:
             self._db.execute(f"DELETE FROM {prefix}{table} WHERE match = ?", [match])
 
-    def _insert(self, prefix: str, sheet: MatchRows) -> None:
-        for table, rows in zip(_TABLES, (sheet.matches, sheet.figures, sheet.feats), strict=True):
-            if rows:
-                self._db.executemany(f"INSERT INTO {prefix}{table} VALUES ({marks(rows[0])})", rows)
+    def _insert(self, prefix: str, rows: MatchRows) -> None:
+        for table, values in zip(_TABLES, (rows.matches, rows.figures, rows.feats), strict=True):
+            if values:
+                self._db.executemany(f"INSERT INTO {prefix}{table} VALUES ({marks(values[0])})", values)

@@ -3,6 +3,7 @@
 import re
 from datetime import date, timedelta
 
+from bots.wording.scopes import scope_name, scope_plural
 from core.cricket.match import Format
 from core.errors import WicketbotError
 from core.identity import well_known
@@ -39,7 +40,7 @@ def import_totals(history: History, people: People, rows: list[TotalsRow], today
             total = OfficialTotal(person, line.scope.id, row.as_of, *figures)
             if totals.setdefault(total[:3], total) != total:
                 raise WicketbotError(
-                    f"{row.where}: an earlier row gives other {line.scope.name} totals for {name}"
+                    f"{row.where}: an earlier row gives other {scope_name(line.scope)} totals for {name}"
                 )
             understood.append(_describe(name, line, row))
     history.add_totals(list(totals.values()))
@@ -127,7 +128,7 @@ def _check(lookups: Lookups, person: str, name: str, line: CareerLine, row: Tota
         if stated is not None and stated < on_record * _AGREEMENT:
             raise WicketbotError(
                 f"{row.where}: {what.replace('_', ' ')} {stated:,} is below the {on_record:,} that {name} "
-                f"has in {line.scope.plural} on record by {row.as_of}; "
+                f"has in {scope_plural(line.scope)} on record by {row.as_of}; "
                 "check the player, the format and the date"
             )
 
@@ -139,4 +140,4 @@ def _describe(name: str, line: CareerLine, row: TotalsRow) -> str:
         f"highest {row.best_score}" if row.best_score is not None else "",
         "best {}/{}".format(*row.best_bowling) if row.best_bowling else "",
     )
-    return f"{name}, {line.scope.plural}, as of {row.as_of}: {', '.join(filter(None, figures))}"
+    return f"{name}, {scope_plural(line.scope)}, as of {row.as_of}: {', '.join(filter(None, figures))}"

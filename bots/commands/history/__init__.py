@@ -7,7 +7,7 @@ from bots.commands.history.records import records
 from bots.commands.history.stats import stats, suggest_players
 from bots.commands.match_lookup import suggest_targets
 
-__all__ = ["SPECS", "past_scorecard"]
+__all__ = ["COMMANDS", "past_scorecard"]
 
 COMMANDS = (
     CommandDefinition(

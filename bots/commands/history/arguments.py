@@ -4,20 +4,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bots.commands.context import CommandContext, Refusal
-from bots.questions import Followable
 from bots.wording.times import duration
-from core.cricket.match import Team
-from core.identity.teams import make_team
 from storage.history.lookups import Lookups
-
-_SERIES = "series:"
 
 
 @contextmanager
-def history_for(call: CommandContext) -> Iterator[Lookups]:
+def history_for(context: CommandContext) -> Iterator[Lookups]:
     """The history as this chat may see it: without the balls that its delay still holds back."""
-    delay = call.preferences.delay
-    with call.services.history.lookups(call.now - delay if delay else None) as lookups:
+    delay = context.preferences.delay
+    with context.services.history.lookups(context.now - delay if delay else None) as lookups:
         yield lookups
 
 
@@ -28,18 +23,6 @@ def require_matches(lookups: Lookups) -> None:
         )
 
 
-def delay_note(call: CommandContext) -> tuple[str, ...]:
-    delay = call.preferences.delay
+def delay_note(context: CommandContext) -> tuple[str, ...]:
+    delay = context.preferences.delay
     return (f"⏱ Live play is {duration(delay)} behind, as this chat asked.",) if delay else ()
-
-
-def competition_in(target: Followable) -> str:
-    return target.topic.removeprefix(_SERIES) if target.topic.startswith(_SERIES) else ""
-
-
-def teams_in(target: Followable) -> tuple[Team, ...]:
-    """In the order in which they were typed."""
-    if competition_in(target):
-        return ()
-    names, _, gender = target.label.rpartition(" (")
-    return tuple(make_team(name, women=gender.startswith("women")) for name in names.split(" v "))

@@ -6,7 +6,7 @@ from datetime import date, datetime, timedelta
 
 from bots.chat import Button, Line, Message
 from bots.commands.context import CommandContext, Refusal, rows
-from bots.commands.history.arguments import competition_in, delay_note, history_for, require_matches, teams_in
+from bots.commands.history.arguments import delay_note, history_for, require_matches
 from bots.commands.match_lookup import listed_matches, meant_target, on_topics
 from bots.questions import Followable
 from bots.wording import figures as fig
@@ -33,11 +33,11 @@ _WHEN = re.compile(
 )
 
 
-async def head_to_head(call: CommandContext) -> Message:
-    target = meant_target(call, call.argument) if call.argument else None
-    if not target or len(teams := teams_in(target)) != 2:
+async def head_to_head(context: CommandContext) -> Message:
+    target = meant_target(context, context.argument) if context.argument else None
+    if not target or len(teams := target.teams) != 2:
         raise Refusal("Name two teams, as in /h2h IND-AUS.")
-    with history_for(call) as lookups:
+    with history_for(context) as lookups:
         require_matches(lookups)
         rivalries = lookups.head_to_head(teams[0].id, teams[1].id)
         latest = _meetings(lookups, target, _EVER, _LATEST)
@@ -49,33 +49,33 @@ async def head_to_head(call: CommandContext) -> Message:
     body += ["", "Latest:", *map(meeting_line, latest)]
     buttons = (Button(fig.day(each.day), _command(each)) for each in latest)
     headline = f"⚔️ {target.label}, in the matches on record"
-    return Message(headline, (*body, *delay_note(call)), rows(buttons, _LATEST))
+    return Message(headline, (*body, *delay_note(context)), rows(buttons, _LATEST))
 
 
-async def past_scorecard(call: CommandContext) -> Message | None:
+async def past_scorecard(context: CommandContext) -> Message | None:
     """None if the match list should answer: the argument names no time, and a match is listed."""
-    typed = call.argument
+    typed = context.argument
     if typed.startswith(MATCH) or typed.isdecimal():
-        unfinished = (each for each in call.services.tracker.listed if each.status.phase is not Phase.OVER)
+        unfinished = (each for each in context.services.tracker.listed if each.status.phase is not Phase.OVER)
         if any(each.fixture.id == typed.removeprefix(MATCH) for each in unfinished):
             return None
-        with history_for(call) as lookups:
+        with history_for(context) as lookups:
             match = lookups.match(typed.removeprefix(MATCH))
         return _card(match) if match and match.result.phase is Phase.OVER else None
     when = _WHEN.search(typed)
     sides, time = (typed[: when.start()], when[1]) if when else (typed, "")
-    if not (target := meant_target(call, sides, time) if sides else None):
+    if not (target := meant_target(context, sides, time) if sides else None):
         return None
     if not when:
         with suppress(Refusal):  # while the feed is down, the last match on record is the best there is
-            if on_topics(await listed_matches(call), [target.topic]):
+            if on_topics(await listed_matches(context), [target.topic]):
                 return None
     if time.casefold() == "yesterday":
-        time = str(datetime.fromtimestamp(call.now, call.preferences.tz).date() - timedelta(days=1))
+        time = str(datetime.fromtimestamp(context.now, context.preferences.tz).date() - timedelta(days=1))
     dated = time[-1:].isdigit()
     if dated and not spans_in(time):
         raise Refusal(f"“{time}” is not a date. Try /scorecard IND-AUS 19 Nov 2023.")
-    with history_for(call) as lookups:
+    with history_for(context) as lookups:
         spans = spans_in(time) if dated else [_EVER]
         found = [
             each for span in spans for each in _meetings(lookups, target, span, _OFFERED) if each.summary
@@ -91,7 +91,12 @@ async def past_scorecard(call: CommandContext) -> Message | None:
 
 
 def _meetings(lookups: Lookups, target: Followable, span: tuple[date, date], limit: int) -> list[Meeting]:
-    return lookups.meetings(tuple(each.id for each in teams_in(target)), competition_in(target), *span, limit)
+    return lookups.meetings(
+        tuple(each.id for each in target.teams),
+        target.competition.id if target.competition else "",
+        *span,
+        limit,
+    )
 
 
 def _command(meeting: Meeting) -> str:

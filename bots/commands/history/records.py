@@ -8,12 +8,13 @@ from rapidfuzz import fuzz, process
 
 from bots.chat import Button, Message
 from bots.commands.context import CommandContext, Refusal, rows
-from bots.commands.history.arguments import competition_in, delay_note, history_for, require_matches, teams_in
+from bots.commands.history.arguments import delay_note, history_for, require_matches
 from bots.commands.match_lookup import meant_target
 from bots.wording import figures as fig
-from bots.wording.history import highlight_line, leaders_line, matches_of
+from bots.wording.history import highlight_line, leaders_line
+from bots.wording.scopes import matches_of, scope_name
 from core.cricket.records import Feat, Scope
-from core.identity.scopes import international, international_named, is_news
+from core.identity.scopes import has_records, international, international_named
 from core.identity.teams import GENDER, name_key
 from storage.history.lookups import EVERYWHERE, Lookups, Within
 
@@ -30,30 +31,32 @@ class _Subject(NamedTuple):
     within: Within = EVERYWHERE
 
 
-async def records(call: CommandContext) -> Message:
-    with history_for(call) as lookups:
+async def records(context: CommandContext) -> Message:
+    with history_for(context) as lookups:
         require_matches(lookups)
-        subject = _subject(call, lookups)
+        subject = _subject(context, lookups)
         within = subject.within
         scopes = [
-            each for each in lookups.scopes(within, "" if any(within) else subject.scope) if is_news(each[0])
+            each
+            for each in lookups.scopes(within, "" if any(within) else subject.scope)
+            if has_records(each[0])
         ]
         scopes.sort(key=lambda each: ":" in each[0].id)  # at Lord's, Tests before the county's T20s
         named = [each for each in scopes if subject.scope in (each[0].id, each[0].id.partition(":")[0], "")]
         if not named:
-            raise Refusal(f"I have no such matches on record for “{call.argument}”.", _EXAMPLES)
+            raise Refusal(f"I have no such matches on record for “{context.argument}”.", _EXAMPLES)
         scope, matches = named[0]
         whole = lookups.is_whole(scope)
         basis = f"In {'all' if whole else 'the'} {matches_of(scope, matches)}" + " on record" * (not whole)
         lines = fig.lines(*_bests(lookups, scope, within))
         place = lookups.name_within(within)
     others = [each for each in scopes if each != named[0]]
-    headline = fig.dotted(f"🏅 {fig.capitalised(scope.name)} records", place)
-    return Message(headline, (basis, "", *lines, *delay_note(call)), rows(_buttons(others, within), 2))
+    headline = fig.dotted(f"🏅 {fig.capitalised(scope_name(scope))} records", place)
+    return Message(headline, (basis, "", *lines, *delay_note(context)), rows(_buttons(others, within), 2))
 
 
-def _subject(call: CommandContext, lookups: Lookups) -> _Subject:
-    typed = call.argument
+def _subject(context: CommandContext, lookups: Lookups) -> _Subject:
+    typed = context.argument
     if pressed := _PRESSED.fullmatch(typed):
         ground = pressed[3] and min(
             (each for each in lookups.grounds() if each.startswith(pressed[3])), default="?"
@@ -66,10 +69,10 @@ def _subject(call: CommandContext, lookups: Lookups) -> _Subject:
         raise Refusal(
             "Records of what?", _EXAMPLES, buttons=(Button(each, f"records {each}") for each in _USUAL)
         )
-    if (target := meant_target(call, typed)) and (competition := competition_in(target)):
-        return _Subject(competition)
+    if (target := meant_target(context, typed)) and target.competition:
+        return _Subject(target.competition.id)
     match_format = next(filter(None, map(international_named, typed.split())), None)
-    if target and len(teams := teams_in(target)) == 1:
+    if target and len(teams := target.teams) == 1:
         women, within = teams[0].id.endswith("-women"), Within(team=teams[0].id)
     elif target:
         raise Refusal("For two teams, use /h2h.", buttons=[Button(target.label, f"h2h {target.typed}")])
@@ -102,7 +105,7 @@ def _ground(lookups: Lookups, typed: str) -> str:
 def _buttons(scopes: list[tuple[Scope, int]], within: Within) -> Iterator[Button]:
     narrow = f" team:{within.team}" if within.team else f" at:{within.ground[:_GROUND_KEY]}" * any(within)
     for scope, _ in scopes[:_OFFERED]:
-        yield Button(fig.capitalised(scope.name), f"records in:{scope.id}{narrow}")
+        yield Button(fig.capitalised(scope_name(scope)), f"records in:{scope.id}{narrow}")
 
 
 def _bests(lookups: Lookups, scope: Scope, within: Within) -> Iterator[str]:

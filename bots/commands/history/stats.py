@@ -6,6 +6,7 @@ from bots.commands.context import CommandContext, Refusal, Services, Suggestions
 from bots.commands.history.arguments import delay_note, history_for, require_matches
 from bots.commands.match_lookup import understand
 from bots.wording.history import GAPS, career_lines
+from bots.wording.scopes import scope_name
 from core.identity.players import Person
 from core.identity.scopes import international, international_named
 from core.identity.teams import GENDER, make_team, name_key, slug
@@ -15,34 +16,34 @@ from storage.history.lookups import CareerLine, Lookups
 _SHOWN = 5
 
 
-async def stats(call: CommandContext) -> Message:
-    if not call.argument:
+async def stats(context: CommandContext) -> Message:
+    if not context.argument:
         raise Refusal("Whose career? Try /stats Kohli, or /stats Bumrah IPL.")
-    with history_for(call) as lookups:
+    with history_for(context) as lookups:
         require_matches(lookups)
-        name, people, within = _people(call, lookups)
-        person, others = players.settled(call, name, people)
+        name, people, within = _people(context, lookups)
+        person, others = players.settled(context, name, people)
         career = lookups.career(person.id, make_team(person.team))
     shown = [each for each in career if _is_named(each, within)] or career[:_SHOWN]
     body = [line for each in shown for line in ("", *career_lines(each))]
-    rest = [each.scope.name for each in career if each not in shown]
+    rest = [scope_name(each.scope) for each in career if each not in shown]
     if rest and not within:
         body += ["", f"Also played: {', '.join(rest)}"]
     if not all(each.whole for each in shown):
         body += ["", GAPS]
-    return Message(f"📊 {players.label(person)}", (*body, *delay_note(call)), rows(others))
+    return Message(f"📊 {players.label(person)}", (*body, *delay_note(context)), rows(others))
 
 
-def _people(call: CommandContext, lookups: Lookups) -> tuple[str, list[Person], str]:
+def _people(context: CommandContext, lookups: Lookups) -> tuple[str, list[Person], str]:
     """The name, who it may be, and the format or competition named after it."""
-    typed, words = call.argument, call.argument.split()
+    typed, words = context.argument, context.argument.split()
     for at in range(len(words), 0, -1)[:4]:
         name, within = " ".join(words[:at]), " ".join(words[at:])
-        if found := [each for each in players.search(call, name) if _played(lookups, each, within)]:
+        if found := [each for each in players.search(context, name) if _played(lookups, each, within)]:
             break
     # "India" is a side before it is a misspelt Indiya.
     if not any(slug(name) in slug(each.name) for each in found):
-        side, _ = understand(call.services, typed, call.services.tracker.listed)
+        side, _ = understand(context.services, typed, context.services.tracker.listed)
         if side:
             button = Button(f"Records: {side.label}", f"records {side.typed}")
             raise Refusal("/stats is for players, as in /stats Kohli.", buttons=[button])
@@ -62,7 +63,7 @@ def _is_named(line: CareerLine, typed: str) -> bool:
     if match_format := international_named(typed):
         return line.scope in (international(match_format, False), international(match_format, True))
     key = name_key(GENDER.sub("", typed))
-    return bool(key) and key in name_key(line.scope.name)
+    return bool(key) and key in name_key(scope_name(line.scope))
 
 
 def suggest_players(services: Services, place: Place, typed: str) -> Suggestions:

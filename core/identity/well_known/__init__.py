@@ -11,6 +11,8 @@ FULL_MEMBERS, ASSOCIATES, DEFUNCT = "full-members", "associates", "defunct"
 
 
 class Side(Struct, frozen=True, forbid_unknown_fields=True):
+    """A national side, franchise, county or state, with all of its names."""
+
     name: str
     circuit: str  # the table that it is listed under
     short: str
@@ -24,6 +26,8 @@ class Side(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class Contest(Struct, frozen=True, forbid_unknown_fields=True):
+    """A competition's entry in the directory, which covers the men's and the women's."""
+
     id: str
     name: str
     spelt: tuple[str, ...] = ()  # its name in other sources and other years

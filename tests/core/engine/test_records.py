@@ -13,7 +13,7 @@ from core.engine.step import CONFIRMATIONS, step
 from tests.core.scripts import AUSTRALIA, INDIA, scripted, side
 from tests.past import NoForecasts, balls_of
 
-CUP = Scope("cup", "Cup", "Cup matches")
+CUP = Scope("cup", "Cup")
 OPENER, BOWLER = side(INDIA)[0], side(AUSTRALIA)[-1]
 KINDS = ("record", "career_milestone", "partnership", "collapse", "swing")
 ALL_OUT = " W" * 10

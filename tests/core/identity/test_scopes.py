@@ -1,5 +1,6 @@
 import pytest
 
+from bots.wording.scopes import scope_name
 from core.cricket.match import Format
 from core.identity.grounds import ground_of
 from core.identity.scopes import scopes_of
@@ -21,7 +22,7 @@ WOMEN = (make_team("India", women=True), make_team("Australia", women=True))
     ],
 )
 def test_a_match_counts_towards_its_format_and_its_competition(match, names):
-    assert [each.name for each in scopes_of(match.fixture)] == names
+    assert [scope_name(each) for each in scopes_of(match.fixture)] == names
 
 
 def test_a_renamed_ground_is_one_ground():

@@ -93,9 +93,7 @@ def test_the_job_forecasts_as_one_process_does_after_history_has_moved_the_ratin
 
 
 def test_the_records_to_beat_come_with_the_reading(job):
-    book = RecordBook(
-        (Records(Scope("t20i", "T20I", "T20Is"), 900, True, total=Best(60, 0, "A side", 2020)),)
-    )
+    book = RecordBook((Records(Scope("t20i", "T20I"), 900, True, total=Best(60, 0, "A side", 2020)),))
     sent = [job.read(1, serial, update, book=book) for serial, update in enumerate(UPDATES, 1)]
     assert "record" in {event.fact.kind for each in sent for event in each.events}
 
