@@ -10,7 +10,7 @@ from pathlib import Path
 from tests.news_data import give_encoder, made_up_headlines
 from tests.rig import Rig
 from wicketbot.app.settings import Settings
-from wicketbot.jobs.news_sync.newsroom import Newsroom
+from wicketbot.jobs.news_sync.pipeline import NewsPipeline
 
 FEW, MANY, ASKS = 10_000, 100_000, 20
 A_DAY = 700  # headlines, about what forty sites run
@@ -20,9 +20,9 @@ def take(home: Path, count: int, days: float, encoded: bool) -> float:
     items = made_up_headlines(count, days, time.time())
     if encoded:
         give_encoder(home)
-    with Newsroom.open(Settings.model_construct(home=home, news_encoder=encoded)) as newsroom:
+    with NewsPipeline.open(Settings.model_construct(home=home, news_encoder=encoded)) as pipeline:
         start = time.process_time()
-        newsroom.take(items)
+        pipeline.import_items(items)
         return time.process_time() - start
 
 

@@ -10,15 +10,15 @@ from unittest.mock import patch
 
 import numpy as np
 
+from core.news.encoder import Encoder
 from core.news.grouping import group, in_order
 from core.news.headline_files import read_time
-from core.news.likeness import Pairs, compare
-from core.news.meaning import Encoder
 from core.news.model import DAY, HOUR, Mention
 from core.news.ranking import best
+from core.news.similarity import Pairs, compare
 from core.news.stories import summarise
+from predictor.fitting.newton import fit_logistic
 from predictor.news.cascades import within
-from predictor.news.logistic import fit_logistic
 from predictor.news.patterns import find_patterns
 from predictor.news.popularity import HORIZON, SHIPPED, Reputations, fit_popularity, load_popularity
 from tests import news_data as data
@@ -29,7 +29,7 @@ FOLDS = 6
 def fitted(
     labels: data.Labels, headlines: list[Mention], encoder: Encoder | None
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The likeness weights from all the days, and for each headline those from the days but its story's."""
+    """The similarity weights from all the days, and for each headline those from the days but its story's."""
     began = {each.id: each.at // DAY for each in headlines}
     for pair in (each for each in sorted(labels.same) if began.keys() >= set(each)):
         began |= dict.fromkeys(pair, min(map(began.get, pair)))
@@ -53,7 +53,7 @@ def grouping(encoder: Encoder | None) -> None:
     tuning, held_out = data.labels("tuning"), data.labels("held_out")
     tuned_on = in_order(each for each in data.ten_outlets() if each.id in tuning.rows)
     weights, unseen = fitted(tuning, tuned_on, encoder)
-    print(f"news: likeness weights {method}, fitted on the tuning labels: {weights.round(2).tolist()}")
+    print(f"news: similarity weights {method}, fitted on the tuning labels: {weights.round(2).tolist()}")
 
     def unseen_chances(pairs: Pairs) -> np.ndarray:
         return 1 / (1 + np.exp(-(pairs.evidence * unseen[pairs.later]).sum(1)))

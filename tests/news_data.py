@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pytest
 from platformdirs import user_cache_path
 
-from core.news import meaning
+from core.news.encoder import REVISION, Encoder, NoEncoder
 from core.news.filler import is_filler
 from core.news.headline_files import read_headlines, read_time
 from core.news.model import DAY, HOUR, Arrival, Item, Mention
@@ -21,12 +21,12 @@ from predictor.news.cascades import known_at, within
 from predictor.news.hot import rank_sources
 from predictor.news.popularity import HORIZON
 from tests.shared_data import SHARED
-from wicketbot.jobs.news_sync import newsroom
+from wicketbot.jobs.news_sync import pipeline
 
 NEWS = SHARED / "news"
 TEN_OUTLETS = NEWS / "cricket_headlines_10_outlets.csv.gz"
 CUT = read_time("2008-11-10 09:32:43")  # the last 30% of the cascades begin here
-ENCODER_FOLDER = user_cache_path("wicketbot-tests") / meaning.REVISION
+ENCODER_FOLDER = user_cache_path("wicketbot-tests") / REVISION
 SPANS = {"tuning": ("2026-06-27", "2026-07-04"), "held_out": ("2026-07-04", "2026-07-05")}
 LABELLINGS = ("first", "second", "third")
 
@@ -77,20 +77,20 @@ def labels(days, labellings=LABELLINGS):
 @cache
 def encoder():
     """The real one, downloaded once for all tests and benchmarks."""
-    return meaning.Encoder(ENCODER_FOLDER)
+    return Encoder(ENCODER_FOLDER)
 
 
 def encoder_or_skip():
     try:
         return encoder()
-    except meaning.NoEncoder as error:
+    except NoEncoder as error:
         pytest.skip(str(error))
 
 
 def give_encoder(home):
     """Spares a data folder its own download."""
     encoder()
-    shutil.copytree(ENCODER_FOLDER, home / newsroom.ENCODER_FOLDER)
+    shutil.copytree(ENCODER_FOLDER, home / pipeline.ENCODER_FOLDER)
 
 
 @cache
@@ -115,7 +115,7 @@ def earliness_after_the_cut():
     ranking = rank_sources(known_at(memetracker(), CUT))
     wide = [each for each in later_cascades() if len(each) >= ranking.wide]
     for hot in (True, False):
-        sites = {each.site for each in ranking.standings if each.hot is hot}
+        sites = {each.site for each in ranking.records if each.hot is hot}
         carried = sum(each.site in sites for cascade in wide for each in cascade)
         early = sum(each.site in sites for cascade in wide for each in within(cascade, DAY))
         yield len(sites), len(wide), carried, early

@@ -13,6 +13,8 @@ _GLOBAL_UNICAST = ip_network("2000::/3")
 
 
 class PrivateAddress(FeedError):
+    """A redirect led to an address that is not on the public internet."""
+
     def __init__(self, host: str) -> None:
         super().__init__(f"redirects to a private address ({host})")
 
@@ -42,7 +44,7 @@ def refuse_private_number(host: str) -> None:
 
 
 class PublicResolver(ThreadedResolver):
-    """The addresses that it judges are the ones connected to, so a name cannot change in between."""
+    """Refuses private addresses as it connects, so DNS cannot change between the check and the use."""
 
     async def resolve(
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET

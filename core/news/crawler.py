@@ -1,4 +1,4 @@
-"""One round of the sources. What goes wrong with one never touches another."""
+"""Visiting every source once. A failure of one does not affect the others."""
 
 import asyncio
 from collections.abc import AsyncIterator, Mapping
@@ -7,11 +7,11 @@ from core.errors import FeedError
 from core.news.fetcher import Fetcher
 from core.news.links import clean
 from core.news.model import Source, Validators, Visit
-from core.news.reading import read_page
+from core.news.parsing import read_page
 
 
 async def crawl(fetcher: Fetcher, sources: Mapping[Source, Validators]) -> AsyncIterator[Visit]:
-    """Each visit, as it ends."""
+    """Yields each visit as soon as it ends."""
     reading = asyncio.Lock()
 
     async def visit(source: Source) -> Visit:

@@ -27,12 +27,16 @@ _AT_ONCE = 8
 
 
 class FetchLimits(NamedTuple):
+    """The caps on what one request may cost, and the pause between requests."""
+
     size: int = 5_000_000
     seconds: float = 20  # for one request, from first to last byte
     pause: float = 1  # between requests to one host
 
 
 class Reply(NamedTuple):
+    """One HTTP response."""
+
     url: URL
     status: int
     headers: Mapping[str, str]
@@ -45,14 +49,14 @@ class Reply(NamedTuple):
 
 
 class Fetcher:
-    """`robots` holds each origin's robots.txt, and gains those that are fetched."""
+    """The crawler's HTTP client. `robots` holds each origin's robots.txt, and gains those fetched."""
 
     def __init__(self, robots: dict[str, str], limits: FetchLimits, contact: str = "") -> None:
         self._robots, self._limits = robots, limits
         self._rules: dict[tuple[URL, bool], asyncio.Future[Protego]] = {}
-        self._turns: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._host_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._last: dict[str, float] = {}
-        self._room = asyncio.Semaphore(_AT_ONCE)
+        self._slots = asyncio.Semaphore(_AT_ONCE)
         agent = f"{AGENT}/{__version__} (cricket news headlines{f'; {contact}' if contact else ''})"
         self._listed, self._public = (
             aiohttp.ClientSession(
@@ -116,11 +120,11 @@ class Fetcher:
         if not _is_listed(target, listed):
             refuse_private_number(target.raw_host or "")
             session = self._public
-        async with self._turns[host]:
+        async with self._host_locks[host]:
             if host in self._last:
                 await asyncio.sleep(self._last[host] + max(delay, self._limits.pause) - time.monotonic())
             try:
-                async with self._room, session.get(target, headers=headers, allow_redirects=False) as reply:
+                async with self._slots, session.get(target, headers=headers, allow_redirects=False) as reply:
                     content = bytearray()
                     while reply.status == 200 and len(content) <= most:
                         if not (chunk := await reply.content.read(2**16)):

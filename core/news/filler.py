@@ -11,7 +11,7 @@ _FILLER = re.compile(
             r"match (prediction|forecast|preview|news|squads)|\bpredictions?, |\bpreview\b|\bdream ?11\b",
             r"fantasy (cricket|tips|xi)|betting (tips|odds)|pitch report|weather (forecast|report|update)",
             r"(predicted|probable|likely) (\w+ )?(playing )?(xis?|11s?)\b|who will win today",
-            r"points table|updated (table|standings)|\bhighlights\b| - wicket - |\| videos$|news archive",
+            r"points table|updated (table|records)|\bhighlights\b| - wicket - |\| videos$|news archive",
             r"who.s in, who.s out|captain and players$|^quiz\b|\bpodcast\b|^the scoop:|^vote\b",
             # A video clip, with its tournament after a bar.
             r"\|[^|]*\b20\d\d$",

@@ -7,23 +7,23 @@ from heapq import heapify, heappop, heappush
 from statistics import median
 from typing import NamedTuple
 
-from core.news.gist import Gist, gist_of, overlap
-from core.news.likeness import NEIGHBOURS, Pairs, compare
+from core.news.centroids import Centroid, centroid_of, overlap
+from core.news.encoder import Encoder
 from core.news.links import identity
-from core.news.meaning import Encoder
 from core.news.model import HOUR, Mention
-from core.news.words import terms_of
+from core.news.similarity import NEIGHBOURS, Pairs, compare
+from core.news.terms import terms_of
 
 SAME_STORY = 0.46  # the mean chance, over two groups' pairs of headlines, at which they become one
-_NEGLIGIBLE = 0.1  # fainter ties multiply as headlines get denser, and decide nothing
-_SAME_GIST, _GIST_FADES = 0.6, 12 * HOUR
+_NEGLIGIBLE = 0.1  # pairs less likely than this are dropped: they are many, and decide nothing
+_SAME_CENTROID, _CENTROID_FADES = 0.6, 12 * HOUR
 _LEADING_TERMS, _LATEST_WITH_A_TERM = 6, 10
 
 
 def group(mentions: Iterable[Mention], encoder: Encoder | None = None) -> list[list[Mention]]:
     """Each story's mentions. The order in which they are given makes no difference."""
     ordered = in_order(mentions)
-    stories = _join_angles(_by_headline([each for each in ordered if not each.cited], encoder))
+    stories = _merge_by_centroid(_by_headline([each for each in ordered if not each.cited], encoder))
     # A page that has had several headlines is cited for its first.
     story_of = {each.id: story for story in stories for each in story}
     pages = {identity(each.url): story_of[each.id] for each in reversed(ordered) if not each.cited}
@@ -38,31 +38,31 @@ def in_order(mentions: Iterable[Mention]) -> list[Mention]:
     return sorted(mentions, key=lambda each: (each.at, each.site, each.url, each.headline))
 
 
-def _ties(pairs: Pairs) -> dict[int, dict[int, float]]:
+def _edges(pairs: Pairs) -> dict[int, dict[int, float]]:
     chances = pairs.chances()
     kept = (each[chances > _NEGLIGIBLE].tolist() for each in (pairs.earlier, pairs.later, chances))
-    ties: dict[int, dict[int, float]] = defaultdict(dict)
-    for one, other, tie in zip(*kept, strict=True):
-        ties[one][other] = ties[other][one] = tie
-    return ties
+    edges: dict[int, dict[int, float]] = defaultdict(dict)
+    for one, other, chance in zip(*kept, strict=True):
+        edges[one][other] = edges[other][one] = chance
+    return edges
 
 
 def _by_headline(headlines: list[Mention], encoder: Encoder | None) -> list[list[Mention]]:
     if not headlines:
         return []
     members = {position: [each] for position, each in enumerate(headlines)}
-    ties = _ties(compare(headlines, encoder))  # the summed chances between two groups
+    edges = _edges(compare(headlines, encoder))  # the summed chances between two groups
 
     def mean(one: int, other: int) -> float:
         # In a large story, each headline was compared with only some of the others.
         small, large = sorted((len(members[one]), len(members[other])))
-        return ties[one][other] / (small * min(large, NEIGHBOURS))
+        return edges[one][other] / (small * min(large, NEIGHBOURS))
 
     queue = [
-        (-tie, one, other)
-        for one in ties
-        for other, tie in ties[one].items()
-        if one < other and tie >= SAME_STORY
+        (-chance, one, other)
+        for one in edges
+        for other, chance in edges[one].items()
+        if one < other and chance >= SAME_STORY
     ]
     heapify(queue)
     while queue:
@@ -75,44 +75,49 @@ def _by_headline(headlines: list[Mention], encoder: Encoder | None) -> list[list
         if len(members[one]) < len(members[other]):
             one, other = other, one
         members[one] += members.pop(other)
-        del ties[one][other], ties[other][one]
-        for third, tie in ties.pop(other).items():
-            del ties[third][other]
-            ties[one][third] = ties[third][one] = ties[one].get(third, 0) + tie
+        del edges[one][other], edges[other][one]
+        for third, chance in edges.pop(other).items():
+            del edges[third][other]
+            edges[one][third] = edges[third][one] = edges[one].get(third, 0) + chance
             if (now := mean(one, third)) >= SAME_STORY:
                 heappush(queue, (-now, one, third))
     return list(members.values())
 
 
-class _Angle(NamedTuple):
+class _Group(NamedTuple):
     at: float
-    gist: Gist
+    centroid: Centroid
     headlines: list[Mention]
 
 
-def _angle(headlines: list[Mention]) -> _Angle:
+def _summarise(headlines: list[Mention]) -> _Group:
     sample = headlines[:: len(headlines) // NEIGHBOURS + 1]
-    gist = gist_of(terms_of(each.headline) for each in sample)
-    return _Angle(median(each.at for each in sample), gist, headlines)
+    centroid = centroid_of(terms_of(each.headline) for each in sample)
+    return _Group(median(each.at for each in sample), centroid, headlines)
 
 
-def _join_angles(groups: list[list[Mention]]) -> list[list[Mention]]:
-    """A big story is run from many angles at once. Its names are then too common to hold them together."""
-    stories: list[_Angle] = []
+def _merge_by_centroid(groups: list[list[Mention]]) -> list[list[Mention]]:
+    """Merge groups of like centroids that are close in time.
+
+    A big story's names are so common that they weigh little, so average linkage leaves it in pieces.
+    """
+    stories: list[_Group] = []
     latest: dict[str, deque[int]] = defaultdict(lambda: deque(maxlen=_LATEST_WITH_A_TERM))
-    for angle in sorted((_angle(each) for each in groups if len(each) > 1), key=lambda each: each.at):
-        leading = list(angle.gist)[:_LEADING_TERMS]
+    for candidate in sorted((_summarise(each) for each in groups if len(each) > 1), key=lambda each: each.at):
+        leading = list(candidate.centroid)[:_LEADING_TERMS]
         near = {each for term in leading for each in latest[term]}
-        closeness, place = max(((_closeness(angle, stories[each]), each) for each in near), default=(0, 0))
-        if closeness >= _SAME_GIST:
-            stories[place] = _angle(stories[place].headlines + angle.headlines)
+        closeness, place = max(
+            ((_closeness(candidate, stories[each]), each) for each in near), default=(0, 0)
+        )
+        if closeness >= _SAME_CENTROID:
+            stories[place] = _summarise(stories[place].headlines + candidate.headlines)
         else:
             place = len(stories)
-            stories.append(angle)
+            stories.append(candidate)
         for term in leading:
             latest[term].append(place)
     return [each.headlines for each in stories] + [each for each in groups if len(each) == 1]
 
 
-def _closeness(one: _Angle, other: _Angle) -> float:
-    return overlap(one.gist, other.gist) * math.exp(-abs(one.at - other.at) / _GIST_FADES)
+def _closeness(one: _Group, other: _Group) -> float:
+    return overlap(one.centroid, other.centroid) * math.exp(-abs(one.at - other.at) / _CENTROID_FADES)

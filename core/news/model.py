@@ -1,7 +1,9 @@
 """What is read from the news sites, and what is made of it."""
 
+from msgspec import field
+
 from core.cricket.match import Value
-from core.news.gist import Gist
+from core.news.centroids import Centroid
 
 HOUR = 3600
 DAY = 24 * HOUR
@@ -17,13 +19,15 @@ class Source(Value, frozen=True):
 
 
 class Link(Value, frozen=True):
+    """A link from one site to another, with the headline that it stood beneath."""
+
     url: str
     headline: str
     published: float | None = None
 
 
 class Validators(Value, frozen=True):
-    """What a server gave, to be asked whether a page has changed."""
+    """A page's ETag and Last-Modified, for a conditional request."""
 
     etag: str = ""
     modified: str = ""
@@ -38,7 +42,9 @@ class Item(Value, frozen=True):
     outlet: str = ""  # where that is not the source's own, as in a search engine's feed
 
 
-class Traits(Value, frozen=True):
+class PageTraits(Value, frozen=True):
+    """A page's size in bytes, and its counts of images and links."""
+
     size: int
     images: int
     links_within: int
@@ -46,14 +52,18 @@ class Traits(Value, frozen=True):
 
 
 class Page(Value, frozen=True):
+    """A feed or a front page, parsed."""
+
     name: str
     home: str  # the address of its site
     items: tuple[Item, ...]
     links: tuple[Link, ...]  # to other sites, each under the headline that it stood beneath
-    traits: Traits
+    traits: PageTraits
 
 
 class Visit(Value, frozen=True):
+    """The outcome of fetching one source."""
+
     source: Source
     validators: Validators
     page: Page | None = None  # None if it had not changed, or could not be read
@@ -81,11 +91,13 @@ class Arrival(Value, frozen=True, array_like=True):
 
 
 class Story(Value, frozen=True):
+    """One piece of news, and the sites that have carried it."""
+
     id: int  # that of its oldest stored mention
     headline: str
     url: str
     arrivals: tuple[Arrival, ...]  # in order, one for each site
-    gist: Gist
+    centroid: Centroid = field(name="gist")
     topics: frozenset[str]  # what a fan may ask for it by
     forecast: int = 0  # the sites that it will have reached a week after it began
 

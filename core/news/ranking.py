@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from core.news.gist import overlap
+from core.news.centroids import overlap
 from core.news.model import DAY, Story
 
 FRESH = 3 * DAY  # a story that no new site has taken up for this long is off the list
@@ -17,20 +17,23 @@ def side_topic(side: str) -> str:
 
 
 def heat(story: Story) -> float:
-    """In doublings. Each site's vote halves in a day, so all cool alike and the order never goes stale."""
+    """The ranking score: the log of the sites' votes, each of which halves in a day.
+
+    Time is added rather than decay subtracted, so stored scores stay comparable without being updated.
+    """
     latest = story.arrivals[-1].at
     votes = sum(2 ** ((each.at - latest) / _HALF_LIFE) for each in story.arrivals)
     return latest / _HALF_LIFE + math.log2(votes * math.sqrt(story.outlets))
 
 
-def coolest(now: float) -> float:
+def least_fresh_heat(now: float) -> float:
     """No fresh story has less heat than this."""
     return (now - FRESH) / _HALF_LIFE
 
 
 def alike(one: Story, other: Story) -> bool:
     """Whether a reader would take them for the same story."""
-    return overlap(one.gist, other.gist) >= _ALIKE
+    return overlap(one.centroid, other.centroid) >= _ALIKE
 
 
 def distinct(ranked: Iterable[Story], count: int) -> list[Story]:

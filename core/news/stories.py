@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from core.identity.teams import slug
-from core.news.gist import SIDE, gist_of
+from core.news.centroids import SIDE, centroid_of
 from core.news.links import is_wrapper
 from core.news.model import Arrival, Mention, Story
 from core.news.ranking import WOMEN, side_topic
-from core.news.words import terms_of
+from core.news.terms import terms_of
 
 _TEASING = re.compile(r"\.\.\.|…|\?|\b(this|these|star|legend|great|watch)\b|['\"‘“].{12,}", re.IGNORECASE)
 _WOMEN = re.compile(r"women|womens|wpl|wbbl")
@@ -39,7 +39,7 @@ def summarise(mentions: Sequence[Mention]) -> Story:
         lead.headline,
         lead.url,
         tuple(arrivals.values()),
-        gist_of(terms_of(each.headline) for each in headlines),
+        centroid_of(terms_of(each.headline) for each in headlines),
         frozenset(
             {*words, *(side_topic(each[1:]) for each in sides)}
             | ({WOMEN} if any(map(_WOMEN.fullmatch, words)) else set())

@@ -9,6 +9,8 @@ _MOST_TERMS = 32
 
 
 class Vectors(NamedTuple):
+    """A sparse matrix with a row for each headline and a column for each term."""
+
     terms: np.ndarray  # by headline, each term's number; 0 pads a row, and weighs nothing
     weights: np.ndarray
 

@@ -3,6 +3,7 @@
 import numpy as np
 from msgspec import Struct
 
+from predictor.fitting.kmeans import k_means, nearest_centre
 from predictor.ratings.past_records import Style
 
 KINDS = 5
@@ -14,18 +15,13 @@ class Clusters(Struct):
     centres: np.ndarray  # from the lowest batting average to the highest
 
     def of(self, styles: list[Style] | np.ndarray) -> np.ndarray:
-        points = np.asarray(styles) / self.spread
-        return np.asarray(np.square(points[..., None, :] - self.centres).sum(axis=-1).argmin(axis=-1))
+        return nearest_centre(np.asarray(styles) / self.spread, self.centres)
 
 
 def fit_clusters(styles: np.ndarray) -> Clusters:
-    """Lloyd's algorithm, started from batters spread evenly by average, so that it needs no seed."""
+    """Started from batters spread evenly by average, so that it needs no seed."""
     spread = styles.std(axis=0) + 1e-6
     points = styles / spread
     evenly = (np.arange(KINDS) * 2 + 1) * len(points) // (2 * KINDS)
-    clusters = Clusters(spread, points[points[:, 0].argsort()[evenly]])
-    for _ in range(_ROUNDS):
-        kinds = clusters.of(styles)
-        for kind in np.unique(kinds):
-            clusters.centres[kind] = points[kinds == kind].mean(axis=0)
-    return Clusters(spread, clusters.centres[clusters.centres[:, 0].argsort()])
+    centres = k_means(points, points[points[:, 0].argsort()[evenly]], _ROUNDS)
+    return Clusters(spread, centres[centres[:, 0].argsort()])

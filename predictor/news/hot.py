@@ -13,7 +13,9 @@ _FEWEST_EARLY = 2
 _PAPERS_LINKS = 6
 
 
-class Standing(NamedTuple):
+class SiteRecord(NamedTuple):
+    """How often one site carried the widely spread stories, and how early."""
+
     site: str
     carried: int  # widely spread stories
     early: int  # of those, on their first day
@@ -23,7 +25,9 @@ class Standing(NamedTuple):
 
 
 class Ranking(NamedTuple):
-    standings: list[Standing]  # best first
+    """The sites in order, with the thresholds that were applied."""
+
+    records: list[SiteRecord]  # best first
     wide: int  # the sites that made a story widely spread
     links_needed: int  # 0 where sites link to each other too seldom for it to count
 
@@ -44,8 +48,8 @@ def rank_sources(cascades: Sequence[Cascade], linked_by: Mapping[str, int] | Non
     sites.sort(key=lambda each: (-(early[each] ** 2) / (carried[each] + 1), -first[each]))
     fit = (each for each in sites if early[each] >= _FEWEST_EARLY and linked_by.get(each, 0) >= needed)
     hot = set(list(fit)[:room])
-    standings = [
-        Standing(each, carried[each], early[each], first[each], linked_by.get(each, 0), each in hot)
+    records = [
+        SiteRecord(each, carried[each], early[each], first[each], linked_by.get(each, 0), each in hot)
         for each in sites
     ]
-    return Ranking(standings, wide, needed)
+    return Ranking(records, wide, needed)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.news.model import DAY, Pattern
+from predictor.fitting.kmeans import k_means, nearest_centre
 from predictor.news.cascades import Cascade, count_sites, wide_threshold, within
 
 KINDS = 4
@@ -16,6 +17,8 @@ _STARTS, _ROUNDS = 20, 100
 
 
 class Patterns(NamedTuple):
+    """The patterns of spread, with how many stories they came from and the sites that each needed."""
+
     found: list[Pattern]  # commonest first; none if there are too few stories
     stories: int
     wide: int
@@ -28,10 +31,10 @@ def find_patterns(cascades: Sequence[Cascade], until: float) -> Patterns:
     curves = np.array([_shares(each) for each in spans if len(each) >= wide])
     if len(curves) < FEWEST_STORIES:
         return Patterns([], len(curves), wide)
-    kinds = _k_means(curves)
+    kinds = _cluster(curves)
     members = sorted((curves[kinds == each] for each in np.unique(kinds)), key=len, reverse=True)
     centres = [tuple(each.mean(axis=0).tolist()) for each in members]
-    names = [name_shape(each) for each in centres]
+    names = [name_pattern(each) for each in centres]
     found = [
         Pattern(f"{name}, {centre[0]:.0%} on day 1" if names.count(name) > 1 else name, len(held), centre)
         for name, held, centre in zip(names, members, centres, strict=True)
@@ -39,7 +42,7 @@ def find_patterns(cascades: Sequence[Cascade], until: float) -> Patterns:
     return Patterns(found, len(curves), wide)
 
 
-def name_shape(shares: Sequence[float]) -> str:
+def name_pattern(shares: Sequence[float]) -> str:
     first, second, peak = shares[0], shares[1], max(shares)
     if first >= 0.85:
         return "One-day spike"
@@ -55,21 +58,12 @@ def _shares(cascade: Cascade) -> np.ndarray:
     return np.bincount(days, minlength=DAYS) / len(days)
 
 
-def _k_means(curves: np.ndarray) -> np.ndarray:
+def _cluster(curves: np.ndarray) -> np.ndarray:
     """Each curve's cluster, from the best of several seeded starts."""
     different, random = np.unique(curves, axis=0), np.random.default_rng(0)
     starts = (random.permutation(different)[:KINDS] for _ in range(_STARTS))
-    return min((_settle(curves, each) for each in starts), key=lambda each: each[0])[1]
 
+    def squared_error(centres: np.ndarray) -> float:
+        return float(np.square(curves - centres[nearest_centre(curves, centres)]).sum(axis=1).sum())
 
-def _settle(curves: np.ndarray, centres: np.ndarray) -> tuple[float, np.ndarray]:
-    kinds = np.full(len(curves), -1)
-    for _ in range(_ROUNDS):
-        distances = np.square(curves[:, None] - centres).sum(axis=2)
-        before, kinds = kinds, distances.argmin(axis=1)
-        if (before == kinds).all():
-            break
-        centres = np.array(
-            [curves[kinds == each].mean(axis=0) for each in range(len(centres)) if each in kinds]
-        )
-    return float(distances.min(axis=1).sum()), kinds
+    return nearest_centre(curves, min((k_means(curves, each, _ROUNDS) for each in starts), key=squared_error))

@@ -40,7 +40,7 @@ class Reputations:
             for each in early:
                 growths[each.site].append(math.log(len(week) / len(early)))
         usual = float(np.mean([each for some in growths.values() for each in some] or [0]))
-        hot = {each.site for each in rank_sources(known).standings if each.hot}
+        hot = {each.site for each in rank_sources(known).records if each.hot}
         traits = traits or {}
         usual_traits = np.mean(list(traits.values()), axis=0) if traits else ()
 
@@ -61,6 +61,8 @@ class Reputations:
 
 
 class Popularity(NamedTuple):
+    """The model of how many sites a story will reach."""
+
     trees: tuple[Trees, ...]  # for each of AGES
 
     def forecast(self, cascade: Cascade, age: float, reputations: Reputations) -> float:

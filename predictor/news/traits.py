@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import astuple
 
-from core.news.model import Traits
-from predictor.news.logistic import fit_logistic
+from core.news.model import PageTraits
+from predictor.fitting.newton import fit_logistic
 from predictor.news.popularity import SiteTraits
 
 NAMES = ("size", "images", "links within", "links out", "how often it changes")
@@ -16,8 +16,8 @@ FOLDS = 5  # and so the fewest sites of each kind
 _PENALTY = 1.0
 
 
-class Verdict(NamedTuple):
-    """On sites that the classifier was not fitted on."""
+class CrossValidation(NamedTuple):
+    """How well page traits tell hot sites, on sites that the classifier was not fitted on."""
 
     hot_found: int
     hot: int
@@ -30,11 +30,11 @@ class Verdict(NamedTuple):
         return (self.hot_found / self.hot + self.others_passed / self.others) / 2
 
 
-def as_numbers(traits: Mapping[str, tuple[Traits, float]]) -> SiteTraits:
+def as_numbers(traits: Mapping[str, tuple[PageTraits, float]]) -> SiteTraits:
     return {site: (*map(math.log1p, astuple(page)), changing) for site, (page, changing) in traits.items()}
 
 
-def cross_validate(traits: SiteTraits, hot: Collection[str]) -> Verdict | None:
+def cross_validate(traits: SiteTraits, hot: Collection[str]) -> CrossValidation | None:
     """None if there are too few sites of either kind."""
     sites = sorted(traits, key=lambda each: (each in hot, each))
     rows, truth = np.array([traits[each] for each in sites]), np.array([each in hot for each in sites], bool)
@@ -47,7 +47,9 @@ def cross_validate(traits: SiteTraits, hot: Collection[str]) -> Verdict | None:
     _, weights = _fit(rows, truth, folds >= 0)
     counts = (called & truth, truth, ~called & ~truth, ~truth)
     found, hot_count, passed, others = (int(each.sum()) for each in counts)
-    return Verdict(found, hot_count, passed, others, dict(zip(NAMES, weights[1:].tolist(), strict=True)))
+    return CrossValidation(
+        found, hot_count, passed, others, dict(zip(NAMES, weights[1:].tolist(), strict=True))
+    )
 
 
 def _fit(rows: np.ndarray, truth: np.ndarray, used: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -8,11 +8,11 @@ from core.cricket.forecast import Forecast, SimilarMatch
 from core.cricket.match import Closure, Toss
 from core.cricket.scorecard import Innings, Scorecard
 from predictor import situation
+from predictor.fitting.newton import logistic
 from predictor.model import LimitedOversModel
 from predictor.regression import reasons
 from predictor.regression.ceiling import best_chance
 from predictor.regression.limited import LimitedOvers
-from predictor.regression.linear import logistic
 from predictor.regression.multi_day import MultiDay, runs_ahead
 from predictor.regression.position import Position, Weights, totals
 from predictor.regression.training_set import BARE_MULTI_DAY, CHASING, MULTI_DAY, SETTING

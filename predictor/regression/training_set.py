@@ -10,8 +10,9 @@ import numpy as np
 
 from core.cricket.scorecard import Scorecard
 from predictor.digest import Digest
+from predictor.fitting.newton import Loss, chance_loss, quantile_loss
 from predictor.regression import linear
-from predictor.regression.linear import Regression, Regularisation, chance_loss, quantile_loss
+from predictor.regression.linear import Regression, Regularisation
 from predictor.regression.position import CUSHION, QUANTILES, Position, excess
 
 SETTING, CHASING, MULTI_DAY, BARE_MULTI_DAY = "setting", "chasing", "multi-day", "bare multi-day"
@@ -88,9 +89,9 @@ class TrainingSet:
                 yield Job(stage, name, fit)
 
 
-def _aims(stage: str, sequel: _Sequel) -> dict[str, tuple[np.ndarray | float, linear.Loss, Regularisation]]:
+def _aims(stage: str, sequel: _Sequel) -> dict[str, tuple[np.ndarray | float, Loss, Regularisation]]:
     """What a stage's regressions forecast: how much each position counts, the loss and the restraint."""
-    aims: dict[str, tuple[np.ndarray | float, linear.Loss, Regularisation]] = {}
+    aims: dict[str, tuple[np.ndarray | float, Loss, Regularisation]] = {}
     if stage in _FOR_RESULTS:
         aims["win"] = (1, chance_loss(sequel.won), _FOR_RESULTS[stage])
         aims["save"] = (1 - sequel.won, chance_loss(1 - sequel.lost), _FOR_RESULTS[stage])  # if not won

@@ -16,43 +16,47 @@ _COLUMNS = "id, site, headline, url, at, cited, backlog"
 _ROWS_A_COMMIT = 5000
 
 
-class Taken(Enum):
+class Added(Enum):
+    """What became of a headline that was offered for storing."""
+
     NEW = "new"
     HELD = "already held"
     FILLER = "left out as filler"
 
 
 class Mentions:
+    """The tables of headlines and outbound links."""
+
     def __init__(self, db: Database, sites: Sites) -> None:
         self._db, self._sites = db, sites
 
-    def import_items(self, items: list[Item], now: float) -> Counter[Taken]:
+    def import_items(self, items: list[Item], now: float) -> Counter[Added]:
         """`items` are in order of time."""
-        tally: Counter[Taken] = Counter()
+        tally: Counter[Added] = Counter()
         for start in range(0, len(items), _ROWS_A_COMMIT):
             with transaction(self._db):
                 for item in items[start : start + _ROWS_A_COMMIT]:
                     site = self._sites.named(item.outlet, site_host(item.url))
                     tally[self.add(site, item, item.published or now, backlog=True)] += 1
-                    # The crawler may have had it first, and what it finds is not kept for good.
+                    # Marked even if the crawler stored it first, since only imported mentions escape pruning.
                     self._db.execute(
                         "UPDATE mentions SET imported = 1 WHERE page = ? AND site = ? AND headline = ?",
                         (identity(item.url), site, item.headline),
                     )
         return tally
 
-    def add(self, site: str, item: Item, at: float, *, backlog: bool, retitled_at: float = 0) -> Taken:
+    def add(self, site: str, item: Item, at: float, *, backlog: bool, retitled_at: float = 0) -> Added:
         """A page's new headline is dated `retitled_at` at the earliest, since feeds keep its old date."""
         if is_filler(item.headline):
-            return Taken.FILLER
+            return Added.FILLER
         page = identity(item.url)
         held = self._db.execute(
             "SELECT headline FROM mentions WHERE page = ? AND site = ? AND NOT cited", (page, site)
         ).fetchall()
         if (item.headline,) in held:
-            return Taken.HELD
+            return Added.HELD
         self._insert(site, item, max(at, retitled_at) if held else at, page, cited=False, backlog=backlog)
-        return Taken.NEW
+        return Added.NEW
 
     def add_link(self, site: str, link: Link, at: float, *, backlog: bool) -> None:
         page = identity(link.url)
@@ -87,7 +91,7 @@ class Mentions:
     def of_story(self, story: int) -> list[Mention]:
         return self._select("story = ?", story)
 
-    def unsettled(self, reach: float) -> list[Mention]:
+    def to_regroup(self, reach: float) -> list[Mention]:
         """The mentions not yet grouped, and every whole story that they could change."""
         new = self._db.execute("SELECT at FROM mentions WHERE story IS NULL ORDER BY at").fetchall()
         found = self._select("story IS NULL")

@@ -11,6 +11,8 @@ from storage.news.stories import Stories
 
 
 class News:
+    """An open news.db, with an object for each group of its tables."""
+
     def __init__(self, home: Path) -> None:
         self.db = open_database(home / "news.db", migrations)
         self.sites = Sites(self.db)

@@ -4,10 +4,12 @@ from sqlite_utils import Database
 
 from core.identity.teams import name_key
 from core.news.links import has_domain, host_of, site_host
-from core.news.model import Page, Source, Traits
+from core.news.model import Page, PageTraits, Source
 
 
 class Sites:
+    """The table of outlets."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
 
@@ -39,11 +41,11 @@ class Sites:
             )
         )
 
-    def traits(self) -> dict[str, tuple[Traits, float]]:
+    def traits(self) -> dict[str, tuple[PageTraits, float]]:
         """Each crawled site's traits, and the share of reads at which it had changed."""
         rows = self._db.execute(
             """SELECT site, total(changes) / max(total(reads - 1), 1),
             avg(size), avg(images), avg(links_within), avg(links_out)
             FROM sources WHERE site IS NOT NULL GROUP BY site"""
         )
-        return {site: (Traits(*map(round, counts)), changing) for site, changing, *counts in rows}
+        return {site: (PageTraits(*map(round, counts)), changing) for site, changing, *counts in rows}

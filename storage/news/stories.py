@@ -6,7 +6,7 @@ import msgspec
 from sqlite_utils import Database
 
 from core.news.model import Mention, Story
-from core.news.ranking import FRESH, coolest, distinct, heat
+from core.news.ranking import FRESH, distinct, heat, least_fresh_heat
 from storage.database import transaction
 
 _decode = msgspec.msgpack.Decoder(Story).decode
@@ -14,6 +14,8 @@ _READ_FOR_EACH_SHOWN = 5  # some are passed over as repeats
 
 
 class Stories:
+    """The tables of stories, of those announced, and of this crawl's popularity model."""
+
     def __init__(self, db: Database) -> None:
         self._db = db
 
@@ -44,7 +46,7 @@ class Stories:
             f"""SELECT body FROM stories WHERE outlets > 1 AND heat >= ? AND latest >= ? AND began <= ?
             {"AND instr(topics, ?) " * len(topics)} ORDER BY heat DESC LIMIT ?""",
             (
-                coolest(now),
+                least_fresh_heat(now),
                 now - FRESH,
                 now,
                 *(f" {each} " for each in topics),
@@ -53,18 +55,18 @@ class Stories:
         )
         return distinct([_decode(body) for (body,) in rows], count)
 
-    def spread(self, since: float = 0) -> list[Story]:
-        """Those on two sites or more, in order of time."""
+    def shared(self, since: float = 0) -> list[Story]:
+        """The stories on two sites or more, in order of time."""
         query = "SELECT body FROM stories WHERE outlets > 1 AND began >= ? ORDER BY began"
         return [_decode(body) for (body,) in self._db.execute(query, (since,))]
 
-    def breaks(self, since: float) -> list[tuple[str, float, Story]]:
+    def announced(self, since: float) -> list[tuple[str, float, Story]]:
         """The stories announced since then, each as it stood, with its key and its time."""
         rows = self._db.execute("SELECT key, at, body FROM breaks WHERE at > ? ORDER BY at", (since,))
         return [(key, at, _decode(body)) for key, at, body in rows]
 
     def was_announced(self, story: Story) -> bool:
-        """It goes by the mentions, since regrouping may split a story or join it to another."""
+        """Judged by its mentions, since regrouping may split a story or join it to another."""
         query = "SELECT 1 FROM mentions WHERE story = ? AND announced"
         return bool(self._db.execute(query, (story.id,)).fetchone())
 

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from predictor.regression.linear import Regularisation, chance_loss, fit, logistic, quantile_loss
+from predictor.fitting.newton import chance_loss, logistic, quantile_loss
+from predictor.regression.linear import Regularisation, fit
 
 LUCK = np.random.default_rng(0)
 FEATURES, PROGRESS = LUCK.normal(size=(8000, 2)), LUCK.random(8000)

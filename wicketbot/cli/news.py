@@ -12,7 +12,7 @@ import typer
 from core.errors import WicketbotError
 
 if TYPE_CHECKING:
-    from wicketbot.jobs.news_sync.newsroom import Newsroom
+    from wicketbot.jobs.news_sync.pipeline import NewsPipeline
 
 app = typer.Typer(
     help="Crawl cricket's news sites, and see what is spreading.", no_args_is_help=True, rich_markup_mode=None
@@ -22,17 +22,17 @@ app = typer.Typer(
 @app.command()
 def crawl() -> None:
     """Read every source once. The running bot does this by itself."""
-    with _newsroom() as newsroom:
-        if not newsroom.listed():
+    with _pipeline() as pipeline:
+        if not pipeline.listed():
             raise WicketbotError("there are no sources; add some with `wicketbot news add`")
-        tally = newsroom.crawl()
+        tally = pipeline.crawl()
     for visit in tally.failed:
         _warn(f"{visit.source.url} {visit.problem}")
     counts = {
         "read": tally.read,
         "unchanged": tally.unchanged,
         "failed": len(tally.failed),
-        "left alone, as their servers asked": tally.resting,
+        "left alone, as their servers asked": tally.postponed,
     }
     typer.echo(f"Sources: {_counts(counts)}. New headlines: {tally.headlines:,}.")
     raise typer.Exit(1 if tally.failed and not (tally.read or tally.unchanged) else 0)
@@ -44,16 +44,16 @@ def import_(
 ) -> None:
     """Load headlines from CSV, or a list of feeds from OPML."""
     from core.news.headline_files import read_headlines
-    from storage.news.mentions import Taken
+    from storage.news.mentions import Added
 
     opml = [each for each in files if each.suffix.lower() in (".opml", ".xml")]
     items = [item for each in files if each not in opml for item in read_headlines(each)]
     if opml:
         add(list(map(str, opml)))
     if items:
-        with _newsroom() as newsroom:
-            tally = newsroom.take(items)
-        typer.echo(f"Headlines: {_counts({each.value: tally[each] for each in Taken})}.")
+        with _pipeline() as pipeline:
+            tally = pipeline.import_items(items)
+        typer.echo(f"Headlines: {_counts({each.value: tally[each] for each in Added})}.")
 
 
 @app.command()
@@ -77,10 +77,10 @@ def add(
         else:
             given.append(Source(_address(typed)))
     wanted = {each.url: Source(each.url, one_line(name, MAX_NAME) or each.name, general) for each in given}
-    with _newsroom() as newsroom:
-        held = wanted.keys() & {each.source.url for each in newsroom.listed()}
+    with _pipeline() as pipeline:
+        held = wanted.keys() & {each.source.url for each in pipeline.listed()}
         changed = [each for url, each in wanted.items() if url not in held or name or general]
-        newsroom.news.sources.set_listing(changed, wanted=True)
+        pipeline.news.sources.set_listing(changed, wanted=True)
     typer.echo(f"Sources: {_counts({'added': len(wanted) - len(held), 'already listed': len(held)})}.")
 
 
@@ -91,19 +91,19 @@ def remove(sources: Annotated[list[str], typer.Argument(help="Addresses, or outl
     from core.news.model import Source
     from core.news.sources import address
 
-    with _newsroom() as newsroom:
+    with _pipeline() as pipeline:
         gone: set[Source] = set()
         for typed in sources:
             meant = {
                 each.source
-                for each in newsroom.listed()
+                for each in pipeline.listed()
                 if each.source.url == address(typed)
                 or name_key(typed) in {name_key(each.site or ""), name_key(each.source.name)} - {""}
             }
             if not meant:
                 raise WicketbotError(f"{typed!r} is not among the sources; see `wicketbot news sources`")
             gone |= meant
-        newsroom.news.sources.set_listing(gone, wanted=False)
+        pipeline.news.sources.set_listing(gone, wanted=False)
     typer.echo(f"Sources: {len(gone):,} removed.")
 
 
@@ -123,15 +123,15 @@ def top(
         moment = read_time(at) if at else time.time()
     except ValueError as error:
         raise WicketbotError(f"--at: {error}") from None
-    with _newsroom() as newsroom:
-        news = newsroom.news
+    with _pipeline() as pipeline:
+        news = pipeline.news
         if (latest := news.mentions.latest()) is None:
             _warn("no headlines are stored yet; run `wicketbot news crawl` or `wicketbot news import FILE`")
             return
         if not at and moment - latest > FRESH:
             _warn(f"nothing is fresh, so this is the list at the last headline, {stamp(latest)}")
             moment, at = latest, "then"
-        stories = top_at(newsroom, moment, count) if at else news.stories.top(moment, count)
+        stories = top_at(pipeline, moment, count) if at else news.stories.top(moment, count)
     if not stories:
         _warn(f"no story was on two sites or more in the three days to {stamp(moment)}")
     for rank, story in enumerate(stories, 1):
@@ -146,8 +146,8 @@ def sources() -> None:
     """Show each source's state, and the sites that are early."""
     from wicketbot.jobs.news_sync.reports import address_lines, hot_lines
 
-    with _newsroom() as newsroom:
-        typer.echo("\n".join((*address_lines(newsroom.listed()), "", *hot_lines(newsroom.news))))
+    with _pipeline() as pipeline:
+        typer.echo("\n".join((*address_lines(pipeline.listed()), "", *hot_lines(pipeline.news))))
 
 
 @app.command()
@@ -160,10 +160,10 @@ def patterns(
     from predictor.news.patterns import find_patterns
     from wicketbot.jobs.news_sync.reports import pattern_lines
 
-    with _newsroom() as newsroom:
-        cascades = [each.arrivals for each in newsroom.news.stories.spread()]
-        found = find_patterns(cascades, newsroom.news.mentions.latest() or 0)
-        chart = chart or newsroom.settings.home / "news-patterns.png"
+    with _pipeline() as pipeline:
+        cascades = [each.arrivals for each in pipeline.news.stories.shared()]
+        found = find_patterns(cascades, pipeline.news.mentions.latest() or 0)
+        chart = chart or pipeline.settings.home / "news-patterns.png"
     typer.echo("\n".join(pattern_lines(found)))
     if found.found:
         from bots.charts.spread_chart import draw_patterns
@@ -176,14 +176,14 @@ def patterns(
 
 
 @contextmanager
-def _newsroom() -> Iterator["Newsroom"]:
+def _pipeline() -> Iterator["NewsPipeline"]:
     from wicketbot.app.settings import load_settings
-    from wicketbot.jobs.news_sync.newsroom import Newsroom
+    from wicketbot.jobs.news_sync.pipeline import NewsPipeline
 
-    with Newsroom.open(load_settings()) as newsroom:
-        yield newsroom
-    if newsroom.shortfall:
-        _warn(newsroom.shortfall)
+    with NewsPipeline.open(load_settings()) as pipeline:
+        yield pipeline
+    if pipeline.encoder_problem:
+        _warn(pipeline.encoder_problem)
 
 
 def _is_address(typed: str) -> bool:

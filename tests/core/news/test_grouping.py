@@ -97,7 +97,7 @@ def test_a_repeat_is_left_off_the_list():
 
 
 def test_the_encoder_puts_other_words_for_one_event_nearer_than_like_words_for_another():
-    sacked, fired, ticketed, *_ = data.encoder_or_skip().meanings(
+    sacked, fired, ticketed, *_ = data.encoder_or_skip().embeddings(
         [
             "Club sacks coach after poor season",
             "Franchise fires manager following dismal year",
@@ -118,8 +118,8 @@ def test_the_encoder_takes_any_text():
         "x " * 400,
         "y" * 400,
     )
-    meanings = data.encoder_or_skip().meanings([*odd, *RETIRES])
-    assert np.linalg.norm(meanings, axis=1) == pytest.approx(1, abs=1e-3)
+    embeddings = data.encoder_or_skip().embeddings([*odd, *RETIRES])
+    assert np.linalg.norm(embeddings, axis=1) == pytest.approx(1, abs=1e-3)
 
 
 @needs_shared

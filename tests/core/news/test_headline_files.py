@@ -44,7 +44,13 @@ def test_with_no_outlet_column_the_host_is_the_outlet(read):
 
 @pytest.mark.parametrize(
     "text",
-    ["2026-07-02 14:00", "2026/07/02 19:30+05:30", "Thu, 02 Jul 2026 14:00:00 GMT", "2 July 2026 2pm"],
+    [
+        "2026-07-02 14:00",
+        "2026/07/02 19:30+05:30",
+        "Thu, 02 Jul 2026 14:00:00 GMT",
+        "2 July 2026 2pm",
+        "46205.583333",
+    ],
 )
 def test_times_are_read_as_people_write_them(text):
     assert read_time(text) == AT

@@ -45,7 +45,7 @@ def test_stories_that_have_only_begun_make_no_pattern():
 
 def hot(linked_by=None):
     cascades = [cascade(0, 0.1, 0.2, 0.3, *[2] * 6), cascade(0, 0.1, *[2] * 8), cascade(0, 0.1, 0.2, 0.3)]
-    return [each.site for each in rank_sources(cascades, linked_by).standings if each.hot]
+    return [each.site for each in rank_sources(cascades, linked_by).records if each.hot]
 
 
 def test_hot_sites_are_the_early_ones():
@@ -66,14 +66,14 @@ def sites_with(signal):
 
 
 def test_rare_hot_sites_are_found_by_their_traits():
-    verdict = cross_validate(sites_with(signal=1), set(map(str, range(30))))
-    assert verdict.hot_found >= 22
-    assert verdict.balanced_accuracy > 0.8
+    validation = cross_validate(sites_with(signal=1), set(map(str, range(30))))
+    assert validation.hot_found >= 22
+    assert validation.balanced_accuracy > 0.8
 
 
 def test_traits_that_say_nothing_score_as_chance():
-    verdict = cross_validate(sites_with(signal=0), set(map(str, range(30))))
-    assert verdict.balanced_accuracy == pytest.approx(0.5, abs=0.12)
+    validation = cross_validate(sites_with(signal=0), set(map(str, range(30))))
+    assert validation.balanced_accuracy == pytest.approx(0.5, abs=0.12)
 
 
 def test_a_story_still_being_taken_up_is_forecast_further_than_one_that_stopped():

@@ -6,18 +6,18 @@ from core.errors import WicketbotError
 from wicketbot.app.settings import Settings
 from wicketbot.jobs.background import run_job
 from wicketbot.jobs.news_sync.background import INTERVAL
-from wicketbot.jobs.news_sync.newsroom import Busy, Newsroom
+from wicketbot.jobs.news_sync.pipeline import NewsBusy, NewsPipeline
 
 
 def crawl(settings: Settings) -> None:
-    with suppress(Busy), Newsroom.open(settings) as newsroom:
+    with suppress(NewsBusy), NewsPipeline.open(settings) as pipeline:
         # A bot that restarts again and again must not ask the sites each time.
-        newsroom.crawl(unless_within=INTERVAL.total_seconds() / 2)
+        pipeline.crawl(unless_within=INTERVAL.total_seconds() / 2)
         # Some source is nearly always down, so the operator hears only when all are.
-        if (listed := newsroom.listed()) and all(each.problem for each in listed):
+        if (listed := pipeline.listed()) and all(each.problem for each in listed):
             raise WicketbotError(f"no source could be read; {listed[0].source.url} {listed[0].problem}")
-        if newsroom.shortfall:
-            raise WicketbotError(newsroom.shortfall)
+        if pipeline.encoder_problem:
+            raise WicketbotError(pipeline.encoder_problem)
 
 
 if __name__ == "__main__":

@@ -24,6 +24,8 @@ Announce = Callable[[str, tuple[str, ...]], object]
 
 
 class BackgroundCrawl(BackgroundJob):
+    """Runs a crawl in a child process, then announces any story that it found to be breaking."""
+
     def __init__(self, settings: Settings, report: Report, announce: Announce) -> None:
         super().__init__("wicketbot.jobs.news_sync", "news crawl", settings, report)
         self._announce = announce
@@ -31,12 +33,12 @@ class BackgroundCrawl(BackgroundJob):
     async def run(self) -> None:
         await super().run()
         if not self._stopped:
-            for key, at, story in await asyncio.to_thread(self._breaks):
+            for key, at, story in await asyncio.to_thread(self._announced):
                 self._announce(key, breaking_lines(story, at))
 
-    def _breaks(self) -> list[tuple[str, float, Story]]:
+    def _announced(self) -> list[tuple[str, float, Story]]:
         with closing(News(self._settings.home)) as news:
-            return news.stories.breaks(time.time() - _WORTH_TELLING)
+            return news.stories.announced(time.time() - _WORTH_TELLING)
 
 
 def schedule(

@@ -16,9 +16,9 @@ def breaking_threshold(sites: int) -> int:
     return max(3, round(1.6 * math.sqrt(sites)))
 
 
-def note_break(news: News, now: float) -> None:
+def mark_breaking_story(news: News, now: float) -> None:
     """Mark the best story that is due an alert, if there is one, for the bot to send."""
-    earlier = news.stories.breaks(now - FRESH)
+    earlier = news.stories.announced(now - FRESH)
     if sum(now - at < DAY for _, at, _ in earlier) >= MOST_A_DAY:
         return
     needed = breaking_threshold(news.mentions.count_sites(now - FRESH, now))
@@ -35,6 +35,6 @@ def note_break(news: News, now: float) -> None:
 
 
 def _was_seen_to_spread(news: News, story: Story) -> bool:
-    """Most of its sites took it up under the crawler's eyes, not in a file or before a first crawl."""
+    """Whether most of its sites took it up between two crawls, not in a file or before a first crawl."""
     backlog = {each.site for each in news.mentions.of_story(story.id) if each.backlog}
     return 2 * len(backlog) < story.outlets

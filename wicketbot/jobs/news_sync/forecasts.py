@@ -39,4 +39,4 @@ def refit_when_due(news: News, now: float) -> None:
 
 
 def _cascades(news: News, now: float) -> list[Cascade]:
-    return [each.arrivals for each in news.stories.spread(now - _MEMORY)]
+    return [each.arrivals for each in news.stories.shared(now - _MEMORY)]

@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 
 from tabulate import tabulate
 
-from bots.wording.figures import counted
 from core.news.model import Story
 from core.news.ranking import best
 from core.news.stories import summarise
@@ -14,19 +13,19 @@ from predictor.news.patterns import FEWEST_STORIES, Patterns
 from predictor.news.popularity import HORIZON
 from predictor.news.traits import FOLDS, as_numbers, cross_validate
 from storage.news import News
-from storage.news.sources import Listed
+from storage.news.sources import SourceState
 from wicketbot.jobs.news_sync.forecasts import with_forecasts
-from wicketbot.jobs.news_sync.newsroom import Newsroom
+from wicketbot.jobs.news_sync.pipeline import NewsPipeline
 
 
 def stamp(at: float) -> str:
     return f"{datetime.fromtimestamp(at, UTC):%Y-%m-%d %H:%M} UTC"
 
 
-def top_at(newsroom: Newsroom, moment: float, count: int) -> list[Story]:
+def top_at(pipeline: NewsPipeline, moment: float, count: int) -> list[Story]:
     """The list as it stood then: the week before is grouped afresh, so nothing later shows through."""
-    news = newsroom.news
-    stories = map(summarise, newsroom.group(news.mentions.between(moment - HORIZON, moment)))
+    news = pipeline.news
+    stories = map(summarise, pipeline.group(news.mentions.between(moment - HORIZON, moment)))
     return with_forecasts(news, best(stories, moment, count), moment)
 
 
@@ -43,34 +42,34 @@ def story_fields(story: Story, now: float) -> dict[str, object]:
     }
 
 
-def address_lines(listed: list[Listed]) -> Iterator[str]:
-    yield f"{counted(len(listed), 'source')} to crawl" + (":" if listed else ".")
+def address_lines(listed: list[SourceState]) -> Iterator[str]:
+    yield f"{len(listed):,} source{'' if len(listed) == 1 else 's'} to crawl" + (":" if listed else ".")
     for each in listed:
         state = each.problem or (f"read {stamp(each.visited)}" if each.visited else "not crawled yet")
         yield "  " + "  ".join(filter(None, (each.site or each.source.name, each.source.url, f"({state})")))
 
 
 def hot_lines(news: News) -> Iterator[str]:
-    ranking = rank_sources([each.arrivals for each in news.stories.spread()], news.sites.linked_by())
-    if not any(each.carried for each in ranking.standings):
+    ranking = rank_sources([each.arrivals for each in news.stories.shared()], news.sites.linked_by())
+    if not any(each.carried for each in ranking.records):
         yield f"Too little data to rank the sites: no story has reached {ranking.wide} of them yet."
         return
     yield f"Sites, by the stories on {ranking.wide} or more that they carried on the first day"
     yield tabulate(
-        [(*each[:-1], "hot" if each.hot else "") for each in ranking.standings],
+        [(*each[:-1], "hot" if each.hot else "") for each in ranking.records],
         ("Site", "Carried", "On day 1", "First", "Linked by", ""),
     )
     if ranking.links_needed:
-        yield f"A hot site must also be linked to by {counted(ranking.links_needed, 'other')}."
+        yield f"A hot site must also be linked to by {ranking.links_needed} of the others."
     else:
         yield "These sites seldom link to each other, so links do not count."
     yield ""
-    yield from _classifier_lines(news, {each.site for each in ranking.standings if each.hot})
+    yield from _classifier_lines(news, {each.site for each in ranking.records if each.hot})
 
 
 def _classifier_lines(news: News, hot: set[str]) -> Iterator[str]:
     traits = as_numbers(news.sites.traits())
-    if not (verdict := cross_validate(traits, hot)):
+    if not (found := cross_validate(traits, hot)):
         crawled = len(hot & traits.keys())
         yield (
             f"Too little data to tell hot sites by their pages: that takes {FOLDS} hot crawled sites and "
@@ -78,11 +77,11 @@ def _classifier_lines(news: News, hot: set[str]) -> Iterator[str]:
         )
         return
     yield (
-        f"Telling hot sites by their pages, in {FOLDS}-fold cross-validation: {verdict.hot_found} of "
-        f"{verdict.hot} hot sites and {verdict.others_passed} of {verdict.others} others called right. "
-        f"Balanced accuracy {verdict.balanced_accuracy:.2f}; chance gives 0.50."
+        f"Telling hot sites by their pages, in {FOLDS}-fold cross-validation: {found.hot_found} of "
+        f"{found.hot} hot sites and {found.others_passed} of {found.others} others called right. "
+        f"Balanced accuracy {found.balanced_accuracy:.2f}; chance gives 0.50."
     )
-    yield "Weights: " + ", ".join(f"{name} {weight:+.2f}" for name, weight in verdict.weights.items())
+    yield "Weights: " + ", ".join(f"{name} {weight:+.2f}" for name, weight in found.weights.items())
 
 
 def pattern_lines(patterns: Patterns) -> Iterator[str]:

@@ -5,7 +5,7 @@ from core.news.model import Source
 from tests.rig import SkippingClock
 from tests.standins.news_sites import NewsSite
 from wicketbot.app.settings import Settings
-from wicketbot.jobs.news_sync.newsroom import Newsroom
+from wicketbot.jobs.news_sync.pipeline import NewsPipeline
 
 
 @pytest.fixture(autouse=True)
@@ -17,20 +17,20 @@ def _no_real_sites(monkeypatch, home, tmp_path):
 
 
 @pytest.fixture
-def room(home):
-    with Newsroom.open(Settings(home=home, news_defaults=False)) as newsroom:
-        newsroom.clock, newsroom.limits = SkippingClock(), FetchLimits(pause=0)
-        yield newsroom
+def pipeline(home):
+    with NewsPipeline.open(Settings(home=home, news_defaults=False)) as pipeline:
+        pipeline.clock, pipeline.limits = SkippingClock(), FetchLimits(pause=0)
+        yield pipeline
 
 
 @pytest.fixture
-def new_site(room):
+def new_site(pipeline):
     """Starts a site, and lists those of its paths."""
     sites = []
 
     def start(*paths):
         sites.append(site := NewsSite(f"Outlet {len(sites) + 1}"))
-        room.news.sources.set_listing([Source(site.url + each) for each in paths], wanted=True)
+        pipeline.news.sources.set_listing([Source(site.url + each) for each in paths], wanted=True)
         return site
 
     yield start

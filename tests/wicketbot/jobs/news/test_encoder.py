@@ -6,10 +6,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from core.news.meaning import FEWEST_HEADLINES, NETWORK
+from core.news.encoder import FEWEST_HEADLINES, NETWORK
 from tests import news_data as data
 from tests.process import COMMAND, NOWHERE, environment
-from wicketbot.jobs.news_sync.newsroom import ENCODER_FOLDER
+from wicketbot.jobs.news_sync.pipeline import ENCODER_FOLDER
 
 
 @pytest.fixture
@@ -28,10 +28,10 @@ def import_offline(home, tmp_path):
     return run
 
 
-def test_with_no_network_the_headlines_are_still_grouped_and_one_line_says_how(import_offline, room):
+def test_with_no_network_the_headlines_are_still_grouped_and_one_line_says_how(import_offline, pipeline):
     (line,) = import_offline().splitlines()
     assert "by their words alone: cannot download" in line
-    assert room.news.stories.spread()
+    assert pipeline.news.stories.shared()
 
 
 def test_a_few_headlines_download_nothing(import_offline):

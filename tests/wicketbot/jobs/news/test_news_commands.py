@@ -45,11 +45,11 @@ def test_a_second_import_adds_nothing(imported):
     assert news("import", "headlines.csv").stdout.startswith("Headlines: 0 new, 5 already held")
 
 
-def test_one_bad_file_imports_none_of_them(room):
+def test_one_bad_file_imports_none_of_them(pipeline):
     Path("good.csv").write_text(HEADLINES)
     with pytest.raises(WicketbotError, match=r"absent\.csv: No such file"):
         news("import", "good.csv", "absent.csv")
-    assert room.news.mentions.count() == 0
+    assert pipeline.news.mentions.count() == 0
 
 
 def test_top_lists_the_widest_story_first(imported):
@@ -89,35 +89,39 @@ def test_the_analyses_say_when_there_is_too_little_data(imported):
     assert news("patterns").stdout.startswith("Too little data for patterns")
 
 
-def test_patterns_are_named_and_charted(room):
-    room.take(data.made_up_headlines(1500, 20, time.time()))
+def test_patterns_are_named_and_charted(pipeline):
+    pipeline.import_items(data.made_up_headlines(1500, 20, time.time()))
     assert "One-day spike" in news("patterns", "--chart", "chart.png").stdout
     assert Path("chart.png").read_bytes().startswith(b"\x89PNG")
 
 
-def test_the_classifier_reports_on_a_crawl_of_enough_sites(room, new_site):
+def test_the_classifier_reports_on_a_crawl_of_enough_sites(pipeline, new_site):
     for index, site in enumerate([new_site("/feed") for _ in range(25)]):
         for day, headline in enumerate(("Opener One retires hurt", "Board bans Spinner Two")):
             site.post(
                 headline, time.time() - (day + 3) * DAY + (index >= 5) * 25 * HOUR, *["/more"] * (index < 5)
             )
-    room.crawl()
+    pipeline.crawl()
     assert "5 of 5 hot sites and 20 of 20 others called right" in news("sources").stdout
 
 
-def test_a_forecast_never_exceeds_the_sites_that_there_are(room):
+def test_a_forecast_never_exceeds_the_sites_that_there_are(pipeline):
     now = time.time()
-    room.take([Item("Opener One retires", f"https://{n}.example/", now - n * 60, f"O{n}") for n in range(4)])
+    pipeline.import_items(
+        [Item("Opener One retires", f"https://{n}.example/", now - n * 60, f"O{n}") for n in range(4)]
+    )
     assert [each["forecast"] for each in top()] == [4]
 
 
-def test_a_crawl_with_enough_stories_comes_to_use_its_own_model(room):
+def test_a_crawl_with_enough_stories_comes_to_use_its_own_model(pipeline):
     now = time.time()
-    room.take(data.made_up_headlines(4000, 50, now))
-    refit_when_due(room.news, now)
-    assert room.news.stories.last_fit()[1]
-    room.take([Item("Opener One retires", f"https://{n}.example/", now - DAY + n, f"O{n}") for n in range(2)])
-    (story,) = room.news.stories.top(now, 1, ["opener"])
+    pipeline.import_items(data.made_up_headlines(4000, 50, now))
+    refit_when_due(pipeline.news, now)
+    assert pipeline.news.stories.last_fit()[1]
+    pipeline.import_items(
+        [Item("Opener One retires", f"https://{n}.example/", now - DAY + n, f"O{n}") for n in range(2)]
+    )
+    (story,) = pipeline.news.stories.top(now, 1, ["opener"])
     assert story.forecast == 2
 
 

@@ -8,8 +8,8 @@ INDIA = "India drop Opener One for the winter tour"
 WOMEN = "Australia women appoint Spinner Two as captain"
 
 
-def run(room, headline, *hours_ago):
-    room.take(
+def run(pipeline, headline, *hours_ago):
+    pipeline.import_items(
         [
             Item(headline, f"https://o{site}.example/a_b_{len(headline)}?id=1&p=2", at, f"Outlet {site}")
             for site, at in enumerate((time.time() - each * HOUR for each in hours_ago), 1)
@@ -18,9 +18,9 @@ def run(room, headline, *hours_ago):
 
 
 @pytest.fixture
-def stories(room):
-    run(room, INDIA, 9, 8, 7)
-    run(room, WOMEN, 2, 1)
+def stories(pipeline):
+    run(pipeline, INDIA, 9, 8, 7)
+    run(pipeline, WOMEN, 2, 1)
 
 
 async def test_each_story_has_its_outlets_its_first_its_trend_and_its_link(stories, anywhere):
@@ -51,15 +51,15 @@ async def test_stale_stories_are_not_listed(stories, on_telegram):
     assert (await on_telegram.ask("1", "/trending")).text.startswith("No story is spreading")
 
 
-async def test_a_headline_stays_text(room, anywhere):
+async def test_a_headline_stays_text(pipeline, anywhere):
     headline = "<b>Opener</b> *One* [retires](now) & more"
-    run(room, headline, 2, 1)
+    run(pipeline, headline, 2, 1)
     assert headline in (await anywhere.ask("1", "/trending")).text
 
 
-async def test_the_longest_headlines_and_links_still_fit_one_message(room, anywhere):
+async def test_the_longest_headlines_and_links_still_fit_one_message(pipeline, anywhere):
     now = time.time()
-    room.take(
+    pipeline.import_items(
         [
             Item(f"{word}x {word}y {word}z " * 8, f"https://o{n}.example/{word * 300}", now, f"Outlet {n}")
             for word in ("alpha", "bravo", "delta", "gamma", "omega")

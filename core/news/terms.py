@@ -10,7 +10,7 @@ import snowballstemmer
 
 from core.identity import well_known
 from core.identity.teams import make_team, slug
-from core.news.gist import SIDE
+from core.news.centroids import SIDE
 
 CONCEPT = "#"  # marks a term that stands for a list of like words
 _LONGEST_PHRASE = 4
@@ -26,16 +26,18 @@ _REMARK = re.compile(r"(^|: )['\"‘“]|\bsays?\b|\bafter\b.*\b(win|loss|defeat
 _stem = lru_cache(maxsize=50_000)(snowballstemmer.stemmer("english").stemWord)
 
 
-class Wording(NamedTuple):
+class ParsedHeadline(NamedTuple):
+    """A headline's terms, and what they say of its subject."""
+
     terms: tuple[str, ...]  # in order, with "" for each word that says nothing
     sides: frozenset[str]
     result: bool  # it reports who won
 
 
-def read_headline(headline: str) -> Wording:
+def read_headline(headline: str) -> ParsedHeadline:
     terms = terms_of(headline)
     sides = frozenset(each for each in terms if each.startswith(SIDE))
-    return Wording(terms, sides, bool(_RESULT.search(headline)) and not _REMARK.search(headline))
+    return ParsedHeadline(terms, sides, bool(_RESULT.search(headline)) and not _REMARK.search(headline))
 
 
 @lru_cache(maxsize=2**18)

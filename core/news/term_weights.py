@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from core.news.gist import SIDE
+from core.news.centroids import SIDE
 from core.news.model import DAY, Mention
-from core.news.words import CONCEPT, Wording, read_headline
+from core.news.terms import CONCEPT, ParsedHeadline, read_headline
 
 _DAYS_AROUND = 3
 _FEWEST_HEADLINES = 300  # among fewer, a story's own words would look common
@@ -17,7 +17,7 @@ _NEARLY_ALWAYS = 0.6
 
 def weigh(mentions: Sequence[Mention]) -> list[dict[str, float]]:
     """For headlines in order of time. Each term counts by how rare it is in the days around its headline."""
-    days: dict[int, list[Wording]] = defaultdict(list)
+    days: dict[int, list[ParsedHeadline]] = defaultdict(list)
     for mention in mentions:
         days[int(mention.at // DAY)].append(read_headline(mention.headline))
     counts = {day: _count(held) for day, held in days.items()}
@@ -34,17 +34,17 @@ def weigh(mentions: Sequence[Mention]) -> list[dict[str, float]]:
     return weighed
 
 
-def _count(wordings: list[Wording]) -> tuple[Counter[str], Counter[tuple[str, str]]]:
-    terms = Counter(term for each in wordings for term in set(each.terms))
-    pairs = (pair for each in wordings for pair in set(pairwise(each.terms)))
+def _count(headlines: list[ParsedHeadline]) -> tuple[Counter[str], Counter[tuple[str, str]]]:
+    terms = Counter(term for each in headlines for term in set(each.terms))
+    pairs = (pair for each in headlines for pair in set(pairwise(each.terms)))
     return terms, Counter(pair for pair in pairs if pair[0].isalpha() and pair[1].isalpha())
 
 
 def _weights(
-    wording: Wording, terms: Counter[str], pairs: Counter[tuple[str, str]], total: int
+    headline: ParsedHeadline, terms: Counter[str], pairs: Counter[tuple[str, str]], total: int
 ) -> dict[str, float]:
     weights = {}
-    for term, following in pairwise((*wording.terms, "")):
+    for term, following in pairwise((*headline.terms, "")):
         if not term:
             continue
         weight = (math.log((total + 1) / terms[term]) / math.log(total)) ** 1.2
@@ -55,6 +55,6 @@ def _weights(
         elif pairs[term, following] >= _NEARLY_ALWAYS * terms[term]:
             weight *= _FIRST_NAME_WEIGHT  # a full name is one piece of evidence, not two
         weights[term] = weight
-    if wording.result:
-        weights |= {f"{CONCEPT}result{side}": _RESULT_WEIGHT for side in sorted(wording.sides)}
+    if headline.result:
+        weights |= {f"{CONCEPT}result{side}": _RESULT_WEIGHT for side in sorted(headline.sides)}
     return weights

@@ -1,4 +1,4 @@
-"""What each headline means, by a small pretrained sentence encoder."""
+"""Sentence embeddings of headlines, from a small pretrained encoder."""
 
 import math
 import os
@@ -10,16 +10,16 @@ import numpy as np
 
 from core.errors import WicketbotError
 
-# all-MiniLM-L6-v2 in 8 bits. The weights of `likeness` were fitted to this very revision.
+# all-MiniLM-L6-v2 in 8 bits. The weights of `similarity` were fitted to this very revision.
 REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 TOKENIZER, NETWORK = FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
-FEWEST_HEADLINES = 50  # among fewer, there is no telling what is usual
+FEWEST_HEADLINES = 50  # embeddings are centred on their mean, which fewer would not fix
 _WIDTH = 384
 
 
 class NoEncoder(WicketbotError):
-    pass
+    """The sentence encoder could not be downloaded or loaded."""
 
 
 def _download(folder: Path) -> None:
@@ -35,6 +35,8 @@ def _download(folder: Path) -> None:
 
 
 class Encoder:
+    """Turns headlines into sentence embeddings."""
+
     def __init__(self, folder: Path) -> None:
         """The model is downloaded into `folder` unless it is there."""
         if not all((folder / name).is_file() for name in FILES):
@@ -51,8 +53,8 @@ class Encoder:
         except Exception:  # neither library has a base class for its errors
             raise NoEncoder(f"the model in {folder} is damaged; delete it to download it again") from None
 
-    def meanings(self, headlines: Sequence[str]) -> np.ndarray:
-        """A row of length 1 for each headline: how it differs from the usual one among these."""
+    def embeddings(self, headlines: Sequence[str]) -> np.ndarray:
+        """A row of length 1 for each headline: its embedding, less the mean of them all."""
         counts = Counter(word for each in headlines for word in set(self._words(each)))
         rarity = {word: math.log((len(headlines) + 1) / count) for word, count in counts.items()}
         rows = np.zeros((len(headlines), _WIDTH), np.float32)
@@ -65,7 +67,7 @@ class Encoder:
         return _to_unit(rows)
 
     def _words(self, headline: str) -> list[tuple[str, ...]]:
-        """Each as its pieces."""
+        """Each word as the tokens that it is cut into."""
         words: list[tuple[str, ...]] = []
         for piece in self._tokenizer.tokenize(headline, padding=None):
             words.append((*words.pop(), piece) if piece.startswith("##") else (piece,))

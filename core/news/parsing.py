@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from core.errors import FeedError
 from core.news.filler import is_cricket
 from core.news.links import clean, host_of, is_article, is_wrapper, same_site
-from core.news.model import Item, Link, Page, Source, Traits
+from core.news.model import Item, Link, Page, PageTraits, Source
 from core.news.text import MAX_HEADLINE, MAX_NAME, one_line, tidy_headline
 
 MAX_ITEMS = 300
@@ -40,7 +40,7 @@ def read_page(source: Source, url: str, content: bytes, content_type: str = "") 
     raise FeedError("is neither a feed nor a web page")
 
 
-class _Tally:
+class _PageScan:
     """A page's links and images, as they are met."""
 
     def __init__(self, *homes: str) -> None:
@@ -59,7 +59,7 @@ class _Tally:
         return any(same_site(host_of(url), each) for each in self._hosts)
 
     def page(self, name: str, home: str, items: list[Item], size: int) -> Page:
-        traits = Traits(size, self.images, len(self.within), len(self.out))
+        traits = PageTraits(size, self.images, len(self.within), len(self.out))
         return Page(_short_name(name), home, tuple(items[:MAX_ITEMS]), tuple(self.out.values()), traits)
 
 
@@ -71,7 +71,7 @@ def _feed(source: Source, url: str, content: bytes, content_type: str) -> Page:
     if not feed.entries and not feed.feed.get("title"):
         raise ValueError("no title and no items")
     home = clean(feed.feed.get("link", ""), url) or url
-    tally, items = _Tally(home, url), []
+    tally, items = _PageScan(home, url), []
     for entry in feed.entries[:MAX_ITEMS]:
         given = entry.get("feedburner_origlink") or entry.get("link")
         if not given or not (link := clean(given, url)):
@@ -114,16 +114,16 @@ def _front_page(source: Source, url: str, content: bytes) -> Page:
     tree = LexborHTMLParser(content, encoding=True)
     base = tree.css_first("base[href]")
     base_url = (base and clean(base.attributes["href"] or "", url)) or url
-    tally, items, heading = _Tally(url), dict[str, Item](), ""
+    tally, items, heading = _PageScan(url), dict[str, Item](), ""
     tally.images = len(tree.css("img"))
-    furniture = {each.mem_id for each in tree.css("nav a, footer a")}
+    navigation = {each.mem_id for each in tree.css("nav a, footer a")}
     for node in tree.css(f"{_HEADINGS}, a[href]")[: MAX_LINKS * 2]:
         if node.tag != "a":
             heading = _text(node)
         elif link := clean(node.attributes["href"] or "", base_url):
             text = _text(node.css_first(_HEADINGS) or node)
             wordy = len(text.split()) >= _FEWEST_WORDS
-            wanted = node.mem_id not in furniture
+            wanted = node.mem_id not in navigation
             wanted &= not source.general or is_cricket(f"{text if wordy else heading} {link}")
             tally.add(Link(link, (text if wordy else heading or text) if wanted else ""))
             titled = text == heading or node.css_first(_HEADINGS) is not None

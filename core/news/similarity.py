@@ -7,22 +7,22 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.news.gist import SIDE
-from core.news.meaning import Encoder
+from core.news.centroids import SIDE
+from core.news.encoder import Encoder
 from core.news.model import DAY, HOUR, Mention
-from core.news.rarity import weigh
+from core.news.term_weights import weigh
 from core.news.vectors import Vectors
 
-REACH = 3 * DAY  # headlines further apart than this are not compared
+WINDOW = 3 * DAY  # headlines further apart than this are not compared
 # These two bound the work for each headline, however many there are.
 NEIGHBOURS = 40
 _LOOK_UPS = 240
 
 _PADDING = 0.5  # added to each squared length, so that two short, vague headlines are not a perfect match
-_BORROWED = 2.5  # how much a headline's neighbours count, beside its own words
-_FAINT_PULL = 0.085  # neighbours that pull this much in all lend half of that
-_PULL_FADES_HOURS = 36
-_MEANING_IN_PULL = 0.3
+_NEIGHBOURS_WEIGHT = 2.5  # how much a headline's neighbours count, beside its own words
+_HALF_WEIGHT_AFFINITY = 0.085  # neighbours whose affinities sum to this get half of that weight
+_AFFINITY_FADES_HOURS = 36
+_EMBEDDING_IN_AFFINITY = 0.3
 _RIVALS_FADE_HOURS = 48
 
 # Logistic regressions on the tuning labels, with the encoder and by words alone.
@@ -41,6 +41,8 @@ WEIGHTS = {
 
 
 class Pairs(NamedTuple):
+    """Pairs of headlines, by position, with the features that say whether they tell one story."""
+
     earlier: np.ndarray
     later: np.ndarray
     evidence: np.ndarray  # a row for each pair, and a column for each of the weights
@@ -67,17 +69,19 @@ def compare(mentions: Sequence[Mention], encoder: Encoder | None) -> Pairs:
     earlier, later = near[compared], compared.nonzero()[0]
 
     cosines, hours = words.dots(near), ((times[:, None] - times[near]) / HOUR).astype(np.float32)
-    meanings = _meanings(mentions, encoder, near) if encoder else np.zeros_like(cosines)
-    alike = cosines + _MEANING_IN_PULL * (meanings.clip(0) - cosines) if encoder else cosines
-    # A near copy, such as another site's run of an agency's piece, has no new words to lend.
-    pulls = compared * (np.minimum(alike, (1 - alike).clip(0.1)) * np.exp(-hours / _PULL_FADES_HOURS)) ** 2.5
-    in_context = _in_context(words, near, pulls).dots(near)
-    fits = ((in_context + meanings) * np.exp(-hours / _RIVALS_FADE_HOURS))[compared]
+    embeddings = _embedding_cosines(mentions, encoder, near) if encoder else np.zeros_like(cosines)
+    alike = cosines + _EMBEDDING_IN_AFFINITY * (embeddings.clip(0) - cosines) if encoder else cosines
+    # A near copy, such as another site's run of an agency's piece, adds no new words, so counts for little.
+    affinities = (
+        compared * (np.minimum(alike, (1 - alike).clip(0.1)) * np.exp(-hours / _AFFINITY_FADES_HOURS)) ** 2.5
+    )
+    in_context = _in_context(words, near, affinities).dots(near)
+    fits = ((in_context + embeddings) * np.exp(-hours / _RIVALS_FADE_HOURS))[compared]
     columns = (
         np.ones_like(fits),
         np.sqrt(cosines[compared]),
         in_context[compared],
-        meanings[compared],
+        embeddings[compared],
         _behind_rivals(earlier, later, sites, fits),
         np.log1p(hours[compared]),
         sides.dots(near)[compared],
@@ -87,13 +91,16 @@ def compare(mentions: Sequence[Mention], encoder: Encoder | None) -> Pairs:
     return Pairs(earlier, later, np.column_stack(columns), not encoder)
 
 
-def _meanings(mentions: Sequence[Mention], encoder: Encoder, near: np.ndarray) -> np.ndarray:
-    rows = encoder.meanings([each.headline for each in mentions])
+def _embedding_cosines(mentions: Sequence[Mention], encoder: Encoder, near: np.ndarray) -> np.ndarray:
+    rows = encoder.embeddings([each.headline for each in mentions])
     return np.array([rows[others] @ row for row, others in zip(rows, near, strict=True)])
 
 
 def _behind_rivals(earlier: np.ndarray, later: np.ndarray, sites: np.ndarray, fits: np.ndarray) -> np.ndarray:
-    """A site runs about one headline on a story. So by how much does the other's site have a better fit?"""
+    """For each pair, by how much each headline fits some other headline of its partner's site better.
+
+    A site runs about one headline on a story, so a better fit there is evidence against this pair.
+    """
     asked = np.r_[earlier, later].astype(np.int64) * len(sites) + sites[np.r_[later, earlier]]
     distinct, places = np.unique(asked, return_inverse=True)
     best = np.zeros(len(distinct), np.float32)
@@ -105,7 +112,7 @@ def _neighbours(words: Vectors, times: np.ndarray) -> np.ndarray:
     """For each headline, the earlier ones that share most with it. Its own position pads its row."""
     near = np.arange(len(times), dtype=np.int32).repeat(NEIGHBOURS).reshape(-1, NEIGHBOURS)
     holders: dict[int, list[int]] = defaultdict(list)
-    for later, oldest in enumerate(np.searchsorted(times, times - REACH).tolist()):
+    for later, oldest in enumerate(np.searchsorted(times, times - WINDOW).tolist()):
         weights = dict(zip(words.terms[later].tolist(), words.weights[later].tolist(), strict=True))
         weights.pop(0, None)
         found, shares = list[int](), list[float]()
@@ -122,16 +129,18 @@ def _neighbours(words: Vectors, times: np.ndarray) -> np.ndarray:
     return near
 
 
-def _in_context(words: Vectors, near: np.ndarray, pulls: np.ndarray) -> Vectors:
+def _in_context(words: Vectors, near: np.ndarray, affinities: np.ndarray) -> Vectors:
     """Each headline borrows words from those most like it, before and after. So "Star calls time" comes
     close to "Opener One retires", and two remarks about one player each move towards their own story."""
     by_earlier = np.argsort(near, axis=None, kind="stable")
     starts = np.r_[0, np.bincount(near.ravel(), minlength=len(near)).cumsum()]
-    lenders, shares = np.zeros_like(near), np.zeros_like(pulls)
+    neighbours, shares = np.zeros_like(near), np.zeros_like(affinities)
     for row in range(len(near)):
         after = by_earlier[starts[row] : starts[row + 1]]
-        pull = np.concatenate((pulls[row], pulls.take(after)))
-        strongest = np.argsort(-pull, kind="stable")[:NEIGHBOURS]
-        lenders[row] = np.concatenate((near[row], after // NEIGHBOURS))[strongest]
-        shares[row] = pull[strongest]
-    return words.blended(lenders, _BORROWED * shares / (shares.sum(1, keepdims=True) + _FAINT_PULL))
+        affinity = np.concatenate((affinities[row], affinities.take(after)))
+        strongest = np.argsort(-affinity, kind="stable")[:NEIGHBOURS]
+        neighbours[row] = np.concatenate((near[row], after // NEIGHBOURS))[strongest]
+        shares[row] = affinity[strongest]
+    return words.blended(
+        neighbours, _NEIGHBOURS_WEIGHT * shares / (shares.sum(1, keepdims=True) + _HALF_WEIGHT_AFFINITY)
+    )

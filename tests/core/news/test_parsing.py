@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from core.errors import FeedError, WicketbotError
 from core.news.links import clean
-from core.news.model import Item, Link, Source, Traits
-from core.news.reading import read_page
+from core.news.model import Item, Link, PageTraits, Source
+from core.news.parsing import read_page
 from core.news.sources import address, default_sources, read_opml
 from tests.news_data import NEWS
 from tests.shared_data import needs_shared
@@ -60,7 +60,7 @@ def test_a_front_page_gives_its_headlines_and_traits():
     page, headline = read(content), "Opener One’s last day at the crease"
     assert page.items == (Item(headline, f"{HOME}/p/1"),)
     assert page.links == (Link("https://other.example/a", headline),)
-    assert page.traits == Traits(len(content), images=2, links_within=3, links_out=1)
+    assert page.traits == PageTraits(len(content), images=2, links_within=3, links_out=1)
 
 
 def test_a_page_of_endless_nesting_is_refused():

@@ -13,47 +13,52 @@ from filelock import FileLock, Timeout
 
 from core.clock import Clock
 from core.errors import WicketbotError
-from core.news import meaning
 from core.news.crawler import crawl
+from core.news.encoder import FEWEST_HEADLINES, Encoder, NoEncoder
 from core.news.fetcher import Fetcher, FetchLimits
 from core.news.grouping import group
-from core.news.likeness import REACH
 from core.news.model import Item, Mention, Source, Validators, Visit
+from core.news.similarity import WINDOW
 from core.news.sources import default_sources
 from core.news.stories import summarise
 from storage.news import News
-from storage.news.mentions import Taken
+from storage.news.mentions import Added
 from storage.news.pruning import prune
-from storage.news.sources import Listed
+from storage.news.sources import SourceState
 from wicketbot.app.settings import Settings
-from wicketbot.jobs.news_sync.breaking import note_break
+from wicketbot.jobs.news_sync.breaking import mark_breaking_story
 from wicketbot.jobs.news_sync.forecasts import refit_when_due, with_forecasts
 
 ENCODER_FOLDER = "news-encoder"
-# Grouping holds about 10 kB a headline. An instalment is long too, as its first days are grouped twice.
-INSTALMENT_HEADLINES, INSTALMENT_SECONDS = 10_000, 10 * REACH
+# Grouping holds about 10 kB a headline, so an import goes in batches. Each spans at least a month,
+# because its first days are grouped again with the end of the batch before.
+BATCH_HEADLINES, BATCH_SECONDS = 10_000, 10 * WINDOW
 
 
-class Busy(WicketbotError):
-    pass
+class NewsBusy(WicketbotError):
+    """Another process is crawling or importing into the same data folder."""
 
 
 @dataclass
-class Round:
+class CrawlSummary:
+    """How the sources fared in one crawl."""
+
     read: int = 0
     unchanged: int = 0
-    resting: int = 0
+    postponed: int = 0  # not visited: their servers asked for a pause, or they are not yet due
     headlines: int = 0
     failed: list[Visit] = field(default_factory=list)
 
 
 @dataclass
-class Newsroom:
+class NewsPipeline:
+    """Stores headlines, groups them into stories, and forecasts how far each will spread."""
+
     news: News
     settings: Settings
     clock: Clock = field(default_factory=Clock)
     limits: FetchLimits = field(default_factory=FetchLimits)
-    shortfall: str = ""  # why the grouping had to do without the encoder
+    encoder_problem: str = ""  # why the grouping had to do without the encoder
 
     @classmethod
     @contextmanager
@@ -61,12 +66,12 @@ class Newsroom:
         with closing(News(settings.home)) as news:
             yield cls(news, settings)
 
-    def listed(self) -> list[Listed]:
+    def listed(self) -> list[SourceState]:
         return self.news.sources.listed(default_sources() if self.settings.news_defaults else ())
 
-    def crawl(self, unless_within: float | None = None) -> Round:
+    def crawl(self, unless_within: float | None = None) -> CrawlSummary:
         """With `unless_within`, a source that was visited that lately, or keeps failing, is left alone."""
-        with self._alone():
+        with self._exclusive():
             now, listed = self.clock.now(), self.listed()
             due = {
                 each.source: each.validators
@@ -74,35 +79,35 @@ class Newsroom:
                 if each.resting_until <= now and (unless_within is None or each.is_due(now, unless_within))
             }
             tally = asyncio.run(self._visit(due))
-            tally.resting = len(listed) - len(due)
-            self._settle()
-            note_break(self.news, self.clock.now())
+            tally.postponed = len(listed) - len(due)
+            self._regroup()
+            mark_breaking_story(self.news, self.clock.now())
             refit_when_due(self.news, self.clock.now())
             prune(self.news.db, self.clock.now())
         return tally
 
-    def take(self, items: list[Item]) -> Counter[Taken]:
-        tally, now = Counter[Taken](), self.clock.now()
-        with self._alone():
-            for instalment in _instalments(items, now):
-                tally += self.news.mentions.import_items(instalment, now)
-                self._settle()
+    def import_items(self, items: list[Item]) -> Counter[Added]:
+        tally, now = Counter[Added](), self.clock.now()
+        with self._exclusive():
+            for batch in _batches(items, now):
+                tally += self.news.mentions.import_items(batch, now)
+                self._regroup()
         return tally
 
     def group(self, mentions: list[Mention]) -> list[list[Mention]]:
-        enough = sum(not each.cited for each in mentions) >= meaning.FEWEST_HEADLINES
+        enough = sum(not each.cited for each in mentions) >= FEWEST_HEADLINES
         return group(mentions, self._encoder if enough and self.settings.news_encoder else None)
 
     @cached_property
-    def _encoder(self) -> meaning.Encoder | None:
+    def _encoder(self) -> Encoder | None:
         try:
-            return meaning.Encoder(self.settings.home / ENCODER_FOLDER)
-        except meaning.NoEncoder as error:
-            self.shortfall = f"headlines were grouped by their words alone: {error}"
+            return Encoder(self.settings.home / ENCODER_FOLDER)
+        except NoEncoder as error:
+            self.encoder_problem = f"headlines were grouped by their words alone: {error}"
             return None
 
-    async def _visit(self, due: dict[Source, Validators]) -> Round:
-        sources, tally, began = self.news.sources, Round(), self.clock.now()
+    async def _visit(self, due: dict[Source, Validators]) -> CrawlSummary:
+        sources, tally, began = self.news.sources, CrawlSummary(), self.clock.now()
         robots = sources.robots(began)
         known = set(robots)
         async with aclosing(Fetcher(robots, self.limits, self.settings.contact_url)) as fetcher:
@@ -118,25 +123,25 @@ class Newsroom:
         sources.keep_robots({origin: robots[origin] for origin in robots.keys() - known}, began)
         return tally
 
-    def _settle(self) -> None:
+    def _regroup(self) -> None:
         """Group the new mentions with all that are near them in time, so early mistakes are not kept."""
-        groups = self.group(self.news.mentions.unsettled(REACH))
+        groups = self.group(self.news.mentions.to_regroup(WINDOW))
         stories = with_forecasts(self.news, list(map(summarise, groups)), self.clock.now())
         self.news.stories.replace(list(zip(stories, groups, strict=True)))
 
     @contextmanager
-    def _alone(self) -> Iterator[None]:
+    def _exclusive(self) -> Iterator[None]:
         try:
             with FileLock(self.settings.home / "news.lock", blocking=False):
                 yield
         except Timeout:
-            raise Busy("another news crawl or import is under way; try again in a minute") from None
+            raise NewsBusy("another news crawl or import is under way; try again in a minute") from None
 
 
-def _instalments(items: list[Item], now: float) -> Iterator[list[Item]]:
+def _batches(items: list[Item], now: float) -> Iterator[list[Item]]:
     ordered, start = sorted(items, key=lambda each: each.published or now), 0
     times = [each.published or now for each in ordered]
     while start < len(ordered):
-        end = max(start + INSTALMENT_HEADLINES, bisect(times, times[start] + INSTALMENT_SECONDS))
+        end = max(start + BATCH_HEADLINES, bisect(times, times[start] + BATCH_SECONDS))
         yield ordered[start:end]
         start = end

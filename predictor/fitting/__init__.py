@@ -1,0 +1,1 @@
+"""The numerical methods that the match and news models share."""
