@@ -59,7 +59,7 @@ async def lookups(home):
         commands = {each.command.name: each.run for each in COMMANDS} | {"scorecard": past_scorecard}
         for match in sample:
             began = time.perf_counter()
-            history.record_book(match.fixture, match.lineups, knowledge.people.identify, match.match_type)
+            history.record_book(match.fixture, match.lineups, match.match_type)
             clocked("a match's record book", began)
             for command, argument in questions(match, luck):
                 look, began = next(live), time.perf_counter()

@@ -3,9 +3,11 @@
 from core.cricket.forecast import Forecast, MatchModel, SimilarMatch
 from core.cricket.match import Fixture, Format, Lineups, Toss
 from core.cricket.scorecard import Scorecard
+from core.identity.players import Identify
 from predictor.files import Fitted
 from predictor.knn.features import KnnFeatures
 from predictor.knn.model import NeighboursModel
+from predictor.ratings.appearances import own_id
 from predictor.regression.limited import LimitedOvers
 from predictor.regression.matchup import Matchup
 from predictor.regression.models import MultiDayModel, RegressionModel
@@ -26,10 +28,15 @@ class NoForecasts:
 
 
 def match_model(
-    fitted: Fitted, model: str, fixture: Fixture, lineups: Lineups, toss: Toss | None
+    fitted: Fitted,
+    model: str,
+    fixture: Fixture,
+    lineups: Lineups,
+    toss: Toss | None,
+    identify: Identify = own_id,
 ) -> MatchModel:
     """The paper has no method for Tests, so both models forecast those alike."""
-    appraisal = RatingsLookup(fitted.ratings, fixture, lineups)
+    appraisal = RatingsLookup(fitted.ratings, fixture, lineups, identify)
     features = KnnFeatures(fitted.ratings, fixture, appraisal.identities)
     neighbours = NeighboursModel(fixture, toss, fitted.shelves, features)
     default = default_model(fitted.weights, appraisal.matchup, toss, neighbours)

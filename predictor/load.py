@@ -6,15 +6,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.cricket.forecast import MatchModel
-from core.cricket.match import Fixture, Lineups, Player, Team, Toss
+from core.cricket.match import Fixture, Lineups, Toss
 from core.errors import WicketbotError
-from core.identity.players import People, Person
+from core.identity.players import People
 from predictor import files
 from predictor.digest import digest
 from predictor.files import MODEL_FILE, SHIPPED, Fitted, ModelFileError
 from predictor.forecaster import MODELS, match_model
 from predictor.ratings.book import Ratings
 from predictor.regression.ratings_lookup import RatingsLookup
+from storage.players import PlayerDirectory
 
 if TYPE_CHECKING:
     from storage.history import History
@@ -25,31 +26,22 @@ log = logging.getLogger(__name__)
 
 
 class LiveForecaster:
-    """Meets `People`. Each new match gets the latest ratings in the data folder."""
+    """The forecaster for live play. Each new match gets the latest ratings in the data folder."""
 
-    def __init__(self, home: Path, model: str) -> None:
+    def __init__(self, home: Path, model: str, people: People) -> None:
+        self.people = people
         self._model, self._path = model, models_folder(home) / _RATINGS_FILE
         self._fitted = best_fitted(home)
         self._written = 0
         self._catch_up()
 
-    @property
-    def people(self) -> People:
-        return self
-
     def for_match(self, fixture: Fixture, lineups: Lineups, toss: Toss | None) -> MatchModel:
         self._catch_up()
-        return match_model(self._fitted, self._model, fixture, lineups, toss)
+        return match_model(self._fitted, self._model, fixture, lineups, toss, self.people.identify)
 
     def appraise(self, fixture: Fixture, lineups: Lineups) -> RatingsLookup:
         self._catch_up()
-        return RatingsLookup(self._fitted.ratings, fixture, lineups)
-
-    def identify(self, player: Player, team: Team) -> str | None:
-        return self._fitted.ratings.register.identify(player, team)
-
-    def search(self, typed: str) -> list[Person]:
-        return self._fitted.ratings.register.search(typed)
+        return RatingsLookup(self._fitted.ratings, fixture, lineups, self.people.identify)
 
     def _catch_up(self) -> None:
         try:
@@ -65,8 +57,9 @@ class LiveForecaster:
             log.warning("Keeping the ratings in use: %s", error)
 
 
-def load_forecaster(home: Path, model: str = "default") -> LiveForecaster:
-    return LiveForecaster(home, model_named(model))
+def load_forecaster(home: Path, model: str = "default", people: People | None = None) -> LiveForecaster:
+    """Without the data folder's directory of `people`, it goes by the shipped one."""
+    return LiveForecaster(home, model_named(model), people or PlayerDirectory())
 
 
 def refresh_ratings(home: Path, history: "History") -> None:

@@ -11,17 +11,19 @@ from sqlite_utils import Database, Migrations
 from core.errors import StorageError, WicketbotError
 
 
-def open_database(path: Path, migrations: Migrations) -> Database:
+def open_database(path: Path, *migration_sets: Migrations) -> Database:
     try:
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
         # Or two processes that start together would both set about making the tables.
         with FileLock(path.with_suffix(".opening")):
             db = Database(path, execute_plugins=False)
-            _refuse_newer(db, migrations, path)
+            for migrations in migration_sets:
+                _refuse_newer(db, migrations, path)
             db.enable_wal()
             db.execute("PRAGMA synchronous = FULL")
             db.execute("PRAGMA foreign_keys = ON")
-            migrations.apply(db)
+            for migrations in migration_sets:
+                migrations.apply(db)
     except (OSError, sqlite3.Error) as error:
         if is_damage(error):
             raise _damaged(path, error) from None
@@ -68,6 +70,17 @@ def transaction(db: Database) -> Iterator[None]:
     except sqlite3.OperationalError as error:
         db.conn.rollback()
         raise StorageError(f"cannot write to the data folder: {error}") from None
+
+
+@contextmanager
+def writing(db: Database) -> Iterator[None]:
+    """A transaction that takes the write lock first, since another process may be writing too."""
+    try:
+        db.conn.execute("BEGIN IMMEDIATE")
+        with db.conn:
+            yield
+    except sqlite3.OperationalError as error:
+        raise StorageError(f"cannot write to the history: {error}") from None
 
 
 def _damaged(path: Path, error: Exception) -> WicketbotError:

@@ -47,10 +47,10 @@ def looks(match, balls_each=30):
         yield state, update.deliveries
 
 
-def follow(history, match, *, until=None, identify=None):
+def follow(history, match, *, until=None):
     """Log the match as the bot does: all of it, or so many looks."""
     for state, deliveries in list(looks(match))[:until]:
-        history.record_live(state, deliveries, identify)
+        history.record_live(state, deliveries)
     return state
 
 

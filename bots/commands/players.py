@@ -24,29 +24,29 @@ def argument(person: Person) -> str:
     return f"{PLAYER}{person.id} {person.name}"
 
 
-def buttons(call: CommandContext, people: Sequence[Person]) -> list[Button]:
-    return [Button(label(each), f"{call.request.command} {argument(each)}") for each in people]
+def buttons(context: CommandContext, people: Sequence[Person]) -> list[Button]:
+    return [Button(label(each), f"{context.request.command} {argument(each)}") for each in people]
 
 
-def search(call: CommandContext, typed: str) -> list[Person]:
+def search(context: CommandContext, typed: str) -> list[Person]:
     """Who a name, or a button's `argument`, may be: the best known first."""
-    people = call.services.people
+    people = context.services.people
     if not typed.startswith(PLAYER):
         return people.search(typed)[:OFFERED]
     key, _, name = typed.removeprefix(PLAYER).partition(" ")
     return [each for each in people.search(name) if each.id == key]
 
 
-def settled(call: CommandContext, typed: str, found: list[Person]) -> tuple[Person, list[Button]]:
+def settled(context: CommandContext, typed: str, found: list[Person]) -> tuple[Person, list[Button]]:
     """The one who is meant, and buttons for any who also could be. If it is unclear, buttons ask."""
     first, *rest = found
     # History has most stars under their initials, so "Virat" finds only some other Virat.
     given_name = slug(typed) in slug(first.name).split("-")[:-1]
-    hint = (f"If it is none of these, try the surname: /{call.request.command} Kohli.",) * given_name
+    hint = (f"If it is none of these, try the surname: /{context.request.command} Kohli.",) * given_name
     if (rest and first.matches < _BETTER_KNOWN * rest[0].matches) or (
         given_name and first.matches < _WELL_KNOWN
     ):
-        raise Refusal(f"Which “{typed}” do you mean?", *hint, buttons=buttons(call, found))
+        raise Refusal(f"Which “{typed}” do you mean?", *hint, buttons=buttons(context, found))
     return first, buttons(
-        call, [each for each in rest[:2] if each.matches * _FAR_BETTER_KNOWN > first.matches]
+        context, [each for each in rest[:2] if each.matches * _FAR_BETTER_KNOWN > first.matches]
     )

@@ -1,7 +1,6 @@
 """Committing a match's state and alerts together, and calling the couriers."""
 
-from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
@@ -9,7 +8,7 @@ from bots.delivery.courier import Courier
 from bots.delivery.monitor import DeliveryMonitor
 from bots.wording.events import by_ball, describe, reminder, struck_out
 from core.clock import Clock
-from core.cricket.match import Fixture, Lineups, Phase, Player, Team, Update
+from core.cricket.match import Fixture, Lineups, Phase, Update
 from core.engine.events import Change, Event
 from core.engine.facts.play import Arrival
 from core.engine.state import MatchState
@@ -33,7 +32,7 @@ class Outbox:
         self._store = store
         self._clock = clock
         self._monitor = monitor
-        self._identify: Callable[[Player, Team], str | None] = lru_cache(maxsize=4096)(people.identify)
+        self._people = people
         self.couriers: dict[str, Courier] = {}
 
     def has_follows(self) -> bool:
@@ -53,7 +52,7 @@ class Outbox:
     def player_topics(self, fixture: Fixture, lineups: Lineups) -> dict[str, str]:
         """The topic of each player in the two sides, by the id that the feed gave them."""
         return {
-            player.id: PLAYER + (self._identify(player, team) or player.id)
+            player.id: PLAYER + (self._people.identify(player, team) or player.id)
             for team in fixture.teams
             for player in lineups.get(team.id, ())
         }

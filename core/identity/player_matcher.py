@@ -8,17 +8,23 @@ from rapidfuzz.distance import Indel
 from core.cricket.match import Player
 from core.identity.teams import slug
 
+# How well two names fit, from the best to the worst.
 _SAME, _ABRIDGED, _PART, _NICKNAME, _STRANGER = range(4, -1, -1)
 
 
 class Member(Struct):
+    """One person in the side, under every source's id for them."""
+
     player: Player  # as first seen
     names: dict[str, str]  # by each id that they have gone by
     picked: bool = False  # a team sheet names them
 
 
 class PlayerMatcher(Struct):
-    """An id is "source:key". One source's ids are different people, so each has at most one from it."""
+    """Tells which of two feeds' players in a side are the same person, by their names.
+
+    An id is "source:key". Two ids from one source are two people, so a member has at most one from each.
+    """
 
     members: list[Member] = []
 
@@ -29,12 +35,13 @@ class PlayerMatcher(Struct):
         """Join each to the member whom the name fits, or add them. Says whether any was new."""
         players = list(players)
         new = {each.id: each for each in players if not self.known(each)}
-        # The surest first, so that "Kusal Mendis" is taken before "K Mendis" looks for a place.
+        # Best fits first: once "Kusal Mendis" is joined, "K Mendis" can only be Kamindu.
         for least in (_SAME, _ABRIDGED, _PART, _NICKNAME):
             for player in [each for each in new.values() if not self.known(each)]:
                 source = _source(player.id)
                 free = [each for each in self.members if source not in map(_source, each.names)]
-                # Tom may be Thomas only when a whole side is known, or he might as well be Tim.
+                # "Tom Rogers" and "Thomas Rogers" share only an initial, as "Tim Rogers" would. That is
+                # enough only when a team sheet shows that the side has no other Rogers.
                 fit = _best(player.name, [m for m in free if least > _NICKNAME or picked or m.picked], least)
                 if fit:
                     fit.names[player.id] = player.name

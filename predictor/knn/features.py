@@ -2,9 +2,9 @@
 
 from core.cricket.match import Fixture
 from core.cricket.scorecard import Innings
+from predictor.ratings.appearances import Identities
 from predictor.ratings.book import Ratings
 from predictor.ratings.past_records import Style
-from predictor.ratings.register import Identities
 
 
 class KnnFeatures:

@@ -12,11 +12,11 @@ from core.cricket.match import Fixture
 from core.cricket.played import PlayedMatch
 from predictor.digest import Digest, day_of, digest
 from predictor.ratings import margins, skills
+from predictor.ratings.appearances import Appearances
 from predictor.ratings.beliefs import Beliefs
 from predictor.ratings.grounds import Grounds, ground_of
 from predictor.ratings.ladder import Ladder
 from predictor.ratings.past_records import Records
-from predictor.ratings.register import Register
 from predictor.ratings.roles import Roles
 from predictor.ratings.skills import Setting
 
@@ -24,7 +24,7 @@ from predictor.ratings.skills import Setting
 class Ratings(Struct):
     through: date = date.min  # the day of the latest match learned
     matches: int = 0
-    register: Register = field(default_factory=Register)
+    appearances: Appearances = field(default_factory=Appearances, name="register")
     grounds: Grounds = field(default_factory=Grounds)
     records: Records = field(default_factory=Records)
     roles: Roles = field(default_factory=Roles)
@@ -54,14 +54,14 @@ class Ratings(Struct):
             if fixture.international:
                 self.ladders[fixture.women].learn(fixture, day, margin)
         self.roles.learn(match)
-        self.register.learn(match)
+        self.appearances.learn(match)
         self.grounds.learn(fixture)
         self.records.learn(match)
         self.through, self.matches = match.day, self.matches + 1
 
     def _seasoning(self, player: str) -> int:
         """The bands end at 2, 8, 26 and 80 matches."""
-        return min(int(log1p(self.register.matches_of(player)) / 1.1), 4)
+        return min(int(log1p(self.appearances.matches_of(player)) / 1.1), 4)
 
 
 def walk_forward(ratings: Ratings, matches: Iterable[PlayedMatch]) -> Iterator[tuple[PlayedMatch, Digest]]:

@@ -7,11 +7,12 @@ import numpy as np
 from msgspec.structs import replace
 
 from core.cricket.match import Fixture, Lineups, Player, Team
+from core.identity.players import Identify
 from core.identity.teams import make_team
 from predictor.digest import PHASE_STARTS
 from predictor.ratings import margins, skills
+from predictor.ratings.appearances import Identities, own_id
 from predictor.ratings.book import Ratings
-from predictor.ratings.register import Identities
 from predictor.regression.matchup import (
     Effect,
     MatchRatings,
@@ -32,9 +33,12 @@ _STAND_INS = {"afghanistan": make_team("Bangladesh")}
 
 
 class RatingsLookup:
-    def __init__(self, ratings: Ratings, fixture: Fixture, lineups: Lineups) -> None:
+    def __init__(
+        self, ratings: Ratings, fixture: Fixture, lineups: Lineups, identify: Identify = own_id
+    ) -> None:
         self._ratings, self._fixture, self._format = ratings, fixture, fixture.format
-        self.identities, self._day = Identities(ratings.register, lineups), fixture.start.toordinal()
+        self.identities = Identities(ratings.appearances, lineups, identify)
+        self._day = fixture.start.toordinal()
         first, second = (self._rated_as(team) for team in fixture.teams)
         rated = replace(fixture, teams=(first, second))
         self._setting = setting = ratings.setting(rated)
@@ -70,7 +74,7 @@ class RatingsLookup:
 
     def _rated_as(self, team: Team) -> Team:
         stand_in = _STAND_INS.get(team.id)
-        if not stand_in or team.id in self._ratings.register.team_names:
+        if not stand_in or team.id in self._ratings.appearances.team_names:
             return team
         # A side cannot be rated against itself; against its stand-in, it borrows from the next nearest.
         return make_team("Sri Lanka") if self._fixture.opponent(team).id == stand_in.id else stand_in
@@ -100,7 +104,9 @@ class RatingsLookup:
         shares = [each.share + 0.002 for each in order]
         bowlers = weighted((each.bowling for each in order), shares, sum(shares))
         finish = combined(*self._effects(self._setting.finish(self._rated_as(team))))
-        experience = sum(log(2 + self._ratings.register.matches_of(each.id)) for each in order) / len(order)
+        experience = sum(log(2 + self._ratings.appearances.matches_of(each.id)) for each in order) / len(
+            order
+        )
         return Side(team, order, batting, bowling, batters, bowlers, finish, experience, *edges)
 
     def _effects(self, names: list[str]) -> list[Effect]:

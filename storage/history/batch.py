@@ -16,9 +16,10 @@ from core.batches import in_batches
 from core.errors import MatchFileError
 from core.importers.cricsheet.files import MatchFile
 from core.importers.cricsheet.reader import read_match
+from storage.database import writing
 from storage.history.log import CRICSHEET, Entry, Log, unpack
 from storage.history.match_rows import MatchRows, rows_of
-from storage.history.views import Views, writing
+from storage.history.views import Views
 
 _BOM = b"\xef\xbb\xbf"
 

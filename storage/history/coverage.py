@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from core.cricket.match import Phase, Team, Update
 from core.identity.scopes import has_records, scopes_of
-from storage.history.views import writing
+from storage.database import writing
 
 # The leagues that Cricsheet covers in full, with the number of matches in which there was play each year.
 SEASONS = {

@@ -17,14 +17,16 @@ from core.importers.cricsheet.files import MatchFile
 from storage.database import open_database
 from storage.history.batch import Batch, Imported
 from storage.history.coverage import Coverage
+from storage.history.imported_players import ImportedPlayers
 from storage.history.live_match import Observation
 from storage.history.log import Log
 from storage.history.lookups import Lookups
 from storage.history.record_book import OfficialTotal, RecordBookReader
-from storage.history.register import Identify, Register
 from storage.history.schema import migrations
 from storage.history.speed import Speed
 from storage.history.views import Views
+from storage.players import PlayerDirectory
+from storage.players.schema import migrations as player_migrations
 
 FILE = "history.db"
 LONG_WAIT_MS, SHORT_WAIT_MS = 60_000, 5
@@ -36,15 +38,17 @@ class History:
     """Past and live matches, for one thread. Any number of processes may have the same history open."""
 
     def __init__(self, home: Path, clock: Clock | None = None) -> None:
-        self._db = db = open_database(home / FILE, migrations)
+        self._db = db = open_database(home / FILE, migrations, player_migrations)
         # A power cut may then lose the last few entries, which can be had again, but never the file.
         for setting in ("synchronous = NORMAL", "temp_store = MEMORY", "journal_size_limit = 64000000"):
             db.execute(f"PRAGMA {setting}")
         self._wait(LONG_WAIT_MS)
         self._clock, self._log, self._views = clock or Clock(), Log(db), Views(db)
-        self.register, self.coverage = Register(db), Coverage(db)
+        self.players, self.coverage = PlayerDirectory(db), Coverage(db)
         self._batch, self._speed = Batch(db, self._log, self._views), Speed(db, self._log, self._views)
-        self._book = RecordBookReader(db, self.coverage, self.register)
+        self._book = RecordBookReader(db, self.coverage, self.players)
+        self._imported_players = ImportedPlayers(db, self._log, self.players)
+        self._imported_players.update_after_upgrade()
 
     def close(self) -> None:
         try:
@@ -69,11 +73,14 @@ class History:
     def import_files(
         self, files: Iterable[MatchFile | MatchFileError], on_broken: Callable[[MatchFileError], None]
     ) -> Imported:
-        return self._batch.import_files(files, on_broken)
+        imported = self._batch.import_files(files, on_broken)
+        self._imported_players.update()
+        return imported
 
     def catch_up(self) -> None:
         """Move whatever the log has gained into the views."""
         self._batch.catch_up()
+        self._imported_players.update()
 
     def rebuild(self, track: Callable[[list[str]], Iterable[str]] = iter) -> int:
         """Compute the views again from the log alone, and say of how many matches. Lookups stay right."""
@@ -87,18 +94,14 @@ class History:
     def earliest_total(self) -> date | None:
         return self._book.earliest_total()
 
-    def record_book(
-        self, fixture: Fixture, lineups: Lineups, identify: Identify | None = None, match_type: str = ""
-    ) -> RecordBook:
+    def record_book(self, fixture: Fixture, lineups: Lineups, match_type: str = "") -> RecordBook:
         """History as it stood before that match. `match_type` is Cricsheet's class of it, where known."""
         with self.lookups() as lookups:
             if lookups.is_empty() and not self.earliest_total():
                 return EMPTY
-            return self._book.for_match(fixture, lineups, identify, match_type, self._now())
+            return self._book.for_match(fixture, lineups, match_type, self._now())
 
-    def record_live(
-        self, state: MatchState, deliveries: Sequence[Delivery] = (), identify: Identify | None = None
-    ) -> None:
+    def record_live(self, state: MatchState, deliveries: Sequence[Delivery] = ()) -> None:
         """Log what is new in a live match. `deliveries` are the update's, which may outrun the window.
 
         It never raises and hardly waits: what cannot be written now is written with the next call.
@@ -113,7 +116,6 @@ class History:
             if scores or self._speed.latest(state.fixture.id).heading:
                 self._record(
                     Observation(state.fixture, state.lineups, scores, balls, result),
-                    identify,
                     self._clock.now(),
                 )
         except StorageError as error:
@@ -124,12 +126,11 @@ class History:
             with suppress(sqlite3.Error):
                 self._wait(LONG_WAIT_MS)
 
-    def record_finished(self, update: Update, identify: Identify | None = None) -> None:
+    def record_finished(self, update: Update) -> None:
         """Log a match that nobody followed, from an update with all of its balls."""
         result = update.status if update.status.phase is Phase.OVER else None
         self._record(
             Observation(update.fixture, update.lineups, update.scores, update.deliveries, result),
-            identify,
             None,
         )
 
@@ -141,14 +142,14 @@ class History:
         try:
             self._speed.show(until)
             yield Lookups(
-                self._db, self._log, self._speed, self.register, self.coverage, self._book, self._now(), until
+                self._db, self._log, self._speed, self.players, self.coverage, self._book, self._now(), until
             )
         finally:
             connection.commit()  # only the speed layer's own tables have changed
 
-    def _record(self, observation: Observation, identify: Identify | None, at: float | None) -> None:
+    def _record(self, observation: Observation, at: float | None) -> None:
         self._speed.see(observation)
-        self.register.join(observation.fixture, observation.lineups, identify)
+        self.players.meet(observation.fixture, observation.lineups)
         self._speed.write(at)
 
     def _now(self) -> datetime:

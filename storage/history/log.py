@@ -30,8 +30,12 @@ class Entry(NamedTuple):
     at: float | None = None
 
 
+def match_file(match: str, body: bytes) -> MatchFile:
+    return MatchFile(match, f"match {match} of the history", zlib.decompress(body))
+
+
 def unpack(match: str, body: bytes) -> PlayedMatch:
-    return read_match(MatchFile(match, f"match {match} of the history", zlib.decompress(body)))
+    return read_match(match_file(match, body))
 
 
 class Log:

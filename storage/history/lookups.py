@@ -14,9 +14,9 @@ from storage.history.coverage import Coverage
 from storage.history.log import Log, unpack
 from storage.history.match_rows import bowling_figures
 from storage.history.record_book import Moment, RecordBookReader
-from storage.history.register import Register
 from storage.history.speed import Speed
 from storage.history.views import marks
+from storage.players import PlayerDirectory
 
 LEADERS = 3
 # A player seen live has runs under two ids, so more are summed in full than are shown.
@@ -93,13 +93,13 @@ class Lookups:
         db: Database,
         log: Log,
         speed: Speed,
-        register: Register,
+        players: PlayerDirectory,
         coverage: Coverage,
         book: RecordBookReader,
         now: datetime,
         until: float | None,
     ) -> None:
-        self._sql, self._log, self._speed, self._register = db.conn.execute, log, speed, register
+        self._sql, self._log, self._speed, self._players = db.conn.execute, log, speed, players
         self._coverage, self._book, self._now, self._until = coverage, book, now, until
 
     def is_empty(self) -> bool:
@@ -107,7 +107,7 @@ class Lookups:
 
     def career(self, person: str, team: Team | None = None, before: date = date.max) -> list[CareerLine]:
         """A line for each scope, the most played first. `team` is the side that they play for."""
-        ids, lines = self._register.ids(person), []
+        ids, lines = self._players.ids(person), []
         sql = f"""SELECT scope, count(*), sum(innings), sum(outs), sum(runs), sum(balls),
             sum(fifties), sum(hundreds), sum(bowled), sum(conceded), sum(wickets), sum(five_fors),
             max(best_score), max(best_bowling) FROM all_figures WHERE player IN ({marks(ids)}) AND day < ?
@@ -220,8 +220,8 @@ class Lookups:
             UNION SELECT player FROM fresh_figures WHERE scope = :scope AND {column}"""
         players = self._sql(sql, {"scope": scope.id, "few": _CONTENDERS}).fetchall()
         leaders = []
-        for person in {self._register.person(player) or player for (player,) in players}:
-            ids = self._register.ids(person)
+        for person in {self._players.person(player) or player for (player,) in players}:
+            ids = self._players.ids(person)
             sql = f"""SELECT name, sum({column}), max(day) FROM all_figures
                 WHERE player IN ({marks(ids)}) AND scope = ?"""
             name, total, _ = self._sql(sql, [*ids, scope.id]).fetchone()

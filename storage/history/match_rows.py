@@ -12,6 +12,7 @@ from core.cricket.played import PlayedInnings, PlayedMatch
 from core.cricket.records import Feat
 from core.cricket.scorecard import Innings, Scorecard, record_ball, record_score
 from core.identity.grounds import ground_of
+from core.identity.players import CRICINFO
 from core.identity.scopes import has_records, scopes_of
 from core.identity.teams import name_key
 
@@ -20,7 +21,6 @@ Row = tuple[object, ...]
 LIVE_COPY, RENAMED_COPY, CRICSHEET_COPY = range(3)
 # A feed's start is in UTC. Within this of midnight there, the date at the ground may be another.
 LOCAL_DAY_SLACK = timedelta(hours=5)
-LIVE_PREFIX = "cricinfo:"  # of the live ids that the register can join
 _BOWLING_BASE = 1000
 
 
@@ -104,7 +104,7 @@ def _adds_up(innings: PlayedInnings) -> bool:
     """Whether the balls that are held account for the innings' total, under ids that can be joined."""
     balls = innings.deliveries
     ids = {each.id for ball in balls for each in (ball.batter, ball.bowler)}
-    if any(":" in each and not each.startswith(LIVE_PREFIX) for each in ids):
+    if any(":" in each and not each.startswith(CRICINFO) for each in ids):
         return False
     out = {each.player.id for ball in balls for each in ball.dismissals if each.kind not in NOT_OUT}
     return (sum(ball.runs for ball in balls), len(out)) == (innings.score.runs, innings.score.wickets)

@@ -8,10 +8,11 @@ from sqlite_utils import Database
 from core.cricket.match import Fixture, Format, Lineups, Team
 from core.cricket.records import Best, Career, Feat, RecordBook, Records, Scope
 from core.identity.scopes import has_records, scopes_of
+from storage.database import writing
 from storage.history.coverage import Coverage
 from storage.history.match_rows import LOCAL_DAY_SLACK, bowling_figures, bowling_rank
-from storage.history.register import Identify, Register
-from storage.history.views import marks, writing
+from storage.history.views import marks
+from storage.players import PlayerDirectory
 
 # With fewer matches than these on record, records and career bests fall too often to be news.
 MIN_MATCHES = 100
@@ -54,8 +55,8 @@ class Moment(NamedTuple):
 class RecordBookReader:
     """Reads the records to beat, and the careers that are whole, before a match."""
 
-    def __init__(self, db: Database, coverage: Coverage, register: Register) -> None:
-        self._db, self._sql, self._coverage, self._register = db, db.conn.execute, coverage, register
+    def __init__(self, db: Database, coverage: Coverage, players: PlayerDirectory) -> None:
+        self._db, self._sql, self._coverage, self._players = db, db.conn.execute, coverage, players
 
     def add_totals(self, totals: list[OfficialTotal]) -> None:
         rows = [(each.person, each.scope, each.as_of.isoformat(), *each[3:]) for each in totals]
@@ -68,9 +69,7 @@ class RecordBookReader:
         day = self._sql(sql).fetchone()[0]
         return date.fromisoformat(day) if day else None
 
-    def for_match(
-        self, fixture: Fixture, lineups: Lineups, identify: Identify | None, match_type: str, now: datetime
-    ) -> RecordBook:
+    def for_match(self, fixture: Fixture, lineups: Lineups, match_type: str, now: datetime) -> RecordBook:
         held = self._sql("SELECT match_type FROM matches WHERE match = ?", [fixture.id]).fetchone()
         moment, records = Moment(fixture.start, fixture.id, fixture.title), []
         # In live play a match that began later, such as another Test, may already have broken a record.
@@ -86,9 +85,10 @@ class RecordBookReader:
                     scope.id, moment.start, fixture.id, team, fixture.title
                 )
                 for player in lineups.get(team.id, ()) if whole or any_totals else ():
-                    if not (person := self._register.identify(player, team, identify)):
+                    person = self._players.person(player.id) or self._players.identify(player, team)
+                    if not person:
                         continue
-                    ids = self._register.ids(person) | {player.id}
+                    ids = self._players.ids(person) | {player.id}
                     career = self._summed(scope, ids, moment) if whole else None
                     if career := career or self.official(person, ids, scope, moment, team):
                         careers[player.id] = (*careers.get(player.id, ()), career)

@@ -2,10 +2,11 @@
 
 from sqlite_utils import Database
 
+from storage.database import writing
 from storage.history.live_match import LiveMatch, Observation
 from storage.history.log import LIVE, Log
 from storage.history.match_rows import MatchRows, rows_of
-from storage.history.views import Views, writing
+from storage.history.views import Views
 
 _IDLE_SECONDS = 6 * 3600
 _SETTLED_AT_ONCE = 2  # idle matches moved to the views whenever a match begins, so none pile up

@@ -1,27 +1,13 @@
 """The batch layer's views, and the speed layer's tables of the same shape that are read with them."""
 
-import sqlite3
-from collections.abc import Iterator, Sized
-from contextlib import contextmanager
+from collections.abc import Sized
 
 from sqlite_utils import Database
 
-from core.errors import StorageError
 from storage.history.match_rows import RENAMED_COPY, MatchRows
 
 _TABLES = ("matches", "figures", "feats")
 _FRESH = "fresh_"
-
-
-@contextmanager
-def writing(db: Database) -> Iterator[None]:
-    """A transaction that takes the write lock first, since another process may be writing too."""
-    try:
-        db.conn.execute("BEGIN IMMEDIATE")
-        with db.conn:
-            yield
-    except sqlite3.OperationalError as error:
-        raise StorageError(f"cannot write to the history: {error}") from None
 
 
 def marks(values: Sized) -> str:

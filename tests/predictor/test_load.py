@@ -45,7 +45,7 @@ def test_a_trained_model_is_used_only_with_later_matches_and_no_fewer(
 ):
     fitted = trained(shipped_ratings.through + timedelta(days), shipped_ratings.matches + more)
     files.write(models_folder(home) / files.MODEL_FILE, fitted)
-    assert (len(best_fitted(home).ratings.register.entries) == 22) == used
+    assert (len(best_fitted(home).ratings.appearances.matches) == 22) == used
 
 
 def test_adopting_a_model_with_no_tests_keeps_the_test_forecasts(home, shipped_ratings):
@@ -78,7 +78,6 @@ def test_a_running_bot_picks_up_ratings_that_an_import_moved_on(home, shipped_ra
     after = bot.for_match(coming.fixture, coming.lineups, None).forecast(())
     assert after.win != before.win
     assert after == load_forecaster(home).for_match(coming.fixture, coming.lineups, None).forecast(())
-    assert bot.people.search("Seamer 9")[0].matches == 3
 
 
 def test_matches_that_the_ratings_already_know_change_nothing(home):

@@ -16,14 +16,14 @@ from storage.history import History
 
 class Knowledge:
     def __init__(self, home: Path) -> None:
-        self._forecaster = load_forecaster(home)
-        self.people = self._forecaster.people
         self.history = History(home)
+        self.people = self.history.players
+        self._forecaster = load_forecaster(home, people=self.people)
 
     def context(
         self, fixture: Fixture, lineups: Lineups, toss: Toss | None, match_type: str = ""
     ) -> MatchContext:
-        book = self.history.record_book(fixture, lineups, self.people.identify, match_type)
+        book = self.history.record_book(fixture, lineups, match_type)
         return MatchContext(Guarded(self._forecaster.for_match(fixture, lineups, toss)), book)
 
     def ratings(self, state: MatchState | None, update: Update) -> MatchRatings:
@@ -34,7 +34,7 @@ class Knowledge:
     def learn(self, state: MatchState, deliveries: tuple[Delivery, ...]) -> None:
         # A match under a stopgap id would be counted again when it comes under its own.
         if not is_provisional(state.fixture.id):
-            self.history.record_live(state, deliveries, self.people.identify)
+            self.history.record_live(state, deliveries)
 
     def close(self) -> None:
         self.history.close()

@@ -77,14 +77,13 @@ def totals(
 ) -> None:
     """Load official career totals. Those players' milestones can then be announced."""
     from core.importers.official_totals import read_totals
-    from predictor.load import load_forecaster
     from storage.history import History
     from wicketbot.app.settings import load_settings
     from wicketbot.jobs.history_totals import import_totals
 
     home, rows = load_settings().home, read_totals(file, as_of, format_name)
     with closing(History(home)) as history:
-        for line in import_totals(history, load_forecaster(home).people, rows, datetime.now(UTC).date()):
+        for line in import_totals(history, history.players, rows, datetime.now(UTC).date()):
             typer.echo(line)
 
 

@@ -1,23 +1,21 @@
 """Importing official totals: settling whom and what each row means, and checking it against the record."""
 
-import re
 from datetime import date, timedelta
 
 from bots.wording.scopes import scope_name, scope_plural
 from core.cricket.match import Format
 from core.errors import WicketbotError
 from core.identity import well_known
-from core.identity.players import People
+from core.identity.players import CRICINFO, People
 from core.identity.scopes import international, international_named
 from core.identity.teams import GENDER, make_team, name_key, senior_id, slug
 from core.identity.topics import edition
 from core.importers.official_totals import TotalsRow
 from storage.history import History
 from storage.history.lookups import CareerLine, Lookups
-from storage.history.match_rows import LIVE_PREFIX
 from storage.history.record_book import OfficialTotal
+from storage.players.directory import REGISTER_ID
 
-_CRICSHEET_ID = re.compile(r"[0-9a-f]{8}")
 _AGREEMENT = 0.99  # scorers differ by a run here and there
 
 
@@ -50,8 +48,8 @@ def import_totals(history: History, people: People, rows: list[TotalsRow], today
 def _candidates(history: History, people: People, row: TotalsRow) -> dict[str, str]:
     """Whom the row may mean: their descriptions, by register id."""
     if row.id:
-        person = history.register.person(LIVE_PREFIX + row.id)
-        if not person and not _CRICSHEET_ID.fullmatch(row.id.lower()):
+        person = history.players.person(CRICINFO + row.id)
+        if not person and not REGISTER_ID.fullmatch(row.id.lower()):
             raise WicketbotError(
                 f"{row.where}: id {row.id[:40]!r} is not in the register; "
                 "run `wicketbot history sync`, or leave it out"

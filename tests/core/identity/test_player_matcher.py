@@ -14,10 +14,10 @@ def player(source, name):
 
 
 def joined(known, name, *, picked):
-    cast, newcomer = PlayerMatcher(), player("cricbuzz", name)
-    cast.enrol((player("cricinfo", each) for each in known), picked=picked)
-    cast.enrol([newcomer])
-    return None if cast.first_seen(newcomer) is newcomer else cast.first_seen(newcomer).name
+    matcher, newcomer = PlayerMatcher(), player("cricbuzz", name)
+    matcher.enrol((player("cricinfo", each) for each in known), picked=picked)
+    matcher.enrol([newcomer])
+    return None if matcher.first_seen(newcomer) is newcomer else matcher.first_seen(newcomer).name
 
 
 @pytest.mark.parametrize(
@@ -46,14 +46,14 @@ def test_a_shared_surname_and_initial_are_too_little_without_a_team_sheet():
 
 
 def test_the_surest_name_takes_its_player_first_and_leaves_the_other():
-    cast, vague = PlayerMatcher(), player("cricbuzz", "K Mendis")
-    cast.enrol(player("cricinfo", each) for each in SHEET)
-    cast.enrol([vague, player("cricbuzz", "Kusal Mendis")])
-    assert cast.first_seen(vague).name == "Kamindu Mendis"
+    matcher, vague = PlayerMatcher(), player("cricbuzz", "K Mendis")
+    matcher.enrol(player("cricinfo", each) for each in SHEET)
+    matcher.enrol([vague, player("cricbuzz", "Kusal Mendis")])
+    assert matcher.first_seen(vague).name == "Kamindu Mendis"
 
 
 def test_two_players_of_one_source_are_never_merged():
-    cast = PlayerMatcher()
-    cast.enrol([player("cricbuzz", "Rahul")])
-    cast.enrol([player("cricbuzz", "Rahul Tripathi")])
-    assert len(cast.members) == 2
+    matcher = PlayerMatcher()
+    matcher.enrol([player("cricbuzz", "Rahul")])
+    matcher.enrol([player("cricbuzz", "Rahul Tripathi")])
+    assert len(matcher.members) == 2

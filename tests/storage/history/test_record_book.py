@@ -22,12 +22,12 @@ def day(days):
     return AS_OF + timedelta(days=days)
 
 
-def book_for(history, match, identify=None):
-    return history.record_book(match.fixture, match.lineups, identify)
+def book_for(history, match):
+    return history.record_book(match.fixture, match.lineups)
 
 
-def runs_before(history, match, player=OPENER, identify=None):
-    careers = book_for(history, match, identify).careers.get(player.id)
+def runs_before(history, match, player=OPENER):
+    careers = book_for(history, match).careers.get(player.id)
     return careers[0].runs if careers else None
 
 
@@ -77,7 +77,7 @@ def test_a_live_test_must_beat_a_record_from_one_that_began_after_it(history, mo
     earlier, live, later = (past(seed, day(days), Format.MULTI_DAY) for seed, days in enumerate((-30, 0, 2)))
     load(history, earlier, later)
     assert book_for(history, live).records[0].matches == 2
-    replayed = history.record_book(live.fixture, live.lineups, None, "Test")
+    replayed = history.record_book(live.fixture, live.lineups, "Test")
     assert replayed.records[0].matches == 1
 
 
@@ -88,7 +88,7 @@ def test_an_unofficial_match_is_not_judged_against_internationals(history, monke
     monkeypatch.setattr(record_book, "MIN_MATCHES", 1)
     load(history, past(1))
     match = replace(past(5), **change)
-    assert history.record_book(match.fixture, match.lineups, None, match.match_type).records == ()
+    assert history.record_book(match.fixture, match.lineups, match.match_type).records == ()
 
 
 def test_an_international_career_is_never_just_summed(history):
@@ -211,23 +211,22 @@ def test_a_club_career_is_not_called_whole_because_the_players_country_has_no_ma
 
 SEEN_LIVE = Player("cricinfo:7", "Opener 1", "Opener 1")
 TOMORROW = replace(past(1, day(1)), lineups={INDIA.id: (SEEN_LIVE,)})
+ROHIT = "740742ef"
 
 
 def test_a_live_player_is_joined_through_any_of_the_registers_keys(history, official):
-    history.register.load(f"identifier,key_cricinfo,key_cricinfo_2\n{OPENER.id},5,7\n".encode())
+    history.players.load_people(f"identifier,key_cricinfo,key_cricinfo_2\n{OPENER.id},5,7\n".encode())
     assert runs_before(history, TOMORROW, SEEN_LIVE) == 3990
 
 
-def test_without_the_register_a_live_player_is_joined_by_name(history, official):
-    assert runs_before(history, TOMORROW, SEEN_LIVE) is None
-    assert runs_before(history, TOMORROW, SEEN_LIVE, lambda player, team: OPENER.id) == 3990
-
-
-def test_a_namesake_whom_the_register_tells_apart_is_not_joined(history, official):
-    history.register.load(f"identifier,key_cricinfo\n{OPENER.id},5\n".encode())
-    assert runs_before(history, TOMORROW, SEEN_LIVE, lambda player, team: OPENER.id) is None
+@pytest.mark.parametrize(("registered", "runs"), [("00000000", 3990), (ROHIT, None)])
+def test_a_live_player_is_joined_by_name_unless_the_register_shows_a_namesake(history, registered, runs):
+    history.add_totals([OfficialTotal(ROHIT, "t20i", AS_OF, 3990)])
+    history.players.load_people(f"identifier,key_cricinfo\n{registered},5\n".encode())
+    live = Player("cricinfo:7", "Rohit Sharma", "Sharma", "RG Sharma")
+    assert runs_before(history, replace(TOMORROW, lineups={INDIA.id: (live,)}), live) == runs
 
 
 def test_a_web_page_is_not_taken_for_the_register(history):
     with pytest.raises(WicketbotError, match="not a CSV file"):
-        history.register.load(b"<html>\n<body>Sorry</body></html>")
+        history.players.load_people(b"<html>\n<body>Sorry</body></html>")

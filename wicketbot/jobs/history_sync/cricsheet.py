@@ -51,7 +51,7 @@ def sync_register(history: History, url: str, folder: Path, display: Display) ->
     file = folder / Path(REGISTER).name
     try:
         _download(url, REGISTER, file, display)
-        history.register.load(file.read_bytes())
+        history.players.load_people(file.read_bytes())
     finally:
         file.unlink(missing_ok=True)
 

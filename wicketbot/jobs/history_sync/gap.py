@@ -11,7 +11,6 @@ from core.errors import FeedError, FeedRefused
 from core.feeds.feed import Feed
 from storage.history import History
 from storage.history.coverage import ARCHIVE_THROUGH, BROKEN_ON
-from storage.history.register import Identify
 from wicketbot.jobs.history_sync.cricsheet import PUBLISHING_LAG
 from wicketbot.jobs.history_sync.display import Display
 
@@ -44,10 +43,8 @@ def first_day(history: History, today: date) -> date:
 class GapFiller:
     """Stores the finished matches that ESPN lists and history lacks."""
 
-    def __init__(
-        self, history: History, feed: Feed, identify: Identify, pause: float, display: Display
-    ) -> None:
-        self._history, self._feed, self._identify, self._pause = history, feed, identify, pause
+    def __init__(self, history: History, feed: Feed, pause: float, display: Display) -> None:
+        self._history, self._feed, self._pause = history, feed, pause
         self._display, self._failures = display, 0
 
     async def fill(self, today: date) -> Filled:
@@ -82,7 +79,7 @@ class GapFiller:
         except FeedError as error:
             await self._failed(error, listed.fixture.id)
             return
-        self._history.record_finished(update, self._identify)
+        self._history.record_finished(update)
         self._history.coverage.tried(listed.fixture.id)
         await self._succeeded()
 

@@ -9,7 +9,7 @@ from filelock import FileLock, Timeout
 
 from core.errors import WicketbotError
 from core.feeds.espn import EspnFeed
-from predictor.load import load_forecaster, refresh_ratings
+from predictor.load import refresh_ratings
 from storage.history import History
 from storage.history.batch import Imported
 from storage.history.coverage import SYNCED_ON
@@ -54,13 +54,10 @@ class Sync:
 
     async def _from_espn(self, history: History, today: date) -> Filled:
         settings = self._settings
-        identify, pause = (
-            load_forecaster(settings.home).people.identify,
-            settings.poll_seconds / PAUSES_A_POLL,
-        )
+        pause = settings.poll_seconds / PAUSES_A_POLL
         feed = EspnFeed(settings.espn_url, settings.contact_url)
         try:
-            return await GapFiller(history, feed, identify, pause, self._display).fill(today)
+            return await GapFiller(history, feed, pause, self._display).fill(today)
         finally:
             await feed.close()
 

@@ -10,7 +10,6 @@ import pytest
 
 from core.cricket.match import Format
 from core.importers.cricsheet.files import find_matches
-from predictor.load import load_forecaster
 from storage.history import History
 from tests.past import INDIA, balls_of, past, runs_of
 from tests.process import BotProcess, wicketbot
@@ -122,6 +121,6 @@ def test_kohlis_14000th_run_needs_his_official_total(real_home):
 @needs_shared
 def test_an_ipl_career_agrees_with_the_published_one(real_home):
     with closing(History(real_home)) as history, history.lookups() as lookups:
-        lines = lookups.career(load_forecaster(real_home).people.search("V Kohli")[0].id)
+        lines = lookups.career(history.players.search("V Kohli")[0].id)
     ipl = next(each for each in lines if each.scope.name == "IPL")
     assert (ipl.runs, ipl.hundreds, ipl.fifties, ipl.best_score) == (8661, 8, 63, 113)

@@ -65,7 +65,7 @@ async def test_the_first_sync_takes_everything_and_the_next_only_what_is_recent(
     world.site.publish(past(3, ago(5)))
     assert (await world.sync()).imported.added == 1
     assert world.site.requests == [EVERYTHING, REGISTER, RECENT, REGISTER]
-    assert world.ask(lambda history: history.register.person("cricinfo:7")) == "ba607b88"
+    assert world.ask(lambda history: history.players.person("cricinfo:7")) == "ba607b88"
     assert not list(world.home.glob("*.zip"))
 
 

@@ -26,7 +26,7 @@ class People:
 def history(home):
     with closing(History(home)) as opened:
         load(opened, *MATCHES)
-        opened.register.load(f"identifier,key_cricinfo\n{OURS.id},77\n".encode())
+        opened.players.load_people(f"identifier,key_cricinfo\n{OURS.id},77\n".encode())
         yield opened
 
 

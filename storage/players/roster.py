@@ -1,0 +1,103 @@
+"""The facts that the directory holds about each player, and the file of them that ships."""
+
+import lzma
+import re
+import zlib
+from datetime import date
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct, field
+
+from core.cricket.match import Fixture, Player, Team
+from core.cricket.played import PlayedMatch
+
+SHIPPED = Path(__file__).parent / "shipped" / "players.msgpack.xz"
+_NAMESAKE_NUMBER = re.compile(r" \(\d+\)$")
+
+
+class Profile(Struct, array_like=True, gc=False):
+    """One person. Those who are only in the register, such as Gavaskar and the umpires, have no sides."""
+
+    name: str  # as on a scorecard: "V Kohli"
+    women: bool = False
+    sides: dict[str, int] = field(default_factory=dict)  # matches for each team id
+    country: str = ""  # the team id of their latest international
+    year: int = 0  # of their latest match
+    other_names: tuple[str, ...] = ()
+
+    @property
+    def matches(self) -> int:
+        return sum(self.sides.values())
+
+    def plus(self, later: "Profile") -> "Profile":
+        sides = {team: self.sides.get(team, 0) + matches for team, matches in later.sides.items()}
+        renamed = bool(later.sides) and later.name != self.name
+        return Profile(
+            name=later.name if renamed else self.name,
+            women=self.women or later.women,
+            sides=self.sides | sides,
+            country=later.country or self.country,
+            year=max(self.year, later.year),
+            other_names=tuple(dict.fromkeys((*self.other_names, *later.other_names, *[self.name] * renamed))),
+        )
+
+
+class Roster(Struct, kw_only=True):
+    """What one source, or several added together, says of the players."""
+
+    profiles: dict[str, Profile] = field(default_factory=dict)  # by register id
+    by_cricinfo_id: dict[str, str] = field(default_factory=dict)  # register ids
+    team_names: dict[str, str] = field(default_factory=dict)
+    countries: set[str] = field(default_factory=set)  # the team ids that have played internationals
+    through: date = date.min  # the day of the latest match counted
+
+    def count(self, match: PlayedMatch, only: set[str] | None = None) -> None:
+        """Add a match to the profiles of those who played, or `only` of some. Give matches in date order."""
+        fixture = match.fixture
+        self.through = fixture.start.date()
+        for team in fixture.teams:
+            for player in match.lineups.get(team.id, ()):
+                if only is None or player.id in only:
+                    self._count(player, team, fixture)
+
+    def _count(self, player: Player, team: Team, fixture: Fixture) -> None:
+        profile = self.profiles.setdefault(player.id, Profile("", fixture.women))
+        profile.name, profile.year = _NAMESAKE_NUMBER.sub("", player.name), fixture.start.year
+        profile.sides[team.id] = profile.sides.get(team.id, 0) + 1
+        self.team_names[team.id] = team.name
+        if fixture.international:
+            profile.country = team.id
+            self.countries.add(team.id)
+
+    def plus(self, later: "Roster") -> "Roster":
+        added = {
+            key: self.profiles[key].plus(profile) if key in self.profiles else profile
+            for key, profile in later.profiles.items()
+        }
+        return Roster(
+            profiles=self.profiles | added,
+            by_cricinfo_id=self.by_cricinfo_id | later.by_cricinfo_id,
+            team_names=self.team_names | later.team_names,
+            countries=self.countries | later.countries,
+            through=max(self.through, later.through),
+        )
+
+    def packed(self) -> bytes:
+        return lzma.compress(msgspec.msgpack.encode(self, order="deterministic"), preset=3)
+
+
+def unpack(packed: bytes) -> Roster:
+    return msgspec.msgpack.decode(lzma.decompress(packed), type=Roster)
+
+
+@cache
+def shipped() -> Roster:
+    return unpack(SHIPPED.read_bytes())
+
+
+@cache
+def shipped_edition() -> str:
+    """Changes whenever the shipped file does, and is far quicker to get than its contents."""
+    return f"{zlib.crc32(SHIPPED.read_bytes()):08x}"
