@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bots.questions import MAX_TYPED, Resolution, resolve
+from bots.wording.scopes import competition_name
 from core.cricket.match import Phase
 from core.errors import WicketbotError
 from core.identity import well_known
@@ -199,7 +200,7 @@ def test_every_competition_is_reached_by_its_name():
     for contest in well_known.contests():
         for women in (False, True):
             competition = edition(contest, women)
-            assert topic(competition.name) == series_topic(competition)
+            assert topic(competition_name(competition)) == series_topic(competition)
 
 
 @quick
