@@ -111,7 +111,7 @@ class Lookups:
         sql = f"""SELECT scope, count(*), sum(innings), sum(outs), sum(runs), sum(balls),
             sum(fifties), sum(hundreds), sum(bowled), sum(conceded), sum(wickets), sum(five_fors),
             max(best_score), max(best_bowling) FROM all_figures WHERE player IN ({marks(ids)}) AND day < ?
-            GROUP BY scope ORDER BY 3 DESC, 1"""
+            GROUP BY scope ORDER BY count(*) DESC, 1"""
         for key, *sums, score, bowling in self._sql(sql, [*ids, before.isoformat()]).fetchall():
             scope = scope_with_id(key)
             best, not_out = divmod(score or 0, 2)
@@ -140,7 +140,7 @@ class Lookups:
         sql = """SELECT scope, count(*), sum(outcome = 'won' AND winner = ?),
             sum(outcome = 'won' AND winner = ?), sum(outcome = 'tie'), sum(outcome = 'draw'), max(widest)
             FROM all_matches WHERE team1 = ? AND team2 = ? AND outcome != ''
-            GROUP BY scope ORDER BY max(widest) DESC, 4 DESC, 1"""
+            GROUP BY scope ORDER BY max(widest) DESC, count(*) DESC, 1"""
         return [
             Rivalry(scope_with_id(key), matches, (won, lost), ties, draws, bool(widest))
             for key, matches, won, lost, ties, draws, widest in self._sql(
@@ -184,7 +184,7 @@ class Lookups:
     def scopes(self, within: Within = EVERYWHERE, begins: str = "") -> list[tuple[Scope, int]]:
         """A side's, a ground's, or those whose ids begin so: each with its matches, the largest first."""
         which = _OF_TEAM if within.team else "ground_key = :ground" if within.ground else _IN_SCOPES
-        sql = f"SELECT scope, count(*) FROM all_matches WHERE {which} GROUP BY 1 ORDER BY 3 DESC, 1"
+        sql = f"SELECT scope, count(*) FROM all_matches WHERE {which} GROUP BY 1 ORDER BY count(*) DESC, 1"
         rows = self._sql(sql, {**within._asdict(), "begins": begins}).fetchall()
         return [(scope_with_id(key), matches) for key, matches in rows]
 
