@@ -20,10 +20,10 @@ from core.cricket.match import Format, Score
 from core.cricket.played import PlayedMatch
 from core.cricket.scorecard import lead
 from predictor.backtest import checkpoints
-from predictor.digest import Digest
 from predictor.files import MODEL_FILE, Fitted, read
 from predictor.forecaster import MODELS, match_model
-from predictor.ratings.book import walk_forward
+from predictor.ratings.ratings import walk_forward
+from predictor.tally import MatchTally
 from storage.history import History
 from wicketbot.app.settings import load_settings
 
@@ -51,7 +51,7 @@ class Call(NamedTuple):
         return abs(self.made.total - self.end.runs)
 
 
-def unseen(fitted: Fitted, history: History) -> Iterator[tuple[PlayedMatch, Digest]]:
+def unseen(fitted: Fitted, history: History) -> Iterator[tuple[PlayedMatch, MatchTally]]:
     return walk_forward(fitted.ratings, history.matches(since=fitted.ratings.through + timedelta(days=1)))
 
 

@@ -27,7 +27,7 @@ WICKETS = 200
 
 def readings(match):
     players = [(player, team) for team in match.fixture.teams for player in match.lineups[team.id]]
-    ratings = shipped().appraise(match.fixture, match.lineups).of(players)
+    ratings = shipped().ratings_for(match.fixture, match.lineups).of(players)
     for serial, update in enumerate(updates(match), 1):
         yield Reading(match.fixture.id, Stamp(1, serial), 0, update, ratings=ratings)
 

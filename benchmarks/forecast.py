@@ -7,9 +7,9 @@ from benchmarks.costs import HISTORY, training
 from benchmarks.figures import percentile, resident_mb, scratch
 from core.cricket.match import Format
 from core.simulation.match import simulate
-from predictor.digest import cards
 from predictor.forecaster import MODELS
 from predictor.load import load_forecaster
+from predictor.tally import cards
 
 MATCHES = 5
 

@@ -14,15 +14,17 @@ from core.engine.rules.overs import SEGMENT_OVERS
 from core.errors import MatchFileError, WicketbotError
 from core.importers.cricsheet.files import MatchFile
 from core.importers.cricsheet.reader import read_match
-from predictor.digest import cards, day_of
 from predictor.files import Fitted
 from predictor.forecaster import match_model
-from predictor.ratings.book import walk_forward
+from predictor.ratings.ratings import walk_forward
+from predictor.tally import cards, day_of
 
 COLUMNS = ("match_id", "innings", "over", "total", "low", "high", "win")
 
 
 class Checkpoint(NamedTuple):
+    """A forecast, and the card that it was made from."""
+
     match: PlayedMatch
     card: Scorecard
     over: int
@@ -36,8 +38,8 @@ class Checkpoint(NamedTuple):
         return (*where, made.total, made.low or "", made.high or "", f"{made.win:.5f}")
 
 
-class Trial:
-    """The given matches that are later than the weights. They wait compressed, being many."""
+class Backtest:
+    """The given matches that are later than the weights, held compressed until their turn."""
 
     def __init__(self, fitted: Fitted, since: date | None) -> None:
         self._fitted, self._since = fitted, since or date.min
@@ -58,7 +60,7 @@ class Trial:
         return sum(day >= self._since for day, _, _ in self._waiting.values())
 
     def matches(self, stored: Iterable[PlayedMatch], model: str) -> Iterator[tuple[PlayedMatch, MatchModel]]:
-        """Each match on trial and its model. `stored` are later than the weights, and only teach ratings."""
+        """Each match to forecast, with its model. `stored` matches only move the ratings on."""
         waiting = sorted(self._waiting.values(), key=lambda each: (each[0], each[2].id))
         given = (read_match(file._replace(content=zlib.decompress(file.content))) for _, _, file in waiting)
         others = (each for each in stored if each.fixture.id not in self._waiting)

@@ -11,8 +11,8 @@ import numpy as np
 
 from core.errors import WicketbotError
 from predictor.knn.neighbour_index import NeighbourIndex
-from predictor.ratings.book import Ratings
-from predictor.regression.position import Weights
+from predictor.ratings.ratings import Ratings
+from predictor.regression.features import Weights
 
 MODEL_FILE = "forecaster.msgpack.xz"
 SHIPPED = Path(__file__).parent / "shipped"
@@ -27,8 +27,10 @@ class ModelFileError(WicketbotError):
 
 
 class Fitted(msgspec.Struct):
+    """Everything that training produces."""
+
     ratings: Ratings  # as they stood after the last match that the weights were fitted on
-    shelves: dict[str, NeighbourIndex]
+    indexes: dict[str, NeighbourIndex] = msgspec.field(name="shelves")
     weights: dict[str, Weights]  # by the stage of a match that they are for
 
 

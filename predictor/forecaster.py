@@ -8,11 +8,11 @@ from predictor.files import Fitted
 from predictor.knn.features import KnnFeatures
 from predictor.knn.model import NeighboursModel
 from predictor.ratings.appearances import own_id
+from predictor.regression.features import Weights
 from predictor.regression.limited import LimitedOvers
 from predictor.regression.matchup import Matchup
 from predictor.regression.models import MultiDayModel, RegressionModel
 from predictor.regression.multi_day import MultiDay
-from predictor.regression.position import Weights
 from predictor.regression.ratings_lookup import RatingsLookup
 from predictor.regression.training_set import CHASING, MULTI_DAY, SETTING
 
@@ -20,6 +20,8 @@ MODELS = ("default", "knn")
 
 
 class NoForecasts:
+    """The model for a match that cannot be forecast."""
+
     def forecast(self, card: Scorecard) -> Forecast | None:
         return None
 
@@ -36,10 +38,10 @@ def match_model(
     identify: Identify = own_id,
 ) -> MatchModel:
     """The paper has no method for Tests, so both models forecast those alike."""
-    appraisal = RatingsLookup(fitted.ratings, fixture, lineups, identify)
-    features = KnnFeatures(fitted.ratings, fixture, appraisal.identities)
-    neighbours = NeighboursModel(fixture, toss, fitted.shelves, features)
-    default = default_model(fitted.weights, appraisal.matchup, toss, neighbours)
+    lookup = RatingsLookup(fitted.ratings, fixture, lineups, identify)
+    features = KnnFeatures(fitted.ratings, fixture, lookup.identities)
+    neighbours = NeighboursModel(fixture, toss, fitted.indexes, features)
+    default = default_model(fitted.weights, lookup.matchup, toss, neighbours)
     return neighbours if model == "knn" and isinstance(default, RegressionModel) else default
 
 

@@ -8,7 +8,9 @@ from core.cricket.scorecard import Scorecard
 log = logging.getLogger(__name__)
 
 
-class Guarded:
+class GuardedModel:
+    """Wraps a model, and logs its exceptions instead of raising them."""
+
     def __init__(self, model: MatchModel) -> None:
         self._model = model
         self.similar = model.similar

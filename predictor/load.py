@@ -10,11 +10,11 @@ from core.cricket.match import Fixture, Lineups, Toss
 from core.errors import WicketbotError
 from core.identity.players import People
 from predictor import files
-from predictor.digest import digest
 from predictor.files import MODEL_FILE, SHIPPED, Fitted, ModelFileError
 from predictor.forecaster import MODELS, match_model
-from predictor.ratings.book import Ratings
+from predictor.ratings.ratings import Ratings
 from predictor.regression.ratings_lookup import RatingsLookup
+from predictor.tally import tally
 from storage.players import PlayerDirectory
 
 if TYPE_CHECKING:
@@ -39,7 +39,7 @@ class LiveForecaster:
         self._catch_up()
         return match_model(self._fitted, self._model, fixture, lineups, toss, self.people.identify)
 
-    def appraise(self, fixture: Fixture, lineups: Lineups) -> RatingsLookup:
+    def ratings_for(self, fixture: Fixture, lineups: Lineups) -> RatingsLookup:
         self._catch_up()
         return RatingsLookup(self._fitted.ratings, fixture, lineups, self.people.identify)
 
@@ -67,7 +67,7 @@ def refresh_ratings(home: Path, history: "History") -> None:
     ratings = best_fitted(home).ratings
     fitted_on = ratings.matches
     for match in history.matches(since=ratings.through + timedelta(days=1)):
-        ratings.learn(digest(match))
+        ratings.learn(tally(match))
     if ratings.matches > fitted_on:
         files.write(models_folder(home) / _RATINGS_FILE, ratings)
 
@@ -87,9 +87,9 @@ def adopt(home: Path, trained: Fitted) -> bool:
     current = best_fitted(home)
     if better := _supersedes(trained, current):
         # A history with no Tests in it, say, must not cost the bot its forecasts of them.
-        trained.weights, trained.shelves = (
+        trained.weights, trained.indexes = (
             current.weights | trained.weights,
-            current.shelves | trained.shelves,
+            current.indexes | trained.indexes,
         )
         files.write(models_folder(home) / MODEL_FILE, trained)
     return better

@@ -9,6 +9,8 @@ from predictor import situation
 
 
 class LimitedOversModel(ABC):
+    """Handles the breaks and the end of a match, and leaves play in progress to a subclass."""
+
     def __init__(self, fixture: Fixture, toss: Toss | None) -> None:
         self.fixture, self.match_format, self._toss = fixture, fixture.format, toss
 

@@ -9,7 +9,7 @@ from core.cricket.forecast import Forecast
 from core.cricket.match import Closure, Fixture, Format, Toss
 from core.cricket.scorecard import Innings, Scorecard
 
-DOUBT = 0.001  # the least chance that a side has while the match goes on
+LEAST_CHANCE = 0.001  # the least chance that a side has while the match goes on
 
 
 def balls_left(innings: Innings, match_format: Format) -> int:
@@ -48,7 +48,7 @@ def decided(chase: Innings, match_format: Format) -> Forecast | None:
 
 
 def undecided(chance: float) -> float:
-    return min(max(chance, DOUBT), 1 - DOUBT)
+    return min(max(chance, LEAST_CHANCE), 1 - LEAST_CHANCE)
 
 
 def before_play(fixture: Fixture, toss: Toss | None, opening: Callable[[Innings], Forecast]) -> Forecast:

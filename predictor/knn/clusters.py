@@ -11,6 +11,8 @@ _ROUNDS = 30
 
 
 class Clusters(Struct):
+    """The centres of the kinds of batter."""
+
     spread: np.ndarray  # of each statistic, so that they count alike
     centres: np.ndarray  # from the lowest batting average to the highest
 

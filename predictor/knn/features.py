@@ -3,11 +3,13 @@
 from core.cricket.match import Fixture
 from core.cricket.scorecard import Innings
 from predictor.ratings.appearances import Identities
-from predictor.ratings.book import Ratings
 from predictor.ratings.past_records import Style
+from predictor.ratings.ratings import Ratings
 
 
 class KnnFeatures:
+    """Turns an innings of one match into the paper's features."""
+
     def __init__(self, ratings: Ratings, fixture: Fixture, identities: Identities) -> None:
         self._records, self._fixture, self._identities = ratings.records, fixture, identities
         self._home = ratings.grounds.home_edge(fixture)

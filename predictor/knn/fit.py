@@ -1,4 +1,4 @@
-"""Stocking the shelves with past innings."""
+"""Building the indexes of past innings that the nearest-neighbour model searches."""
 
 from collections import defaultdict
 from typing import NamedTuple
@@ -6,15 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from core.cricket.scorecard import Innings
-from predictor.digest import Digest
 from predictor.knn.clusters import fit_clusters
 from predictor.knn.features import KnnFeatures
-from predictor.knn.neighbour_index import NeighbourIndex, in_powerplay, segment_balls, shelf_key
+from predictor.knn.neighbour_index import NeighbourIndex, in_powerplay, index_key, segment_balls
+from predictor.tally import MatchTally
 
-_MOST_INNINGS = 5000  # on a shelf; the latest are kept
+_MOST_INNINGS = 5000  # in an index; the latest are kept
 
 
-class _Stocked(NamedTuple):
+class _PastInnings(NamedTuple):
     sides: tuple[str, str]
     day: int
     points: int
@@ -25,10 +25,12 @@ class _Stocked(NamedTuple):
 
 
 class NeighbourIndexBuilder:
-    def __init__(self) -> None:
-        self._innings: dict[str, list[_Stocked]] = defaultdict(list)
+    """Collects innings during training, for an index of each format, gender and innings."""
 
-    def add(self, match: Digest, features: KnnFeatures, moments: list[Innings]) -> None:
+    def __init__(self) -> None:
+        self._innings: dict[str, list[_PastInnings]] = defaultdict(list)
+
+    def add(self, match: MatchTally, features: KnnFeatures, moments: list[Innings]) -> None:
         """Take an uninterrupted match, given how its innings stood at least at each segment's end."""
         fixture, match_format = match.fixture, match.fixture.format
         length = segment_balls(match_format)
@@ -40,11 +42,11 @@ class NeighbourIndexBuilder:
                     stood.setdefault(moment.balls, moment)
             starts = [stood.get(balls) for balls in range(0, match_format.ball_limit + 1, length)]
             states = [
-                ((at or end).runs, (at or end).wickets, in_powerplay(match_format, match.day, index))
-                for index, at in enumerate(starts)
+                ((at or end).runs, (at or end).wickets, in_powerplay(match_format, match.day, segment))
+                for segment, at in enumerate(starts)
             ]
-            self._innings[shelf_key(fixture, end.innings)].append(
-                _Stocked(
+            self._innings[index_key(fixture, end.innings)].append(
+                _PastInnings(
                     (end.team.name, fixture.opponent(end.team).name),
                     match.day.toordinal(),
                     2 * (match.winner == end.team) if match.winner else 1,
@@ -55,11 +57,11 @@ class NeighbourIndexBuilder:
                 )
             )
 
-    def shelves(self) -> dict[str, NeighbourIndex]:
-        return {key: _shelf(innings[-_MOST_INNINGS:]) for key, innings in sorted(self._innings.items())}
+    def indexes(self) -> dict[str, NeighbourIndex]:
+        return {key: _index(innings[-_MOST_INNINGS:]) for key, innings in sorted(self._innings.items())}
 
 
-def _shelf(innings: list[_Stocked]) -> NeighbourIndex:
+def _index(innings: list[_PastInnings]) -> NeighbourIndex:
     styles = np.stack([each.styles for each in innings], axis=1)
     segments = np.array([each.segments for each in innings], np.int8)
     steps = np.arange(len(styles))[:, None]

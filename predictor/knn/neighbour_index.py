@@ -23,7 +23,7 @@ def segment_balls(match_format: Format) -> int:
     return SEGMENT_OVERS * match_format.balls_per_over
 
 
-def shelf_key(fixture: Fixture, innings: int) -> str:
+def index_key(fixture: Fixture, innings: int) -> str:
     return f"{fixture.format}/{'women' if fixture.women else 'men'}/{innings}"
 
 
@@ -43,15 +43,17 @@ class NeighbourIndex(Struct, dict=True):
     states: np.ndarray  # by segment, then innings: see `_STATE_SCALE`. A finished innings keeps its last
     segments: np.ndarray  # how many each innings began
 
-    def apart(self, setting: list[float]) -> np.ndarray:
+    def fixed_distances(self, setting: list[float]) -> np.ndarray:
         """The part of each squared distance that stays the same all through an innings."""
         gaps = self._settings - (np.array(setting, np.float32) * _SETTING_SCALE)[:, None]
         return np.asarray(np.einsum("ij,ij->j", gaps, gaps))
 
-    def nearest(self, apart: np.ndarray, segment: int, state: list[float]) -> np.ndarray:
+    def nearest(self, fixed_distances: np.ndarray, segment: int, state: list[float]) -> np.ndarray:
         """The innings most like this one at the start of a segment, of those that went on; nearest first."""
         gaps = self._states[segment] - (np.array(state, np.float32) * _STATE_SCALE)[:, None]
-        distances = np.where(self.segments > segment, apart + np.einsum("ij,ij->j", gaps, gaps), np.inf)
+        distances = np.where(
+            self.segments > segment, fixed_distances + np.einsum("ij,ij->j", gaps, gaps), np.inf
+        )
         found = distances.argpartition(min(NEIGHBOURS, len(distances)) - 1)[:NEIGHBOURS]
         found = found[distances[found].argsort()]
         return np.asarray(found[np.isfinite(distances[found])])

@@ -4,7 +4,7 @@ from msgspec import Struct, field
 
 from core.cricket.match import Lineups, Player, Team
 from core.identity.players import Identify
-from predictor.digest import Digest
+from predictor.tally import MatchTally
 
 
 class _EntryOf010(Struct, array_like=True, gc=False):
@@ -25,7 +25,7 @@ class Appearances(Struct):
         self.matches |= {key: sum(each.matches_by_side.values()) for key, each in self.entries.items()}
         self.entries = {}
 
-    def learn(self, match: Digest) -> None:
+    def learn(self, match: MatchTally) -> None:
         for team in match.fixture.teams:
             self.team_names[team.id] = team.name
             for player in match.lineups.get(team.id, ()):

@@ -20,6 +20,8 @@ def ground_of(fixture: Fixture) -> str:
 
 
 class Grounds(Struct):
+    """Each ground's town, and the sides that play there."""
+
     towns: dict[str, str] = field(default_factory=dict)  # by ground
     visits: dict[str, dict[str, int]] = field(default_factory=dict)  # each side's matches in a town
 

@@ -6,15 +6,16 @@ from math import log, tanh
 import numpy as np
 
 from core.cricket.match import Fixture, Format
-from predictor.digest import Digest
-from predictor.ratings.beliefs import Beliefs, Kind
+from core.cricket.result import Outcome
+from predictor.ratings.effect_filter import EffectFilter, Prior
 from predictor.ratings.skills import level
 from predictor.resources import resources
+from predictor.tally import MatchTally
 
 KINDS = {
-    "country": Kind((0.1,), 60, 0.95),
-    "club": Kind((0.04,), 3, 0.7),
-    "player": Kind((0.035,), 30, 0.9),
+    "country": Prior((0.1,), 60, 0.95),
+    "club": Prior((0.04,), 3, 0.7),
+    "player": Prior((0.035,), 30, 0.9),
 }
 NOISE = 0.27  # the standard deviation of a margin between known sides
 _HOME_ADVANTAGE = 0.04
@@ -22,9 +23,9 @@ _WIDEST = 1.2
 _FOR_WINNING = 0.03
 
 
-def margin(match: Digest, home: dict[str, float]) -> float | None:
+def margin(match: MatchTally, home: dict[str, float]) -> float | None:
     """The log of the ratio of the sides' scoring, for the fixture's first side, as if on neutral ground."""
-    if len(match.innings) < 2 or match.outcome == "no result":
+    if len(match.innings) < 2 or match.outcome is Outcome.NO_RESULT:
         return None
     side = match.fixture.teams[0]
     lead = log(_ratio(match)) * (1 if match.innings[0].score.team == side else -1)
@@ -41,17 +42,19 @@ def effects(fixture: Fixture, elevens: Sequence[Sequence[str]]) -> dict[str, flo
     return amounts
 
 
-def expect(strengths: Beliefs, amounts: dict[str, float], match_format: Format, day: int) -> float:
+def expect(strengths: EffectFilter, amounts: dict[str, float], match_format: Format, day: int) -> float:
     return float(strengths.expect(list(amounts), match_format, day)[:, 0] @ list(amounts.values()))
 
 
-def learn(strengths: Beliefs, amounts: dict[str, float], match_format: Format, day: int, seen: float) -> None:
+def learn(
+    strengths: EffectFilter, amounts: dict[str, float], match_format: Format, day: int, seen: float
+) -> None:
     design = np.array([list(amounts.values())]) / NOISE
     surprise = (seen - expect(strengths, amounts, match_format, day)) / NOISE
     strengths.observe(list(amounts), match_format, day, design * surprise, (design.T @ design)[None])
 
 
-def _ratio(match: Digest) -> float:
+def _ratio(match: MatchTally) -> float:
     """For the side that batted first."""
     match_format, scores = match.fixture.format, [each.score for each in match.innings]
     first, chase = scores[:2]

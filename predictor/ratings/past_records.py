@@ -3,7 +3,7 @@
 from msgspec import Struct, field
 
 from core.cricket.match import Closure, Fixture, Format
-from predictor.digest import Digest
+from predictor.tally import MatchTally
 
 _TEAM_MEMORY = 20  # innings
 _PRIOR_INNINGS = 2
@@ -14,6 +14,8 @@ Style = tuple[float, float, float, float]  # average, strike rate, boundaries a 
 
 
 class Career(Struct, array_like=True, gc=False):
+    """A batter's totals in one format."""
+
     innings: int = 0
     runs: int = 0
     balls: int = 0
@@ -33,25 +35,27 @@ class Career(Struct, array_like=True, gc=False):
         )
 
 
-class Records(Struct):
+class PastRecords(Struct):
+    """Each batter's career, and each team's recent averages."""
+
     careers: dict[Format, dict[str, Career]] = field(default_factory=dict)
     # By format, then "for" or "against" and the team id: how many innings, and their averages.
     teams: dict[Format, dict[str, tuple[int, Averages]]] = field(default_factory=dict)
 
-    def learn(self, match: Digest) -> None:
+    def learn(self, match: MatchTally) -> None:
         fixture = match.fixture
         if fixture.format is Format.MULTI_DAY:
             return
         careers = self.careers.setdefault(_length(fixture.format), {})
         for innings in match.innings:
-            for key, knock in innings.knocks.items():
+            for key, batting in innings.batters.items():
                 career = careers.setdefault(key, Career())
                 career.innings += 1
-                career.runs += knock.runs
-                career.balls += knock.balls
-                career.outs += knock.out
-                career.boundaries += knock.boundaries
-                career.fifties += knock.runs >= _FIFTY
+                career.runs += batting.runs
+                career.balls += batting.balls
+                career.outs += batting.out
+                career.boundaries += batting.boundaries
+                career.fifties += batting.runs >= _FIFTY
             if match.uninterrupted:
                 score = innings.score
                 seen = (score.runs, score.wickets, score.closure is Closure.ALL_OUT)

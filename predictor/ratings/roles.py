@@ -5,13 +5,15 @@ from collections import Counter
 from msgspec import Struct, field
 
 from core.cricket.match import Fixture, Format, Team
-from predictor.digest import Digest
-from predictor.ratings.beliefs import LENGTHS
+from predictor.ratings.effect_filter import LENGTHS
+from predictor.tally import MatchTally
 
 _MEMORY = 5  # matches
 
 
 class Role(Struct, array_like=True, gc=False):
+    """A player's recent batting position and share of the bowling."""
+
     position: int = 65  # in tenths, from 0 for an opener to 100
     bowling: int = 80  # thousandths of the side's balls
     batted: int = 0
@@ -19,6 +21,8 @@ class Role(Struct, array_like=True, gc=False):
 
 
 class Roles(Struct):
+    """Each player's role, and each side's last XI and league."""
+
     players: dict[str, Role] = field(default_factory=dict)  # by length of match and register id
     elevens: dict[str, list[str]] = field(default_factory=dict)  # by length of match and team id
     leagues: dict[str, str] = field(default_factory=dict)  # likewise
@@ -40,7 +44,7 @@ class Roles(Struct):
         keys = sorted(f"{LENGTHS[fixture.format]}{team.id}" for team in fixture.teams)
         return next((self.leagues[key] for key in keys if key in self.leagues), keys[0])
 
-    def learn(self, match: Digest) -> None:
+    def learn(self, match: MatchTally) -> None:
         fixture, length = match.fixture, LENGTHS[match.fixture.format]
         league = self.league_of(fixture)
         for team in fixture.teams:
@@ -48,7 +52,7 @@ class Roles(Struct):
             if not fixture.international:
                 self.leagues.setdefault(f"{length}{team.id}", league)
         for innings in match.innings:
-            team, came_in = innings.score.team, list(innings.knocks)
+            team, came_in = innings.score.team, list(innings.batters)
             for key in {*came_in, *self.last_eleven(team, fixture.format)}:
                 role = self._own(key, fixture.format)
                 # One who was not needed bats somewhere below those who were.
@@ -57,8 +61,8 @@ class Roles(Struct):
                     role.batted = min(role.batted + 1, _MEMORY)
                     role.position += round((position - role.position) / role.batted)
             bowled: Counter[str] = Counter()
-            for (_, _, bowler), duel in innings.duels.items():
-                bowled[bowler] += duel.balls
+            for (_, _, bowler), pair in innings.pairs.items():
+                bowled[bowler] += pair.balls
             if innings.score.balls >= 60:
                 for key in self.last_eleven(fixture.opponent(team), fixture.format):
                     role = self._own(key, fixture.format)

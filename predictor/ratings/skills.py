@@ -11,28 +11,30 @@ from typing import NamedTuple
 import numpy as np
 
 from core.cricket.match import Fixture, Format, Team
-from predictor.digest import Digest
-from predictor.ratings.beliefs import Beliefs, Kind
+from predictor.ratings.effect_filter import EffectFilter, Prior
+from predictor.tally import MatchTally
 
+# The keys are stored with the ratings. "seasoning" is a band of experience, "class" a national side's rank,
+# "luck" what varies from one innings to the next, and "today" from one match to the next.
 KINDS = {
-    "phase": Kind((0.25, 0.4), 300, 0),
-    "position": Kind((0.2, 0.2), 1000, 0),
-    "innings": Kind((0.03, 0.05), 100, 0),
-    "era": Kind((0.06, 0.06), 15, 0.5),
-    "league": Kind((0.05, 0.05), 4, 0.5),
-    "town": Kind((0.025, 0.04), 15, 0.8),
-    "ground": Kind((0.04, 0.04), 10, 0.8),
-    "pitch": Kind((0.035, 0.04), 0.15, 0.8),
-    "today": Kind((0.07, 0.08), 1e-4, 0),
-    "luck": Kind((0.05, 0.05), 1e-4, 0),
-    "home": Kind((0.02, 0.05), 300, 0.8),
-    "class": Kind((0.2, 0.2), 300, 0.8),
-    "country": Kind((0.05, 0.07), 10, 0.9),
-    "club": Kind((0.03, 0.04), 3, 0.7),
-    "finish": Kind((0.03, 0.03), 3, 0.9),
-    "seasoning": Kind((0.06, 0.1), 30, 0.9),
-    "batter": Kind((0.28, 0.4), 40, 0.9),
-    "bowler": Kind((0.1, 0.18), 20, 0.9),
+    "phase": Prior((0.25, 0.4), 300, 0),
+    "position": Prior((0.2, 0.2), 1000, 0),
+    "innings": Prior((0.03, 0.05), 100, 0),
+    "era": Prior((0.06, 0.06), 15, 0.5),
+    "league": Prior((0.05, 0.05), 4, 0.5),
+    "town": Prior((0.025, 0.04), 15, 0.8),
+    "ground": Prior((0.04, 0.04), 10, 0.8),
+    "pitch": Prior((0.035, 0.04), 0.15, 0.8),
+    "today": Prior((0.07, 0.08), 1e-4, 0),
+    "luck": Prior((0.05, 0.05), 1e-4, 0),
+    "home": Prior((0.02, 0.05), 300, 0.8),
+    "class": Prior((0.2, 0.2), 300, 0.8),
+    "country": Prior((0.05, 0.07), 10, 0.9),
+    "club": Prior((0.03, 0.04), 3, 0.7),
+    "finish": Prior((0.03, 0.03), 3, 0.9),
+    "seasoning": Prior((0.06, 0.1), 30, 0.9),
+    "batter": Prior((0.28, 0.4), 40, 0.9),
+    "bowler": Prior((0.1, 0.18), 20, 0.9),
 }
 # Runs and wickets a ball, where every effect is 0.
 RATES = {
@@ -45,7 +47,7 @@ _LATENESS = (-0.7, -0.5, 0, 0.2, 0.7, 1)  # of each phase
 _DISPERSION = np.array([2.0, 1.0])  # variance over mean: runs come in fours and sixes
 
 
-class Setting(NamedTuple):
+class Conditions(NamedTuple):
     """What is known of a match before it starts, and the names of the effects that follow from that."""
 
     fixture: Fixture
@@ -54,7 +56,7 @@ class Setting(NamedTuple):
     ground: str
     home: dict[str, float]  # by team id: from 1 at home to -1 away
     classes: dict[str, float]  # likewise: how far below the best national sides
-    seasoning: Callable[[str], int]  # a player's band of experience
+    experience_band: Callable[[str], int]  # a player's band of experience
 
     @property
     def times(self) -> list[str]:
@@ -79,18 +81,18 @@ class Setting(NamedTuple):
         return [f"finish {each}" for each in (team.id, self.ground, self.league)]
 
     def player(self, key: str, role: str) -> tuple[str, str]:
-        return f"{role} {key}", f"seasoning {role} {level(self.fixture)} {self.seasoning(key)}"
+        return f"{role} {key}", f"seasoning {role} {level(self.fixture)} {self.experience_band(key)}"
 
 
 def level(fixture: Fixture) -> str:
     return "country" if fixture.international else "club"
 
 
-def learn(skills: Beliefs, match: Digest, setting: Setting) -> None:
-    seen = np.array([(d.balls, d.runs, d.wickets) for each in match.innings for d in each.duels.values()])
+def learn(skills: EffectFilter, match: MatchTally, conditions: Conditions) -> None:
+    seen = np.array([(d.balls, d.runs, d.wickets) for each in match.innings for d in each.pairs.values()])
     if not len(seen):
         return
-    names, design = _design(match, setting)
+    names, design = _design(match, conditions)
     match_format, day = match.fixture.format, match.day.toordinal()
     expected = seen[:, :1] * RATES[match_format] * np.exp(design @ skills.expect(names, match_format, day))
     slopes = ((seen[:, 1:] - expected) / _DISPERSION).T @ design
@@ -98,32 +100,32 @@ def learn(skills: Beliefs, match: Digest, setting: Setting) -> None:
     skills.observe(names, match_format, day, slopes, curvatures)
 
 
-def _design(match: Digest, setting: Setting) -> tuple[list[str], np.ndarray]:
-    """The effects at work in a match, and how much of each applies to each duel."""
-    duels = sum(len(each.duels) for each in match.innings)
-    columns: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(duels))
+def _design(match: MatchTally, conditions: Conditions) -> tuple[list[str], np.ndarray]:
+    """The effects at work in a match, and how much of each applies to each pair."""
+    pairs = sum(len(each.pairs) for each in match.innings)
+    columns: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(pairs))
     row = 0
     for innings in match.innings:
         team, number = innings.score.team, innings.score.innings
         throughout = (
             dict.fromkeys(
-                [*setting.times, *setting.place, "today 0", f"luck {number}", f"innings {number}"], 1.0
+                [*conditions.times, *conditions.place, "today 0", f"luck {number}", f"innings {number}"], 1.0
             )
-            | setting.side(team, "batter")
-            | setting.side(match.fixture.opponent(team), "bowler")
-            | {"home edge": setting.home[team.id]}
+            | conditions.side(team, "batter")
+            | conditions.side(match.fixture.opponent(team), "bowler")
+            | {"home edge": conditions.home[team.id]}
         )
         for name, amount in throughout.items():
-            columns[name][row : row + len(innings.duels)] = amount
+            columns[name][row : row + len(innings.pairs)] = amount
         if match.fixture.format is not Format.MULTI_DAY:
-            for name in setting.finish(team):
-                columns[name][row : row + len(innings.duels)] = [_LATENESS[key[0]] for key in innings.duels]
+            for name in conditions.finish(team):
+                columns[name][row : row + len(innings.pairs)] = [_LATENESS[key[0]] for key in innings.pairs]
         batters = {
-            key: (f"position {min(place, 10)}", *setting.player(key, "batter"))
-            for place, key in enumerate(innings.knocks)
+            key: (f"position {min(place, 10)}", *conditions.player(key, "batter"))
+            for place, key in enumerate(innings.batters)
         }
-        for phase, batter, bowler in innings.duels:
-            for name in (setting.phase(phase), *batters[batter], *setting.player(bowler, "bowler")):
+        for phase, batter, bowler in innings.pairs:
+            for name in (conditions.phase(phase), *batters[batter], *conditions.player(bowler, "bowler")):
                 columns[name][row] = 1
             row += 1
     return list(columns), np.array(list(columns.values())).T

@@ -1,4 +1,4 @@
-"""The most that hitting can do. The regressions have seen too few hopeless chases to know one."""
+"""An upper bound on the chance of a chase, since hopeless ones are too rare for the regressions to learn."""
 
 from functools import cache
 

@@ -5,21 +5,23 @@ from math import exp, log, sqrt
 from core.cricket.match import Format, Toss
 from core.cricket.scorecard import Innings, Scorecard
 from predictor.ratings.skills import RATES
-from predictor.regression.matchup import Effect, Matchup, Member, Side, combined, weighted
+from predictor.regression.features import Features
+from predictor.regression.matchup import Effect, Matchup, RatedPlayer, RatedSide, combined, weighted
 from predictor.regression.par import Par
-from predictor.regression.position import Position
 from predictor.resources import resources
 from predictor.situation import balls_left
 
 
 class LimitedOvers:
+    """Turns a card of one limited-overs match into features."""
+
     def __init__(self, matchup: Matchup, toss: Toss | None) -> None:
         self.matchup, self._toss, self._format = matchup, toss, matchup.match_format
         self._full, self._one_day = self._format.ball_limit, self._format is Format.ONE_DAY
         self.par, self._usual_rate = Par(matchup), float(RATES[self._format][0])
         self._occasions = {team.id: self._occasion(*matchup.sides(team)) for team in matchup.fixture.teams}
 
-    def __call__(self, card: Scorecard) -> Position:
+    def __call__(self, card: Scorecard) -> Features:
         innings, match_format = card[-1], self._format
         us, them = self.matchup.sides(innings.team)
         edge, left, wickets = us.against(them), balls_left(innings, match_format), min(innings.wickets, 9)
@@ -28,8 +30,8 @@ class LimitedOvers:
         crease, waiting, depth = _batting_left(not_out, wickets, falls_due)
         attack = self._bowling_left(innings, them)
         ahead = combined(us.batting, them.bowling, crease, waiting, attack)
-        stock = resources(match_format, left, wickets)
-        to_come = stock * self.par.total(ahead)
+        resources_left = resources(match_format, left, wickets)
+        to_come = resources_left * self.par.total(ahead)
         pressure = log((falls_due * exp(ahead.wickets - edge.wickets) + 0.5) / (10 - wickets))
         all_out, share = 1 / (1 + exp(-3 * pressure - 0.5)), left / self._full
 
@@ -51,10 +53,10 @@ class LimitedOvers:
             "early collapse": wickets**2 * share,
         }
         rising, falling = self._form(innings, batted, us, them)
-        rising["resources"] = stock
+        rising["resources"] = resources_left
         falling |= {"wickets": wickets, "pressure": pressure}
         if innings.number == 1:
-            return Position(
+            return Features(
                 free, rising | self._heading(innings, to_come, rising["scoring"]), falling, share, to_come
             )
         needed = innings.target - innings.runs
@@ -70,10 +72,10 @@ class LimitedOvers:
             "needed": log(needed),
             "needed a wicket": log(needed / (10 - wickets)),
         }
-        return Position(free | self._pitch(card, them.against(us)), rising, falling, sqrt(share), to_come)
+        return Features(free | self._pitch(card, them.against(us)), rising, falling, sqrt(share), to_come)
 
     def _heading(self, innings: Innings, to_come: float, scoring: float) -> dict[str, float]:
-        """Where a first innings is heading, against what a match of its length calls for."""
+        """The projected total of a first innings, against par for a match of its length."""
         us, them = self.matchup.sides(innings.team)
         limit = min(innings.ball_limit or self._full, self._full)
         length = resources(self._format, limit, 0)
@@ -88,7 +90,7 @@ class LimitedOvers:
             "run rate": log((innings.runs + 30) / (innings.balls * usual_rate + 30)),
         }
 
-    def _occasion(self, us: Side, them: Side) -> dict[str, float]:
+    def _occasion(self, us: RatedSide, them: RatedSide) -> dict[str, float]:
         fixture, ours, theirs = self.matchup.fixture, us.against(them), them.against(us)
         return {
             "women": fixture.women,
@@ -113,24 +115,24 @@ class LimitedOvers:
             "experience in a one-day": (us.experience - them.experience) * self._one_day,
         }
 
-    def _bowling_left(self, innings: Innings, side: Side) -> Effect:
+    def _bowling_left(self, innings: Innings, side: RatedSide) -> Effect:
         bowled = {
-            self.matchup.member(each.player, side.team).id: each.balls for each in innings.bowlers.values()
+            self.matchup.player(each.player, side.team).id: each.balls for each in innings.bowlers.values()
         }
         quota, balls = self._full / 5, []
-        for member in side.order:
-            done = bowled.get(member.id, 0) if member.id else 0
-            planned = min(1.15 * member.share * self._full + 0.3 * done, quota)
+        for player in side.order:
+            done = bowled.get(player.id, 0) if player.id else 0
+            planned = min(1.15 * player.share * self._full + 0.3 * done, quota)
             balls.append(max(planned - done, 0) + 0.02 * max(quota - done, 0) + 0.001)
         return weighted((each.bowling for each in side.order), balls, sum(balls))
 
     def _form(
-        self, innings: Innings, batted: dict[str, Member], us: Side, them: Side
+        self, innings: Innings, batted: dict[str, RatedPlayer], us: RatedSide, them: RatedSide
     ) -> tuple[dict[str, float], dict[str, float]]:
         """How the innings has gone, against what was expected of those who have batted and bowled in it."""
         edge, full = us.against(them), self._full
         runs_due, falls_due = self.par.over_the_last(innings.balls, innings, edge)
-        runs_due *= exp(self._cast(innings, batted, us, them))
+        runs_due *= exp(self._personnel(innings, batted, us, them))
         scoring = log((innings.runs + 60) / (runs_due + 60))
         losses = (innings.wickets - falls_due) / (falls_due + 6)
         if innings.bowler or not innings.balls:
@@ -156,14 +158,16 @@ class LimitedOvers:
             "fresh falls": fresh_falls,
         }
 
-    def _cast(self, innings: Innings, batted: dict[str, Member], us: Side, them: Side) -> float:
+    def _personnel(
+        self, innings: Innings, batted: dict[str, RatedPlayer], us: RatedSide, them: RatedSide
+    ) -> float:
         """How much faster than their sides as a whole those who have batted and bowled should have gone."""
         total = sum(
             each.balls * (batted[key].batting.runs - us.batters.runs) for key, each in innings.batters.items()
         )
         for each in innings.bowlers.values():
             total += each.balls * (
-                self.matchup.member(each.player, them.team).bowling.runs - them.bowlers.runs
+                self.matchup.player(each.player, them.team).bowling.runs - them.bowlers.runs
             )
         return total / max(innings.balls, sum(each.balls for each in innings.batters.values()), 1)
 
@@ -185,7 +189,7 @@ def lately(innings: Innings, overs: int, match_format: Format) -> tuple[int, int
     return max(innings.runs - before, 0), innings.balls - since * match_format.balls_per_over
 
 
-def _batting_left(not_out: list[Member], wickets: int, falls_due: float) -> tuple[Effect, Effect, float]:
+def _batting_left(not_out: list[RatedPlayer], wickets: int, falls_due: float) -> tuple[Effect, Effect, float]:
     """The effects of the pair who are in and of those waiting, by their likely shares of the balls left."""
     softness = 0.4 + 0.2 * falls_due
     shares = [

@@ -11,12 +11,16 @@ _REACH = 6  # standard deviations; a feature further out is treated as that far
 
 
 class Regularisation(NamedTuple):
+    """The penalties on a regression, and how many sets of coefficients it slides between."""
+
     size: float  # the penalty on each coefficient
     slide: float  # and on its change from one stage to the next
     stages: int
 
 
 class Regression(Struct):
+    """A fitted linear model on standardised features."""
+
     centre: np.ndarray
     scale: np.ndarray
     coefficients: np.ndarray  # by stage, then feature; the last is the intercept
@@ -36,17 +40,19 @@ def fit(
     signs: np.ndarray,
     weights: np.ndarray,
     loss: Loss,
-    restraint: Regularisation,
+    regularisation: Regularisation,
 ) -> Regression:
     """A feature whose sign is 1 or -1 gets only coefficients of that sign, or 0."""
-    stages, width = restraint.stages, len(signs) + 1
+    stages, width = regularisation.stages, len(signs) + 1
     model = Regression(features.mean(axis=0), features.std(axis=0) + 1e-3, np.zeros((stages, width)))
     inputs = np.column_stack([model.standard(features), np.ones(len(features))]).astype(np.float32)
     blend = _blend(progress, stages).astype(np.float32)
     design = (blend[:, :, None] * inputs[:, None, :]).reshape(len(inputs), -1)
     steps = np.diff(np.eye(stages), axis=0)
-    restrained = np.diag([1.0] * len(signs) + [1e-3])
-    penalty = np.kron(restraint.size * np.eye(stages) + restraint.slide * steps.T @ steps, restrained)
+    penalised = np.diag([1.0] * len(signs) + [1e-3])
+    penalty = np.kron(
+        regularisation.size * np.eye(stages) + regularisation.slide * steps.T @ steps, penalised
+    )
     held, shares = np.tile([*signs, 0], stages), weights / (weights.sum() or 1)
     model.coefficients[:] = minimise(design, loss, shares=shares, penalty=penalty, signs=held).reshape(
         stages, -1

@@ -26,7 +26,9 @@ def weighted(effects: Iterable[Effect], weights: Iterable[float], total: float) 
     return Effect(runs / total, wickets / total)
 
 
-class Member(NamedTuple):
+class RatedPlayer(NamedTuple):
+    """One player's ratings."""
+
     id: str  # in the register; empty for someone unknown
     batting: Effect
     bowling: Effect
@@ -34,13 +36,15 @@ class Member(NamedTuple):
     share: float  # of the side's bowling
 
 
-def usual_place(member: Member) -> tuple[float, str]:
-    return member.position, member.id
+def usual_place(player: RatedPlayer) -> tuple[float, str]:
+    return player.position, player.id
 
 
-class Side(NamedTuple):
+class RatedSide(NamedTuple):
+    """One side's ratings in one match."""
+
     team: Team
-    order: list[Member]  # as they are likely to bat
+    order: list[RatedPlayer]  # as they are likely to bat
     batting: Effect  # of the side itself, beyond its players
     bowling: Effect
     batters: Effect  # of its players together
@@ -49,9 +53,9 @@ class Side(NamedTuple):
     experience: float
     home: float  # this and the rest are over the opponent
     strength: float
-    standing: float  # on the ladder of national sides
+    standing: float  # among national sides
 
-    def against(self, opponent: "Side") -> Effect:
+    def against(self, opponent: "RatedSide") -> Effect:
         """When it bats."""
         return combined(self.batting, self.batters, opponent.bowling, opponent.bowlers)
 
@@ -59,39 +63,44 @@ class Side(NamedTuple):
 class MatchRatings(Value, frozen=True):
     """All that the default model knows of a match beyond its card. In a cluster, it travels through Kafka."""
 
-    sides: tuple[Side, Side]  # in the fixture's order
+    sides: tuple[RatedSide, RatedSide]  # in the fixture's order
     ground: Effect
     rates: list[tuple[float, float]]  # runs and wickets a ball in each phase, between two ordinary sides
-    debutant: Member
-    players: dict[str, Member]  # by the id that this match gives them
+    debutant: RatedPlayer
+    players: dict[str, RatedPlayer]  # by the id that this match gives them
 
-    def member(self, player: Player, team: Team) -> Member:
+    def player(self, player: Player, team: Team) -> RatedPlayer:
         return self.players.get(player.id, self.debutant)
 
 
 class Matchup:
+    """A fixture with its ratings, and the way to rate any player on its card."""
+
     def __init__(
-        self, fixture: Fixture, ratings: MatchRatings, member: Callable[[Player, Team], Member] | None = None
+        self,
+        fixture: Fixture,
+        ratings: MatchRatings,
+        lookup: Callable[[Player, Team], RatedPlayer] | None = None,
     ) -> None:
-        self.fixture, self.match_format, self.member = fixture, fixture.format, member or ratings.member
+        self.fixture, self.match_format, self.player = fixture, fixture.format, lookup or ratings.player
         self.ground, self.rates = ratings.ground, ratings.rates
         self._sides, self._debutant = ratings.sides, ratings.debutant
 
-    def sides(self, batting: Team) -> tuple[Side, Side]:
+    def sides(self, batting: Team) -> tuple[RatedSide, RatedSide]:
         """The batting side, then the bowling side."""
         second = batting.id != self.fixture.teams[0].id
         return self._sides[second], self._sides[not second]
 
-    def batters(self, innings: Innings) -> tuple[dict[str, Member], list[Member]]:
+    def batters(self, innings: Innings) -> tuple[dict[str, RatedPlayer], list[RatedPlayer]]:
         """Those who have batted, by their id on the card; and those not out, with the crease first."""
         waiting, batted = self.sides(innings.team)[0].order[:11], {}
         for key, batting in innings.batters.items():
-            member = self.member(batting.player, innings.team)
-            if member in waiting:
-                waiting.remove(member)
-            elif waiting and not member.id:
-                member = waiting.pop(0)  # the eleven was a guess, so take it for the next one due
-            batted[key] = member
+            player = self.player(batting.player, innings.team)
+            if player in waiting:
+                waiting.remove(player)
+            elif waiting and not player.id:
+                player = waiting.pop(0)  # the eleven was a guess, so take it for the next one due
+            batted[key] = player
         to_come = max(11 - innings.wickets - len(innings.crease), 0)
         waiting = ([self._debutant] * to_come + waiting)[len(waiting) :]
         return batted, sorted((batted[key] for key in innings.crease), key=usual_place) + waiting

@@ -12,66 +12,70 @@ from predictor.fitting.newton import logistic
 from predictor.model import LimitedOversModel
 from predictor.regression import reasons
 from predictor.regression.ceiling import best_chance
+from predictor.regression.features import Features, Weights, totals
 from predictor.regression.limited import LimitedOvers
 from predictor.regression.multi_day import MultiDay, runs_ahead
-from predictor.regression.position import Position, Weights, totals
 from predictor.regression.training_set import BARE_MULTI_DAY, CHASING, MULTI_DAY, SETTING
 
 # Tests are few and ratings miss turns in form, so this much of a chance comes from the score alone.
-_HEDGE = 0.3
+_SCORE_ONLY_SHARE = 0.3
 
 
 class RegressionModel(LimitedOversModel):
+    """The default model of one limited-overs match."""
+
     def __init__(
         self,
-        describe: LimitedOvers,
+        featurise: LimitedOvers,
         toss: Toss | None,
         weights: dict[str, Weights],
         neighbours: LimitedOversModel | None,
     ) -> None:
-        super().__init__(describe.matchup.fixture, toss)
-        self._describe, self._weights, self._neighbours = describe, weights, neighbours
+        super().__init__(featurise.matchup.fixture, toss)
+        self._featurise, self._weights, self._neighbours = featurise, weights, neighbours
 
     def forecast(self, card: Scorecard) -> Forecast | None:
         forecast = _no_better_for_wickets(card, super().forecast)
         if not forecast or forecast.win in (0, 1):
             return forecast
-        return replace(forecast, why=reasons.in_limited_overs(self._describe, card, forecast))
+        return replace(forecast, why=reasons.in_limited_overs(self._featurise, card, forecast))
 
     def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]:
         return self._neighbours.similar(card) if self._neighbours else ()
 
     def setting(self, innings: Innings) -> Forecast:
-        position, weights = self._describe((innings,)), self._weights[SETTING]
-        return Forecast(_chance(weights, "win", position), *totals(weights, position, innings.runs))
+        features, weights = self._featurise((innings,)), self._weights[SETTING]
+        return Forecast(_chance(weights, "win", features), *totals(weights, features, innings.runs))
 
     def chasing(self, card: Scorecard) -> Forecast:
-        chase, position, weights = card[-1], self._describe(card), self._weights[CHASING]
-        win, needed = _chance(weights, "win", position), chase.target - chase.runs
+        chase, features, weights = card[-1], self._featurise(card), self._weights[CHASING]
+        win, needed = _chance(weights, "win", features), chase.target - chase.runs
         left = situation.balls_left(chase, self.match_format)
         win = min(win, best_chance(needed, left))
         if needed == 1:
             win = max(win, 0.5)  # with the scores level, a tie is the worst that can happen
         if win >= 0.5:
-            used = round(left * float(weights["balls used"](position.features, position.progress)))
+            used = round(left * float(weights["balls used"](features.row, features.progress)))
             return Forecast(win, chase.target, finish=chase.balls + min(max(used, 1 + needed // 7), left))
-        made = round(needed * float(weights["runs made"](position.features, position.progress)))
+        made = round(needed * float(weights["runs made"](features.row, features.progress)))
         return Forecast(win, chase.runs + max(min(made, needed - 2, 3 * left), 0))
 
 
 class MultiDayModel:
-    def __init__(self, describe: MultiDay, toss: Toss | None, weights: dict[str, Weights]) -> None:
-        self._describe, self._toss, self._weights = describe, toss, weights
+    """The model of one match of two innings a side."""
+
+    def __init__(self, featurise: MultiDay, toss: Toss | None, weights: dict[str, Weights]) -> None:
+        self._featurise, self._toss, self._weights = featurise, toss, weights
 
     def forecast(self, card: Scorecard) -> Forecast | None:
         if card:
             forecast = _no_better_for_wickets(card, self._in_play)
         else:
-            fixture = self._describe.matchup.fixture
+            fixture = self._featurise.matchup.fixture
             forecast = situation.before_play(fixture, self._toss, lambda first: self._undecided((first,)))
         if not forecast or forecast.draw in (0, 1):
             return forecast
-        return replace(forecast, why=reasons.in_multi_day(self._describe.matchup, card, forecast))
+        return replace(forecast, why=reasons.in_multi_day(self._featurise.matchup, card, forecast))
 
     def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]:
         return ()
@@ -92,19 +96,19 @@ class MultiDayModel:
         return Forecast(forecast.win, total, low, high, forecast.draw)
 
     def _undecided(self, card: Scorecard) -> Forecast:
-        rated, win, draw = self._describe(card), 0.0, 0.0
-        for stage, position, share in (
-            (MULTI_DAY, rated, 1 - _HEDGE),
-            (BARE_MULTI_DAY, self._describe.bare(card), _HEDGE),
+        rated, win, draw = self._featurise(card), 0.0, 0.0
+        for stage, features, share in (
+            (MULTI_DAY, rated, 1 - _SCORE_ONLY_SHARE),
+            (BARE_MULTI_DAY, self._featurise.bare(card), _SCORE_ONLY_SHARE),
         ):
-            chance = _chance(self._weights[stage], "win", position)
+            chance = _chance(self._weights[stage], "win", features)
             win += share * chance
-            draw += share * (1 - chance) * _chance(self._weights[stage], "save", position)
+            draw += share * (1 - chance) * _chance(self._weights[stage], "save", features)
         return Forecast(win, *totals(self._weights[MULTI_DAY], rated, card[-1].runs), draw=draw)
 
 
-def _chance(weights: Weights, name: str, position: Position) -> float:
-    return situation.undecided(float(logistic(weights[name](position.features, position.progress))))
+def _chance(weights: Weights, name: str, features: Features) -> float:
+    return situation.undecided(float(logistic(weights[name](features.row, features.progress))))
 
 
 def _no_better_for_wickets(

@@ -3,8 +3,8 @@
 from math import exp, log, sqrt
 
 from core.cricket.scorecard import Innings, Scorecard, lead
+from predictor.regression.features import Features
 from predictor.regression.matchup import Matchup, combined, weighted
-from predictor.regression.position import Position
 
 # The share of a side's runs, and of its time at the crease, that is left after each wicket.
 _BATTING_LEFT = (1.0, 0.89, 0.77, 0.64, 0.51, 0.39, 0.28, 0.19, 0.11, 0.045, 0.0)
@@ -27,11 +27,13 @@ def balls_in_hand(card: Scorecard, matchup: Matchup) -> int:
 
 
 class MultiDay:
+    """Turns a card of one multi-day match into features."""
+
     def __init__(self, matchup: Matchup) -> None:
         self.matchup = matchup
         self._runs, self._wickets = matchup.rates[0]
 
-    def __call__(self, card: Scorecard) -> Position:
+    def __call__(self, card: Scorecard) -> Features:
         innings, number = card[-1], card[-1].number
         us, them = self.matchup.sides(innings.team)
         ours, theirs = us.against(them), them.against(us)
@@ -91,17 +93,17 @@ class MultiDay:
             "asking rate": max(log(needed / time / self._runs), -0.5),
             "their asking rate": -min(max(ahead, 0) / time, 1.5) * (number == 3),
         }
-        return Position(
+        return Features(
             bare.free | free, bare.rising | rising, bare.falling | falling, bare.progress, to_come
         )
 
-    def bare(self, card: Scorecard) -> Position:
+    def bare(self, card: Scorecard) -> Features:
         """The score and the time alone, with no regard to who is playing."""
         innings = card[-1]
         free = {f"innings {each}": float(innings.number == each) for each in (2, 3, 4)}
         free["time"] = balls_in_hand(card, self.matchup)
         progress = (innings.number - 1 + _wickets(innings) / 10) / 4
-        return Position(free, {"lead": runs_ahead(card)}, {"wickets": _wickets(innings)}, progress, 0)
+        return Features(free, {"lead": runs_ahead(card)}, {"wickets": _wickets(innings)}, progress, 0)
 
 
 def _wickets(innings: Innings) -> int:

@@ -6,15 +6,17 @@ import numpy as np
 
 from core.cricket.match import Format
 from core.cricket.scorecard import Innings
-from predictor.digest import PHASE_STARTS
 from predictor.ratings.skills import RATES
 from predictor.regression.matchup import Effect, Matchup
 from predictor.situation import balls_left
+from predictor.tally import PHASE_STARTS
 
 _USUAL_WICKETS = 7
 
 
 class Par:
+    """The runs and wickets expected from any stretch of an innings."""
+
     def __init__(self, matchup: Matchup) -> None:
         self._format = match_format = matchup.match_format
         by_ball = np.repeat(

@@ -9,20 +9,20 @@ from msgspec.structs import replace
 from core.cricket.match import Fixture, Lineups, Player, Team
 from core.identity.players import Identify
 from core.identity.teams import make_team
-from predictor.digest import PHASE_STARTS
 from predictor.ratings import margins, skills
 from predictor.ratings.appearances import Identities, own_id
-from predictor.ratings.book import Ratings
+from predictor.ratings.ratings import Ratings
 from predictor.regression.matchup import (
     Effect,
     MatchRatings,
     Matchup,
-    Member,
-    Side,
+    RatedPlayer,
+    RatedSide,
     combined,
     usual_place,
     weighted,
 )
+from predictor.tally import PHASE_STARTS
 
 # Roughly how an innings' balls are shared down the order.
 _SHARES = np.array([16, 16, 16, 14, 12, 9, 7, 4.5, 3, 1.7, 0.8]) / 100
@@ -33,6 +33,8 @@ _STAND_INS = {"afghanistan": make_team("Bangladesh")}
 
 
 class RatingsLookup:
+    """Reads one match's ratings out of all of them."""
+
     def __init__(
         self, ratings: Ratings, fixture: Fixture, lineups: Lineups, identify: Identify = own_id
     ) -> None:
@@ -41,24 +43,26 @@ class RatingsLookup:
         self._day = fixture.start.toordinal()
         first, second = (self._rated_as(team) for team in fixture.teams)
         rated = replace(fixture, teams=(first, second))
-        self._setting = setting = ratings.setting(rated)
-        self._members: dict[str, Member] = {}
+        self._conditions = conditions = ratings.conditions(rated)
+        self._players: dict[str, RatedPlayer] = {}
 
-        ground = combined(*self._effects(setting.place))
-        conditions = np.sum([*self._effects(setting.times), ground], axis=0)
-        phases = self._effects([setting.phase(number) for number in range(len(PHASE_STARTS[self._format]))])
-        rates = skills.RATES[self._format] * np.exp(phases + conditions)
+        ground = combined(*self._effects(conditions.place))
+        level = np.sum([*self._effects(conditions.times), ground], axis=0)
+        phases = self._effects(
+            [conditions.phase(number) for number in range(len(PHASE_STARTS[self._format]))]
+        )
+        rates = skills.RATES[self._format] * np.exp(phases + level)
 
         elevens = [self._eleven(team, lineups.get(team.id, ())) for team in rated.teams]
         amounts = margins.effects(rated, [[each.id for each in side if each.id] for side in elevens])
         strength = margins.expect(ratings.strengths, amounts, self._format, self._day)
-        standing = ratings.ladders[fixture.women].expect(rated) if fixture.international else 0.0
+        standing = ratings.national[fixture.women].expect(rated) if fixture.international else 0.0
         home = ratings.grounds.home_edge(fixture)
         ours, theirs = (
             self._side(team, eleven, (sign * home, sign * strength, sign * standing))
             for team, eleven, sign in zip(fixture.teams, elevens, (1, -1), strict=True)
         )
-        self._found = MatchRatings((ours, theirs), ground, rates.tolist(), self._member(""), {})
+        self._found = MatchRatings((ours, theirs), ground, rates.tolist(), self._rated(""), {})
 
     @property
     def matchup(self) -> Matchup:
@@ -69,8 +73,8 @@ class RatingsLookup:
         """For use elsewhere, on cards that name only these players."""
         return replace(self._found, players={each.id: self._player(each, team) for each, team in players})
 
-    def _player(self, player: Player, team: Team) -> Member:
-        return self._member(self.identities.of(player, team) or "")
+    def _player(self, player: Player, team: Team) -> RatedPlayer:
+        return self._rated(self.identities.of(player, team) or "")
 
     def _rated_as(self, team: Team) -> Team:
         stand_in = _STAND_INS.get(team.id)
@@ -79,35 +83,35 @@ class RatingsLookup:
         # A side cannot be rated against itself; against its stand-in, it borrows from the next nearest.
         return make_team("Sri Lanka") if self._fixture.opponent(team).id == stand_in.id else stand_in
 
-    def _eleven(self, team: Team, lineup: tuple[Player, ...]) -> list[Member]:
+    def _eleven(self, team: Team, lineup: tuple[Player, ...]) -> list[RatedPlayer]:
         """In the order of their usual places, since a file's lineup gives away the order on the day."""
         keys = [self.identities.of(player, team) or "" for player in lineup]
         if len(keys) < _FEWEST_LISTED or not any(keys):
             keys = self._ratings.roles.last_eleven(team, self._format)
-        members = [self._member(key) for key in keys + [""] * (11 - len(keys))]
-        return sorted(members, key=usual_place)
+        players = [self._rated(key) for key in keys + [""] * (11 - len(keys))]
+        return sorted(players, key=usual_place)
 
-    def _member(self, key: str) -> Member:
-        if key not in self._members:
-            effects = self._effects([name for role in _ROLES for name in self._setting.player(key, role)])
+    def _rated(self, key: str) -> RatedPlayer:
+        if key not in self._players:
+            effects = self._effects([name for role in _ROLES for name in self._conditions.player(key, role)])
             batting, bowling = combined(*effects[:2]), combined(*effects[2:])
             role = self._ratings.roles.of(key, self._format)
-            self._members[key] = Member(key, batting, bowling, role.position / 10, role.bowling / 1000)
-        return self._members[key]
+            self._players[key] = RatedPlayer(key, batting, bowling, role.position / 10, role.bowling / 1000)
+        return self._players[key]
 
-    def _side(self, team: Team, order: list[Member], edges: tuple[float, float, float]) -> Side:
+    def _side(self, team: Team, order: list[RatedPlayer], edges: tuple[float, float, float]) -> RatedSide:
         batting, bowling = (
             weighted(self._effects(list(amounts)), amounts.values(), 1)
-            for amounts in (self._setting.side(self._rated_as(team), role) for role in _ROLES)
+            for amounts in (self._conditions.side(self._rated_as(team), role) for role in _ROLES)
         )
         batters = weighted((each.batting for each in order), _SHARES.tolist(), 1)
         shares = [each.share + 0.002 for each in order]
         bowlers = weighted((each.bowling for each in order), shares, sum(shares))
-        finish = combined(*self._effects(self._setting.finish(self._rated_as(team))))
+        finish = combined(*self._effects(self._conditions.finish(self._rated_as(team))))
         experience = sum(log(2 + self._ratings.appearances.matches_of(each.id)) for each in order) / len(
             order
         )
-        return Side(team, order, batting, bowling, batters, bowlers, finish, experience, *edges)
+        return RatedSide(team, order, batting, bowling, batters, bowlers, finish, experience, *edges)
 
     def _effects(self, names: list[str]) -> list[Effect]:
         return [Effect(*each) for each in self._ratings.rates.expect(names, self._format, self._day).tolist()]

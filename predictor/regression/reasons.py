@@ -8,7 +8,7 @@ from core.cricket.match import Format
 from core.cricket.scorecard import Innings, Scorecard
 from core.engine.rules.overs import SEGMENT_OVERS
 from predictor.regression.limited import LimitedOvers, lately
-from predictor.regression.matchup import Matchup, Side
+from predictor.regression.matchup import Matchup, RatedSide
 from predictor.regression.multi_day import balls_in_hand
 from predictor.situation import balls_left, with_terms
 
@@ -23,8 +23,8 @@ _WELL_SET = {Format.T20: 35, Format.HUNDRED: 30, Format.ONE_DAY: 45, Format.MULT
 _Weighed = tuple[float, Reason]
 
 
-def in_limited_overs(describe: LimitedOvers, card: Scorecard, forecast: Forecast) -> tuple[Reason, ...]:
-    matchup, lean = describe.matchup, forecast.win - 0.5
+def in_limited_overs(featurise: LimitedOvers, card: Scorecard, forecast: Forecast) -> tuple[Reason, ...]:
+    matchup, lean = featurise.matchup, forecast.win - 0.5
     if not card:
         return _chosen(_sides(*matchup.sides(matchup.fixture.teams[0]), 1), lean)
     innings, match_format = (with_terms(card) or card)[-1], matchup.match_format
@@ -37,7 +37,7 @@ def in_limited_overs(describe: LimitedOvers, card: Scorecard, forecast: Forecast
         weight = 13 * abs(matchup.ground.runs) * left / match_format.ball_limit
         found.append((copysign(weight, lean), Reason(factor)))
     if left:
-        found += [*_batting(innings, match_format), *_course(describe, innings, us, them)]
+        found += [*_batting(innings, match_format), *_course(featurise, innings, us, them)]
     return _chosen(found, lean)
 
 
@@ -64,7 +64,7 @@ def _chosen(found: Iterable[_Weighed], lean: float) -> tuple[Reason, ...]:
     return tuple(by_subject.values())[:_MOST_REASONS]
 
 
-def _sides(us: Side, them: Side, weight: float) -> Iterator[_Weighed]:
+def _sides(us: RatedSide, them: RatedSide, weight: float) -> Iterator[_Weighed]:
     ours, theirs = us.against(them), them.against(us)
     gap = ours.runs - theirs.runs - 0.4 * (ours.wickets - theirs.wickets)
     yield (
@@ -88,9 +88,9 @@ def _batting(innings: Innings, match_format: Format) -> Iterator[_Weighed]:
         yield -0.8 * lost, Reason(Factor.COLLAPSE, lost)
 
 
-def _course(describe: LimitedOvers, innings: Innings, us: Side, them: Side) -> Iterator[_Weighed]:
-    match_format, edge = describe.matchup.match_format, us.against(them)
-    falls_due = min(describe.par.over_the_last(innings.balls, innings, edge)[1], 7)
+def _course(featurise: LimitedOvers, innings: Innings, us: RatedSide, them: RatedSide) -> Iterator[_Weighed]:
+    match_format, edge = featurise.matchup.match_format, us.against(them)
+    falls_due = min(featurise.par.over_the_last(innings.balls, innings, edge)[1], 7)
     spared = 1.2 * (falls_due - innings.wickets) / sqrt(falls_due + 1)
     if spared > 0 and innings.wickets <= 4:
         yield spared, Reason(Factor.WICKETS_IN_HAND, 10 - innings.wickets)
@@ -98,7 +98,7 @@ def _course(describe: LimitedOvers, innings: Innings, us: Side, them: Side) -> I
         yield min(spared, 0) - (innings.wickets >= 8), Reason(Factor.WICKETS_DOWN, innings.wickets)
     if innings.bowler and len(innings.overs) >= SEGMENT_OVERS:
         runs, balls = lately(innings, SEGMENT_OVERS, match_format)
-        due = describe.par.over_the_last(balls, innings, edge)[0]
+        due = featurise.par.over_the_last(balls, innings, edge)[0]
         # An unchanged total across overs means that they went unseen, not that they were maidens.
         if len(set(innings.overs[-SEGMENT_OVERS - 1 :])) > 3:
             yield (
@@ -107,7 +107,7 @@ def _course(describe: LimitedOvers, innings: Innings, us: Side, them: Side) -> I
             )
     if innings.target:
         rate = (innings.target - innings.runs) / balls_left(innings, match_format)
-        ease = 1 - rate * match_format.ball_limit / describe.par.total(edge)
+        ease = 1 - rate * match_format.ball_limit / featurise.par.total(edge)
         reason = (
             Reason(Factor.ASKING_RATE_A_BALL, rate)
             if match_format is Format.HUNDRED

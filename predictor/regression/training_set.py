@@ -9,11 +9,11 @@ from typing import NamedTuple
 import numpy as np
 
 from core.cricket.scorecard import Scorecard
-from predictor.digest import Digest
 from predictor.fitting.newton import Loss, chance_loss, quantile_loss
 from predictor.regression import linear
+from predictor.regression.features import QUANTILES, SMOOTHING_RUNS, Features, excess
 from predictor.regression.linear import Regression, Regularisation
-from predictor.regression.position import CUSHION, QUANTILES, Position, excess
+from predictor.tally import MatchTally
 
 SETTING, CHASING, MULTI_DAY, BARE_MULTI_DAY = "setting", "chasing", "multi-day", "bare multi-day"
 
@@ -26,8 +26,8 @@ _FOR_RESULTS = {
 }
 
 
-class _Sequel(NamedTuple):
-    """One position's facts and what followed; or, once stacked, a column of each."""
+class _Labels(NamedTuple):
+    """What the regressions are fitted to: a column of each, with a row for each position."""
 
     day: np.ndarray
     progress: np.ndarray
@@ -40,31 +40,39 @@ class _Sequel(NamedTuple):
     lost: np.ndarray
 
 
-class Job(NamedTuple):
+class FitJob(NamedTuple):
+    """One regression that is ready to be fitted."""
+
     stage: str
     name: str
     fit: Callable[[], Regression]
 
 
 class TrainingSet:
+    """Collects features and labels during training, by stage of a match."""
+
     def __init__(self) -> None:
         self._features: dict[str, list[np.ndarray]] = defaultdict(list)
-        self._sequels: dict[str, list[np.ndarray]] = defaultdict(list)
+        self._labels: dict[str, list[np.ndarray]] = defaultdict(list)
         self._signs: dict[str, np.ndarray] = {}
 
     def add(
-        self, stage: str, match: Digest, describe: Callable[[Scorecard], Position], cards: list[Scorecard]
+        self,
+        stage: str,
+        match: MatchTally,
+        featurise: Callable[[Scorecard], Features],
+        cards: list[Scorecard],
     ) -> None:
         if not cards:
             return
-        positions, sequels = [describe(card) for card in cards], []
-        for card, position in zip(cards, positions, strict=True):
+        featurised, labels = [featurise(card) for card in cards], []
+        for card, features in zip(cards, featurised, strict=True):
             now, end = card[-1], match.innings[card[-1].number - 1].score
-            sequels.append(
+            labels.append(
                 (
                     match.day.toordinal(),
-                    position.progress,
-                    position.to_come,
+                    features.progress,
+                    features.to_come,
                     end.runs - now.runs,
                     end.balls - now.balls,
                     now.target - now.runs,
@@ -73,44 +81,46 @@ class TrainingSet:
                     match.winner not in (None, now.team),
                 )
             )
-        self._features[stage].append(np.array([each.features for each in positions]))
-        self._sequels[stage].append(np.array(sequels))
-        self._signs[stage] = positions[0].signs
+        self._features[stage].append(np.array([each.row for each in featurised]))
+        self._labels[stage].append(np.array(labels))
+        self._signs[stage] = featurised[0].signs
 
-    def jobs(self, today: date) -> Iterator[Job]:
+    def jobs(self, today: date) -> Iterator[FitJob]:
         for stage, signs in self._signs.items():
             features = np.concatenate(self._features[stage])
-            sequel = _Sequel(*np.concatenate(self._sequels[stage]).T)
-            recency = 0.5 ** ((today.toordinal() - sequel.day) / _HALF_LIFE_DAYS)
-            for name, (weights, loss, restraint) in _aims(stage, sequel).items():
+            labels = _Labels(*np.concatenate(self._labels[stage]).T)
+            recency = 0.5 ** ((today.toordinal() - labels.day) / _HALF_LIFE_DAYS)
+            for name, (weights, loss, regularisation) in _objectives(stage, labels).items():
                 # Only chances and totals promise to move one way with the score.
                 held = signs if name in ("win", "save", *QUANTILES) else 0 * signs
-                fit = partial(linear.fit, features, sequel.progress, held, recency * weights, loss, restraint)
-                yield Job(stage, name, fit)
+                fit = partial(
+                    linear.fit, features, labels.progress, held, recency * weights, loss, regularisation
+                )
+                yield FitJob(stage, name, fit)
 
 
-def _aims(stage: str, sequel: _Sequel) -> dict[str, tuple[np.ndarray | float, Loss, Regularisation]]:
-    """What a stage's regressions forecast: how much each position counts, the loss and the restraint."""
-    aims: dict[str, tuple[np.ndarray | float, Loss, Regularisation]] = {}
+def _objectives(stage: str, labels: _Labels) -> dict[str, tuple[np.ndarray | float, Loss, Regularisation]]:
+    """What a stage's regressions forecast: how much each position counts, the loss and the regularisation."""
+    objectives: dict[str, tuple[np.ndarray | float, Loss, Regularisation]] = {}
     if stage in _FOR_RESULTS:
-        aims["win"] = (1, chance_loss(sequel.won), _FOR_RESULTS[stage])
-        aims["save"] = (1 - sequel.won, chance_loss(1 - sequel.lost), _FOR_RESULTS[stage])  # if not won
+        objectives["win"] = (1, chance_loss(labels.won), _FOR_RESULTS[stage])
+        objectives["save"] = (1 - labels.won, chance_loss(1 - labels.lost), _FOR_RESULTS[stage])  # if not won
     else:
-        aims["win"] = (1, chance_loss((1 + sequel.won - sequel.lost) / 2), _FOR_CHANCES)
+        objectives["win"] = (1, chance_loss((1 + labels.won - labels.lost) / 2), _FOR_CHANCES)
     if stage == CHASING:
-        aims["balls used"] = (
-            sequel.won,
-            quantile_loss(sequel.balls / sequel.balls_left, 0.5, 0.02),
+        objectives["balls used"] = (
+            labels.won,
+            quantile_loss(labels.balls / labels.balls_left, 0.5, 0.02),
             _FOR_RUNS,
         )
-        aims["runs made"] = (
-            sequel.lost,
-            quantile_loss(sequel.runs / sequel.runs_needed, 0.5, 0.02),
+        objectives["runs made"] = (
+            labels.lost,
+            quantile_loss(labels.runs / labels.runs_needed, 0.5, 0.02),
             _FOR_RUNS,
         )
     if stage in (SETTING, MULTI_DAY):
-        over_guess, size = excess(sequel.runs, sequel.guess), sequel.guess + CUSHION
+        over_guess, size = excess(labels.runs, labels.guess), labels.guess + SMOOTHING_RUNS
         for name, quantile in QUANTILES.items():
             softness = (2 if name == "total" else 0.3) / np.sqrt(size)
-            aims[name] = (size, quantile_loss(over_guess, quantile, softness), _FOR_RUNS)
-    return aims
+            objectives[name] = (size, quantile_loss(over_guess, quantile, softness), _FOR_RUNS)
+    return objectives

@@ -10,8 +10,8 @@ from msgspec.structs import replace
 from core.cricket.match import Dismissal, Score
 from core.cricket.scorecard import Innings, record_ball, record_score
 from core.simulation.match import simulate
-from predictor.digest import cards
 from predictor.load import best_fitted, load_forecaster, refresh_ratings
+from predictor.tally import cards
 from storage.history import History
 from tests.past import load, past
 

@@ -5,11 +5,11 @@ import pytest
 from msgspec.structs import replace
 
 from core.cricket.match import Format
-from predictor.digest import digest
 from predictor.forecaster import match_model
 from predictor.knn.clusters import fit_clusters
 from predictor.knn.neighbour_index import in_powerplay
-from predictor.ratings.past_records import Records
+from predictor.ratings.past_records import PastRecords
+from predictor.tally import tally
 from predictor.train import train
 from tests.past import INDIA, past, runs_of
 from tests.predictor.positions import bare, model_of, shipped, simulated
@@ -50,9 +50,9 @@ def test_batters_fall_into_five_clusters_in_order_of_average():
 
 
 def test_careers_add_up():
-    records, matches = Records(), [past(seed) for seed in range(3)]
+    records, matches = PastRecords(), [past(seed) for seed in range(3)]
     for match in matches:
-        records.learn(digest(match))
+        records.learn(tally(match))
     opener = matches[0].lineups[INDIA.id][0]
     assert records.careers[Format.T20][opener.id].runs == runs_of(opener, *matches)
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 from core.cricket.match import Closure, Format, Player, Toss
 from core.cricket.scorecard import Innings
 from core.identity.teams import make_team
-from predictor.digest import cards
+from predictor.tally import cards
 from tests.predictor.positions import bare, model_of, shipped, simulated
 from tests.shared_data import needs_shared, real_match
 
@@ -59,7 +59,7 @@ def test_afghanistan_is_rated_as_a_full_member_though_history_lacks_it(opponent,
 @either_model
 @pytest.mark.parametrize("international", [True, False])
 def test_two_unknown_sides_get_an_ordinary_forecast(name, international):
-    fixture = replace(between("Side A", "Side B"), international=international)
+    fixture = replace(between("RatedSide A", "RatedSide B"), international=international)
     made = forecast(bare(fixture, 1, 120, 3, 150), fixture=fixture, name=name)
     assert 200 < made.total < 310 and 0.15 < made.win < 0.85
 

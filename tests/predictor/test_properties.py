@@ -2,7 +2,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from core.cricket.match import Format
+from core.cricket.match import Format, Phase, Status
 from core.cricket.played import PlayedInnings
 from predictor.backtest import checkpoints
 from predictor.situation import is_spent
@@ -100,7 +100,9 @@ def test_nothing_after_a_ball_changes_the_forecast_at_that_ball(match_format, ke
     match = simulated(1, match_format)
     first = match.innings[0]
     washed_out = replace(
-        match, innings=(PlayedInnings(first.score, first.deliveries[:kept]),), outcome="no result"
+        match,
+        innings=(PlayedInnings(first.score, first.deliveries[:kept]),),
+        result=Status(Phase.OVER, "No result"),
     )
     early = [each.forecast for each in checkpoints(washed_out, model_of(washed_out, name))]
     model = model_of(match, name)

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from core.cricket.match import Format
 from core.identity.teams import make_team
-from predictor.ratings.beliefs import Beliefs, Kind
-from predictor.ratings.book import Ratings, walk_forward
+from predictor.ratings.effect_filter import EffectFilter, Prior
 from predictor.ratings.grounds import Grounds
-from predictor.ratings.ladder import Ladder
+from predictor.ratings.national_sides import NationalStrengths
+from predictor.ratings.ratings import Ratings, walk_forward
 from tests.past import past
 
 DAY = date(2020, 1, 1).toordinal()
@@ -21,7 +21,7 @@ def fixture(first, second, **details):
 
 def after_seeing_one(carry=0.5):
     """A prior of variance 1, then a value of 1 seen with variance 1."""
-    beliefs = Beliefs.of({"batter": Kind((1.0,), 1, carry)})
+    beliefs = EffectFilter.of({"batter": Prior((1.0,), 1, carry)})
     beliefs.observe(["batter a"], Format.T20, DAY, np.ones((1, 1)), np.ones((1, 1, 1)))
     return beliefs
 
@@ -44,7 +44,7 @@ def test_a_belief_fades_with_time():
 
 
 def test_one_result_between_regions_moves_the_neighbours_too():
-    ladder = Ladder()
+    ladder = NationalStrengths()
     for _ in range(10):
         ladder.learn(fixture("Japan", "Fiji"), DAY, 0)
         ladder.learn(fixture("Spain", "Malta"), DAY, 0)

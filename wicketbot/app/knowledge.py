@@ -8,7 +8,7 @@ from core.cricket.scorecard import Scorecard
 from core.engine.context import MatchContext
 from core.engine.state import MatchState
 from core.feeds.failover import is_provisional
-from predictor.guard import Guarded
+from predictor.guard import GuardedModel
 from predictor.load import load_forecaster
 from predictor.regression.matchup import MatchRatings
 from storage.history import History
@@ -24,12 +24,12 @@ class Knowledge:
         self, fixture: Fixture, lineups: Lineups, toss: Toss | None, match_type: str = ""
     ) -> MatchContext:
         book = self.history.record_book(fixture, lineups, match_type)
-        return MatchContext(Guarded(self._forecaster.for_match(fixture, lineups, toss)), book)
+        return MatchContext(GuardedModel(self._forecaster.for_match(fixture, lineups, toss)), book)
 
     def ratings(self, state: MatchState | None, update: Update) -> MatchRatings:
         """All that the forecasts need, when `step` takes the update somewhere that has no history."""
-        appraisal = self._forecaster.appraise(update.fixture, update.lineups)
-        return appraisal.of(_on_the_card(state.card if state else (), update))
+        lookup = self._forecaster.ratings_for(update.fixture, update.lineups)
+        return lookup.of(_on_the_card(state.card if state else (), update))
 
     def learn(self, state: MatchState, deliveries: tuple[Delivery, ...]) -> None:
         # A match under a stopgap id would be counted again when it comes under its own.

@@ -75,7 +75,7 @@ def backtest(
     """Write the forecasts that the bot would have sent."""
     from core.importers.cricsheet.files import find_matches
     from predictor import files, load
-    from predictor.backtest import COLUMNS, Trial, rows
+    from predictor.backtest import COLUMNS, Backtest, rows
     from storage.history import History
     from wicketbot.app.settings import load_settings
 
@@ -83,18 +83,18 @@ def backtest(
     if out.suffix.lower() in (".json", ".zip"):
         raise WicketbotError(f"--csv {out} looks like a match file, which would be overwritten")
     fitted = files.read(weights / files.MODEL_FILE, files.Fitted) if weights else load.best_fitted(home)
-    trial, broken = Trial(fitted, since), []
+    run, broken = Backtest(fitted, since), []
 
     def skip(error: MatchFileError) -> None:
         broken.append(error)
         typer.echo(f"wicketbot: skipped {error}", err=True)
 
-    trial.take(_progress(find_matches(paths), "Reading matches"), skip)
-    if not len(trial):
+    run.take(_progress(find_matches(paths), "Reading matches"), skip)
+    if not len(run):
         raise WicketbotError("there are no matches to forecast" + (f" from {since} on" if since else ""))
     with closing(History(home)) as history:
         stored = history.matches(since=fitted.ratings.through + timedelta(days=1))
-        matches = _progress(trial.matches(stored, model), "Forecasting", len(trial))
+        matches = _progress(run.matches(stored, model), "Forecasting", len(run))
         lines = [row for each in matches for row in rows(*each)]
     try:
         out.parent.mkdir(parents=True, exist_ok=True)

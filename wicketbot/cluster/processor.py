@@ -12,9 +12,9 @@ from core.engine.events import Event
 from core.engine.state import MatchState
 from core.engine.step import step
 from predictor.forecaster import NoForecasts, default_model
-from predictor.guard import Guarded
+from predictor.guard import GuardedModel
+from predictor.regression.features import Weights
 from predictor.regression.matchup import Matchup
-from predictor.regression.position import Weights
 from wicketbot.cluster.messages import LazyProgress, Origin, Progress, Reading, Stamp, Topic
 
 
@@ -67,7 +67,7 @@ class Processor:
             if reading.ratings:
                 toss = update.toss or (state.toss if state else None)
                 model = default_model(self._weights, Matchup(update.fixture, reading.ratings), toss)
-            state, events = step(MatchContext(Guarded(model), reading.book), state, update)
+            state, events = step(MatchContext(GuardedModel(model), reading.book), state, update)
             at = reading.at
         if state == stored.state and not reading.answer and reading.stamp.epoch == stored.stamp.epoch:
             return Outcome()  # as most polls are, and writing the state is most of the cost

@@ -48,7 +48,7 @@ def test_the_printed_schema_describes_what_is_sent(home):
     schema = json.loads(wicketbot(home, "cluster", "schema").stdout)
     update = list(updates(simulate(1), 9))[1]
     ratings = (
-        shipped().appraise(update.fixture, {}).of([(update.deliveries[0].batter, update.fixture.teams[0])])
+        shipped().ratings_for(update.fixture, {}).of([(update.deliveries[0].batter, update.fixture.teams[0])])
     )
     reading = json.loads(msgspec.json.encode(Reading("1", Stamp(1, 1), 0, update, ratings=ratings)))
     jsonschema.validate(reading, schema)

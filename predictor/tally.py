@@ -1,4 +1,4 @@
-"""A finished match boiled down to what ratings learn from."""
+"""A finished match, summed into the figures that ratings learn from."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -20,7 +20,7 @@ PHASE_STARTS = {
 }
 
 
-class Knock(Struct, gc=False):
+class BatterTally(Struct, gc=False):
     """One batter's innings."""
 
     runs: int = 0
@@ -29,7 +29,7 @@ class Knock(Struct, gc=False):
     out: bool = False
 
 
-class Duel(Struct, gc=False):
+class PairTally(Struct, gc=False):
     """One batter against one bowler in one phase of an innings, extras included."""
 
     balls: int = 0
@@ -37,17 +37,21 @@ class Duel(Struct, gc=False):
     wickets: int = 0
 
 
-class InningsDigest(Struct, gc=False):
+class InningsTally(Struct, gc=False):
+    """One innings' figures."""
+
     score: Score
-    knocks: dict[str, Knock]  # by player id, in batting order
-    duels: dict[tuple[int, str, str], Duel]  # by phase, batter and bowler
+    batters: dict[str, BatterTally]  # by player id, in batting order
+    pairs: dict[tuple[int, str, str], PairTally]  # by phase, batter and bowler
 
 
-class Digest(Struct, gc=False):
+class MatchTally(Struct, gc=False):
+    """One match's figures and result."""
+
     fixture: Fixture
     toss: Toss | None
     lineups: Lineups
-    innings: list[InningsDigest]  # without super overs
+    innings: list[InningsTally]  # without super overs
     winner: Team | None  # None for a tie too, whoever won the super over
     outcome: Outcome | None
     uninterrupted: bool  # a limited-overs match played to its full length
@@ -57,10 +61,10 @@ class Digest(Struct, gc=False):
         return self.fixture.start.date()
 
 
-def digest(match: PlayedMatch) -> Digest:
+def tally(match: PlayedMatch) -> MatchTally:
     innings = [_innings(each, match.fixture.format) for each in _main_innings(match)]
     winner = match.result.winner if match.outcome is Outcome.WON else None
-    return Digest(
+    return MatchTally(
         match.fixture, match.toss, match.lineups, innings, winner, match.outcome, _uninterrupted(match)
     )
 
@@ -82,26 +86,26 @@ def _main_innings(match: PlayedMatch) -> tuple[PlayedInnings, ...]:
     return match.innings if match.fixture.format is Format.MULTI_DAY else match.innings[:2]
 
 
-def _innings(innings: PlayedInnings, match_format: Format) -> InningsDigest:
-    knocks: dict[str, Knock] = {}
-    duels: dict[tuple[int, str, str], Duel] = {}
+def _innings(innings: PlayedInnings, match_format: Format) -> InningsTally:
+    batters: dict[str, BatterTally] = {}
+    pairs: dict[tuple[int, str, str], PairTally] = {}
     starts, gone = PHASE_STARTS[match_format], 0
     for ball in innings.deliveries:
         key = (bisect_right(starts, gone) - 1, ball.batter.id, ball.bowler.id)
-        duel = duels.get(key) or duels.setdefault(key, Duel())
-        duel.balls += ball.balls - gone
-        duel.runs += ball.runs
+        pair = pairs.get(key) or pairs.setdefault(key, PairTally())
+        pair.balls += ball.balls - gone
+        pair.runs += ball.runs
         gone = ball.balls
-        knock = knocks.get(ball.batter.id) or knocks.setdefault(ball.batter.id, Knock())
-        if ball.non_striker and ball.non_striker.id not in knocks:
-            knocks[ball.non_striker.id] = Knock()
-        knock.runs += ball.bat_runs
-        knock.balls += not ball.wides
-        knock.boundaries += ball.boundary
+        batting = batters.get(ball.batter.id) or batters.setdefault(ball.batter.id, BatterTally())
+        if ball.non_striker and ball.non_striker.id not in batters:
+            batters[ball.non_striker.id] = BatterTally()
+        batting.runs += ball.bat_runs
+        batting.balls += not ball.wides
+        batting.boundaries += ball.boundary
         for dismissal in ball.dismissals:
-            knocks.setdefault(dismissal.player.id, Knock()).out = dismissal.kind not in NOT_OUT
-            duel.wickets += dismissal.kind not in NOT_OUT
-    return InningsDigest(innings.score, knocks, duels)
+            batters.setdefault(dismissal.player.id, BatterTally()).out = dismissal.kind not in NOT_OUT
+            pair.wickets += dismissal.kind not in NOT_OUT
+    return InningsTally(innings.score, batters, pairs)
 
 
 def _uninterrupted(match: PlayedMatch) -> bool:

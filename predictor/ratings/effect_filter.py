@@ -13,7 +13,7 @@ _APART = np.abs(np.subtract.outer(range(3), range(3)))
 _KEPT_BITS = np.uint32(0xFFFFFC00)  # of a float: the rest is noise, and would not compress
 
 
-class Kind(NamedTuple):
+class Prior(NamedTuple):
     """How effects of one kind vary. An effect's name begins with its kind and a space."""
 
     spread: tuple[float, ...]  # the standard deviation among them, in each thing measured
@@ -21,8 +21,8 @@ class Kind(NamedTuple):
     carry: float  # its correlation between one length of match and the next
 
 
-class Beliefs(Struct):
-    """The first rows are the priors, one for each kind; they stand in for effects not yet seen."""
+class EffectFilter(Struct):
+    """Each effect's mean and covariance. The first rows hold the priors, used for unseen effects."""
 
     rows: dict[str, int]
     kinds: np.ndarray  # the row of each effect's prior
@@ -32,7 +32,7 @@ class Beliefs(Struct):
     lifetimes: np.ndarray  # in days, by kind
 
     @classmethod
-    def of(cls, kinds: dict[str, Kind]) -> "Beliefs":
+    def of(cls, kinds: dict[str, Prior]) -> "EffectFilter":
         priors = np.array(
             [np.multiply.outer(np.square(each.spread), each.carry**_APART) for each in kinds.values()],
             np.float32,
@@ -50,7 +50,7 @@ class Beliefs(Struct):
         """Each effect's likeliest value that day, by measure."""
         known = self.rows
         rows = np.array([known.get(name) or known[name.partition(" ")[0]] for name in names])
-        return np.asarray(self.means[rows, :, LENGTHS[match_format]] * self._lasting(rows, day)[:, None])
+        return np.asarray(self.means[rows, :, LENGTHS[match_format]] * self._persistence(rows, day)[:, None])
 
     def observe(
         self, names: Sequence[str], match_format: Format, day: int, slopes: np.ndarray, curvatures: np.ndarray
@@ -60,9 +60,9 @@ class Beliefs(Struct):
             np.array([self.rows.get(name) or self._add(name) for name in names]),
             LENGTHS[match_format],
         )
-        lasting = self._lasting(rows, day)[:, None, None]
-        means = self.means[rows] * lasting
-        prior, kept = self.covariances[self.kinds[rows]], lasting[..., None] ** 2
+        persistence = self._persistence(rows, day)[:, None, None]
+        means = self.means[rows] * persistence
+        prior, kept = self.covariances[self.kinds[rows]], persistence[..., None] ** 2
         covariances = prior + kept * (self.covariances[rows] - prior)
 
         before = covariances[:, :, length, length]
@@ -75,7 +75,7 @@ class Beliefs(Struct):
         self.means[rows] = _rounded(means + carried * moves[..., None])
         self.covariances[rows], self.days[rows] = _rounded(covariances), day
 
-    def _lasting(self, rows: np.ndarray, day: int) -> np.ndarray:
+    def _persistence(self, rows: np.ndarray, day: int) -> np.ndarray:
         return np.asarray(np.exp(-np.maximum(day - self.days[rows], 1) / self.lifetimes[self.kinds[rows]]))
 
     def _add(self, name: str) -> int:

@@ -7,13 +7,13 @@ import numpy as np
 
 from predictor.regression.linear import Regression
 
-CUSHION = 5  # runs, so that a ratio stays tame when few are to come
+SMOOTHING_RUNS = 5  # added to both sides of a ratio, so that it stays tame when few are to come
 QUANTILES = {"low": 0.1, "total": 0.5, "high": 0.9}
 
 Weights = dict[str, Regression]  # by what each one forecasts
 
 
-class Position(NamedTuple):
+class Features(NamedTuple):
     """The batting side's runs enter only `rising` and `falling`, so a run can never count against it."""
 
     free: dict[str, float]
@@ -23,7 +23,7 @@ class Position(NamedTuple):
     to_come: float  # a first guess at the runs to come, from ratings, balls and wickets alone
 
     @property
-    def features(self) -> np.ndarray:
+    def row(self) -> np.ndarray:
         return np.array([*self.free.values(), *self.rising.values(), *self.falling.values()], np.float32)
 
     @property
@@ -33,13 +33,13 @@ class Position(NamedTuple):
 
 def excess(runs: np.ndarray, guess: np.ndarray) -> np.ndarray:
     """What the regressions on totals forecast: the log of the runs to come over the first guess."""
-    return np.asarray(np.log((runs + CUSHION) / (guess + CUSHION)))
+    return np.asarray(np.log((runs + SMOOTHING_RUNS) / (guess + SMOOTHING_RUNS)))
 
 
-def totals(weights: Weights, position: Position, runs: int) -> tuple[int, int, int]:
+def totals(weights: Weights, features: Features, runs: int) -> tuple[int, int, int]:
     """The likeliest total, then the ends of its 80% range."""
-    features, guess = position.features, position.to_come + CUSHION
-    to_come = (guess * exp(weights[name](features, position.progress)) - CUSHION for name in QUANTILES)
+    row, guess = features.row, features.to_come + SMOOTHING_RUNS
+    to_come = (guess * exp(weights[name](row, features.progress)) - SMOOTHING_RUNS for name in QUANTILES)
     low, middle, high = (runs + max(each, 0) for each in to_come)
     total = round(middle)
     # The range includes its ends, so it is rounded inwards.

@@ -7,7 +7,7 @@ import numpy as np
 from msgspec import Struct, field
 
 from core.cricket.match import Fixture
-from predictor.ratings.beliefs import LENGTHS
+from predictor.ratings.effect_filter import LENGTHS
 from predictor.ratings.margins import NOISE
 
 _NEWCOMER_GAP = 0.35  # below its first opponent
@@ -17,7 +17,9 @@ _DRIFT_A_YEAR = 0.05
 _LEADERS = 5
 
 
-class Ladder(Struct):
+class NationalStrengths(Struct):
+    """The strength of each men's, or each women's, national side."""
+
     rows: dict[str, int] = field(default_factory=dict)  # a team id, alone and with each length of match
     means: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
     covariance: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.float32))
