@@ -19,8 +19,8 @@ class ImportedPlayers:
         """Count them afresh, if the history has changed."""
         (latest,) = self._sql("SELECT max(id) FROM log WHERE source = ?", [CRICSHEET]).fetchone()
         if latest:
-            (careers,) = self._sql("SELECT count(*) FROM careers").fetchone()
-            self._directory.update(_SOURCE, f"{shipped_edition()} {latest} {careers}", self._count)
+            (viewed,) = self._sql("SELECT count(*) FROM matches").fetchone()
+            self._directory.update(_SOURCE, f"{shipped_edition()} {latest} {viewed}", self._count)
 
     def update_after_upgrade(self) -> None:
         if not self._directory.basis(_SOURCE).startswith(shipped_edition()):
@@ -29,7 +29,7 @@ class ImportedPlayers:
     def _count(self) -> Roster:
         known = shipped()
         played = {key for key, profile in known.profiles.items() if profile.sides}
-        strangers = {player for (player,) in self._sql("SELECT player FROM careers")} - played
+        strangers = {player for (player,) in self._sql("SELECT DISTINCT player FROM figures")} - played
         sql = "SELECT match FROM figures WHERE player = ?"
         theirs = {match for player in strangers for (match,) in self._sql(sql, [player])}
         files = (
