@@ -221,6 +221,8 @@ class Delivery(Value, frozen=True, kw_only=True):
     penalty: int = 0
     dismissals: tuple[Dismissal, ...] = ()
     stated: Stated | None = None
+    day: int = 0  # of a multi-day match, from 1, where the source says
+    session: int = 0  # of that day, likewise
 
     @property
     def runs(self) -> int:

@@ -17,6 +17,7 @@ from core.cricket.match import (
     Value,
     sequence_of,
 )
+from core.cricket.time_of_play import TimeOfPlay, time_of_ball
 
 _UNSTATED = Stated()
 
@@ -49,6 +50,7 @@ class Innings(Value, frozen=True, kw_only=True):
     at: int = 0  # the sequence number of the latest ball
     former_terms: tuple[tuple[int, int], ...] = ()  # targets and ball limits since revised
     terms_at: int = 0  # the ball at which the target or the ball limit last changed
+    time: TimeOfPlay | None = None  # in a multi-day match whose feed gives it
 
     @property
     def wickets(self) -> int:
@@ -99,6 +101,20 @@ def lead(card: Scorecard) -> int:
 def match_lead(card: Scorecard, match_format: Format) -> int | None:
     """The lead, from the second innings of a multi-day match, if every earlier innings is on the card."""
     return lead(card) if match_format is Format.MULTI_DAY and 1 < card[-1].number == len(card) else None
+
+
+def balls_bowled(card: Scorecard) -> int:
+    """The legal balls of the whole match so far."""
+    return sum(each.balls for each in card)
+
+
+def time_of(card: Scorecard) -> TimeOfPlay | None:
+    return next((each.time for each in reversed(card) if each.time), None)
+
+
+def at_time(card: Scorecard, time: TimeOfPlay | None) -> Scorecard:
+    """The card as it stands at that time of play."""
+    return (*card[:-1], replace(card[-1], time=time)) if time and card and card[-1].time != time else card
 
 
 def at_the_crease(innings: Innings) -> tuple[Batting, ...]:
@@ -157,6 +173,7 @@ def record_ball(card: Scorecard, ball: Delivery, match_format: Format) -> Scorec
         at=ball.sequence,
         former_terms=innings.former_terms,
         terms_at=innings.terms_at,
+        time=time_of_ball(time_of(card), ball, balls_bowled(card)) if ball.day else innings.time,
     )
     return (*card[:-1], after)
 

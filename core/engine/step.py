@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from core.cricket.match import Closure, Delivery, Format, Phase, Score, Update
-from core.cricket.scorecard import Innings, Scorecard, record_ball
+from core.cricket.scorecard import Innings, Scorecard, at_time, balls_bowled, record_ball, time_of
+from core.cricket.time_of_play import time_of_status
 from core.engine import listed_scores
 from core.engine.context import MatchContext
 from core.engine.events import Change, Event
@@ -49,6 +50,10 @@ def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[
     waited = min(state.waited + 1, PATIENCE) if trailing and window.last == state.window.last else 0
     by_score = waited == PATIENCE or listed_scores.no_balls_to_wait_for(state, status, scores, window.card)
     card = _fill_in(context, claims, state, window, scores, by_score)
+    if match_format is Format.MULTI_DAY:
+        timed_by_ball = window.latest and window.latest.day and window.latest != state.window.latest
+        known = time_of(window.card if timed_by_ball else state.card)
+        card = at_time(card, time_of_status(known, status, balls_bowled(card)))
     waiting = trailing and listed_scores.is_ahead_of_card(scores, card, match_format)
     pause = listed_scores.announced_pause(state.pause, status, waiting)
     new_break = pause != state.pause or (
@@ -90,7 +95,7 @@ def _play_balls(
     if not balls:
         return window
     card = corrected = window.card
-    cards = []
+    cards, listed_time = [], time_of(state.card)
     for ball in balls:
         before = (
             card[-1]
@@ -99,7 +104,8 @@ def _play_balls(
         )
         after = record_ball(card, on_current_terms(ball, state.card), match_format)
         if after is not card:
-            _apply(Play(context, claims, match_format, after, before, after[-1], ball))
+            timed = at_time(after, listed_time) if listed_time and not ball.day else after
+            _apply(Play(context, claims, match_format, timed, before, timed[-1], ball))
         cards.append(card := after)
         if ball.sequence <= known:
             corrected = card
@@ -138,7 +144,8 @@ def _fill_in(
         )
         innings = listed_scores.with_listed(before, score, match_format, by_score or number < current)
         if number >= current and innings.at and not innings.bowler:
-            _apply(Play(context, claims, match_format, (*card, innings), before, innings, None))
+            timed = at_time((*card, innings), time_of(state.card))
+            _apply(Play(context, claims, match_format, timed, before, timed[-1], None))
         # Wickets that the list showed, and the balls did not bear out when they caught up.
         for wicket in range(innings.wickets + 1, from_list.wickets + 1 if from_list else 0):
             claims.withdraw(claims.key(number, Wicket, unnamed(wicket)), innings.at, innings.score)

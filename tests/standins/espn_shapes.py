@@ -86,6 +86,8 @@ class Scorer:
                 "balls": ball.balls,
                 "ballLimit": ball.ball_limit,
                 "target": ball.target,
+                "day": ball.day,
+                "session": ball.session,
             },
             "over": {
                 "number": over + 1,

@@ -134,7 +134,7 @@ def _delivery(item: schema.Item, listed: Update) -> Delivery | None:
     partner = _player(item.other_batsman.athlete)
     extras = over.wide + over.no_ball + over.byes + over.leg_byes
     counted = innings.balls if match_format is Format.HUNDRED else None
-    figures = item.bowler
+    figures, timed = item.bowler, match_format is Format.MULTI_DAY
     return Delivery(
         sequence=sequence,
         innings=item.period,
@@ -152,6 +152,8 @@ def _delivery(item: schema.Item, listed: Update) -> Delivery | None:
         no_balls=over.no_ball,
         byes=over.byes,
         leg_byes=over.leg_byes,
+        day=innings.day if timed else 0,
+        session=innings.session if timed else 0,
         dismissals=_dismissals(item.dismissal, batter, bowler) if item.dismissal.dismissal else (),
         stated=Stated(
             runs=innings.runs,

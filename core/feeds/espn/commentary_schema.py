@@ -52,6 +52,8 @@ class Innings(Node, frozen=True):
     balls: Count | None = None
     ball_limit: Count = 0
     target: Count = 0
+    day: Count = 0
+    session: Count = 0
 
 
 class Dismissal(Node, frozen=True):
