@@ -6,6 +6,7 @@ from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
@@ -218,6 +219,7 @@ _STEPS = st.one_of(
 
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(st.lists(_STEPS, min_size=3, max_size=14))
+@pytest.mark.slow
 def test_views_plus_live_balls_equal_a_full_rebuild_wherever_the_split_falls(steps):
     matches = [past(seed, date(2020, 1, 1 + 3 * seed)) for seed in (1, 2, 3)]
     balls, bowled, states, imported = [*map(balls_of, matches)], [0] * 3, [None] * 3, {}

@@ -131,6 +131,7 @@ def test_the_demo_plays_a_cricsheet_file(home, tmp_path):
 
 @needs_shared
 @pytest.mark.parametrize("match_id", [1485939, 1410315, 1472512, 1471035])
+@pytest.mark.slow
 def test_the_demo_and_replay_tell_an_odd_match_alike(home, tmp_path, match_id):
     (tmp_path / "odd.json").write_bytes(match_file(match_id).content)
     demo = wicketbot(home, "demo", "--speed", "0", "--match", "odd.json").stdout
@@ -141,6 +142,7 @@ def test_the_demo_and_replay_tell_an_odd_match_alike(home, tmp_path, match_id):
 
 @needs_shared
 @pytest.mark.parametrize("archive", ["club_t20s", "tests", "odis", "odms", "t20s", "mdms"])
+@pytest.mark.slow
 def test_all_of_history_raises_each_wicket_fifty_five_for_and_result_exactly_once(home, archive):
     path = SHARED / "history" / f"{archive}_json.zip"
     command = [*COMMAND, "replay", path, "--json"]
