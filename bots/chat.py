@@ -11,11 +11,12 @@ from storage.bot.place import Place
 
 
 class Timed(Value, frozen=True, tag=True):
-    """A line that ends in a time. `words` spells the time for platforms that cannot localise it."""
+    """A line with a time in it. `words` spells the time for platforms that cannot localise it."""
 
     prefix: str
     at: datetime
     words: str
+    suffix: str = ""
 
 
 class Table(Value, frozen=True, tag=True):
@@ -67,7 +68,7 @@ class Message(Value, frozen=True):
 
 def plain(line: Line) -> str:
     if isinstance(line, Timed):
-        return line.prefix + line.words
+        return line.prefix + line.words + line.suffix
     return line if isinstance(line, str) else line.text
 
 

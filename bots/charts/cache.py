@@ -1,4 +1,4 @@
-"""Each match's chart, drawn once for each state of the match and never on the event loop."""
+"""Each match's chart, drawn once for each state and language, and never on the event loop."""
 
 import asyncio
 import logging
@@ -10,7 +10,8 @@ import msgspec
 
 from bots.charts.process import ChartProcess
 from bots.chat import Picture
-from bots.wording.figures import versus
+from bots.wording.charts import description
+from bots.wording.language import current_language, in_language
 from core.engine.state import MatchState
 from core.errors import WicketbotError
 from storage.bot.states import States
@@ -38,20 +39,23 @@ class ChartCache:
             _IDLE_SECONDS, self._thread.submit, self._process.close
         )
 
-    def _draw(self, state: MatchState, key: str) -> Picture | None:
+    def _draw(self, state: MatchState, key: str, language: str) -> Picture | None:
         try:
-            png = self._process.draw(state)
+            png = self._process.draw(state, language)
         except (WicketbotError, OSError) as error:
             log.warning("cannot draw the chart of match %s: %s", state.fixture.id, error)
             return None
-        return Picture(key, png, f"{versus(state.fixture)}: runs scored against the forecasts")
+        with in_language(language):
+            return Picture(key, png, description(state.fixture))
 
     def of(self, state: MatchState) -> asyncio.Future[Picture | None]:
-        shown = ([each.score for each in state.card], state.finished and state.status.summary)
+        """The chart in the current language."""
+        language = current_language()
+        shown = ([each.score for each in state.card], state.finished and state.status.summary, language)
         key = f"{state.fixture.id}-{zlib.crc32(msgspec.msgpack.encode(shown)):08x}"
         if not (drawing := self._drawn.pop(key, None)):
             self.warm_up()
-            drawing = asyncio.wrap_future(self._thread.submit(self._draw, state, key))
+            drawing = asyncio.wrap_future(self._thread.submit(self._draw, state, key, language))
         self._drawn[key] = drawing
         for old in list(self._drawn)[:-_KEPT]:
             if self._drawn[old].done():  # or those who wait for it would ask again, for ever
@@ -59,9 +63,9 @@ class ChartCache:
         return self._drawn[key]
 
     def latest(self, match: str) -> asyncio.Future[Picture | None] | None:
-        return self._latest(match, self._states.version(match))
+        return self._latest(match, self._states.version(match), current_language())
 
-    def _of_stored(self, match: str, _version: object) -> asyncio.Future[Picture | None] | None:
+    def _of_stored(self, match: str, *_cache_key: object) -> asyncio.Future[Picture | None] | None:
         saved = self._states.as_of(match)
         return self.of(saved.state) if saved else None
 

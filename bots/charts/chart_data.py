@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from bots.wording import figures
+from bots.wording import charts as words
 from bots.wording.forecasts import chances
 from core.cricket.forecast import Forecast
 from core.cricket.match import Fixture, Format, Score, Team
+from core.cricket.result import Outcome
 from core.cricket.scorecard import Innings
 from core.engine.events import Event
 from core.engine.facts.match import InningsEnd, Paused, TossWon
@@ -17,11 +18,14 @@ from core.engine.state import MatchState
 
 _NARROWEST = 0.24  # of all the balls shown: room for a short innings' title
 _GAP = 0.04
-# More than this in one over and none in the next is a total caught up with after overs unseen.
+# After a gap in the feed, one over gets all the runs that were missed. A jump of more than this, followed
+# by overs with no runs, is taken for that, and drawn as a slope.
 _LEAP = 18
 
 
 class Point(NamedTuple):
+    """The score at one moment of an innings."""
+
     balls: int
     runs: int
 
@@ -47,16 +51,20 @@ class InningsSpan(NamedTuple):
 
 
 class Chance(NamedTuple):
+    """One point on the line of win chances."""
+
     at: float
     first: float  # that the fixture's first side wins
     draw: float = 0.0
 
 
 class ChartData(NamedTuple):
+    """All that one chart shows."""
+
     fixture: Fixture
     headline: str
     notes: tuple[str, ...]
-    stretches: list[InningsSpan]
+    spans: list[InningsSpan]
     chances: list[Chance]
     chance_title: str
     chance_note: str
@@ -64,49 +72,37 @@ class ChartData(NamedTuple):
     @property
     def length(self) -> float:
         """Of the axis, in balls."""
-        return self.stretches[-1].start + self.stretches[-1].width
+        return self.spans[-1].start + self.spans[-1].width
 
 
 def chart_data_of(state: MatchState) -> ChartData:
     fixture = state.fixture
-    calls = sorted(
-        filter(None, (_call(each, fixture) for each in state.ledger.standing())),
-        key=lambda call: (call.score.innings, call.score.balls) if call.score else (0, 0),
+    forecasts = sorted(
+        filter(None, (_forecast_point(each, fixture) for each in state.ledger.standing())),
+        key=lambda point: (point.score.innings, point.score.balls) if point.score else (0, 0),
     )
-    stretches = list(_stretches(state, calls))
-    starts = {each.score.innings: each.start for each in stretches}
-    calls = [each for each in calls if not each.score or each.score.innings in starts]
-    line = [_chance(each, starts, fixture) for each in calls]
-    if line and stretches and (ending := _ending(state, stretches[-1])):
+    spans = list(_spans(state, forecasts))
+    starts = {each.score.innings: each.start for each in spans}
+    forecasts = [each for each in forecasts if not each.score or each.score.innings in starts]
+    line = [_chance(each, starts, fixture) for each in forecasts]
+    if line and spans and (ending := _ending(state, spans[-1])):
         line.append(ending)
-    caption = ("Win chance", "")
-    if calls and not (state.finished and len(line) > 1):
-        score, side, forecast = calls[-1]
-        when = f"at {figures.scoreline(score, fixture.format)}" if score else "at the toss"
-        caption = (chances(forecast, side, fixture), f"As it stood {when}")
-    return ChartData(fixture, _headline(state), _notes(state), stretches, line, *caption)
-
-
-def _headline(state: MatchState) -> str:
-    return (state.finished and state.status.summary) or figures.versus(state.fixture)
-
-
-def _notes(state: MatchState) -> tuple[str, ...]:
-    fixture, match_format = state.fixture, state.fixture.format
-    begun = tuple(each.score for each in state.card if each.at)
-    about = figures.dotted(figures.short_versus(fixture) * state.finished, figures.occasion(fixture))
-    if not begun:
-        return figures.lines(about, "No ball was bowled" if state.finished else "No ball has been bowled yet")
-    chase = state.card[-1].score
-    need = "" if state.finished else figures.need(chase)
-    return figures.lines(
-        figures.dotted(about, need and f"{chase.team.short} {need}"),
-        *figures.totals(begun, match_format)[1:],
-        "From scores alone, so wickets are placed roughly" * state.score_only,
+    caption = (words.chance_title(), "")
+    if forecasts and not (state.finished and len(line) > 1):
+        score, side, forecast = forecasts[-1]
+        caption = (chances(forecast, side, fixture), words.as_it_stood(score, fixture.format))
+    return ChartData(
+        fixture=fixture,
+        headline=words.headline(state),
+        notes=words.notes(state),
+        spans=spans,
+        chances=line,
+        chance_title=caption[0],
+        chance_note=caption[1],
     )
 
 
-def _call(event: Event, fixture: Fixture) -> ForecastPoint | None:
+def _forecast_point(event: Event, fixture: Fixture) -> ForecastPoint | None:
     match event:
         case Event(fact=TossWon(forecast=Forecast() as forecast)):
             return ForecastPoint(None, fixture.teams[0], forecast)
@@ -123,7 +119,7 @@ def _call(event: Event, fixture: Fixture) -> ForecastPoint | None:
     return None
 
 
-def _stretches(state: MatchState, calls: list[ForecastPoint]) -> Iterator[InningsSpan]:
+def _spans(state: MatchState, forecasts: list[ForecastPoint]) -> Iterator[InningsSpan]:
     match_format = state.fixture.format
     shown = [each for each in state.card if each.at and not match_format.is_super_over(each.number)]
     widths = [_width(each, match_format, state.finished) for each in shown]
@@ -132,7 +128,7 @@ def _stretches(state: MatchState, calls: list[ForecastPoint]) -> Iterator[Inning
         width = max(natural, _NARROWEST * sum(widths))
         totals = [
             (score.balls, forecast)
-            for score, _, forecast in calls
+            for score, _, forecast in forecasts
             if score and score.innings == innings.number and forecast.total and not score.closure
         ]
         wickets = [Point(each.balls, each.runs) for each in innings.falls]
@@ -159,21 +155,17 @@ def _worm(innings: Innings, match_format: Format) -> list[Point]:
     return sorted({*points, *falls, Point(innings.balls, innings.runs)})
 
 
-def _chance(call: ForecastPoint, starts: dict[int, float], fixture: Fixture) -> Chance:
-    win, draw = call.forecast.win, call.forecast.draw
-    at = starts[call.score.innings] + call.score.balls if call.score else 0
-    return Chance(at, win if call.side.id == fixture.teams[0].id else 1 - win - draw, draw)
+def _chance(point: ForecastPoint, starts: dict[int, float], fixture: Fixture) -> Chance:
+    win, draw = point.forecast.win, point.forecast.draw
+    at = starts[point.score.innings] + point.score.balls if point.score else 0
+    return Chance(at, win if point.side.id == fixture.teams[0].id else 1 - win - draw, draw)
 
 
 def _ending(state: MatchState, last: InningsSpan) -> Chance | None:
-    """The certainty that the innings shown ended in; a tie or a washout has none."""
+    """The line's last point, where the result is certain. A tie or a washout has none."""
     match_format, winner, at = state.fixture.format, state.status.winner, last.start + last.score.balls
     if not state.finished or match_format.is_super_over(state.card[-1].number):
         return None
     if winner:
         return Chance(at, float(winner.id == state.fixture.teams[0].id))
-    return (
-        Chance(at, 0, 1)
-        if match_format is Format.MULTI_DAY and "draw" in state.status.summary.lower()
-        else None
-    )
+    return Chance(at, 0, 1) if state.status.outcome is Outcome.DRAW else None

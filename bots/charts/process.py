@@ -8,6 +8,7 @@ import sys
 import traceback
 from contextlib import suppress
 
+from bots.wording.language import in_language
 from core.engine.state import MatchState
 from core.errors import WicketbotError
 
@@ -30,11 +31,11 @@ class ChartProcess:
         )
         return self._process
 
-    def draw(self, state: MatchState) -> bytes:
+    def draw(self, state: MatchState, language: str) -> bytes:
         process = self.open()
         assert process.stdin and process.stdout
         try:
-            pickle.dump(state, process.stdin)
+            pickle.dump((state, language), process.stdin)
             process.stdin.flush()
             drawn: bytes | str = pickle.load(process.stdout)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):
@@ -60,9 +61,10 @@ def _serve() -> None:
 
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
-            state = pickle.load(sys.stdin.buffer)
+            state, language = pickle.load(sys.stdin.buffer)
             try:
-                drawn: bytes | str = draw(state)
+                with in_language(language):
+                    drawn: bytes | str = draw(state)
             except Exception:
                 drawn = traceback.format_exc()
             pickle.dump(drawn, sys.stdout.buffer)

@@ -1,6 +1,7 @@
 """Every platform's commands arrive here, and each gets one reply."""
 
 import logging
+import sqlite3
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -14,8 +15,12 @@ from bots.commands.gatekeeper import Gatekeeper, Verdict
 from bots.delivery.compose import in_parts
 from bots.delivery.monitor import DeliveryMonitor
 from bots.delivery.pictures import send_picture_or_words
+from bots.wording import conversation as words
+from bots.wording import replies
+from bots.wording.language import in_language
 from core.errors import StorageError
 from storage.bot.place import Place
+from storage.bot.preferences import Preferences
 
 log = logging.getLogger(__name__)
 
@@ -50,8 +55,8 @@ class CommandDispatcher:
     ) -> None:
         self._services, self._gatekeeper, self._monitor = services, gatekeeper, monitor
         own = (
-            CommandDefinition(Command("help", "What I can do", lookup=True), self._help),
-            CommandDefinition(Command("start", "Get started"), self._start),
+            CommandDefinition(words.HELP, self._help),
+            CommandDefinition(words.START, self._start),
         )
         self._definitions = {each.command.name: each for each in (*definitions, *own)}
 
@@ -59,17 +64,26 @@ class CommandDispatcher:
     def commands(self) -> Sequence[Command]:
         return [each.command for each in self._definitions.values()]
 
+    def _preferences(self, place: Place) -> Preferences:
+        try:
+            chat = self._services.store.chats.find(place)
+        except (StorageError, sqlite3.Error):  # the command meets the same fault, and tells of it
+            return Preferences()
+        return chat.preferences if chat else Preferences()
+
     async def handle(self, request: Request) -> None:
+        with in_language(self._preferences(request.place).language):
+            await self._handle(request)
+
+    async def _handle(self, request: Request) -> None:
         place = request.place
         verdict = self._gatekeeper.judge(place, self._services.clock.monotonic())
         if verdict is Verdict.IGNORE:
             return
         if not self._gatekeeper.admits(place):
-            message = Message(
-                "This bot does not serve this chat.", (f"Its id is {place.platform}:{place.chat}.",)
-            )
+            message = words.not_served(place)
         elif verdict is Verdict.WARN:
-            message = Message("That is a lot of commands. I'll answer one every few seconds for now.")
+            message = words.slow_down()
         else:
             message = await self._answer(request)
         courier = self._services.outbox.couriers[place.platform]
@@ -87,7 +101,7 @@ class CommandDispatcher:
         services, request = self._services, _unaliased(request)
         try:
             if len(request.argument) > MAX_ARGUMENT:
-                raise Refusal(f"That is too long: the most is {MAX_ARGUMENT} characters.")
+                return words.too_long(MAX_ARGUMENT)
             chat = services.store.chats.find(request.place)
             if chat:
                 services.outbox.couriers[chat.place.platform].heard_from(chat.id)
@@ -101,12 +115,12 @@ class CommandDispatcher:
             return refusal.message
         except StorageError as error:
             self._monitor.report("storage", str(error))
-            return Message("I could not save that, so nothing has changed. Try again later.")
+            return words.not_saved()
         except SendError as error:
-            return Message(f"That did not work: {error}")
+            return words.platform_refused(str(error))
         except Exception:
             log.exception("/%s failed", request.command)
-            return Message("Something went wrong on my side. The operator's log has the details.")
+            return words.internal_error()
 
     def _unknown(self, request: Request) -> Message:
         """A misspelt command, or one typed with no slash, is offered as a button."""
@@ -115,23 +129,17 @@ class CommandDispatcher:
             word.casefold(), list(self._definitions), scorer=fuzz.ratio, score_cutoff=70
         ):
             meant = f"{near[0]} {argument}".strip()
-            raise Refusal(f"Did you mean /{meant}?", buttons=[Button(f"/{meant}", meant)])
-        return Message("I only know commands. Try /follow IND-AUS, or /help for the rest.")
+            raise Refusal(replies.did_you_mean(meant), buttons=[Button(f"/{meant}", meant)])
+        return words.not_a_command()
 
     async def _help(self, context: CommandContext) -> Message:
-        listed = (
-            f"/{each.name} – {each.summary}" for each in self.commands if each.name not in {"start", "help"}
-        )
-        admins = ("", "Only admins can change follows and settings here.") * context.place.group
-        return Message("Start with /follow IND-AUS, /follow RCB or /follow IPL", ("", *listed, *admins))
+        return words.help_message(self.commands, group=context.place.group)
 
     async def _start(self, context: CommandContext) -> Message:
         if context.argument:  # a deep link, which cannot hold spaces
             linked = replace(context.request, command="follow", argument=context.argument.replace("_", " "))
             return await self._definitions["follow"].run(replace(context, request=linked))
-        body = ("Type /follow IND-AUS, or any team, league or player. /help lists the rest.",)
-        buttons = ((Button("What's on", "matches"), Button("Follow…", "follow")),)
-        return Message("🏏 I send every wicket, milestone and forecast as it happens.", body, buttons)
+        return words.greeting()
 
     def suggest(self, place: Place, command: str, typed: str) -> Suggestions:
         definition = self._definitions.get(command)
@@ -140,11 +148,12 @@ class CommandDispatcher:
             or len(typed) > MAX_ARGUMENT
         ):
             return []
-        return definition.suggest(self._services, place, typed)[:25]
+        with in_language(self._preferences(place).language):
+            return definition.suggest(self._services, place, typed)[:25]
 
     def replies_privately(self, place: Place, command: str) -> bool:
-        definition, chat = self._definitions.get(command), self._services.store.chats.find(place)
-        return bool(definition and definition.command.lookup and chat and chat.preferences.private)
+        definition = self._definitions.get(command)
+        return bool(definition and definition.command.lookup and self._preferences(place).private)
 
     def chat_gone(self, place: Place) -> None:
         self._services.store.chats.forget(place)

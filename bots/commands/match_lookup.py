@@ -7,7 +7,8 @@ from bots.chat import Button
 from bots.commands.context import CommandContext, Refusal, Services, Suggestions
 from bots.questions import Followable, complete, resolve
 from bots.wording import figures as fig
-from bots.wording.times import duration
+from bots.wording import lookups as words
+from bots.wording import replies
 from core.cricket.match import Phase, Update
 from core.engine.state import MatchState
 from core.errors import FeedError
@@ -20,16 +21,18 @@ _RECENT = 18 * 3600  # for this long after it began, a finished match is more wa
 
 
 class View(NamedTuple):
+    """A match as one chat may see it."""
+
     state: MatchState
     notes: tuple[str, ...]  # on why it is not up to the minute
 
 
-async def listed_matches(call: CommandContext) -> list[Update]:
+async def listed_matches(context: CommandContext) -> list[Update]:
     """Live matches first, internationals first among them, then the coming by start, then the finished."""
     try:
-        listed = await call.services.tracker.matches()
+        listed = await context.services.tracker.matches()
     except FeedError:
-        raise Refusal("The score feed is not answering. Try again in a minute.") from None
+        raise Refusal(words.feed_down()) from None
 
     def order(each: Update) -> tuple[int, bool, float]:
         phase, start = each.status.phase, each.fixture.start.timestamp()
@@ -42,25 +45,25 @@ async def listed_matches(call: CommandContext) -> list[Update]:
 def understand(
     services: Services, typed: str, listed: Sequence[Update]
 ) -> tuple[Followable | None, tuple[Followable, ...]]:
-    """What the text means or, failing that, might mean; with a meaning, the related sides that play too."""
+    """The meaning of the text, with related sides that are playing; or None, with what it might mean."""
     found = resolve(typed, listed, services.store.states.known_teams())
     return found.chosen, found.others
 
 
-def meant_target(call: CommandContext, typed: str, rest: str = "") -> Followable | None:
+def meant_target(context: CommandContext, typed: str, rest: str = "") -> Followable | None:
     """The team, pair or competition. If it is unclear, buttons ask, and repeat the `rest` of the argument."""
-    chosen, others = understand(call.services, typed, call.services.tracker.listed)
+    chosen, others = understand(context.services, typed, context.services.tracker.listed)
     if not chosen and others:
         buttons = (
-            Button(each.label, f"{call.request.command} {each.typed} {rest}".strip()) for each in others
+            Button(each.label, f"{context.request.command} {each.typed} {rest}".strip()) for each in others
         )
-        raise Refusal("Which do you mean?", buttons=buttons)
+        raise Refusal(replies.which(), buttons=buttons)
     return chosen
 
 
-def required_target(call: CommandContext, typed: str) -> Followable:
-    if not (chosen := meant_target(call, typed)):
-        raise Refusal(f"I don't know “{typed}”. /matches shows what is on.")
+def required_target(context: CommandContext, typed: str) -> Followable:
+    if not (chosen := meant_target(context, typed)):
+        raise Refusal(words.not_known(typed))
     return chosen
 
 
@@ -69,12 +72,12 @@ def on_topics(listed: list[Update], topics: Iterable[str]) -> list[Update]:
     return [each for each in listed if not wanted.isdisjoint(topics_of(each.fixture))]
 
 
-async def followed_by(call: CommandContext, listed: list[Update], topics: list[str]) -> list[Update]:
+async def followed_by(context: CommandContext, listed: list[Update], topics: list[str]) -> list[Update]:
     """As `on_topics`, with the matches that a followed player is in."""
-    services = call.services
-    sheets = await services.tracker.lineups() if any(each.startswith(PLAYER) for each in topics) else {}
-    for fixture in (each.fixture for each in listed if each.fixture.id in sheets):
-        if not set(topics).isdisjoint(services.outbox.player_topics(fixture, sheets[fixture.id]).values()):
+    services = context.services
+    lineups = await services.tracker.lineups() if any(each.startswith(PLAYER) for each in topics) else {}
+    for fixture in (each.fixture for each in listed if each.fixture.id in lineups):
+        if not set(topics).isdisjoint(services.outbox.player_topics(fixture, lineups[fixture.id]).values()):
             topics = [*topics, match_topic(fixture.id)]
     return on_topics(listed, topics)
 
@@ -88,25 +91,25 @@ def match_button(listed: Update, command: str) -> Button:
     return Button(label, f"{command} {match_topic(listed.fixture.id)}")
 
 
-async def meant_matches(call: CommandContext) -> list[str]:
+async def meant_matches(context: CommandContext) -> list[str]:
     """The ids of the matches that the argument names or, with none, that the chat follows. Never empty."""
-    typed, command = call.argument, call.request.command
+    typed, command = context.argument, context.request.command
     if typed.startswith(MATCH):
         return [typed.removeprefix(MATCH)]
-    listed = await listed_matches(call)
+    listed = await listed_matches(context)
     if typed:
-        chosen = required_target(call, typed)
+        chosen = required_target(context, typed)
         if not (found := on_topics(listed, [chosen.topic])):
-            raise Refusal(f"No match is listed for {chosen.label}.", "/matches shows what is on.")
+            raise Refusal(*words.none_listed_for(chosen.label))
     else:
         live = in_phase(listed, Phase.LIVE)
-        found = await followed_by(call, listed, [each.topic for each in call.follows])
+        found = await followed_by(context, listed, [each.topic for each in context.follows])
         found = found or (live if len(live) == 1 else [])
         if not found:
             offered = live or in_phase(listed, Phase.COMING)
-            question = "Which match?" if offered else "No match is on or listed just now."
+            question = replies.which_match() if offered else words.none_listed()
             raise Refusal(question, buttons=(match_button(each, command) for each in offered))
-    return [each.fixture.id for each in in_phase(found, Phase.LIVE) or [_nearest(found, call.now)]]
+    return [each.fixture.id for each in in_phase(found, Phase.LIVE) or [_nearest(found, context.now)]]
 
 
 def _nearest(found: list[Update], now: float) -> Update:
@@ -114,30 +117,31 @@ def _nearest(found: list[Update], now: float) -> Update:
     return over[0] if over and now - over[0].fixture.start.timestamp() < _RECENT else found[0]
 
 
-async def meant_match(call: CommandContext) -> View:
-    matches = await meant_matches(call)
+async def meant_match(context: CommandContext) -> View:
+    matches = await meant_matches(context)
     if len(matches) > 1:
-        listed = (each for each in call.services.tracker.listed if each.fixture.id in matches)
-        raise Refusal("Which match?", buttons=(match_button(each, call.request.command) for each in listed))
-    return await view(call, matches[0])
+        listed = (each for each in context.services.tracker.listed if each.fixture.id in matches)
+        raise Refusal(
+            replies.which_match(), buttons=(match_button(each, context.request.command) for each in listed)
+        )
+    return await view(context, matches[0])
 
 
-async def view(call: CommandContext, match: str) -> View:
+async def view(context: CommandContext, match: str) -> View:
     """The match as this chat may see it: as it stood `delay` ago."""
-    tracker, delay = call.services.tracker, call.preferences.delay
+    tracker, delay = context.services.tracker, context.preferences.delay
     state = await tracker.look(match)
     if not state:
-        cause = "The score feed is not answering" if tracker.failing else "That match is no longer listed"
-        raise Refusal(f"{cause}. /matches shows what is on.")
+        raise Refusal(words.cannot_see_match(feed_failing=tracker.failing))
     age, notes = tracker.age(match) or 0, []
     if not state.finished and tracker.is_stale(match):
-        notes.append(f"⚠️ The feed is not answering: this is at least {duration(max(age, 1))} old.")
+        notes.append(words.stale_score(max(age, 1)))
     if delay and state.card:
-        saved = call.services.store.states.as_of(match, call.now - delay)
+        saved = context.services.store.states.as_of(match, context.now - delay)
         if not saved:
-            raise Refusal(f"I only just looked, and this chat runs behind. Ask again in {duration(delay)}.")
+            raise Refusal(words.too_soon_for_delay(delay))
         state = saved.state
-        notes.append(f"⏱ At least {duration(delay)} behind, as this chat asked.")
+        notes.append(words.delayed(delay))
     return View(state, tuple(notes))
 
 

@@ -42,9 +42,9 @@ def seconds_in(typed: str, bare_unit: str) -> float | None:
         return None
     total, units = 0.0, list(_UNITS)
     for amount, unit in re.findall(_AMOUNT, text):
-        letter = unit[:1] or bare_unit
-        total += float(amount.replace(",", ".")) * _UNITS[letter]
-        bare_unit = units[max(units.index(letter) - 1, 0)]
+        initial = unit[:1] or bare_unit
+        total += float(amount.replace(",", ".")) * _UNITS[initial]
+        bare_unit = units[max(units.index(initial) - 1, 0)]
     return total
 
 

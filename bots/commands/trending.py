@@ -2,39 +2,39 @@
 
 from collections.abc import Iterator
 
-from bots.chat import Button, Command, Message
+from bots.chat import Button, Message
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
 from bots.commands.match_lookup import suggest_targets, understand
 from bots.questions import Followable
+from bots.wording import news, replies
 from bots.wording.news import trending_lines
-from core.identity.teams import slug
+from bots.wording.scopes import sides_name
+from core.identity.teams import slug, take_apart
 from core.news.ranking import WOMEN, side_topic
 
 SHOWN = 5
 _MOST_WORDS = 6
 
 
-async def trending(call: CommandContext) -> Message:
-    typed, stories = call.argument, call.services.news.stories
+async def trending(context: CommandContext) -> Message:
+    typed, stories = context.argument, context.services.news.stories
     if not typed:
-        if not (found := stories.top(call.now, SHOWN)):
-            raise Refusal(
-                "No story is spreading just now.", "I list those that two outlets or more have run."
-            )
-        return Message("📰 Trending in cricket", trending_lines(found, call.now))
-    chosen, others = understand(call.services, typed, list(call.services.tracker.listed))
+        if not (found := stories.top(context.now, SHOWN)):
+            raise Refusal(*news.nothing_trending())
+        return Message(news.trending_headline(), trending_lines(found, context.now))
+    chosen, others = understand(context.services, typed, list(context.services.tracker.listed))
     for label, topics in _readings(typed, chosen):
-        if found := stories.top(call.now, SHOWN, topics):
-            return Message(f"📰 Trending: {label}", trending_lines(found, call.now))
+        if found := stories.top(context.now, SHOWN, topics):
+            return Message(news.trending_headline(label), trending_lines(found, context.now))
     if others and not chosen:
         buttons = (Button(each.label, f"trending {each.typed}") for each in others)
-        raise Refusal("Which do you mean?", buttons=buttons)
-    nothing = f"No story about {_label(chosen) if chosen else f'“{typed}”'} is spreading just now."
-    return Message(nothing, buttons=rows([Button("All stories", "trending")]))
+        raise Refusal(replies.which(), buttons=buttons)
+    nothing = news.nothing_about(_label(chosen) if chosen else f"“{typed}”")
+    return Message(nothing, buttons=rows([Button(news.all_stories(), "trending")]))
 
 
 def _readings(typed: str, target: Followable | None) -> Iterator[tuple[str, list[str]]]:
-    """As sides and then, for a player or a competition, as words of a headline."""
+    """What to search for, each with its label: first the sides named, then the words as typed."""
     kind, _, sides = target.topic.partition(":") if target else ("", "", "")
     if target and kind in ("team", "pair"):
         yield _label(target), [topic for side in sides.split("|") for topic in _side_topics(side)]
@@ -51,15 +51,9 @@ def _side_topics(side: str) -> Iterator[str]:
 
 
 def _label(target: Followable) -> str:
-    return target.label.removesuffix(" (men)")
+    """A men's side goes without "(men)", since its stories take in the country's other teams."""
+    men = target.teams and not take_apart(target.teams[0].name).women
+    return sides_name(target.teams) if men else target.label
 
 
-COMMANDS = (
-    CommandDefinition(
-        Command(
-            "trending", "The stories that are spreading", "team", "A team or a player; by default, all", True
-        ),
-        trending,
-        suggest_targets,
-    ),
-)
+COMMANDS = (CommandDefinition(news.TRENDING, trending, suggest_targets),)

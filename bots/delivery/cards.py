@@ -10,6 +10,7 @@ from contextlib import suppress
 from bots.chat import ChatClosed, ChatGone, ChatMoved, Message, MessageGone, Rejected, SendError, Wait
 from bots.delivery.courier import Courier
 from bots.delivery.pacer import Slot
+from bots.wording.language import in_language
 from bots.wording.state import live_card
 from core.clock import Clock
 from core.engine.context import MatchContext
@@ -44,14 +45,15 @@ class LiveCards:
         self._store, self._clock, self._context, self._every = store, clock, context, every
         self._editing: set[tuple[int, str]] = set()  # by chat and message
 
-    def _render(self, state: MatchState) -> Message:
+    def _render(self, state: MatchState, language: str) -> Message:
         forecast = None if state.finished else self._context(state).model.forecast(state.card)
-        return live_card(state, forecast, self._clock.now(), Preferences())
+        with in_language(language):
+            return live_card(state, forecast, self._clock.now(), Preferences())
 
     async def open(self, chat: Chat, state: MatchState) -> bool:
         """Post a card in place of any that the chat has for that match; say whether it could be pinned."""
         await self.close(chat, state.fixture.id)
-        message, now, place = self._render(state), self._clock.now(), chat.place
+        message, now, place = self._render(state, chat.preferences.language), self._clock.now(), chat.place
         nonce = f"card{chat.id}-{int(now * 1000):x}"
         posted = await self._pacer.first(place, lambda: self._platform.send(place, message, nonce))
         self._store.cards.save(Card(chat, state.fixture.id, posted), _checksum(message), now)
@@ -82,13 +84,14 @@ class LiveCards:
 
     async def _round(self, edits: asyncio.TaskGroup) -> None:
         cards, name = self._store.cards, self._platform.name
-        for match, delay in cards.views(name):
+        for view in cards.views(name):
+            match, delay, language = view
             await asyncio.sleep(0)
             now = self._clock.now()
             if not (saved := self._store.states.as_of(match, now - delay if delay else math.inf)):
                 continue
-            message = self._render(saved.state)
-            for card in cards.outdated(name, (match, delay), _checksum(message), now, self._every):
+            message = self._render(saved.state, language)
+            for card in cards.outdated(name, view, _checksum(message), now, self._every):
                 place, key = card.chat.place, (card.chat.id, card.posted)
                 await asyncio.sleep(0 if self._pacer.has_spare(place) else _TICK)
                 if not self._courier.admits(place):

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from bots.chat import Picture
 from bots.delivery.planner import Envelope
+from bots.wording.language import in_language
 
 Chart = asyncio.Future[Picture | None]
 ChartSource = Callable[[str], Chart | None]
@@ -25,7 +26,8 @@ class ChartWaiters:
 
     def illustrated(self, envelope: Envelope, chat: int, rank: float) -> Envelope | None:
         """The envelope with its chart, or None while that is drawn. The chat then rejoins the queue."""
-        chart = self._charts(envelope.chart) if envelope.chart else None
+        with in_language(envelope.language):
+            chart = self._charts(envelope.chart) if envelope.chart else None
         if chart and not chart.done():
             if chart not in self._waiting:
                 self._waiting[chart] = defaultdict(list)

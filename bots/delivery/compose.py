@@ -6,7 +6,8 @@ from itertools import groupby
 from msgspec.structs import replace
 
 from bots.chat import Button, Line, Message, PlatformLimits, plain
-from bots.wording.figures import counted, dotted
+from bots.wording.events import catch_up_headline
+from bots.wording.lookups import lookup_label
 from core.engine.events import Change
 from storage.bot.alerts import Alert, Content
 from storage.bot.preferences import Switch
@@ -19,6 +20,10 @@ def bundles(alerts: Sequence[Alert]) -> list[Bundle]:
     """The alerts of each ball, the one that leads its message first."""
     grouped = groupby(alerts, lambda alert: alert.bundle)
     return [sorted(group, key=lambda alert: alert.content.rank) for _, group in grouped]
+
+
+def translated(alerts: Sequence[Alert], language: str) -> list[Alert]:
+    return [each._replace(content=each.content.in_language(language)) for each in alerts]
 
 
 def without_superseded(alerts: Sequence[Alert]) -> list[Alert]:
@@ -57,8 +62,7 @@ def _catch_up(
     raised = (each.content for each in leads if each.change is not Change.RETRACT)
     wickets = sum(each.urgent and each.switch is Switch.WICKETS for each in raised)
     one_match = len({each.content.match for each in leads}) == 1
-    news = counted(len(balls), "update") + (f", {counted(wickets, 'wicket')}" if wickets else "")
-    headline = dotted(f"⏩ {news}", leads[-1].content.standing if one_match else "")
+    headline = catch_up_headline(len(balls), wickets, leads[-1].content.standing if one_match else "")
     body = [line for bundle in balls for line in (*gap, *lines_of(bundle))]
     return [headline, *body[len(gap) :]]
 
@@ -86,7 +90,7 @@ def compose(balls: list[Bundle], limits: PlatformLimits) -> tuple[Message, str]:
     sound = any(alert.content.sound for bundle in balls for alert in bundle)
     result = charted(balls)
     if result and length("\n".join(text)) > (limits.caption_length or limits.length):
-        button = Button("Chart", f"chart match:{result.match}")
+        button = Button(lookup_label("chart"), f"chart match:{result.match}")
         return Message(text[0], tuple(text[1:]), ((button,),), sound=sound), ""
     return Message(text[0], tuple(text[1:]), sound=sound), result.match if result else ""
 

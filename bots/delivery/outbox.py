@@ -1,12 +1,13 @@
-"""Committing a match's state and alerts together, and calling the couriers."""
+"""Committing a match's state and alerts together, and waking the couriers."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
 from bots.delivery.courier import Courier
 from bots.delivery.monitor import DeliveryMonitor
-from bots.wording.events import by_ball, describe, reminder, struck_out
+from bots.wording.events import by_ball, describe, in_every_language, reminder, struck_out
 from core.clock import Clock
 from core.cricket.match import Fixture, Lineups, Phase, Update
 from core.engine.events import Change, Event
@@ -84,7 +85,7 @@ class Outbox:
             players = self.player_topics(fixture, state.lineups)
             topics += tuple(players[each.id] for each in fact.players if each.id in players)
         previous = self._store.alerts.latest_content(event.key) if event.change is not Change.RAISE else None
-        content = replace(describe(event, fixture), late=late)
+        content = in_every_language(lambda: replace(describe(event, fixture), late=late))
         if (
             previous
             and event.change is Change.AMEND
@@ -93,23 +94,25 @@ class Outbox:
             return
         yield NewAlert(event.key, event.revision, event.change, content, topics)
         if previous and event.change is Change.RETRACT:
-            yield NewAlert(event.key, event.revision, Change.AMEND, struck_out(previous), topics)
+            withdrawn = in_every_language(partial(struck_out, previous, event, fixture))
+            yield NewAlert(event.key, event.revision, Change.AMEND, withdrawn, topics)
 
     def remind(self, listed: Sequence[Update]) -> None:
         """Raise the reminder of each followed match that starts within the hour. Repeats are dropped."""
         for fixture in (each.fixture for each in listed if each.status.phase is Phase.COMING):
             ahead = fixture.start.timestamp() - self._clock.now()
             if _TOO_LATE_TO_REMIND < ahead <= REMINDER_SECONDS and self.is_followed(fixture, {}):
-                self._raise(f"{fixture.id}:0:reminder", reminder(fixture), topics_of(fixture))
+                content = in_every_language(partial(reminder, fixture))
+                self._raise(f"{fixture.id}:0:reminder", content, topics_of(fixture))
 
     def tell_operator(self, place: Place, text: str) -> None:
         self._store.chats.follow_alone(place, Follow(OPERATOR, ""))
         content = Content((text,), sound=True, urgent=True, for_operator=True)
         self._raise(f"{OPERATOR}:{self._clock.now()}:{text}", content, (OPERATOR,))
 
-    def announce_news(self, key: str, lines: Sequence[str]) -> None:
+    def announce_news(self, key: str, word: Callable[[], Sequence[str]]) -> None:
         """Tell the chats that follow the news, without sound. A repeat of the key is dropped."""
-        self._raise(f"{NEWS}:{key}", Content(tuple(lines)), (NEWS,))
+        self._raise(f"{NEWS}:{key}", in_every_language(lambda: Content(tuple(word()))), (NEWS,))
 
     def _raise(self, key: str, content: Content, topics: tuple[str, ...]) -> None:
         now = self._clock.now()

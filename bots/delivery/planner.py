@@ -12,14 +12,16 @@ from msgspec.structs import replace
 
 from bots.chat import Message, PlatformLimits
 from bots.delivery.chat_queue import QueuePosition, position
-from bots.delivery.compose import Bundle, bundles, compose, fits, without_superseded
-from bots.wording.times import timed
+from bots.delivery.compose import Bundle, bundles, compose, fits, translated, without_superseded
+from bots.wording.language import in_language
+from bots.wording.times import reminder_line
 from core.clock import Clock
 from core.cricket.match import Value
 from core.engine.events import Change
 from storage.bot.alerts import Alert
 from storage.bot.chats import Chat
 from storage.bot.outgoing import OutgoingMessage
+from storage.bot.preferences import ENGLISH
 from storage.bot.store import Store
 
 # A chat is behind, and its alerts are merged, once more than this many wait, or one has waited this long.
@@ -35,6 +37,7 @@ class Envelope(Value, frozen=True):
     due: float
     chart: str = ""  # the match whose chart goes with it
     thread: tuple[str, str] | None = None  # the match and its title, if the chat wants a thread for each
+    language: str = ENGLISH  # of the chart
 
 
 class Plan(NamedTuple):
@@ -61,11 +64,15 @@ class Planner:
 
     def __init__(self, store: Store, limits: PlatformLimits, clock: Clock) -> None:
         self._store, self._limits, self._clock = store, limits, clock
-        # Most chats get the same message, so it is composed once.
+        # Most chats get the same message, so it is composed once for each language.
         self._composed = lru_cache(maxsize=256)(self._compose)
 
     def plan(self, chat: Chat) -> Plan:
         """A stored message that is still unsent comes first, then new alerts, then edits."""
+        with in_language(chat.preferences.language):
+            return self._plan(chat)
+
+    def _plan(self, chat: Chat) -> Plan:
         store, delay = self._store, chat.preferences.delay
         now, moment = self._clock.now(), self._clock.monotonic()
         edits = []
@@ -141,7 +148,7 @@ class Planner:
         waited = -news[0].wait(chat.preferences.delay, now)
         if len(balls) <= BEHIND_MESSAGES and waited < BEHIND_SECONDS and not news[0].content.late:
             return balls[:1], len(balls[0])
-        balls = bundles(without_superseded(news))
+        balls = bundles(translated(without_superseded(news), chat.preferences.language))
         if chat.preferences.threads:
             match = balls[0][0].content.match
             count = next((n for n, each in enumerate(balls) if each[0].content.match != match), len(balls))
@@ -162,22 +169,22 @@ class Planner:
                 )
 
     def _envelope(self, chat: Chat, alerts: list[int], as_of: int, now: float) -> bytes:
-        message, chart, first = self._composed(tuple(alerts), as_of)
+        message, chart, first = self._composed(tuple(alerts), as_of, chat.preferences.language)
         preferences, content = chat.preferences, first.content
         if content.starts and len(alerts) == 1:
-            message = replace(
-                message, body=(*message.body, timed("Play starts ", content.starts, now, preferences))
-            )
+            message = replace(message, body=(*message.body, reminder_line(content.starts, now, preferences)))
         if message.sound and preferences.role:
             message = replace(message, role=preferences.role)
         nonce = blake2s(f"{chat.place.chat} {chat.id} {alerts} {first.created}".encode(), digest_size=12)
         thread = (content.match, content.title) if preferences.threads and content.match else None
         due = first.created + preferences.delay
-        return msgspec.msgpack.encode(Envelope(message, nonce.hexdigest(), due, chart, thread))
+        return msgspec.msgpack.encode(
+            Envelope(message, nonce.hexdigest(), due, chart, thread, preferences.language)
+        )
 
-    def _compose(self, alerts: Sequence[int], as_of: int) -> tuple[Message, str, Alert]:
+    def _compose(self, alerts: Sequence[int], as_of: int, language: str) -> tuple[Message, str, Alert]:
         """The alerts in their latest words. `as_of` keeps the cache from serving older ones."""
-        latest = self._store.alerts.amended(alerts)
+        latest = translated(self._store.alerts.amended(alerts), language)
         return *compose(bundles(latest), self._limits), latest[0]
 
 

@@ -1,18 +1,19 @@
 """From the engine's events to worded alerts, gathered by ball."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 
 from msgspec.structs import replace
 
+from bots.wording import alerts, records, stages  # noqa: F401 - they register their words
 from bots.wording import figures as fig
-from bots.wording import records  # noqa: F401 - it registers its words
-from bots.wording.alerts import Scene, correction, without_icon, words
+from bots.wording.language import _, current_language, in_language, ngettext, other_languages
+from bots.wording.scene import Scene, correction, words
 from core.cricket.match import Fixture, Score
 from core.engine.events import Change, Event
 from core.engine.facts.match import Result
 from storage.bot.alerts import Content
-from storage.bot.preferences import Switch
+from storage.bot.preferences import ENGLISH, Switch
 
 
 def by_ball(events: Sequence[Event]) -> Iterator[list[Event]]:
@@ -28,28 +29,54 @@ def by_ball(events: Sequence[Event]) -> Iterator[list[Event]]:
     return (list(group) for _, group in groupby(events, moment))
 
 
+def in_every_language(word: Callable[[], Content]) -> Content:
+    """Word an alert once in each language. They are stored together, and each chat is sent its own."""
+    translations = {}
+    for language in other_languages():
+        with in_language(language):
+            translations[language] = word()
+    with in_language(ENGLISH):
+        return replace(word(), translations=translations)
+
+
+def _scene(event: Event, fixture: Fixture) -> Scene:
+    return Scene(fixture, event.score or Score(innings=0, team=fixture.teams[0]))
+
+
 def describe(event: Event, fixture: Fixture) -> Content:
-    scene = Scene(fixture, event.score or Score(innings=0, team=fixture.teams[0]))
+    scene = _scene(event, fixture)
     content = words(event.fact, scene)
     standing = scene.scoreline if event.score else fig.short_versus(fixture)
     if event.change is Change.RETRACT:
-        text = f"✏️ Correction: {correction(event.fact, scene)}." + (f" {standing}" if event.score else "")
+        text = f"✏️ {correction(event.fact, scene)}" + (f" {standing}" if event.score else "")
         content = Content((text,), content.switch, sound=content.sound, urgent=content.urgent)
     elif isinstance(event.fact, Result):
-        standing = f"{standing} is over"
+        standing = _("{match} is over").format(match=standing)
     title = fig.dotted(fig.short_versus(fixture), fixture.title)
     return replace(content, match=fixture.id, title=title, standing=standing)
 
 
-def struck_out(original: Content) -> Content:
+def struck_out(original: Content, retraction: Event, fixture: Fixture) -> Content:
     """What a retracted alert is edited to, so that nobody who scrolls back is misled."""
-    text = (f"🚫 Withdrawn: {without_icon(original.lines[0])}",)
-    return replace(original, lines=text, joined=text)
+    told = original.in_language(current_language())
+    # An alert that release 0.1.0 stored has no story.
+    story = told.story or words(retraction.fact, _scene(retraction, fixture)).story
+    text = ("🚫 " + _("Withdrawn: {story}").format(story=story),)
+    return replace(told, lines=text, joined=text, translations={})
 
 
 def reminder(fixture: Fixture) -> Content:
-    text = fig.lines(f"⏰ {fig.versus(fixture)} starts soon", fig.occasion(fixture))
-    title = fig.short_versus(fixture)
+    headline = "⏰ " + _("{match} starts soon").format(match=fig.versus(fixture))
+    text, title = fig.lines(headline, fig.occasion(fixture)), fig.short_versus(fixture)
     return Content(
         text, Switch.REMINDERS, starts=fixture.start, match=fixture.id, title=title, standing=title
     )
+
+
+def catch_up_headline(updates: int, wickets: int, standing: str) -> str:
+    """Heads the alerts that are merged for a chat that has fallen behind."""
+    counts = fig.lines(
+        ngettext("{count} update", "{count} updates", updates).format(count=f"{updates:,}"),
+        ngettext("{count} wicket", "{count} wickets", wickets).format(count=wickets) if wickets else "",
+    )
+    return fig.dotted(f"⏩ {', '.join(counts)}", standing)

@@ -1,6 +1,7 @@
 """Forecasts in words."""
 
-from bots.wording.figures import dotted, ordinal, span
+from bots.wording.figures import ordinal, span
+from bots.wording.language import _, ngettext
 from core.cricket.forecast import Forecast
 from core.cricket.match import Fixture, Format, Score, Team
 from core.engine.rules.overs import SEGMENT_OVERS
@@ -22,28 +23,47 @@ def chances(forecast: Forecast, side: Team, fixture: Fixture, earlier: float | N
     if fixture.format is Format.MULTI_DAY:
         shares = [_percent(each) for each in (forecast.win, forecast.draw, 1 - forecast.win - forecast.draw)]
         shares[shares.index(max(shares))] += 100 - sum(shares)
-        return dotted(
-            f"Win chance {side.short} {shares[0]}%", f"draw {shares[1]}%", f"{other.short} {shares[2]}%"
+        return _("Win chance {team} {win} · draw {draw} · {other} {loss}").format(
+            team=side.short,
+            win=f"{shares[0]}%",
+            draw=f"{shares[1]}%",
+            other=other.short,
+            loss=f"{shares[2]}%",
         )
     now = _percent(forecast.win)
     moved = 0 if earlier is None else now - _percent(earlier)
     if now == 50:
-        return "Win chance 50–50"
+        return _("Win chance 50–50")
     if now < 50:
         side, now, moved = other, 100 - now, -moved
     arrow = f" {'▲' if moved > 0 else '▼'}{abs(moved)}" if moved else ""
-    return f"Win chance {side.short} {now}%{arrow}"
+    return _("Win chance {team} {chance}").format(team=side.short, chance=f"{now}%{arrow}")
 
 
-def heading(forecast: Forecast, score: Score, match_format: Format) -> str:
-    """Where the innings is going: its total, or how a chase ends."""
+def heading(forecast: Forecast, score: Score, match_format: Format, *, named: bool = False) -> str:
+    """Where the innings is going: its total, or how a chase ends. If `named`, the side is the subject."""
     if score.closure or not forecast.total:
         return ""
-    if score.target and forecast.finish:
-        if match_format is Format.HUNDRED:
-            return f"likely to get there in {forecast.finish} balls"
-        return f"likely to get there in the {ordinal((forecast.finish + 5) // 6)} over"
-    if score.target:
-        return f"likely to end on {forecast.total}" if forecast.total < score.target else ""
-    spread = f" ({forecast.low}–{forecast.high})" if forecast.high > forecast.low else ""
-    return f"heading for {forecast.total}{spread}"
+    total, balls = str(forecast.total), forecast.finish
+    if not score.target:
+        text = _("{team} heading for {total}") if named else _("heading for {total}")
+        total += f" ({forecast.low}–{forecast.high})" if forecast.high > forecast.low else ""
+    elif balls:
+        text = _winning(balls, match_format, named)
+    elif forecast.total < score.target:
+        text = _("{team} likely to end on {total}") if named else _("likely to end on {total}")
+    else:
+        return ""
+    return text.format(team=score.team.short, total=total, balls=balls, nth=ordinal((balls + 5) // 6))
+
+
+def _winning(balls: int, match_format: Format, named: bool) -> str:
+    if match_format is not Format.HUNDRED:
+        if named:
+            return _("{team} likely to get there in the {nth} over")
+        return _("likely to get there in the {nth} over")
+    if named:
+        return ngettext(
+            "{team} likely to get there in {balls} ball", "{team} likely to get there in {balls} balls", balls
+        )
+    return ngettext("likely to get there in {balls} ball", "likely to get there in {balls} balls", balls)

@@ -1,39 +1,52 @@
 """A few plain words on why a forecast stands as it does."""
 
-from bots.wording.figures import counted
-from core.cricket.forecast import Factor, Forecast
+from bots.wording.language import N_, _, ngettext
+from core.cricket.forecast import Factor, Forecast, Reason
 from core.cricket.match import Format, Score
 
 _PHRASES = {
-    Factor.SET_BATTER: "{name} well set",
-    Factor.WICKETS_IN_HAND: "{value:.0f} wickets in hand",
-    Factor.WICKETS_DOWN: "{value:.0f} wickets down",
-    Factor.COLLAPSE: "{value:.0f} quick wickets",
-    Factor.SURGE: "scoring freely",
-    Factor.SQUEEZE: "runs drying up",
-    Factor.ASKING_RATE: "{value:.1f} an over needed",
-    Factor.ASKING_RATE_A_BALL: "{value:.1f} a ball needed",
-    Factor.STRONGER_SIDE: "{name} the stronger side",
-    Factor.AT_HOME: "{name} at home",
-    Factor.HIGH_SCORING_GROUND: "a high-scoring ground",
-    Factor.LOW_SCORING_GROUND: "a low-scoring ground",
-    Factor.TIME_SHORT: "time running out",
+    Factor.SET_BATTER: N_("{name} well set"),
+    Factor.SURGE: N_("scoring freely"),
+    Factor.SQUEEZE: N_("runs drying up"),
+    Factor.ASKING_RATE: N_("{rate} an over needed"),
+    Factor.ASKING_RATE_A_BALL: N_("{rate} a ball needed"),
+    Factor.STRONGER_SIDE: N_("{name} the stronger side"),
+    Factor.AT_HOME: N_("{name} at home"),
+    Factor.HIGH_SCORING_GROUND: N_("a high-scoring ground"),
+    Factor.LOW_SCORING_GROUND: N_("a low-scoring ground"),
+    Factor.TIME_SHORT: N_("time running out"),
 }
+
+
+def _phrase(reason: Reason) -> str:
+    count = round(reason.value)
+    match reason.factor:
+        case Factor.WICKETS_IN_HAND:
+            text = ngettext("{count} wicket in hand", "{count} wickets in hand", count)
+        case Factor.WICKETS_DOWN:
+            text = ngettext("{count} wicket down", "{count} wickets down", count)
+        case Factor.COLLAPSE:
+            text = ngettext("{count} quick wicket", "{count} quick wickets", count)
+        case factor:
+            text = _(_PHRASES[factor])
+    return text.format(name=reason.name, count=count, rate=f"{reason.value:.1f}")
 
 
 def why(forecast: Forecast) -> str:
     """Such as "Kohli well set, 7 wickets in hand"; empty when nothing stands out."""
-    return ", ".join(_PHRASES[each.factor].format(name=each.name, value=each.value) for each in forecast.why)
+    return ", ".join(map(_phrase, forecast.why))
 
 
 def why_in_play(forecast: Forecast, score: Score, match_format: Format) -> str:
     """As `why` or, when nothing stands out, the rate and the wickets that the forecast starts from."""
     if forecast.why or score.closure or not score.balls:
         return why(forecast)
-    unit, balls = ("a ball", 1) if match_format is Format.HUNDRED else ("an over", 6)
-    left = score.ball_limit - score.balls
+    by_ball = match_format is Format.HUNDRED
+    balls, left = 1 if by_ball else 6, score.ball_limit - score.balls
     if score.target and left > 0:
-        rate = f"{(score.target - score.runs) * balls / left:.1f} {unit} needed"
+        factor = Factor.ASKING_RATE_A_BALL if by_ball else Factor.ASKING_RATE
+        rate = _phrase(Reason(factor, (score.target - score.runs) * balls / left))
     else:
-        rate = f"going at {score.runs * balls / score.balls:.1f} {unit}"
-    return f"{rate}, {counted(10 - score.wickets, 'wicket')} in hand"
+        text = _("going at {rate} a ball") if by_ball else _("going at {rate} an over")
+        rate = text.format(rate=f"{score.runs * balls / score.balls:.1f}")
+    return f"{rate}, {_phrase(Reason(Factor.WICKETS_IN_HAND, 10 - score.wickets))}"

@@ -4,7 +4,10 @@ from bots.chat import Line, Message
 from bots.wording import figures as fig
 from bots.wording.figures import dotted, lines
 from bots.wording.forecasts import chances, heading
+from bots.wording.language import N_, _, pgettext
+from bots.wording.pauses import pause_name
 from bots.wording.reasons import why, why_in_play
+from bots.wording.result import match_over, status_words
 from bots.wording.times import start_line
 from core.cricket.forecast import Forecast, SimilarMatch
 from core.cricket.match import NOT_OUT, Delivery, Fixture, Format, Pause, Phase, Score, Status
@@ -13,6 +16,11 @@ from core.engine.state import MatchState
 from storage.bot.preferences import Preferences
 
 _RECENT_BALLS = 12
+_SIMILAR = {  # by whether the side won
+    True: N_("{match}, {date}: made {total} and won"),
+    False: N_("{match}, {date}: made {total} and lost"),
+    None: N_("{match}, {date}: made {total}"),
+}
 
 
 def title(fixture: Fixture) -> str:
@@ -22,7 +30,7 @@ def title(fixture: Fixture) -> str:
 def pause_words(status: Status) -> str:
     if status.pause is None or status.pause is Pause.DRINKS:
         return ""
-    return status.pause.capitalize() + (f", day {status.day}" if status.day else "")
+    return pause_name(status.pause, status.day)
 
 
 def _need_or_lead(state: MatchState, innings: Innings) -> str:
@@ -33,8 +41,10 @@ def _need_or_lead(state: MatchState, innings: Innings) -> str:
 def brief(state: MatchState) -> str:
     """ "IND 187/3 (31.2) · Gill 84*, Rahul 12*"."""
     innings, match_format = latest_begun(state.card), state.fixture.format
-    if state.finished or not innings:
-        return state.status.summary if state.finished else pause_words(state.status) or "About to start"
+    if state.finished:
+        return status_words(state.status)
+    if not innings:
+        return pause_words(state.status) or _("About to start")
     story = _need_or_lead(state, innings)
     batters = "" if innings.closure else fig.not_out(at_the_crease(innings))
     return dotted(fig.scoreline(innings.score, match_format), story, batters, pause_words(state.status))
@@ -42,10 +52,10 @@ def brief(state: MatchState) -> str:
 
 def listed_score(scores: tuple[Score, ...], status: Status, match_format: Format) -> str:
     if status.phase is Phase.OVER:
-        return status.summary
+        return status_words(status)
     begun = [each for each in scores if each.balls or each.runs]
     latest = dotted(fig.scoreline(begun[-1], match_format), fig.need(begun[-1])) if begun else ""
-    return dotted(latest, pause_words(status)) or status.summary
+    return dotted(latest, pause_words(status)) or status_words(status)
 
 
 def score_message(state: MatchState, now: float, preferences: Preferences) -> Message:
@@ -53,15 +63,16 @@ def score_message(state: MatchState, now: float, preferences: Preferences) -> Me
     scores = tuple(each.score for each in state.card if each.at)
     if state.finished:
         return Message(
-            state.status.summary or "Match over", (*fig.totals(scores, match_format), title(fixture))
+            status_words(state.status) or match_over(), (*fig.totals(scores, match_format), title(fixture))
         )
     if not innings:
         return Message(title(fixture), _before_play(state, now, preferences))
     story = _need_or_lead(state, innings)
     chase = state.card[-1]
+    to_come = _("{team} need {runs}").format(team=chase.team.name, runs=chase.target)
     body = lines(
         "" if innings.closure else _in_the_middle(innings, match_format),
-        f"{chase.team.name} need {chase.target}" if chase.target and not chase.at else "",
+        to_come if chase.target and not chase.at else "",
         *fig.totals(scores[:-1], match_format),
         title(fixture),
     )
@@ -87,27 +98,27 @@ def forecast_lines(state: MatchState, forecast: Forecast) -> tuple[str, ...]:
     if not state.card:
         return lines(chances(forecast, fixture.teams[0], fixture), fig.capitalised(why(forecast)))
     score = state.card[-1].score
-    going = heading(forecast, score, fixture.format)
     return lines(
         chances(forecast, score.team, fixture),
-        going and f"{score.team.short} {going}",
+        heading(forecast, score, fixture.format, named=True),
         fig.capitalised(why_in_play(forecast, score, fixture.format)),
     )
 
 
 def similar_lines(matches: tuple[SimilarMatch, ...]) -> tuple[str, ...]:
-    outcome = {True: " and won", False: " and lost", None: ""}
     rows = (
-        f"• {each.batting} v {each.bowling}, {fig.day(each.played)}: made {each.total}{outcome[each.won]}"
+        _(_SIMILAR[each.won]).format(
+            match=fig.against(each.batting, each.bowling), date=fig.day(each.played), total=each.total
+        )
         for each in matches
     )
-    return ("", "Most like this:", *rows) if matches else ()
+    return ("", _("Most like this:"), *(f"• {row}" for row in rows)) if matches else ()
 
 
 def live_card(state: MatchState, forecast: Forecast | None, now: float, preferences: Preferences) -> Message:
     message, innings = score_message(state, now, preferences), latest_begun(state.card)
     if state.finished or not innings:
-        # A countdown would need an edit a minute.
+        # The start time is left out: keeping "in 20 min" true would take an edit a minute.
         return Message(
             f"📌 {message.headline}",
             tuple(each for each in message.body if isinstance(each, str)),
@@ -128,13 +139,18 @@ def _last_balls(balls: list[Delivery]) -> str:
             marks.append("|")
         over = ball.sequence // 100
         marks.append(_mark(ball))
-    return f"Last balls: {' '.join(marks)}" if marks else ""
+    return _("Last balls: {marks}").format(marks=" ".join(marks)) if marks else ""
 
 
 def _mark(ball: Delivery) -> str:
     if any(each.kind not in NOT_OUT for each in ball.dismissals):
-        return "W"
-    for runs, name in ((ball.wides, "wd"), (ball.no_balls, "nb"), (ball.leg_byes, "lb"), (ball.byes, "b")):
-        if runs:
-            return f"{ball.runs}{name}"
+        return pgettext("a ball that took a wicket", "W")
+    if ball.wides:
+        return pgettext("wides", "{runs}wd").format(runs=ball.runs)
+    if ball.no_balls:
+        return pgettext("no-balls", "{runs}nb").format(runs=ball.runs)
+    if ball.leg_byes:
+        return pgettext("leg byes", "{runs}lb").format(runs=ball.runs)
+    if ball.byes:
+        return pgettext("byes", "{runs}b").format(runs=ball.runs)
     return str(ball.runs) if ball.runs else "•"

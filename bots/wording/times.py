@@ -3,33 +3,74 @@
 from datetime import datetime
 
 from bots.chat import Timed
-from bots.wording.figures import counted
+from bots.wording.figures import lines, month
+from bots.wording.language import N_, _, ngettext
 from storage.bot.preferences import Preferences
+
+_WEEKDAYS = (N_("Mon"), N_("Tue"), N_("Wed"), N_("Thu"), N_("Fri"), N_("Sat"), N_("Sun"))
+
+
+def in_seconds(count: int) -> str:
+    return ngettext("{count} s", "{count} s", count).format(count=count)
+
+
+def in_minutes(count: int) -> str:
+    return ngettext("{count} min", "{count} min", count).format(count=count)
+
+
+def in_hours(count: int) -> str:
+    return ngettext("{count} h", "{count} h", count).format(count=count)
+
+
+def in_days(count: int) -> str:
+    return ngettext("{count} day", "{count} days", count).format(count=f"{count:,}")
 
 
 def duration(seconds: float) -> str:
     """ "90 s", "3 h 20 min", "2 days 4 h"."""
     if seconds < 120:
-        return f"{round(seconds)} s"
+        return in_seconds(round(seconds))
     if seconds < 3600 and seconds % 60 and seconds == int(seconds):
-        return f"{seconds // 60:.0f} min {seconds % 60:.0f} s"
+        return f"{in_minutes(int(seconds // 60))} {in_seconds(int(seconds % 60))}"
     hours, minutes = divmod(round(seconds / 60), 60)
     days, hours = divmod(hours, 24)
-    parts = (days and counted(days, "day"), hours and f"{hours} h", minutes and not days and f"{minutes} min")
-    return " ".join(part for part in parts if part)
-
-
-def timed(prefix: str, at: datetime, now: float, preferences: Preferences) -> Timed:
-    """ "in 3 h 20 min", with the clock time once the chat has set its zone."""
-    ahead = round((at.timestamp() - now) / 60) * 60
-    words = (
-        f"in {duration(ahead)}" if ahead > 60 else f"{duration(-ahead)} ago" if ahead < -60 else "about now"
+    return " ".join(
+        lines(
+            in_days(days) if days else "",
+            in_hours(hours) if hours else "",
+            in_minutes(minutes) if minutes and not days else "",
+        )
     )
+
+
+def ago(length: str) -> str:
+    return _("{duration} ago").format(duration=length)
+
+
+def timed(sentence: str, at: datetime, now: float, preferences: Preferences) -> Timed:
+    """The sentence with its `{time}` as "in 3 h 20 min", and the clock time once the chat has set a zone."""
+    ahead = round((at.timestamp() - now) / 60) * 60
+    if ahead > 60:
+        words = _("in {duration}").format(duration=duration(ahead))
+    else:
+        words = ago(duration(-ahead)) if ahead < -60 else _("about now")
     if preferences.zone is not None:
         local = at.astimezone(preferences.tz)
-        words += f" ({local:%a} {local.day} {local:%b, %H:%M %Z})"
-    return Timed(prefix, at, words)
+        words = _("{relative} ({weekday} {day} {month}, {time})").format(
+            relative=words,
+            weekday=_(_WEEKDAYS[local.weekday()]),
+            day=local.day,
+            month=month(local),
+            time=f"{local:%H:%M %Z}",
+        )
+    prefix, _placeholder, suffix = sentence.partition("{time}")
+    return Timed(prefix, at, words, suffix)
 
 
 def start_line(start: datetime, now: float, preferences: Preferences) -> Timed:
-    return timed("Was due to start " if start.timestamp() < now - 90 else "Starts ", start, now, preferences)
+    overdue = start.timestamp() < now - 90
+    return timed(_("Was due to start {time}") if overdue else _("Starts {time}"), start, now, preferences)
+
+
+def reminder_line(start: datetime, now: float, preferences: Preferences) -> Timed:
+    return timed(_("Play starts {time}"), start, now, preferences)

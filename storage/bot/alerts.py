@@ -43,6 +43,12 @@ class Content(Value, frozen=True):
     standing: str = ""  # the score in a few characters, to head a catch-up
     late: bool = False  # first seen after an outage
     for_operator: bool = False  # no mute holds it back
+    story: str = ""  # the first line without its icon, to quote if the alert is withdrawn
+    translations: "dict[str, Content]" = {}  # noqa: RUF012 - the same alert in other languages, by their codes
+
+    def in_language(self, language: str) -> "Content":
+        """In English if it was stored before that language had a catalogue."""
+        return self.translations.get(language, self)
 
 
 class NewAlert(NamedTuple):

@@ -5,9 +5,11 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from storage.bot.chats import CHAT_COLUMNS, Chat, read_chat
+from storage.bot.preferences import ENGLISH
 from storage.database import transaction
 
 _DELAY = "coalesce(json_extract(preferences, '$.delay'), 0)"
+_LANGUAGE = f"coalesce(json_extract(preferences, '$.language'), '{ENGLISH}')"
 
 
 class Card(NamedTuple):
@@ -53,21 +55,22 @@ class Cards:
         clause, values = ("WHERE match = ?", [match]) if match else ("", [])
         return bool(self._db.execute(f"SELECT 1 FROM cards {clause} LIMIT 1", values).fetchone())
 
-    def views(self, platform: str) -> list[tuple[str, int]]:
-        """Each match and delay that some card on the platform shows."""
+    def views(self, platform: str) -> list[tuple[str, int, str]]:
+        """Each match, delay and language that some card on the platform shows."""
         return self._db.execute(
-            f"""SELECT DISTINCT match, {_DELAY} FROM cards CROSS JOIN chats ON id = cards.chat
+            f"""SELECT DISTINCT match, {_DELAY}, {_LANGUAGE} FROM cards CROSS JOIN chats ON id = cards.chat
             WHERE platform = ?""",
             (platform,),
         ).fetchall()
 
     def outdated(
-        self, platform: str, view: tuple[str, int], shown: int, now: float, every: float
+        self, platform: str, view: tuple[str, int, str], shown: int, now: float, every: float
     ) -> list[Card]:
         """The cards of that view that say something else, the longest untouched first."""
         rows = self._db.execute(
             f"""SELECT posted, {CHAT_COLUMNS} FROM cards CROSS JOIN chats ON id = cards.chat
-            WHERE match = ? AND {_DELAY} = ? AND platform = ? AND shown != ? AND abs(edited - ?) >= ?
+            WHERE match = ? AND {_DELAY} = ? AND {_LANGUAGE} = ? AND platform = ?
+            AND shown != ? AND abs(edited - ?) >= ?
             ORDER BY edited LIMIT 200""",
             (*view, platform, shown, now, every),
         )

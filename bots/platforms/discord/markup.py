@@ -69,7 +69,7 @@ def to_edit(message: Message, link: str = "") -> dict[str, Any]:
 def _line(line: Line) -> str:
     if isinstance(line, Timed):
         at = int(line.at.timestamp())
-        return f"{escape(line.prefix)}<t:{at}:f> (<t:{at}:R>)"
+        return f"{escape(line.prefix)}<t:{at}:f> (<t:{at}:R>){escape(line.suffix)}"
     if isinstance(line, ChatLink):
         return f"<#{line.chat}>"
     if isinstance(line, Table):

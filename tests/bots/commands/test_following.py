@@ -222,7 +222,7 @@ async def test_news_comes_only_to_a_chat_that_asked_for_it(on_telegram):
     await rig.ask(keen, "/follow News")
     await rig.ask(other, "/follow IND")
     for _ in range(2):
-        rig.bot.outbox.announce_news("story", ("📰 A new ball is taken",))
+        rig.bot.outbox.announce_news("story", lambda: ("📰 A new ball is taken",))
     await rig.idle()
     assert (len(rig.heard(keen, "📰")), rig.heard(other, "📰")) == (1, [])
     assert (await rig.ask(keen, "/unfollow news")).text == "Unfollowed cricket news"

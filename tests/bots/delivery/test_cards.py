@@ -36,7 +36,7 @@ async def test_cards_being_edited_cost_a_fan_out_no_time(home):
         assert 0 < len(rig.platform.edits) < 300
         began, before = rig.clock.monotonic(), len(rig.platform.sent)
         rig.follow(range(300), "news")
-        rig.outbox.announce_news("story", ["A story"])
+        rig.outbox.announce_news("story", lambda: ["A story"])
         await rig.settled()
         assert len(rig.platform.sent) == before + 300
         assert rig.platform.sent[-1].at - began < 300 / 30 * 1.05
@@ -50,7 +50,7 @@ async def test_a_card_leaves_its_chat_free_for_an_alert_that_is_about_to_fall_du
         await asyncio.sleep(30.99 - rig.clock.monotonic() % 1)
         match.ball()
         await asyncio.sleep(0.1)
-        rig.outbox.announce_news("story", ["A story"])
+        rig.outbox.announce_news("story", lambda: ["A story"])
         due = rig.clock.monotonic() + 30
         await asyncio.sleep(40)
         assert rig.platform.edits
@@ -96,8 +96,8 @@ async def test_an_alert_raised_just_after_an_edit_goes_at_once_and_the_next_keep
         while not rig.platform.edits:  # noqa: ASYNC110
             await asyncio.sleep(0.01)
         raised = rig.clock.monotonic()
-        rig.outbox.announce_news("one", ["A story"])
-        rig.outbox.announce_news("two", ["Another"])
+        rig.outbox.announce_news("one", lambda: ["A story"])
+        rig.outbox.announce_news("two", lambda: ["Another"])
         await rig.settled()
         first, second = rig.platform.sent[-2:]
         assert first.at - raised < 0.1

@@ -9,7 +9,7 @@ async def test_news_goes_once_and_silently_to_its_followers_unless_they_are_mute
         rig.follow(["fan"])
         rig.prefer("muted", muted_until=rig.clock.now() + 60)
         for _ in range(2):
-            rig.outbox.announce_news("story-1", ["📰 A story", "Its link"])
+            rig.outbox.announce_news("story-1", lambda: ["📰 A story", "Its link"])
             await rig.settled()
         (sent,) = rig.platform.sent
         assert (sent.chat, sent.message.text, sent.message.sound) == ("reader", "📰 A story\nIts link", False)

@@ -98,7 +98,7 @@ async def test_the_same_chats_are_not_always_last(home):
         last = []
         rig.follow(range(100), "news")
         for number in range(12):
-            rig.outbox.announce_news(str(number), ["A story"])
+            rig.outbox.announce_news(str(number), lambda: ["A story"])
             await rig.settled()
             last.append({each.chat for each in rig.platform.sent[-10:]})
         assert not set.intersection(*last)

@@ -123,7 +123,7 @@ async def test_words_from_a_commit_that_failed_never_reach_a_chat(home):
             amended = replace(wicket, revision=2, change=Change.AMEND)
             rig.outbox.commit(match.state, [wicket, amended], late=False)
             raise sqlite3.OperationalError("database or disk is full")
-        rig.outbox.announce_news("story", ["A story"])
+        rig.outbox.announce_news("story", lambda: ["A story"])
         await rig.settled()
         assert rig.platform.texts("reader") == ["A story"]
 
@@ -177,7 +177,7 @@ async def test_a_platform_that_never_connects_keeps_a_bounded_list_of_work(home)
         rig.running.pop().cancel()
         rig.follow([1], NEWS)
         for number in range(1500):
-            rig.outbox.announce_news(str(number), [f"Story {number}"])
+            rig.outbox.announce_news(str(number), lambda n=number: [f"Story {n}"])
         assert len(rig.courier._audiences) <= 1000
         rig.running.append(asyncio.create_task(rig.courier.run()))
         await rig.settled()

@@ -3,10 +3,10 @@ from datetime import UTC, datetime
 import pytest
 from msgspec.structs import replace
 
-from bots.wording.alerts import words
 from bots.wording.events import describe
 from bots.wording.figures import how_out, ordinal, totals
 from bots.wording.forecasts import chances
+from bots.wording.scene import words
 from bots.wording.times import duration
 from core.cricket.forecast import Factor, Forecast, Reason
 from core.cricket.match import Batting, Closure, Dismissal, Fixture, Format, Pause, Player, Score, Team

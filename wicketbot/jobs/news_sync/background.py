@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import closing
 from datetime import timedelta
+from functools import partial
 from typing import TYPE_CHECKING
 
 from bots.wording.news import breaking_lines
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 INTERVAL = timedelta(minutes=20)
 _WORTH_TELLING = HOUR  # after the crawl that found it, in case the bot was stopped in between
 
-Announce = Callable[[str, tuple[str, ...]], object]
+Announce = Callable[[str, Callable[[], tuple[str, ...]]], object]  # a key, and what words the alert
 
 
 class BackgroundCrawl(BackgroundJob):
@@ -34,7 +35,7 @@ class BackgroundCrawl(BackgroundJob):
         await super().run()
         if not self._stopped:
             for key, at, story in await asyncio.to_thread(self._announced):
-                self._announce(key, breaking_lines(story, at))
+                self._announce(key, partial(breaking_lines, story, at))
 
     def _announced(self) -> list[tuple[str, float, Story]]:
         with closing(News(self._settings.home)) as news:

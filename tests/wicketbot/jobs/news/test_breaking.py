@@ -95,7 +95,7 @@ def run_in_the_background(pipeline):
         ).run()
 
     asyncio.run(run())
-    return reports, list(alerts.values())
+    return reports, [word() for word in alerts.values()]
 
 
 def test_the_scheduled_crawl_hands_the_bot_its_alert(pipeline, sites):

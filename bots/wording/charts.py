@@ -1,0 +1,82 @@
+"""The words on a match's chart."""
+
+from typing import NamedTuple
+
+from bots.wording import figures as fig
+from bots.wording.language import _, pgettext
+from bots.wording.result import status_words
+from core.cricket.match import Fixture, Format, Score
+from core.engine.state import MatchState
+
+
+class Legend(NamedTuple):
+    """The name of each kind of mark."""
+
+    runs: str
+    wicket: str
+    forecast: str
+    forecast_range: str
+    total: str
+    draw: str
+
+
+def legend() -> Legend:
+    return Legend(
+        runs=pgettext("chart", "Runs"),
+        wicket=pgettext("chart", "Wicket"),
+        forecast=pgettext("chart", "Forecast total"),
+        forecast_range=pgettext("chart", "{share} range").format(share="80%"),
+        total=pgettext("chart", "Real total"),
+        draw=pgettext("chart", "Draw"),
+    )
+
+
+def description(fixture: Fixture) -> str:
+    """For those who cannot see the picture."""
+    return _("{match}: runs scored against the forecasts").format(match=fig.versus(fixture))
+
+
+def headline(state: MatchState) -> str:
+    return (state.finished and status_words(state.status)) or fig.versus(state.fixture)
+
+
+def notes(state: MatchState) -> tuple[str, ...]:
+    fixture = state.fixture
+    begun = tuple(each.score for each in state.card if each.at)
+    about = fig.dotted(fig.short_versus(fixture) if state.finished else "", fig.occasion(fixture))
+    if not begun:
+        return fig.lines(
+            about, _("No ball was bowled") if state.finished else _("No ball has been bowled yet")
+        )
+    return fig.lines(
+        fig.dotted(about, "" if state.finished else fig.need(state.card[-1].score, named=True)),
+        *fig.totals(begun, fixture.format)[1:],
+        _("From scores alone, so wickets are placed roughly") if state.score_only else "",
+    )
+
+
+def chance_title() -> str:
+    return _("Win chance")
+
+
+def as_it_stood(score: Score | None, match_format: Format) -> str:
+    if not score:
+        return _("As it stood at the toss")
+    return _("As it stood at {score}").format(score=fig.scoreline(score, match_format))
+
+
+def axis_unit(match_format: Format) -> str:
+    return pgettext("axis", "balls") if match_format is Format.HUNDRED else pgettext("axis", "overs")
+
+
+def target(runs: int) -> str:
+    return _("Target {runs}").format(runs=runs)
+
+
+def innings_length(score: Score, match_format: Format) -> str:
+    """ "35 overs", or "20.1 of 33 overs" where the innings was shortened."""
+    if not score.balls < score.ball_limit < match_format.ball_limit:
+        return fig.span(score.balls, match_format)
+    return _("{bowled} of {overs}").format(
+        bowled=fig.overs(score.balls, match_format), overs=fig.span(score.ball_limit, match_format)
+    )

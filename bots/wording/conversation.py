@@ -1,0 +1,58 @@
+"""The greeting, the help, and the replies that stand in for an answer when there is none."""
+
+from collections.abc import Iterable
+
+from bots.chat import Button, Command, Message
+from bots.wording.language import N_, _, ngettext
+from storage.bot.place import Place
+
+HELP = Command("help", N_("What I can do"), lookup=True)
+START = Command("start", N_("Get started"))
+
+
+def greeting() -> Message:
+    return Message(
+        "🏏 " + _("I send every wicket, milestone and forecast as it happens."),
+        (_("Type /follow IND-AUS, or any team, league or player. /help lists the rest."),),
+        ((Button(_("What's on"), "matches"), Button(_("Follow…"), "follow")),),
+    )
+
+
+def help_message(commands: Iterable[Command], *, group: bool) -> Message:
+    listed = (f"/{each.name} – {_(each.summary)}" for each in commands if each not in (HELP, START))
+    admins = ("", _("Only admins can change follows and settings here.")) if group else ()
+    return Message(_("Start with /follow IND-AUS, /follow RCB or /follow IPL"), ("", *listed, *admins))
+
+
+def not_a_command() -> Message:
+    return Message(_("I only know commands. Try /follow IND-AUS, or /help for the rest."))
+
+
+def not_served(place: Place) -> Message:
+    address = _("Its id is {chat}.").format(chat=f"{place.platform}:{place.chat}")
+    return Message(_("This bot does not serve this chat."), (address,))
+
+
+def slow_down() -> Message:
+    return Message(_("That is a lot of commands. I'll answer one every few seconds for now."))
+
+
+def too_long(most: int) -> Message:
+    text = ngettext(
+        "That is too long: the most is {count} character.",
+        "That is too long: the most is {count} characters.",
+        most,
+    )
+    return Message(text.format(count=most))
+
+
+def not_saved() -> Message:
+    return Message(_("I could not save that, so nothing has changed. Try again later."))
+
+
+def platform_refused(reason: str) -> Message:
+    return Message(_("That did not work: {reason}").format(reason=reason))
+
+
+def internal_error() -> Message:
+    return Message(_("Something went wrong on my side. The operator's log has the details."))

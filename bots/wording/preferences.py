@@ -1,0 +1,147 @@
+"""The words of /settings, /delay, /mute, /quiet, /timezone and /forget."""
+
+from datetime import datetime
+
+from bots.chat import Button, Command, Message
+from bots.wording.language import N_, _
+from bots.wording.times import duration, in_days, in_hours, in_minutes, in_seconds
+from storage.bot.preferences import Preferences
+
+SETTINGS = Command("settings", N_("Choose which alerts come"), "change", N_("Leave empty for buttons"))
+DELAY = Command("delay", N_("Hold alerts back to match a stream"), "time", N_("90, 2m or off"))
+MUTE = Command("mute", N_("Skip alerts for a while"), "time", N_("2h, 30m or off"))
+QUIET = Command("quiet", N_("Hours when alerts make no sound"), "hours", N_("23:00-07:00 or off"))
+TIMEZONE = Command(
+    "timezone", N_("Show times in this chat's own zone"), "zone", N_("Kolkata, Sydney or UTC+5:30")
+)
+FORGET = Command("forget", N_("Delete all that is stored about this chat"))
+
+_CITIES = {
+    "kolkata": N_("Kolkata"),
+    "karachi": N_("Karachi"),
+    "dhaka": N_("Dhaka"),
+    "london": N_("London"),
+    "sydney": N_("Sydney"),
+    "johannesburg": N_("Johannesburg"),
+}
+
+
+def _off(command: str) -> Button:
+    return Button(_("Off"), f"{command} off")
+
+
+def only_on_servers() -> str:
+    return _("That setting is only for a Discord server's channels.")
+
+
+def unknown_setting(typed: str) -> str:
+    return _("I don't know the setting “{typed}”.").format(typed=typed)
+
+
+def settings_button() -> Button:
+    return Button(_("Open settings"), "settings")
+
+
+def not_a_role() -> str:
+    return _("Pick a role from Discord's list: /settings role @Cricket. To stop: /settings role off.")
+
+
+def too_long(most: float) -> str:
+    return _("That is too long: the most is {duration}.").format(duration=duration(most))
+
+
+def delay_buttons() -> list[Button]:
+    return [*(Button(in_seconds(each), f"delay {each} s") for each in (30, 60, 90)), _off("delay")]
+
+
+def delay_question(delay: int) -> str:
+    if not delay:
+        return _("Delay: none. How far behind is your stream?")
+    return _("Delay: {duration}. How far behind is your stream?").format(duration=duration(delay))
+
+
+def unreadable_delay(typed: str) -> str:
+    return _("I can't read “{typed}” as a length of time. Try /delay 90 or /delay 2m.").format(typed=typed)
+
+
+def delay_set(delay: int) -> str:
+    if not delay:
+        return _("No delay: alerts come as they happen.")
+    text = _("Alerts, scores and forecasts now run {duration} behind. /delay off ends that.")
+    return text.format(duration=duration(delay))
+
+
+def mute_buttons() -> list[Button]:
+    hours = (Button(in_hours(each), f"mute {each} h") for each in (1, 4))
+    return [*hours, Button(in_days(1), "mute 1 day"), _off("mute")]
+
+
+def mute_question() -> str:
+    return _("Mute for how long?")
+
+
+def unit_question() -> str:
+    return _("Minutes or hours?")
+
+
+def unit_buttons(count: int) -> list[Button]:
+    return [Button(in_minutes(count), f"mute {count} min"), Button(in_hours(count), f"mute {count} h")]
+
+
+def unreadable_mute(typed: str) -> str:
+    return _("I can't read “{typed}” as a length of time. Try /mute 2h or /mute 30m.").format(typed=typed)
+
+
+def mute_set(seconds: float) -> Message:
+    if not seconds:
+        return Message(_("Alerts are back on."))
+    headline = _("Muted for {duration}. Alerts until then are skipped.").format(duration=duration(seconds))
+    return Message(headline, buttons=((Button(_("Unmute"), "mute off"),),))
+
+
+def quiet_hours(minutes: tuple[int, int]) -> str:
+    return "–".join(f"{each // 60:02}:{each % 60:02}" for each in minutes)
+
+
+def quiet_buttons() -> list[Button]:
+    return [*(Button(each, f"quiet {each}") for each in ("22:00-07:00", "23:00-07:00")), _off("quiet")]
+
+
+def quiet_question(minutes: tuple[int, int] | None) -> str:
+    if not minutes:
+        return _("Quiet hours: off. Alerts then come without sound.")
+    return _("Quiet hours: {hours}. Alerts then come without sound.").format(hours=quiet_hours(minutes))
+
+
+def unreadable_hours(typed: str) -> str:
+    return _("I can't read “{typed}” as two different times. Try /quiet 23:00-07:00.").format(typed=typed)
+
+
+def quiet_set(preferences: Preferences) -> Message:
+    if not preferences.quiet:
+        return Message(_("Quiet hours are off."))
+    headline = _("No sound {hours}, {zone} time.").format(
+        hours=quiet_hours(preferences.quiet), zone=preferences.tz
+    )
+    advice = (_("That is UTC until you set a zone: /timezone Kolkata."),) if preferences.zone is None else ()
+    return Message(headline, advice)
+
+
+def zone_question(typed: str) -> tuple[str, str]:
+    problem = (
+        _("I don't know the time zone “{typed}”.").format(typed=typed) if typed else _("Which time zone?")
+    )
+    return problem, _("Name a big city, or an offset such as UTC+5:30.")
+
+
+def zone_buttons() -> list[Button]:
+    return [Button(_(name), f"timezone {city}") for city, name in _CITIES.items()]
+
+
+def zone_set(preferences: Preferences, now: float) -> str:
+    there = datetime.fromtimestamp(now, preferences.tz)
+    return _("Time zone: {zone}, where it is now {time}.").format(zone=preferences.tz, time=f"{there:%H:%M}")
+
+
+def forgotten() -> str:
+    return _("Done. I have deleted all that I stored about this chat.")

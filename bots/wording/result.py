@@ -1,0 +1,72 @@
+"""How a match ended."""
+
+from bots.wording.language import N_, _, current_language, ngettext
+from core.cricket.match import Status, Team
+from core.cricket.result import MatchResult, Method, Outcome, Tiebreak
+from storage.bot.preferences import ENGLISH
+
+_UNDECIDED = {
+    Outcome.TIE: N_("Match tied"),
+    Outcome.DRAW: N_("Match drawn"),
+    Outcome.NO_RESULT: N_("No result"),
+}
+_METHODS = {
+    Method.DLS: N_("{result} (DLS)"),
+    Method.VJD: N_("{result} (VJD)"),
+    Method.AWARDED: N_("{result} (awarded)"),
+    Method.FEWER_WICKETS: N_("{result} (lost fewer wickets)"),
+}
+_TIEBREAKS = {
+    Tiebreak.SUPER_OVER: N_("{tied}; {team} won the super over"),
+    Tiebreak.BOWL_OUT: N_("{tied}; {team} won the bowl-out"),
+    Tiebreak.BOUNDARY_COUNT: N_("{tied}; {team} won on boundary count"),
+}
+
+
+def match_over() -> str:
+    """For a result that the source has not yet given."""
+    return _("Match over")
+
+
+def status_words(status: Status) -> str:
+    """The result or, before there is one, the source's own remark, which only an English chat can read."""
+    if status.result:
+        return result_words(status.result, status.winner, status.summary)
+    return status.summary if current_language() == ENGLISH else ""
+
+
+def result_words(result: MatchResult, winner: Team | None, summary: str) -> str:
+    """An English chat gets the source's `summary`, which can say more: "(12 balls left)", "abandoned"."""
+    if current_language() == ENGLISH or not (summary or winner):
+        return summary
+    return from_data(result, winner) or summary
+
+
+def from_data(result: MatchResult, winner: Team | None) -> str:
+    """ "India won by 99 runs (DLS)". Empty for a win whose winner is not known."""
+    if result.outcome is not Outcome.WON:
+        text = _(_UNDECIDED[result.outcome])
+    elif winner:
+        text = _won(result, winner)
+    else:
+        return ""
+    if result.method in _METHODS:
+        text = _(_METHODS[result.method]).format(result=text)
+    if result.tiebreak and winner:
+        return _(_TIEBREAKS[result.tiebreak]).format(tied=text, team=winner.name)
+    return text
+
+
+def _won(result: MatchResult, winner: Team) -> str:
+    count = result.by_wickets or result.by_runs
+    if not count:
+        text = _("{team} won")
+    elif result.by_wickets:
+        text = ngettext("{team} won by {count} wicket", "{team} won by {count} wickets", count)
+    elif result.by_innings:
+        text = ngettext(
+            "{team} won by an innings and {count} run", "{team} won by an innings and {count} runs", count
+        )
+    else:
+        text = ngettext("{team} won by {count} run", "{team} won by {count} runs", count)
+    return text.format(team=winner.name, count=count)
