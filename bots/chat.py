@@ -111,6 +111,14 @@ class TryAgain(SendError):
     """The platform is failing or out of reach, or the token is refused. It may or may not have sent."""
 
 
+class NoAnswer(TryAgain):
+    """The request went out and met a long silence, on a platform that would post a repeat of it too."""
+
+
+class UnknownRefusal(SendError):
+    """Nothing was sent, and the reason does not say whether the message, the chat or the bot is at fault."""
+
+
 class ChatGone(SendError):
     """For good: the chat blocked the bot, or was deleted. If `thread_only`, just that topic is gone."""
 
@@ -136,7 +144,7 @@ class MessageGone(SendError):
 
 
 class Rejected(SendError):
-    """The platform will never take this message."""
+    """The platform will never take this message, for a reason that is about the message itself."""
 
 
 class Command(Value, frozen=True):
@@ -182,6 +190,9 @@ class Dispatcher(Protocol):
 
     def server_gone(self, platform: str, server: str) -> None: ...
 
+    def servers_listed(self, platform: str, has_left: Callable[[str], bool]) -> None:
+        """The platform has listed the bot's servers. `has_left` says whether a server is missing from it."""
+
     def chat_moved(self, place: Place, chat: str) -> None: ...
 
     def report(self, part: str, problem: str | None) -> None:
@@ -206,6 +217,12 @@ class Platform(Protocol):
 
     async def check(self) -> str:
         """Try the credentials without listening, and say whose they are. Raises as `start` does."""
+
+    async def identify(self) -> str:
+        """The bot's id, or "" if the platform's chats would suit any bot. Raises as `start` does."""
+
+    async def probe(self) -> None:
+        """Make a request that posts nothing, to see whether the platform answers. Raises as `send` does."""
 
     async def stop(self) -> None: ...
 

@@ -2,7 +2,7 @@
 
 import logging
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -104,6 +104,7 @@ class CommandDispatcher:
                 return words.too_long(MAX_ARGUMENT)
             chat = services.store.chats.find(request.place)
             if chat:
+                chat = services.store.chats.ensure(request.place)  # it may have been stored with no server
                 services.outbox.couriers[chat.place.platform].heard_from(chat.id)
             definition = self._definitions.get(request.command)
             return (
@@ -161,6 +162,9 @@ class CommandDispatcher:
     def server_gone(self, platform: str, server: str) -> None:
         for chat in self._services.store.chats.on_server(platform, server):
             self.chat_gone(chat.place)
+
+    def servers_listed(self, platform: str, has_left: Callable[[str], bool]) -> None:
+        self._services.store.forget_servers_left(platform, has_left)
 
     def chat_moved(self, place: Place, chat: str) -> None:
         for key in self._services.store.chats.move(place, chat):

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from bots.chat import ChatClosed, Message, Rejected
+from bots.chat import ChatClosed, Message, Rejected, UnknownRefusal
 
 T = TypeVar("T")
 
@@ -14,7 +14,7 @@ async def send_picture_or_words(send: Callable[[Message], Awaitable[T]], message
     """Send the message and, if it is refused and has a picture, send it again without."""
     try:
         return await send(message)
-    except (Rejected, ChatClosed):
+    except (Rejected, ChatClosed, UnknownRefusal):
         if not message.picture:
             raise
     return await send(replace(message, picture=None))

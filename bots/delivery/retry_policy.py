@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from bots.chat import ChatClosed, SendError, TryAgain, Wait
+from bots.chat import ChatClosed, SendError, TryAgain, UnknownRefusal, Wait
 from bots.delivery.chat_queue import QueuePosition
 from bots.delivery.pacer import LONG_WAIT, Pacer
 from core.clock import Clock
@@ -81,7 +81,7 @@ class RetryPolicy:
             return everywhere and error.seconds > LONG_WAIT
         if isinstance(error, ChatClosed):
             self.note(chat.id, _CLOSED_RETRY)
-        elif isinstance(error, TryAgain) or not isinstance(error, SendError):
+        elif isinstance(error, TryAgain | UnknownRefusal) or not isinstance(error, SendError):
             self.note(chat.id)
             if not self._fails_alone(chat.id):
                 self._failures += 1

@@ -5,7 +5,16 @@ from typing import Any
 import httpx
 import msgspec
 
-from bots.chat import ChatClosed, Message, PlatformLimits, Rate, Rejected, SendError, TryAgain, Wait
+from bots.chat import (
+    Message,
+    PlatformLimits,
+    Rate,
+    Rejected,
+    SendError,
+    TryAgain,
+    UnknownRefusal,
+    Wait,
+)
 from bots.platforms.post_only import BREAK, PostOnlyPlatform
 from core.errors import WicketbotError
 from core.feeds.http import open_client
@@ -30,7 +39,7 @@ class _Answer(msgspec.Struct):
     error: _Error = _Error()
 
 
-class _Refused(TryAgain):
+class _BadToken(TryAgain):
     pass
 
 
@@ -66,7 +75,7 @@ class FacebookPlatform(PostOnlyPlatform):
         advice = f"give a Page access token of Page {self._page}, with pages_manage_posts"
         try:
             owner = await self._call("GET", "me", params={"fields": "id,name"})
-        except (_Refused, ChatClosed, Rejected) as error:
+        except (_BadToken, UnknownRefusal, Rejected) as error:
             raise WicketbotError(f"{error}; {advice}") from None
         except Wait as error:
             raise TryAgain(f"Facebook is {error}") from None
@@ -95,7 +104,7 @@ class FacebookPlatform(PostOnlyPlatform):
 
     async def _call(self, method: str, path: str, **options: Any) -> _Answer:
         if not (self._token.isascii() and self._token.isprintable() and self._token):
-            raise _Refused("the Facebook token is malformed")
+            raise _BadToken("the Facebook token is malformed")
         headers = {"Authorization": f"Bearer {self._token}"}
         try:
             response = await self._client.request(method, f"{self._base}/{path}", headers=headers, **options)
@@ -119,9 +128,7 @@ class FacebookPlatform(PostOnlyPlatform):
         if code in _THROTTLED:
             return Wait(THROTTLED_SECONDS, everywhere=True)
         if code in _BAD_TOKEN:
-            return _Refused("Facebook refuses the token, which may have expired")
+            return _BadToken("Facebook refuses the token, which may have expired")
         if code == 506:
             return _Duplicate(reason)
-        if code == 10 or 200 <= code < 300:
-            return ChatClosed(reason)
-        return TryAgain(reason) if not code or code in _PASSING or status >= 500 else Rejected(reason)
+        return TryAgain(reason) if not code or code in _PASSING or status >= 500 else UnknownRefusal(reason)

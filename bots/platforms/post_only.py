@@ -19,6 +19,12 @@ class PostOnlyPlatform(ABC):
     async def start(self, dispatcher: Dispatcher) -> str:
         return f"{self.title}: posting as {await self.check()}"
 
+    async def identify(self) -> str:
+        return ""
+
+    async def probe(self) -> None:  # noqa: B027 - empty on purpose
+        """None is needed: these platforms refuse a repeat of a post, and count every request."""
+
     async def edit(self, place: Place, message_id: str, message: Message) -> None:
         raise Rejected(f"posts on {self.title} are not edited")
 

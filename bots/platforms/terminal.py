@@ -52,6 +52,12 @@ class TerminalPlatform:
     async def check(self) -> str:
         return "a chat in this terminal"
 
+    async def identify(self) -> str:
+        return ""
+
+    async def probe(self) -> None:
+        """A terminal always answers."""
+
     async def stop(self) -> None:
         if self._listening:
             self._listening.cancel()

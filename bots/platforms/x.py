@@ -9,7 +9,17 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from bots.chat import ChatClosed, Message, Picture, PlatformLimits, Rate, Rejected, SendError, TryAgain, Wait
+from bots.chat import (
+    Message,
+    Picture,
+    PlatformLimits,
+    Rate,
+    Rejected,
+    SendError,
+    TryAgain,
+    UnknownRefusal,
+    Wait,
+)
 from bots.platforms.post_only import BREAK, PostOnlyPlatform
 from core.errors import WicketbotError
 from storage.bot.place import Place
@@ -45,7 +55,7 @@ def post_text(message: Message) -> str:
     return text
 
 
-class _Refused(TryAgain):
+class _BadKeys(TryAgain):
     pass
 
 
@@ -75,23 +85,32 @@ class XPlatform(PostOnlyPlatform):
         keys = [each.strip() for each in (api_key, api_secret, access_token, access_secret)]
         self._client = tweepy.Client(None, *keys, return_type=dict)
         self._signature = tweepy.OAuth1UserHandler(*keys).apply_auth()
+        self._read_only = False  # as the latest answer said of the keys
         request = self._client.session.request
 
         # Tweepy fixes its host and sets no time-out. The signature covers the host, so it is changed first.
         def redirected(method: str, address: str, **options: Any) -> Any:
-            return request(method, address.replace(_TWEEPY_HOST, url.rstrip("/")), timeout=timeout, **options)
+            address = address.replace(_TWEEPY_HOST, url.rstrip("/"))
+            response = request(method, address, timeout=timeout, **options)
+            self._read_only = response.headers.get("x-access-level") == "read"
+            return response
 
         self._client.session.request = redirected
 
     async def check(self) -> str:
         try:
-            return "@" + await _call(lambda: self._client.get_me()["data"]["username"])
-        except (_Refused, ChatClosed, Rejected) as error:
+            name = await _call(lambda: self._client.get_me()["data"]["username"])
+        except (_BadKeys, UnknownRefusal, Rejected) as error:
             raise WicketbotError(
                 f"{error}; check the four X keys, and that the app may read and write"
             ) from None
         except Wait as error:
             raise TryAgain(f"X is {error}") from None
+        if self._read_only:
+            raise WicketbotError(
+                f"the X keys of @{name} may only read; let the app write, then generate a new access token"
+            )
+        return f"@{name}"
 
     async def stop(self) -> None:
         self._client.session.close()
@@ -137,11 +156,11 @@ def _translate(error: Any) -> SendError:
             reset = float(error.response.headers.get("x-rate-limit-reset", time.time() + 60))
             return Wait(max(reset - time.time(), 1), everywhere=True)
         case 401:
-            return _Refused("X refuses the keys")
+            return _BadKeys("X refuses the keys")
         case 402:
             return TryAgain("the X developer account is out of credit")
-        case 403:
-            return ChatClosed(reason)
-        case 400 | 413:
+        case 413:
             return Rejected(reason)
+        case 400 | 403:  # X uses the same words for one post that it dislikes and for keys that cannot post
+            return UnknownRefusal(reason)
     return TryAgain(reason)

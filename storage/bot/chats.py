@@ -69,15 +69,27 @@ class Chats:
 
     def ensure(self, place: Place) -> Chat:
         """The chat at that place, stored now if it is new."""
-        if chat := self.find(place):
+        if (chat := self.find(place)) and (chat.place.server or not place.server):
             return chat
+        # The operator's chat is first stored from its id alone, which does not name its server.
         with transaction(self._db):
             row = self._db.execute(
                 f"""INSERT INTO chats (platform, chat, thread, server, is_group, preferences, served)
-                VALUES (?, ?, ?, ?, ?, '{{}}', {_LATEST_ALERT}) RETURNING {CHAT_COLUMNS}""",
+                VALUES (?, ?, ?, ?, ?, '{{}}', {_LATEST_ALERT})
+                ON CONFLICT DO UPDATE SET server = excluded.server, is_group = excluded.is_group
+                RETURNING {CHAT_COLUMNS}""",
                 (place.platform, place.chat, place.thread, place.server, place.group),
             ).fetchall()
         return read_chat(row[0])
+
+    def exist(self, platform: str) -> bool:
+        return bool(
+            self._db.execute("SELECT 1 FROM chats WHERE platform = ? LIMIT 1", (platform,)).fetchone()
+        )
+
+    def servers(self, platform: str) -> list[str]:
+        sql = "SELECT DISTINCT server FROM chats WHERE server != '' AND +platform = ?"
+        return [server for (server,) in self._db.execute(sql, (platform,))]
 
     def on_server(self, platform: str, server: str) -> list[Chat]:
         rows = self._db.execute(

@@ -93,3 +93,8 @@ def rename_outgoing_messages(db: Database) -> None:
         "CREATE INDEX outgoing_waiting ON outgoing_messages (chat) WHERE content IS NOT NULL",
     ):
         db.execute(statement)
+
+
+@MIGRATIONS()
+def create_owners(db: Database) -> None:
+    db.execute("CREATE TABLE owners (platform TEXT PRIMARY KEY, bot TEXT NOT NULL) WITHOUT ROWID")

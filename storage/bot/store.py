@@ -1,6 +1,6 @@
 """The bot's database as one object, and its housekeeping."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
 
@@ -10,6 +10,7 @@ from storage.bot.alerts import Alerts
 from storage.bot.cards import Cards
 from storage.bot.chats import MATCH, Chat, Chats, Follow
 from storage.bot.outgoing import OutgoingMessages
+from storage.bot.owners import Owners
 from storage.bot.place import Place
 from storage.bot.preferences import Preferences
 from storage.bot.schema import open_bot_database
@@ -31,6 +32,7 @@ class Store:
         self.outgoing = OutgoingMessages(self._db)
         self.states = States(self._db)
         self.cards = Cards(self._db)
+        self.owners = Owners(self._db)
 
     def transaction(self) -> AbstractContextManager[None]:
         return transaction(self._db)
@@ -51,6 +53,17 @@ class Store:
             owed, last_seen = self.alerts.unserved(unmuted)
             self.alerts.mark_served(chat.id, owed[0].id - 1 if owed else last_seen)
             self.chats.set_preferences(chat.id, preferences)
+
+    def forget_servers_left(self, platform: str, has_left: Callable[[str], bool]) -> None:
+        """Forget the chats of each server that the bot is no longer in."""
+        servers = self.chats.servers(platform)
+        left = [each for each in servers if has_left(each)]
+        if left == servers and not self.owners.get(platform):
+            return  # the chats may be another bot's
+        with self.transaction():
+            for server in left:
+                for chat in self.chats.on_server(platform, server):
+                    self.chats.forget(chat.place)
 
     def try_writing(self) -> None:
         with self.transaction():

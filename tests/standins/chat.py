@@ -16,6 +16,9 @@ Every option of the constructor is an attribute that may be changed at any time.
     standin.blocked.add(chat)                       the chat is gone for good
     standin.closed.add(chat)                        the bot lacks the right to post there
     standin.delete(message)
+    standin.refuse = lambda chat, body: reply       each send, edit or pin gets that reply, unless it is None
+    standin.refuse = standin.bot_refused            ... the platform's own, for a bot that may not post at all
+    standin.send_latency = 16                       each is carried out at once, but answered that much later
 
 A "hang" takes the message, stays silent for `hang_seconds`, then drops the connection. The stand-ins keep
 nothing per connection that matters, so the bot may be killed and restarted at any moment.
@@ -36,6 +39,7 @@ from storage.bot.place import Place
 
 FAULTS = ("429", "5xx", "hang")
 HANG = web.RequestKey("hang", bool)
+SEND = web.RequestKey("send", bool)
 
 
 @dataclass(slots=True)
@@ -88,7 +92,7 @@ async def read_form(request):
 
 
 class StandIn:
-    """A subclass gives `name`, `token`, `serve(request)` and `too_many(seconds, everywhere)`."""
+    """A subclass gives `name`, `token`, `serve`, `too_many` and `bot_refused`."""
 
     path = ""
 
@@ -101,6 +105,8 @@ class StandIn:
         self.retry_after = 1  # what an injected 429 asks for
         self.clock = time.monotonic  # what rates are measured by
         self.outage = False
+        self.refuse = lambda chat, body: None
+        self.send_latency = 0
         self.blocked = set()
         self.closed = set()
 
@@ -171,14 +177,17 @@ class StandIn:
         if request.get(HANG):
             await asyncio.sleep(self.hang_seconds)
         elif response is not None:
-            if self.latency:
-                await asyncio.sleep(self.latency)
+            if latency := self.latency + (self.send_latency if request.get(SEND) else 0):
+                await asyncio.sleep(latency)
             return response
         if request.transport:
             request.transport.abort()
         return web.Response()
 
-    def _inject_fault(self, request, chat):
+    def _inject_fault(self, request, chat, body):
+        request[SEND] = True
+        if (refused := self.refuse(chat, body)) is not None:
+            raise Refusal(refused)
         if planned := self._planned.get(chat) or self._planned.get(None):
             fault = planned.popleft()
         elif self.fault_rate and self._random.random() < self.fault_rate:

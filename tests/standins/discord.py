@@ -12,7 +12,7 @@ import time
 from aiohttp import web
 
 from tests.standins.chat import read_form, respond
-from tests.standins.discord_gateway import APPLICATION, BOT, CHANNEL, DM, DiscordGateway
+from tests.standins.discord_gateway import APPLICATION, BOT, CHANNEL, DM, DiscordGateway, server_of
 from tests.standins.discord_messages import content_of, refusal
 from tests.standins.specs import openapi_problems
 
@@ -25,7 +25,6 @@ ROUTES = [
     (method, path, re.compile(re.sub(r"\{\w+\}", "([^/]+)", path)), handler)
     for method, path, handler in [
         ("POST", MESSAGES, "_send"),
-        ("GET", MESSAGES + "/{message_id}", "_get"),
         ("PATCH", MESSAGES + "/{message_id}", "_edit"),
         ("PUT", MESSAGES + "/pins/{message_id}", "_pin"),
         ("DELETE", MESSAGES + "/pins/{message_id}", "_pin"),
@@ -52,14 +51,12 @@ class DiscordStandIn(DiscordGateway):
         self.archived = set()  # threads, until a message is sent there
         self._nonces = {}
 
-    def delete(self, message):
-        """Its attachment goes too, from every message that links to it."""
-        super().delete(message)
-        self.attachments = {
-            link: each for link, each in self.attachments.items() if f"/{message.id}/" not in link
-        }
-        for other in self._by_id.values():
-            other.picture = self._content(other.raw)["picture"]
+    def bot_refused(self, chat, body):
+        return respond({"code": 40004, "message": "Send messages has been temporarily disabled"}, 403)
+
+    def address_banned(self, chat, body):
+        told = {"code": 0, "message": "You are being blocked from accessing our API temporarily"}
+        return respond(told, 429, {"Retry-After": "3600"})
 
     def too_many(self, seconds, everywhere):
         body = {
@@ -80,7 +77,7 @@ class DiscordStandIn(DiscordGateway):
             if method == request.method and (found := pattern.fullmatch(path)):
                 body = await self._read(request, template)
                 if path.startswith("/channels"):
-                    self._enter(request, found[1])
+                    self._enter(request, found[1], body)
                 return getattr(self, handler)(request, body, *found.groups())
         self.violations.append(f"{request.method} {path}: not served")
         raise refusal(404, 0, "404: Not Found")
@@ -100,12 +97,14 @@ class DiscordStandIn(DiscordGateway):
             message["file"] = form["files[0]"]
         return body
 
-    def _enter(self, request, chat):
+    def _enter(self, request, chat, body):
+        if server_of(chat) in self.kicked:
+            raise refusal(403, 50001, "Missing Access")
         if chat in self.blocked and chat[0] == DM:
             raise refusal(403, 50007, "Cannot send messages to this user")
         if chat in self.blocked:
             raise refusal(404, 10003, "Unknown Channel")
-        self._inject_fault(request, chat)
+        self._inject_fault(request, chat, body)
         if chat in self.closed:
             raise refusal(403, 50013, "Missing Permissions")
         self._spend((None, 50, 1), _bucket(request, chat))
@@ -166,8 +165,7 @@ class DiscordStandIn(DiscordGateway):
         return self._keep(chat, **self._content(body), silent=bool(flags & SILENT), private=private)
 
     def _content(self, body):
-        linked = (self.attachments.get(each.get("image", {}).get("url")) for each in body.get("embeds", ()))
-        return content_of(body) | {"picture": body.get("file") or next(linked, None)}
+        return content_of(body) | {"picture": body.get("file")}
 
     def _rewrite(self, message, body):
         """An edit keeps the parts that it does not name, and pings nobody."""
@@ -180,9 +178,6 @@ class DiscordStandIn(DiscordGateway):
         if message := self._by_id.get((chat, message_id)):
             return message
         raise refusal(404, 10008, "Unknown Message")
-
-    def _get(self, request, body, chat, message_id):
-        return respond(self._describe(self._find(chat, message_id)))
 
     def _edit(self, request, body, chat, message_id):
         if chat in self.archived:

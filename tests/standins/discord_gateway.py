@@ -50,7 +50,8 @@ class DiscordGateway(StandIn):
         self.commands = {}  # name -> the slash command as registered
         self.interactions = {}  # token -> Interaction
         self.threads = {}  # id -> (parent, title)
-        self.attachments = {}  # link -> picture
+        self.servers = set()  # of the channels that were made
+        self.kicked = set()  # those that have removed the bot, whether or not it was told
         self.identifies = 0
         self.logins_left = 1000
         self._socket = None
@@ -60,6 +61,7 @@ class DiscordGateway(StandIn):
         return _id(DM, 0, number)
 
     def group(self, number, server=1):
+        self.servers.add(_id(SERVER, server, 0))
         return _id(CHANNEL, server, number)
 
     def thread(self, parent, title="Thread"):
@@ -105,6 +107,8 @@ class DiscordGateway(StandIn):
 
     async def remove_server(self, chat, *, unavailable=False):
         """Kick the bot from this chat's server or, if `unavailable`, have that server go down."""
+        if not unavailable:
+            self.kicked.add(server_of(chat))
         await self._describe_server(chat)
         await self._dispatch(
             "GUILD_DELETE", {"id": server_of(chat)} | ({"unavailable": True} if unavailable else {})
@@ -182,7 +186,6 @@ class DiscordGateway(StandIn):
         }
         if "file" in message.raw:
             link = f"https://cdn.invalid/attachments/{message.chat}/{message.id}/chart.png"
-            self.attachments[link] = message.picture
             described["embeds"] = [{"type": "rich", "image": {"url": f"{link}?ex=1&is=2&hm=3"}}]
         return described
 
@@ -235,7 +238,7 @@ class DiscordGateway(StandIn):
                 "session_id": "session",
                 "resume_gateway_url": self._gateway_url,
                 "user": BOT,
-                "guilds": [],
+                "guilds": [{"id": each, "unavailable": True} for each in self.servers - self.kicked],
             }
             await self._dispatch("READY", ready, socket)
             self._socket = socket

@@ -22,6 +22,9 @@ class FacebookStandIn(StandIn):
     def too_many(self, seconds, everywhere):
         return error(self.throttle_code, "There have been too many calls.")
 
+    def bot_refused(self, chat, body):
+        return error(200, "(#200) Requires the pages_manage_posts permission", 403)
+
     async def serve(self, request):
         token = request.headers.get("Authorization", "").removeprefix("Bearer ")
         if token != self.token:
@@ -37,10 +40,10 @@ class FacebookStandIn(StandIn):
     def _post(self, request, edge, form):
         if self.checks:
             self.violations += [f"{edge}: unknown field {name}" for name in form.keys() - FIELDS[edge]]
-        self._inject_fault(request, PAGE)
+        self._inject_fault(request, PAGE, form)
         text = form.get("message") or form.get("caption", "")
         if PAGE in self.closed | self.blocked:
-            return error(200, "(#200) Requires the pages_manage_posts permission", 403)
+            return self.bot_refused(PAGE, form)
         if not 0 < len(text) <= 63206:
             return error(100, "(#100) Invalid parameter")
         if self.received and self.received[-1].raw == form:

@@ -57,6 +57,7 @@ class TelegramStandIn(StandIn):
         super().__init__(**options)
         self.commands = {}  # the menu: name -> description
         self.polls = 0
+        self.may_pay = True
         self.refusals = {}  # method -> the response to its next call
         self.update_ids = itertools.count(1)
         self.unanswered = set()  # presses whose spinner still turns
@@ -125,6 +126,9 @@ class TelegramStandIn(StandIn):
         seconds = math.ceil(seconds)
         return error(429, f"Too Many Requests: retry after {seconds}", retry_after=seconds)
 
+    def bot_refused(self, chat, body):
+        return error(400, "Bad Request: FROZEN_METHOD_INVALID")
+
     async def serve(self, request):
         token, _, method = request.path.removeprefix("/bot").partition("/")
         if token != self.token:
@@ -151,7 +155,7 @@ class TelegramStandIn(StandIn):
             case "pinChatMessage" | "unpinChatMessage":
                 self._find(form, "pin").pinned = method == "pinChatMessage"
             case "getMe":
-                return BOT
+                return BOT | {"id": int(self.token.partition(":")[0])}
             case "getChat":
                 return _chat(form["chat_id"]) | {"permissions": {"can_send_messages": True}}
             case "getChatMember":
@@ -200,7 +204,9 @@ class TelegramStandIn(StandIn):
             raise bad_request("group chat was upgraded to a supergroup chat", migrate_to_chat_id=int(to))
         if method.startswith("get"):
             return
-        self._inject_fault(request, chat)
+        self._inject_fault(request, chat, form)
+        if "allow_paid_broadcast" in form and not self.may_pay:
+            raise bad_request("FLOODSKIP_NOT_ALLOWED")
         if chat in self.closed:
             raise bad_request("not enough rights to send text messages to the chat")
         if "photo" in form and chat in self.text_only:

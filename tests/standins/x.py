@@ -37,6 +37,7 @@ class XStandIn(StandIn):
     def __init__(self, **options):
         super().__init__(**options)
         self.credit = True
+        self.headers = {}  # of the answer that says whose the keys are
         self.links = 0  # posts charged at the price for a link
         self._media = {}
 
@@ -45,12 +46,17 @@ class XStandIn(StandIn):
             429, "Too Many Requests", {"x-rate-limit-reset": str(math.ceil(time.time() + seconds))}
         )
 
+    def bot_refused(self, chat, body):
+        return problem(403, "You are not permitted to perform this action.")
+
     async def serve(self, request):
         if not self._signed(request):
             return problem(401, "Unauthorized")
         match request.method, request.path:
             case "GET", "/2/users/me":
-                return respond({"data": {"id": "1", "name": "wicketbot", "username": "wicketbot"}})
+                return respond(
+                    {"data": {"id": "1", "name": "wicketbot", "username": "wicketbot"}}, headers=self.headers
+                )
             case "POST", "/2/media/upload":
                 return self._upload(await read_form(request))
             case "POST", "/2/tweets":
@@ -79,12 +85,12 @@ class XStandIn(StandIn):
 
     def _post(self, request, body):
         self._check("/2/tweets", body)
-        self._inject_fault(request, ACCOUNT)
+        self._inject_fault(request, ACCOUNT, body)
         text = body["text"]
         if not self.credit:
             raise Refusal(problem(402, "Your account has no credits."))
         if ACCOUNT in self.closed | self.blocked:
-            raise Refusal(problem(403, "You are not permitted to perform this action."))
+            raise Refusal(self.bot_refused(ACCOUNT, body))
         if not 0 < weighted_length(text) <= 280:
             raise Refusal(problem(400, "Your Tweet text is too long."))
         if any(each.raw["text"] == text for each in self.received):

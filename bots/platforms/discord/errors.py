@@ -7,9 +7,11 @@ from contextlib import asynccontextmanager
 import aiohttp
 import discord
 
-from bots.chat import ChatClosed, ChatGone, MessageGone, Rejected, SendError, TryAgain, Wait
+from bots.chat import ChatClosed, ChatGone, MessageGone, Rejected, SendError, TryAgain, UnknownRefusal, Wait
+from core.retry_after import retry_after_seconds
 
 ARCHIVED = 50083
+# Only these codes are evidence about one chat or message.
 _BY_CODE: dict[int, type[SendError]] = {
     10003: ChatGone,  # unknown channel
     10004: ChatGone,  # unknown server
@@ -21,6 +23,11 @@ _BY_CODE: dict[int, type[SendError]] = {
     160005: ChatClosed,  # locked thread
     40058: ChatClosed,  # a forum, rather than one of its posts
     10008: MessageGone,
+    40005: Rejected,  # too large
+    50006: Rejected,  # empty
+    50035: Rejected,  # a bad body
+    200000: Rejected,  # blocked by the server's AutoMod
+    240000: Rejected,  # blocked by its filter of harmful links
 }
 
 
@@ -44,8 +51,10 @@ def _translate(error: discord.HTTPException) -> SendError:
     reason = f"Discord answered {error.status}: {' '.join(error.text.split())[:200]}"
     if error.status == 401:
         return TryAgain("Discord refuses the token")
+    if error.code:
+        return _BY_CODE.get(error.code, UnknownRefusal)(reason)
     # With no code, the answer is from something in front of Discord.
-    return _BY_CODE.get(error.code, Rejected if error.code or error.status == 413 else TryAgain)(reason)
+    return Rejected(reason) if error.status == 413 else TryAgain(reason)
 
 
 def without_retries() -> aiohttp.TraceConfig:
@@ -58,9 +67,9 @@ def without_retries() -> aiohttp.TraceConfig:
         async with response:
             if response.status != 429:
                 raise TryAgain(f"Discord is failing: it answered {response.status}")
-            if response.content_type != "application/json":  # the whole address is shut out for a while
-                raise Wait(float(response.headers.get("Retry-After", 60)), everywhere=True)
-            told = await response.json()
+            told = await response.json() if response.content_type == "application/json" else {}
+            if "retry_after" not in told:  # the whole address is shut out for a while
+                raise Wait(retry_after_seconds(response.headers.get("Retry-After"), 60), everywhere=True)
             raise Wait(float(told["retry_after"]), everywhere=bool(told.get("global")))
 
     trace = aiohttp.TraceConfig()

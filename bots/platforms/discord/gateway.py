@@ -13,7 +13,6 @@ from bots.chat import Dispatcher, SendError
 from bots.platforms.discord.errors import translated, without_retries
 from bots.platforms.discord.interactions import InteractionHandler, discord_place
 from bots.platforms.proxy import proxy_for
-from bots.platforms.uploads import Uploads
 
 PART = "discord commands"
 SPARE_LOGINS = 100  # Discord resets the token of a bot that uses up its 1,000 a day
@@ -29,7 +28,7 @@ class Gateway(discord.Client):
 
     _dispatcher: Dispatcher
 
-    def __init__(self, timeout: float, uploads: Uploads) -> None:
+    def __init__(self, timeout: float) -> None:
         # Otherwise every start warns that voice will not work.
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
@@ -40,7 +39,7 @@ class Gateway(discord.Client):
             proxy=proxy_for(Route.BASE),
             http_trace=without_retries(),
         )
-        self._timeout, self._uploads = timeout, uploads
+        self._timeout = timeout
         self._alarm: asyncio.TimerHandle | None = None
         # discord.py keeps a channel's rate bucket for five minutes, and scans them all for each new one.
         bucket = lru_cache(RECENT_BUCKETS)(lambda key: Ratelimit(LONGEST_SLEEP))
@@ -79,11 +78,13 @@ class Gateway(discord.Client):
             self._alarm = None
 
     async def on_connect(self) -> None:
-        self._cancel_alarm()
-        self._dispatcher.report(PART, None)
+        await self.on_resumed()
+        # A new session lists the bot's servers, which is the only sign of a kick made while it was away.
+        self._dispatcher.servers_listed("discord", lambda server: not self.get_guild(int(server)))
 
     async def on_resumed(self) -> None:
-        await self.on_connect()
+        self._cancel_alarm()
+        self._dispatcher.report(PART, None)
 
     async def on_disconnect(self) -> None:
         if not self._alarm and not self.is_closed():
@@ -92,7 +93,7 @@ class Gateway(discord.Client):
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _ANSWERED:
-            await InteractionHandler(interaction, self._dispatcher, self._timeout, self._uploads).run()
+            await InteractionHandler(interaction, self._dispatcher, self._timeout).run()
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         self._dispatcher.chat_gone(discord_place(channel.id, channel.guild.id))

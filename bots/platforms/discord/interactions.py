@@ -3,7 +3,6 @@
 import asyncio
 import logging
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 import discord
@@ -12,8 +11,6 @@ from discord import Interaction, InteractionType, Permissions
 from bots.chat import Command, Dispatcher, Message, Request, SendError
 from bots.platforms.discord.errors import translated
 from bots.platforms.discord.markup import PADDING, to_edit, to_send
-from bots.platforms.discord.pictures import post
-from bots.platforms.uploads import Uploads
 from bots.wording.platforms import (
     Permission,
     channel_hint,
@@ -56,12 +53,10 @@ def slash_command(command: Command) -> dict[str, Any]:
 class InteractionHandler:
     """One interaction, from its arrival to its last reply."""
 
-    def __init__(
-        self, interaction: Interaction, dispatcher: Dispatcher, timeout: float, uploads: Uploads
-    ) -> None:
+    def __init__(self, interaction: Interaction, dispatcher: Dispatcher, timeout: float) -> None:
         self._interaction = interaction
         self._dispatcher = dispatcher
-        self._timeout, self._uploads = timeout, uploads
+        self._timeout = timeout
         self._pressed = interaction.type is InteractionType.component
         self._responding = asyncio.Lock()
         self._thinking = False  # Discord shows its "thinking" notice, which the first reply replaces
@@ -123,27 +118,18 @@ class InteractionHandler:
                 self._thinking = not self._pressed
 
     async def _reply(self, message: Message) -> None:
-        if self._private:  # what is attached to a private reply does not last, so it is not shared
-            await self._respond(message, "")
-        else:
-            await post(self._interaction.client, self._uploads, message, partial(self._respond, message))
-
-    async def _respond(self, message: Message, link: str) -> discord.Message | None:
         interaction, in_place = self._interaction, self._pressed and message.in_place
-        response, sent = interaction.response, None
+        response = interaction.response
         async with self._responding, translated(self._timeout):
             if not response.is_done() and in_place:
-                await response.edit_message(**to_edit(message, link))
+                await response.edit_message(**to_edit(message))
             elif not response.is_done():
-                sent = (
-                    await response.send_message(**to_send(message, link), ephemeral=self._private)
-                ).resource
+                await response.send_message(**to_send(message), ephemeral=self._private)
             elif in_place or self._thinking:
-                sent = await interaction.edit_original_response(**to_edit(message, link))
+                await interaction.edit_original_response(**to_edit(message))
                 self._thinking = False
             else:
-                sent = await interaction.followup.send(**to_send(message, link), ephemeral=self._private)
-        return sent if isinstance(sent, discord.Message) else None
+                await interaction.followup.send(**to_send(message), ephemeral=self._private)
 
     async def _is_admin(self) -> bool:
         rights = self._interaction.permissions

@@ -31,14 +31,14 @@ def escape(text: str) -> str:
     return _MARKUP.sub(as_typed, text)
 
 
-def to_send(message: Message, link: str = "") -> dict[str, Any]:
+def to_send(message: Message) -> dict[str, Any]:
     """Keyword arguments for any of discord.py's ways to send."""
-    parts = to_edit(message, link)
+    parts = to_edit(message)
     parts["files"] = parts.pop("attachments")
     return {name: part for name, part in parts.items() if part} | {"silent": not message.sound}
 
 
-def to_edit(message: Message, link: str = "") -> dict[str, Any]:
+def to_edit(message: Message) -> dict[str, Any]:
     """Keyword arguments for any of discord.py's ways to edit. Parts that the message lacks are cleared."""
     content, body = escape(message.headline), message.body
     if len(content) > CONTENT_LENGTH:
@@ -52,9 +52,8 @@ def to_edit(message: Message, link: str = "") -> dict[str, Any]:
     description = "\n".join(map(_line, body))[:DESCRIPTION_LENGTH].strip()
     embed = discord.Embed(description=description or None, colour=_PITCH_GREEN)
     files = []
-    if link:
-        embed.set_image(url=link)
-    elif picture := message.picture:
+    # Each message has its own copy: a link to another's attachment would name that chat, and die with it.
+    if picture := message.picture:
         files.append(discord.File(BytesIO(picture.png), _FILENAME, description=picture.description[:1024]))
         embed.set_image(url=f"attachment://{_FILENAME}")
     return {

@@ -10,13 +10,21 @@ import discord
 from discord.http import Route
 from msgspec.structs import replace
 
-from bots.chat import ChatClosed, Dispatcher, Message, PlatformLimits, Rate, Rejected, SendError, TryAgain
+from bots.chat import (
+    ChatClosed,
+    Dispatcher,
+    Message,
+    PlatformLimits,
+    Rate,
+    Rejected,
+    SendError,
+    TryAgain,
+    UnknownRefusal,
+)
 from bots.platforms.discord.errors import ARCHIVED, translated
 from bots.platforms.discord.gateway import PART, Gateway
 from bots.platforms.discord.interactions import slash_command
 from bots.platforms.discord.markup import to_edit, to_send
-from bots.platforms.discord.pictures import post
-from bots.platforms.uploads import remembered_uploads
 from core.errors import WicketbotError
 from storage.bot.place import Place
 
@@ -47,12 +55,18 @@ class DiscordPlatform:
         self._token = token.strip().removeprefix("Bot ")
         self._url = url
         self._timeout = timeout
-        self._uploads = remembered_uploads()
         self._gateway: Gateway | None = None
         self._listening: asyncio.Task[None] | None = None
 
     async def check(self) -> str:
         return str((await self._log_in()).user)
+
+    async def identify(self) -> str:
+        return str((await self._log_in()).application_id)
+
+    async def probe(self) -> None:
+        async with translated(self._timeout):
+            await self._connected().http.request(Route("GET", "/users/@me"))
 
     async def start(self, dispatcher: Dispatcher) -> str:
         gateway = await self._log_in()
@@ -81,7 +95,7 @@ class DiscordPlatform:
             return self._gateway
         if self._url:
             Route.BASE = self._url.rstrip("/")
-        gateway = Gateway(self._timeout, self._uploads)
+        gateway = Gateway(self._timeout)
         try:
             async with translated(self._timeout):
                 try:
@@ -127,18 +141,11 @@ class DiscordPlatform:
         # Discord matches nonces across all of the bot's chats, and allows 25 characters.
         digest = blake2b(f"{place.chat} {nonce}".encode(), digest_size=12).hexdigest()
 
-        async def send(link: str) -> discord.Message:
-            async with translated(self._timeout):
-                sent: discord.Message = await self._channel(place).send(
-                    **to_send(message, link), nonce=digest
-                )
-            return sent
-
-        return str((await post(self._connected(), self._uploads, message, send)).id)
+        async with translated(self._timeout):
+            return str((await self._channel(place).send(**to_send(message), nonce=digest)).id)
 
     async def edit(self, place: Place, message_id: str, message: Message) -> None:
-        upload = self._uploads(message.picture.key) if message.picture else None
-        parts = to_edit(message, (upload.handle or "") if upload and upload.message != message_id else "")
+        parts = to_edit(message)
         del parts["attachments"]  # a picture stays as it was sent
         try:
             async with translated(self._timeout):
@@ -163,6 +170,6 @@ class DiscordPlatform:
                 thread = await gateway.http.start_thread_without_message(
                     place.chat, name=title[:100], auto_archive_duration=1440, type=11
                 )
-        except (ChatClosed, Rejected):
+        except (ChatClosed, Rejected, UnknownRefusal):
             return place
         return replace(place, chat=str(thread["id"]))

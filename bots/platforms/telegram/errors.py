@@ -7,22 +7,67 @@ from datetime import timedelta
 
 from telegram.error import BadRequest, ChatMigrated, Forbidden, InvalidToken, RetryAfter, TelegramError
 
-from bots.chat import ChatClosed, ChatGone, ChatMoved, MessageGone, Rejected, SendError, TryAgain, Wait
+from bots.chat import (
+    ChatClosed,
+    ChatGone,
+    ChatMoved,
+    MessageGone,
+    Rejected,
+    SendError,
+    TryAgain,
+    UnknownRefusal,
+    Wait,
+)
 
 os.environ.setdefault("PTB_TIMEDELTA", "1")  # or the library warns at every 429
 
-_CLOSED = ("topic_closed", "rights", "chat_write_forbidden", "chat_restricted", "chat_admin_required")
-_GONE = ("chat not found", "peer_id_invalid", "chat was deactivated")
+# Only these words are evidence about one chat or message. Any others are an `UnknownRefusal`.
+_CLOSED = (
+    "topic_closed",
+    "not enough rights",
+    "have no rights",
+    "need administrator rights",
+    "have no write access",
+    "chat_write_forbidden",
+    "chat_send_",
+    "chat_restricted",
+    "chat_admin_required",
+)
+_GONE = (
+    "chat not found",
+    "peer_id_invalid",
+    "channel_private",
+    "chat was deactivated",
+    "chat was deleted",
+    "user is deactivated",
+    "bot was blocked by the user",
+    "bot was kicked",
+    "bot is not a member",
+    "bot can't initiate conversation",
+)
 _TOPIC_GONE = ("thread not found", "topic_deleted")
 _MESSAGE_GONE = ("to edit not found", "pin not found", "can't be edited", "message_id_invalid")
+_BAD_MESSAGE = (
+    "too long",
+    "too_long",
+    "text is empty",
+    "can't parse entities",
+    "button_data_invalid",
+    "not modified",
+    "not_modified",
+    "in the message to edit",
+    "file identifier",
+    "photo_invalid",
+    "image_process_failed",
+)
 
 
 @contextmanager
-def translated(*, group: bool = False) -> Iterator[None]:
+def translated() -> Iterator[None]:
     try:
         yield
     except TelegramError as error:
-        raise _translate(error, group) from error
+        raise _translate(error) from error
 
 
 def seconds_to_wait(error: RetryAfter) -> float:
@@ -34,24 +79,23 @@ def out_of_reach(error: TelegramError) -> TryAgain:
     return TryAgain(f"Telegram is out of reach or failing: {error.message[:200]}")
 
 
-def _translate(error: TelegramError, group: bool) -> SendError:
+def _translate(error: TelegramError) -> SendError:
     match error:
         case RetryAfter():
-            # A 429 does not name its limit. A group has a tight one of its own; elsewhere assume the bot's.
-            return Wait(seconds_to_wait(error), everywhere=not group)
+            # A 429 does not name its limit. If it is the whole bot's, the next chats will get one too.
+            return Wait(seconds_to_wait(error), everywhere=False)
         case ChatMigrated():
             return ChatMoved(str(error.new_chat_id))
         case InvalidToken():
             return TryAgain("Telegram refuses the token")
         case BadRequest():
-            return _refusal(error.message) or Rejected(error.message)
-        # A 403 in other words is a proxy's, and must not cost every chat its subscriptions.
-        case Forbidden() if error.message.startswith("Forbidden:"):
-            return _refusal(error.message) or ChatGone(error.message)
+            return _refusal(error.message)
+        case Forbidden() if error.message.startswith("Forbidden:"):  # a 403 in other words is a proxy's
+            return _refusal(error.message)
     return out_of_reach(error)
 
 
-def _refusal(reason: str) -> SendError | None:
+def _refusal(reason: str) -> SendError:
     def says(phrases: tuple[str, ...]) -> bool:
         return any(phrase in reason.lower() for phrase in phrases)
 
@@ -61,4 +105,6 @@ def _refusal(reason: str) -> SendError | None:
         return ChatGone(reason)
     if says(_MESSAGE_GONE):
         return MessageGone(reason)
-    return ChatClosed(reason) if says(_CLOSED) else None
+    if says(_CLOSED):
+        return ChatClosed(reason)
+    return Rejected(reason) if says(_BAD_MESSAGE) else UnknownRefusal(f"Telegram answered: {reason[:200]}")

@@ -14,7 +14,7 @@ import telegram
 from telegram import CallbackQuery, Chat, ChatMember, Update
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
-from bots.chat import Dispatcher, Message, MessageGone, Rejected, Request
+from bots.chat import Dispatcher, Message, MessageGone, Rejected, Request, UnknownRefusal
 from bots.platforms.telegram.errors import out_of_reach, seconds_to_wait
 from bots.platforms.telegram.inbox import Inbox, RawUpdate
 from bots.platforms.telegram.rights import is_admin, missing_permission
@@ -177,7 +177,7 @@ class Listener:
 
         async def reply(message: Message) -> None:
             if pressed and message.in_place and not message.picture:
-                with suppress(MessageGone, Rejected):
+                with suppress(MessageGone, Rejected, UnknownRefusal):
                     return await self._sender.edit(place, str(origin.message_id), message)
             await self._sender.send(place, message)
             return None

@@ -37,7 +37,7 @@ class TelegramPlatform:
         )
         self._transport = Transport(token, url, timeout)
         self._bot = JsonBot(self._transport)
-        self._sender = TelegramSender(self._bot)
+        self._sender = TelegramSender(self._bot, timeout)
         self._home = home
         self._listener: Listener | None = None
 
@@ -51,6 +51,14 @@ class TelegramPlatform:
             ) from None
         except TelegramError as error:
             raise out_of_reach(error) from error
+
+    async def identify(self) -> str:
+        await self.check()
+        return str(self._bot.id)
+
+    async def probe(self) -> None:
+        with translated():
+            await self._bot.call("getMe", {})
 
     async def start(self, dispatcher: Dispatcher) -> str:
         name = await self.check()
@@ -77,7 +85,7 @@ class TelegramPlatform:
 
     async def pin(self, place: Place, message_id: str, *, pinned: bool = True) -> None:
         # Telegram rejects a pin that changes nothing, which is as good as done.
-        with suppress(Rejected), translated(group=place.group):
+        with suppress(Rejected), translated():
             if pinned:
                 await self._bot.pin_chat_message(place.chat, int(message_id), disable_notification=True)
             else:

@@ -18,7 +18,7 @@ async def is_admin(bot: JsonBot, chat: Chat, sender: int) -> bool:
         return True
     if sender < 0:  # someone posting as a channel of theirs
         return False
-    with translated(group=True):  # a passing failure must not tell an admin that they are not one
+    with translated():  # a passing failure must not tell an admin that they are not one
         try:
             member = await bot.call("getChatMember", {"chat_id": chat.id, "user_id": sender})
         except (BadRequest, Forbidden):

@@ -1,27 +1,33 @@
 """Sending and editing Telegram messages."""
 
+import asyncio
+from functools import lru_cache
 from typing import Any
 
 from telegram import InputFile
 
-from bots.chat import Message, Picture, Rejected
+from bots.chat import Message, NoAnswer, Picture, Rejected, TryAgain, UnknownRefusal
 from bots.platforms.telegram.errors import translated
 from bots.platforms.telegram.markup import html, keyboard
 from bots.platforms.telegram.transport import JsonBot
-from bots.platforms.uploads import remembered_uploads
+from bots.platforms.telegram.uploads import Upload
 from storage.bot.place import Place
 
 Fields = dict[str, Any]
 
 _NO_PREVIEW = '{"is_disabled":true}'
+# Telegram does not cancel a send when the bot hangs up, so a second try waits this many times as long.
+_PATIENCE = 8
 
 
 class TelegramSender:
     """Makes the Bot API's calls for a message, uploading each picture once."""
 
-    def __init__(self, bot: JsonBot) -> None:
+    def __init__(self, bot: JsonBot, timeout: float) -> None:
         self._bot = bot
-        self._uploads = remembered_uploads()
+        self._timeout = timeout
+        self._uploads = lru_cache(maxsize=256)(lambda _key: Upload())
+        self._slow_chats: set[str] = set()  # their last request got no answer in good time
 
     async def send(self, place: Place, message: Message, *, paid: bool = False) -> str:
         fields = {
@@ -58,19 +64,32 @@ class TelegramSender:
             )
 
         upload = self._uploads(picture.key)
-        known = upload.handle
+        known = upload.file_id
         try:
-            return await upload.send(send, _file_id)
-        except Rejected as error:
+            return await upload.send(send)
+        except (Rejected, UnknownRefusal) as error:
             if not known or "file" not in str(error).lower():
                 raise
-        if upload.handle == known:  # Telegram has forgotten it
-            upload.handle = None
-        return await upload.send(send, _file_id)
+        if upload.file_id == known:  # Telegram has forgotten it
+            upload.file_id = ""
+        return await upload.send(send)
 
     async def _call(self, place: Place, method: str, fields: Fields) -> Any:
-        with translated(group=place.group):
-            return await self._bot.call(method, {"chat_id": place.chat, **fields})
+        now = asyncio.get_running_loop().time
+        began, longer = now(), self._timeout * (_PATIENCE - 1) * (place.chat in self._slow_chats)
+        try:
+            with translated():
+                answer = await self._bot.call(
+                    method, {"chat_id": place.chat, **fields}, held_open=round(longer)
+                )
+        except TryAgain as error:
+            if now() - began < self._timeout * 2 / 3:
+                raise
+            self._slow_chats.add(place.chat)
+            raise NoAnswer(str(error)) from error
+        if now() - began < self._timeout:
+            self._slow_chats.discard(place.chat)
+        return answer
 
 
 def _text(message: Message) -> Fields:
@@ -79,7 +98,3 @@ def _text(message: Message) -> Fields:
 
 def _caption(message: Message) -> Fields:
     return {"caption": html(message), "parse_mode": "HTML"}
-
-
-def _file_id(sent: Any) -> str:
-    return str(sent["photo"][-1]["file_id"]) if sent.get("photo") else ""

@@ -60,7 +60,7 @@ class Transport(BaseRequest):
                 self._url(url.rpartition("/")[2]),
                 data=_multipart(data) if data.contains_files else _form(data),
                 headers=None if data.contains_files else _FORM,
-                timeout=aiohttp.ClientTimeout(total=self._timeout + held_open),
+                timeout=aiohttp.ClientTimeout(total=self._timeout + held_open, connect=self._timeout / 2),
                 allow_redirects=False,
                 proxy=self._proxy,
             ) as response:

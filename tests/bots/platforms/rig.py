@@ -56,6 +56,9 @@ class FakeDispatcher:
     def server_gone(self, platform, server):
         self.events.append(("server gone", platform, server))
 
+    def servers_listed(self, platform, has_left):
+        self.has_left = has_left
+
     def chat_moved(self, place, chat):
         self.events.append(("moved", place, chat))
 

@@ -6,7 +6,19 @@ from datetime import UTC, datetime
 
 import pytest
 
-from bots.chat import Button, ChatClosed, ChatLink, Message, SendError, Table, Timed, TryAgain, Wait
+from bots.chat import (
+    Button,
+    ChatClosed,
+    ChatLink,
+    Message,
+    SendError,
+    Table,
+    Timed,
+    TryAgain,
+    UnknownRefusal,
+    Wait,
+)
+from bots.platforms.post_only import PostOnlyPlatform
 from core.errors import WicketbotError
 from tests.bots.platforms.rig import CHART, STANDINS, adapter, rigged
 from tests.standins.chat import respond
@@ -107,10 +119,21 @@ async def test_a_repeat_after_a_lost_answer_is_dropped_where_the_platform_can(ri
     assert len(rig.standin.received) == (2 if rig.platform.name == "telegram" else 1)
 
 
-async def test_a_missing_right_closes_the_chat(rig):
+async def test_a_missing_right_closes_the_chat_unless_it_is_the_only_one(rig):
     rig.standin.closed.add(rig.chat)
-    with pytest.raises(ChatClosed):
+    with pytest.raises(UnknownRefusal if isinstance(rig.platform, PostOnlyPlatform) else ChatClosed):
         await rig.send(WICKET)
+
+
+async def test_a_refusal_of_the_whole_bot_blames_no_chat_or_message(rig):
+    rig.standin.refuse = rig.standin.bot_refused
+    with pytest.raises(UnknownRefusal):
+        await rig.send(WICKET)
+
+
+async def test_a_probe_posts_nothing(rig):
+    await rig.platform.probe()
+    assert not rig.standin.received
 
 
 async def test_a_token_revoked_while_running_drops_no_chat(rig):

@@ -103,12 +103,13 @@ async def test_an_edit_keeps_the_picture_without_uploading_it_again(rig, picture
     assert (result.text, result.picture, rig.standin.uploads) == ("Won by 99", CHART.png, 1)
 
 
-async def test_racing_sends_upload_a_picture_once_and_edits_keep_it(rig):
+async def test_racing_sends_all_get_the_picture_and_edits_keep_it(rig):
     places = [rig.standin.place(rig.standin.private(number)) for number in range(2, 22)]
     arrived = await asyncio.gather(*(rig.send(Message("Won by 9", picture=CHART), each) for each in places))
     for place, message in zip(places, arrived, strict=True):
         await rig.platform.edit(place, message.id, Message("Won by 99", picture=CHART))
-    assert ({each.picture for each in arrived}, rig.standin.uploads) == ({CHART.png}, 1)
+    assert {each.picture for each in arrived} == {CHART.png}
+    assert rig.standin.uploads == (1 if rig.platform.name == "telegram" else len(places))
 
 
 async def test_a_chat_that_allows_no_pictures_still_gets_the_words(rig):
@@ -141,11 +142,11 @@ async def test_the_dispatcher_hears_when_the_bot_loses_a_chat(rig):
     assert await rig.standin.until(lambda: rig.dispatcher.events) == [("gone", rig.place)]
 
 
-async def test_exceeding_the_overall_rate_stops_sends_everywhere(rig):
+async def test_exceeding_the_overall_rate_stops_sends_everywhere_if_the_platform_says_so(rig):
     rig.standin.clock = lambda: 0
     rig.standin.limits, rig.standin.checks = True, False
     for number in range(rig.platform.limits.overall[0].count):
         await rig.send(MENU, rig.standin.place(rig.standin.private(number)))
     with pytest.raises(Wait) as caught:
         await rig.send(MENU, rig.standin.place(rig.standin.private(99)))
-    assert (caught.value.everywhere, rig.standin.rate_limited) == (True, 1)
+    assert (caught.value.everywhere, rig.standin.rate_limited) == (rig.platform.name == "discord", 1)

@@ -11,12 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from yarl import URL
 
-from bots.chat import ChatLink, Message, Rejected, Timed
-from bots.platforms.discord import DiscordPlatform, gateway, interactions, pictures
+from bots.chat import ChatLink, Message, Rejected, Timed, UnknownRefusal, Wait
+from bots.platforms.discord import DiscordPlatform, gateway, interactions
 from bots.platforms.discord.gateway import PART
 from bots.platforms.discord.markup import escape
 from tests.bots.platforms.rig import CHART, rigged
 from tests.bots.platforms.test_conversation import MENU
+from tests.standins.chat import respond
 from tests.standins.discord_messages import rendered
 
 
@@ -230,18 +231,31 @@ async def test_an_edit_in_an_archived_thread_does_not_close_the_chat(rig):
         await rig.platform.edit(place, wicket.id, Message("Not out"))
 
 
-@pytest.mark.parametrize(("deleted", "uploads"), [(False, 1), (True, 2)])
-async def test_a_picture_is_uploaded_again_only_if_its_message_was_deleted(
-    rig, monkeypatch, deleted, uploads
-):
-    monkeypatch.setattr(pictures, "IDLE_SECONDS", 0)
-    first = await rig.send(Message("Won", picture=CHART))
-    if deleted:
-        rig.standin.delete(first)
-    assert ((await rig.send(Message("Won", picture=CHART))).picture, rig.standin.uploads) == (
-        CHART.png,
-        uploads,
-    )
+async def test_no_chats_chart_depends_on_or_names_another_chat(rig):
+    private = await rig.send(Message("Won", picture=CHART), rig.standin.place(rig.standin.private(1)))
+    alert = await rig.send(Message("Won", picture=CHART))
+    rig.dispatcher.answer = lambda request: request.reply(Message("Won", picture=CHART))
+    reply = await rig.standin.ask(rig.chat, "/score")
+    await rig.platform.edit(rig.place, alert.id, Message("Won by 9", picture=CHART))
+    for message in (alert, reply):
+        assert message.picture == CHART.png
+        assert private.chat not in str(message.raw)
+
+
+@pytest.mark.parametrize(
+    ("code", "meaning"), [(40333, UnknownRefusal), (99999, UnknownRefusal), (200000, Rejected)]
+)
+async def test_only_a_known_code_is_evidence_about_a_message(rig, code, meaning):
+    rig.standin.refuse = lambda chat, body: respond({"code": code, "message": "No"}, 403)
+    with pytest.raises(meaning):
+        await rig.send(Message("WICKET"))
+
+
+async def test_a_ban_of_the_address_holds_everything_for_as_long_as_its_header_says(rig):
+    rig.standin.refuse = rig.standin.address_banned
+    with pytest.raises(Wait) as caught:
+        await rig.send(Message("WICKET"))
+    assert (caught.value.seconds, caught.value.everywhere) == (3600, True)
 
 
 async def test_rate_buckets_do_not_pile_up_in_a_fan_out(monkeypatch):

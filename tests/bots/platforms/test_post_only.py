@@ -65,3 +65,10 @@ async def test_facebook_is_left_alone_while_it_throttles_or_blocks_the_page(code
         rig.standin.fail("429")
         with pytest.raises(Wait):
             await rig.send(Message("WICKET"))
+
+
+async def test_x_keys_that_may_only_read_are_refused_at_the_start():
+    async with rigged("x", start=False) as rig:
+        rig.standin.headers = {"x-access-level": "read"}
+        with pytest.raises(WicketbotError, match="may only read"):
+            await rig.platform.check()

@@ -4,7 +4,19 @@ import shutil
 
 import pytest
 
-from bots.chat import ChatGone, ChatMoved, Message, Rate, Rejected, Table, TryAgain, Wait
+from bots.chat import (
+    ChatClosed,
+    ChatGone,
+    ChatMoved,
+    Message,
+    NoAnswer,
+    Rate,
+    Rejected,
+    Table,
+    TryAgain,
+    UnknownRefusal,
+    Wait,
+)
 from bots.platforms.telegram import listener
 from bots.platforms.telegram.listener import PART
 from tests.bots.platforms.rig import CHART, FakeDispatcher, adapter, rigged
@@ -183,11 +195,46 @@ async def test_a_picture_that_telegram_forgot_is_uploaded_again(rig):
     assert (await rig.send(RESULT)).picture == CHART.png
 
 
-async def test_a_groups_rate_limit_holds_up_only_that_group(rig):
+@pytest.mark.parametrize("kind", ["private", "group"])
+async def test_a_chats_rate_limit_holds_up_only_that_chat(rig, kind):
     rig.standin.fail("429")
     with pytest.raises(Wait) as caught:
-        await rig.send(MENU)
+        await rig.send(MENU, rig.standin.place(getattr(rig.standin, kind)(2)))
     assert not caught.value.everywhere
+
+
+@pytest.mark.parametrize(
+    ("status", "words", "meaning"),
+    [
+        (403, "Forbidden: user is deactivated", ChatGone),
+        (403, "Forbidden: bot is not a member of the channel chat", ChatGone),
+        (403, "Forbidden: the group chat was deleted", ChatGone),
+        (400, "Bad Request: CHANNEL_PRIVATE", ChatGone),
+        (400, "Bad Request: have no write access to the chat", ChatClosed),
+        (400, "Bad Request: CHAT_SEND_PLAIN_FORBIDDEN", ChatClosed),
+        (400, "Bad Request: TOPIC_CLOSED", ChatClosed),
+        (400, "Bad Request: need administrator rights in the channel chat", ChatClosed),
+        (400, "Bad Request: FLOODSKIP_NOT_ALLOWED", UnknownRefusal),
+        (400, "Bad Request: SOMETHING_NEW", UnknownRefusal),
+        (403, "Forbidden: something new", UnknownRefusal),
+    ],
+)
+async def test_only_known_words_are_evidence_about_a_chat(rig, status, words, meaning):
+    rig.standin.refuse = lambda chat, body: error(status, words)
+    with pytest.raises(meaning):
+        await rig.send(MENU)
+
+
+@pytest.mark.slow
+async def test_after_a_silence_the_next_send_to_that_chat_waits_longer_for_its_answer():
+    async with rigged("telegram") as rig:
+        await rig.platform.stop()
+        rig.platform = adapter(rig.standin, timeout=1)
+        await rig.platform.check()
+        rig.standin.send_latency = 2.1
+        with pytest.raises(NoAnswer):
+            await rig.send(MENU)
+        assert await rig.send(MENU)
 
 
 async def test_an_oversize_message_is_rejected_for_good(rig):
