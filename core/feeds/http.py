@@ -1,6 +1,7 @@
 """Requests to a provider, with limits on time and size, and its failures as `FeedError`."""
 
 import asyncio
+import re
 import zlib
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -9,10 +10,13 @@ import httpx
 
 from core import __version__
 from core.errors import FeedError, FeedRefused, WicketbotError
+from core.feeds.reply_notes import ReplyNotes
 from core.retry_after import retry_after_seconds
 
 MAX_REPLY_BYTES = 16_000_000  # the largest seen, a Test's summary, is under 2 MB
 TIMEOUT_SECONDS = 15
+LONGEST_MAX_AGE = 600  # a longer one on live scores is a mistake, which must not silence a match
+_MAX_AGE = re.compile(r'(?:^|,)\s*max-age="?([0-9]{1,10})', re.IGNORECASE)
 _REFUSALS = (401, 403, 429, 451)
 _ACCEPTED = {"Accept": "application/json", "Accept-Encoding": "gzip"}
 
@@ -63,7 +67,7 @@ class Http:
             limits=httpx.Limits(max_connections=100, keepalive_expiry=60),
         )
 
-    async def get(self, path: str, query: Query) -> Reply:
+    async def get(self, path: str, query: Query, notes: ReplyNotes | None = None) -> Reply:
         name, body = self._provider, bytearray()
         try:
             async with (
@@ -83,7 +87,16 @@ class Http:
             raise FeedError(f"{name} did not answer within {TIMEOUT_SECONDS} s") from None
         except (httpx.HTTPError, httpx.InvalidURL, zlib.error) as error:
             raise FeedError(f"{name} cannot be reached ({str(error) or type(error).__name__})") from None
+        if notes:
+            notes.max_age = max(notes.max_age, _max_age(reply.headers))
         return Reply(name, reply.status_code, bytes(body), reply.headers.get("Retry-After"))
 
     async def close(self) -> None:
         await self._client.aclose()
+
+
+def _max_age(headers: httpx.Headers) -> float:
+    """What is left of the reply's `max-age`, after the time that it has already spent in a cache."""
+    stated, age = _MAX_AGE.search(headers.get("Cache-Control", "")), headers.get("Age", "")
+    spent = int(age) if re.fullmatch(r"[0-9]{1,10}", age) else 0
+    return min(max(int(stated[1]) - spent, 0), LONGEST_MAX_AGE) if stated else 0

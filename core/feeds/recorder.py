@@ -15,6 +15,7 @@ from core.errors import FeedError, FeedRefused
 from core.feeds.espn import EspnFeed
 from core.feeds.http import Query
 from core.feeds.recording import Header, Poll, Reply
+from core.feeds.reply_notes import ReplyNotes
 
 LIST_POLLS = 3
 LINEUPS_POLLS = 6
@@ -37,9 +38,9 @@ class Recorder:
         self._write(Header(1, self._listed.fixture.id, __version__))
         polls = failures = ending = 0
         while ending <= PATIENCE:
-            wait = poll_seconds
+            wait, notes = poll_seconds, ReplyNotes()
             try:
-                update = await self._poll(polls)
+                update = await self._poll(polls, notes)
             except FeedError as error:
                 self._save(str(error))
                 yield error
@@ -53,22 +54,22 @@ class Recorder:
                     return
                 polls, failures = polls + 1, 0
                 ending = ending + 1 if self._dropped or update.status.phase is Phase.OVER else 0
-            await asyncio.sleep(wait)
+            await asyncio.sleep(max(wait, notes.max_age))
 
-    async def _poll(self, number: int) -> Update:
+    async def _poll(self, number: int, notes: ReplyNotes) -> Update:
         if number % LIST_POLLS == 0:
             match = self._listed.fixture.id
-            found = [each for each in await self._feed.matches() if each.fixture.id == match]
+            found = [each for each in await self._feed.matches(None, notes) if each.fixture.id == match]
             self._listed, self._dropped = found[0] if found else self._listed, not found
         if number % LINEUPS_POLLS == 0 and not self._has_lineups:
             try:
-                toss, lineups = await self._feed.lineups(self._listed)
+                toss, lineups = await self._feed.lineups(self._listed, notes)
                 self._has_lineups = bool(toss and lineups)
             except FeedRefused:
                 raise
             except FeedError:
                 pass  # the balls matter more
-        update = await self._feed.balls(self._listed, self._cursor)
+        update = await self._feed.balls(self._listed, self._cursor, notes)
         self._cursor = update.cursor
         return update
 

@@ -7,6 +7,7 @@ from functools import partial
 
 from core.cricket.match import Lineups, Update
 from core.errors import FeedError
+from core.feeds.reply_notes import ReplyNotes
 from core.single_flight import SingleFlightTask
 from core.tracker.match_poller import PollerServices
 
@@ -19,8 +20,8 @@ class LineupFetcher:
 
     def __init__(self, services: PollerServices, on_read: Callable[[], None]) -> None:
         self._services, self._on_read = services, on_read
-        self._asked: dict[str, float] = {}
-        self._due: list[Update] = []
+        self._due_at: dict[str, float] = {}
+        self._queue: list[Update] = []
         self.lineups: dict[str, Lineups] = {}
         self.reading = SingleFlightTask("the line-ups", self._read, services.backoff.report)
 
@@ -28,34 +29,40 @@ class LineupFetcher:
         """Forget all matches but these."""
         ids = {each.fixture.id for each in matches}
         self.lineups = {key: each for key, each in self.lineups.items() if key in ids}
-        self._asked = {key: each for key, each in self._asked.items() if key in ids}
+        self._due_at = {key: each for key, each in self._due_at.items() if key in ids}
 
     def fetch_missing(self, matches: list[Update]) -> bool:
         """Start to read the line-ups that these matches lack. True if any are on their way."""
         due = [each for each in matches if self._is_due(each.fixture.id)]
         if due:
-            self._due += due
-            self._asked |= {each.fixture.id: self._services.clock.monotonic() for each in due}
+            self._queue += due
+            again = self._services.clock.monotonic() + RETRY_LINEUPS_POLLS * self._services.poll_seconds
+            self._due_at |= {each.fixture.id: again for each in due}
             self.reading.start(afresh=True)
         return self.reading.running
 
     def _is_due(self, match: str) -> bool:
-        if match not in self._asked:
+        if match not in self._due_at:
             return True
-        waited = (self._services.clock.monotonic() - self._asked[match]) / self._services.poll_seconds
-        return len(self.lineups.get(match, ())) < 2 and waited >= RETRY_LINEUPS_POLLS
+        return (
+            len(self.lineups.get(match, ())) < 2 and self._services.clock.monotonic() >= self._due_at[match]
+        )
 
     async def _read(self) -> None:
-        due, self._due = self._due, []
+        due, self._queue = self._queue, []
         for start in range(0, len(due), LINEUPS_AT_ONCE):
             if any(await asyncio.gather(*map(self._read_one, due[start : start + LINEUPS_AT_ONCE]))):
                 self._on_read()
 
     async def _read_one(self, listed: Update) -> bool:
+        match, notes = listed.fixture.id, ReplyNotes()
         with suppress(FeedError):
-            request = partial(self._services.feed.lineups, listed)
+            request = partial(self._services.feed.lineups, listed, notes)
             _, lineups = await self._services.backoff.call("lineups", request, essential=False)
+            self._due_at[match] = max(
+                self._due_at.get(match, 0), self._services.clock.monotonic() + notes.max_age
+            )
             if lineups:
-                self.lineups[listed.fixture.id] = lineups
+                self.lineups[match] = lineups
                 return True
         return False

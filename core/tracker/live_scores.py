@@ -1,19 +1,16 @@
 """What a bot needs from whatever keeps it up with play: the tracker, or a cluster's stream."""
 
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
 from core.cricket.match import Lineups, Update
 from core.engine.context import MatchContext
 from core.engine.state import MatchState
 
-if TYPE_CHECKING:
-    from apscheduler.schedulers.asyncio import AsyncIOScheduler
-
 
 class LiveScores(Protocol):
     """The live matches, as commands see them. `core.tracker.Tracker` documents each member."""
 
-    def start(self, scheduler: "AsyncIOScheduler") -> None: ...
+    def start(self) -> None: ...
 
     async def stop(self) -> None: ...
 
@@ -24,6 +21,9 @@ class LiveScores(Protocol):
 
     @property
     def failing(self) -> bool: ...
+
+    @property
+    def overdue(self) -> float: ...
 
     @property
     def listed(self) -> list[Update]: ...

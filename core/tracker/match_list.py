@@ -6,12 +6,14 @@ from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from math import inf
 
-from core.clock import Clock
+from core.clock import Clock, Moment
 from core.cricket.match import Fixture, Phase, Update
 from core.errors import FeedError
 from core.feeds.backoff import LIST, Backoff
 from core.feeds.feed import Feed
+from core.feeds.reply_notes import ReplyNotes
 from core.single_flight import SingleFlightTask
+from core.tracker.paced_read import PacedRead
 
 DAYS_AHEAD = 7
 # Polls between reads of a dated list.
@@ -26,24 +28,37 @@ class MatchList:
     """Every known match's latest entry, from the current list and the lists of single days."""
 
     def __init__(
-        self, feed: Feed, backoff: Backoff, clock: Clock, poll_seconds: float, on_read: Callable[[], None]
+        self,
+        feed: Feed,
+        backoff: Backoff,
+        clock: Clock,
+        poll_seconds: float,
+        least_polls: float,
+        on_read: Callable[[], None],
+        on_read_end: Callable[[], None],
     ) -> None:
         self._feed, self._backoff, self._clock, self._poll = feed, backoff, clock, poll_seconds
         self._on_read = on_read
         self._days: dict[date, set[str]] = {}  # the ids in each day's list
         self._due: dict[date, float] = {}
         self._sought: set[date] = set()
-        self._read_at = -inf
         self.matches: dict[str, Update] = {}
         self.current: set[str] = set()  # the ids in the undated list
         self.unconfirmed: set[str] = set()  # matches whose change of break has been seen only once
-        self.answered: float | None = None
+        self.answered: Moment | None = None
         self.error: FeedError | None = None  # why the last read failed, if it did
-        self.reading = SingleFlightTask("the match list", self._read_current, backoff.report)
+        self.reading = PacedRead(
+            "the match list",
+            self._read_current,
+            clock,
+            least_polls * poll_seconds,
+            backoff.report,
+            on_read_end,
+        )
         self.reading_days = SingleFlightTask("the fixtures", self._read_days, backoff.report)
 
     def older_than(self, polls: float) -> bool:
-        return self._clock.monotonic() - self._read_at >= polls * self._poll
+        return not self.answered or self._clock.since(self.answered) >= polls * self._poll
 
     def seek(self, fixtures: Iterable[Fixture]) -> None:
         """Also read the days of these matches, which the current list has dropped."""
@@ -65,15 +80,15 @@ class MatchList:
         ahead = {today + timedelta(n): SOON_POLLS if n < 2 else LATER_POLLS for n in range(DAYS_AHEAD + 1)}
         return ahead | dict.fromkeys(self._sought, RETRY_POLLS)
 
-    async def _read_current(self) -> None:
+    async def _read_current(self, notes: ReplyNotes) -> None:
         try:
-            current = await self._backoff.call(LIST, self._feed.matches)
+            current = await self._backoff.call(LIST, partial(self._feed.matches, None, notes))
         except FeedError as error:
             self.error = error
             return
         self.matches = self.matches | {each.fixture.id: each for each in self._confirmed(current)}
         self.current = {each.fixture.id for each in current}
-        self.error, self.answered, self._read_at = None, self._clock.now(), self._clock.monotonic()
+        self.error, self.answered = None, self._clock.moment()
         self._merge()
 
     def _confirmed(self, current: list[Update]) -> list[Update]:
@@ -96,14 +111,17 @@ class MatchList:
         self._merge()
 
     async def _read_day(self, day: date, polls: int) -> None:
+        notes = ReplyNotes()
         try:
-            listed = await self._backoff.call("days", partial(self._feed.matches, day), essential=False)
+            listed = await self._backoff.call(
+                "days", partial(self._feed.matches, day, notes), essential=False
+            )
         except FeedError:
             polls = RETRY_POLLS
         else:
             self._days[day] = {each.fixture.id for each in listed}
             self.matches = self.matches | {each.fixture.id: each for each in listed if self._is_newer(each)}
-        self._due[day] = self._clock.monotonic() + polls * self._poll
+        self._due[day] = self._clock.monotonic() + max(polls * self._poll, notes.max_age)
 
     def _is_newer(self, dated: Update) -> bool:
         """A day's list can lag, so it overrules neither the current list nor an entry in a later phase."""

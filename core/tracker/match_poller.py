@@ -17,10 +17,12 @@ from core.engine.step import PATIENCE, step
 from core.errors import FeedError, StorageError
 from core.feeds.backoff import Backoff
 from core.feeds.feed import Feed
-from core.single_flight import SingleFlightTask
+from core.feeds.reply_notes import ReplyNotes
 from core.tracker.context_cache import ContextCache
 from core.tracker.journal import Journal, Saved
 from core.tracker.match_list import MatchList
+from core.tracker.paced_read import PacedRead
+from core.tracker.rhythm import LONGEST_WAIT, After, Rhythm
 
 log = logging.getLogger(__name__)
 
@@ -50,8 +52,10 @@ class PollerServices:
     journal: Journal
     clock: Clock
     poll_seconds: float
+    rhythm: Rhythm
     after_commit: AfterCommit | None
     on_step: OnStep | None
+    on_read_end: Callable[[], None]
 
 
 def is_on(listed: Update, now: float) -> bool:
@@ -78,15 +82,26 @@ class MatchPoller:
         self._services = services
         self.id, self.listed = listed.fixture.id, listed
         self.state = saved.state if saved else None
-        self.answered = saved.at if saved else None
+        self.answered = services.clock.moment(saved.at) if saved else None
         self.changed = saved.at if saved else services.clock.now()
         self.followed = False
-        self.stale = False  # the last read failed, or did not end in time for a lookup
+        self._behind = False  # the last read failed, was not saved, or did not end in time for a lookup
         self.stepped: Update | None = None  # the list entry that the state was last stepped with
-        self.reading = SingleFlightTask(f"match {self.id}", self._read, services.backoff.report)
+        self.reading = PacedRead(
+            f"match {self.id}",
+            self._read,
+            services.clock,
+            services.rhythm.least * services.poll_seconds,
+            services.backoff.report,
+            services.on_read_end,
+        )
         self._toss, self.lineups = (saved.state.toss, saved.state.lineups) if saved else (None, {})
-        self._read_at = self._lineups_at = -inf
-        self._idle = self._misses = 0
+        self._read_at = self._lineups_at = self._lineups_cached_until = -inf
+        self._misses = 0
+        self._asked_at = -inf  # when the last read that the feed answered began
+        self._ball_at: float | None = None  # about when the latest ball reached the feed, if that is known
+        self._last_update: Update | None = None
+        self._repeat_at = -inf  # when that update may next be stepped again
 
     @property
     def done(self) -> bool:
@@ -101,30 +116,39 @@ class MatchPoller:
         return self.listed.status.phase is Phase.COMING and not is_on(self.listed, self._services.clock.now())
 
     @property
-    def pace(self) -> int:
-        """Polls between reads."""
-        state, pause = self.state, self.listed.status.pause
-        if not state or self.stepped != self.listed or state.doubts or 0 < state.waited < PATIENCE:
+    def stale(self) -> bool:
+        return self._behind or self.reading.task.failing
+
+    @property
+    def due_at(self) -> float:
+        polls = self._pace() if self.followed and not self.done else inf
+        return self.reading.due_at(polls * self._services.poll_seconds)
+
+    def _pace(self) -> float:
+        """Polls from the start of the last read to the next."""
+        state, status = self.state, self.listed.status
+        if not state or state.doubts or self.stale:
             return 1
-        if pause is Pause.STUMPS:
+        in_play = status.phase is Phase.LIVE and status.pause in (None, Pause.DRINKS)
+        if in_play and (ball := state.window.latest) and self._ball_at and not state.card[-1].closure:
+            elapsed = (self.reading.started_at - self._ball_at) / self._services.poll_seconds
+            return self._services.rhythm.tempos[After.of(ball, state.fixture.format)].wait(elapsed)
+        if self.stepped != self.listed or 0 < state.waited < PATIENCE:
+            return 1
+        if status.pause is Pause.STUMPS:
             return STUMPS_POLLS
-        return BREAK_POLLS if self.distant or state.score_only or pause not in (None, Pause.DRINKS) else 1
+        resting = self.distant or state.score_only or status.pause not in (None, Pause.DRINKS)
+        return BREAK_POLLS if resting else 1
 
     def older_than(self, polls: float) -> bool:
         return self._since(self._read_at) >= polls
 
-    def poll(self) -> None:
-        self._idle += 1
-        if self._idle >= self.pace:
-            self.reading.start()
-
     async def look(self, seconds: float) -> MatchState | None:
-        """The state, about a poll old at most. If there is an older one, wait only so long for better."""
-        # A followed match is just over a poll old whenever its next read is on its way.
-        if not self.done and self.older_than(2 if self.followed else 1):
-            read_at = self._read_at
-            await self.reading.run(seconds if self.state else None)
-            self.stale |= self._read_at == read_at
+        """The state, read again if it is old. If there is an older one, wait only so long for better."""
+        # While play goes on, a followed match is read whenever a ball is likely, so no lookup need wait.
+        if not self.done and self.older_than(LONGEST_WAIT + 1 if self.followed else 1):
+            ended = await self.reading.run(seconds if self.state else None)
+            self._behind |= not ended
         return self.state
 
     def relist(self, listed: Update) -> None:
@@ -132,7 +156,7 @@ class MatchPoller:
         if self.followed and listed != earlier:
             by_score = self.state is not None and self.state.score_only
             if by_score or _list_only_facts(listed) != _list_only_facts(earlier):
-                self.reading.start(afresh=True)
+                self.reading.request()
 
     def release(self) -> None:
         self.reading.retire()
@@ -143,36 +167,55 @@ class MatchPoller:
     def _since(self, then: float) -> float:
         return (self._services.clock.monotonic() - then) / self._services.poll_seconds
 
-    async def _read(self) -> None:
+    async def _read(self, notes: ReplyNotes) -> None:
         # The listing is taken first: one newer than the balls would seem to show play that they lack.
         listed, state, match_list = self.listed, self.state, self._services.match_list
-        self._idle = 0
-        update = await self._balls(listed)
+        update = await self._balls(listed, notes)
         if update is None:
             # The list's scores stand in for failing balls, but one failure must not mean score-only.
-            self._misses, self.stale = self._misses + 1, True
+            self._misses, self._behind = self._misses + 1, True
             if match_list.error or not ((state and state.card) or self._misses >= PATIENCE):
                 return
         else:
             self._misses = 0
         deliveries, cursor = (update.deliveries, update.cursor) if update else ((), ())
         moved = bool(deliveries) and deliveries[-1].sequence > (state.window.last if state else 0)
+        if update:
+            self._time_ball(moved)
         if moved and state and state.pause and listed.status.pause:
             await match_list.reading.run()  # so that "play resumes" comes before the play
             listed = self.listed
         if self._lineups_due(listed, moved):
             await self._read_lineups(listed)
         toss = self._toss or listed.toss
-        self._step(
-            listed, replace(listed, deliveries=deliveries, cursor=cursor, toss=toss, lineups=self.lineups)
-        )
+        update = replace(listed, deliveries=deliveries, cursor=cursor, toss=toss, lineups=self.lineups)
+        if self._is_worth_a_step(update):
+            self._step(listed, update)
         self._read_at = self._services.clock.monotonic()
 
-    async def _balls(self, listed: Update) -> Update | None:
+    def _time_ball(self, is_new: bool) -> None:
+        """A new ball came between this read and the last, which dates it if those were close."""
+        earlier, self._asked_at = self._asked_at, self.reading.started_at
+        if is_new:
+            close = self._asked_at - earlier <= (LONGEST_WAIT + 1) * self._services.poll_seconds
+            self._ball_at = (earlier + self._asked_at) / 2 if close else None
+
+    def _is_worth_a_step(self, update: Update) -> bool:
+        """The engine measures its patience in updates, so it is given the same one only once a poll."""
+        now, poll = self.reading.started_at, self._services.poll_seconds
+        if update != self._last_update or self._behind:
+            self._repeat_at = now + poll
+        elif now >= self._repeat_at:
+            self._repeat_at = max(self._repeat_at + poll, now)
+        else:
+            return False
+        return True
+
+    async def _balls(self, listed: Update, notes: ReplyNotes) -> Update | None:
         state, services = self.state, self._services
         if listed.status.phase is Phase.COMING and not (listed.toss or self._toss or (state and state.card)):
             return listed
-        request = partial(services.feed.balls, listed, state.cursor if state else ())
+        request = partial(services.feed.balls, listed, state.cursor if state else (), notes)
         try:
             return await services.backoff.call(self.id, request)
         except FeedError:
@@ -180,7 +223,8 @@ class MatchPoller:
 
     def _lineups_due(self, listed: Update, moved: bool) -> bool:
         state = self.state
-        if self.distant or (self._toss and len(self.lineups) == 2):
+        cached = self._services.clock.monotonic() < self._lineups_cached_until
+        if cached or self.distant or (self._toss and len(self.lineups) == 2):
             return False
         if state and state.card:
             return self._since(self._lineups_at) >= LATE_LINEUPS_POLLS
@@ -188,12 +232,13 @@ class MatchPoller:
         return moved or tossed or self._since(self._lineups_at) >= LINEUPS_POLLS
 
     async def _read_lineups(self, listed: Update) -> None:
-        services = self._services
+        services, notes = self._services, ReplyNotes()
         self._lineups_at = services.clock.monotonic()
         with suppress(FeedError):
-            request = partial(services.feed.lineups, listed)
+            request = partial(services.feed.lineups, listed, notes)
             toss, lineups = await services.backoff.call(f"lineups {self.id}", request, essential=False)
             self._toss, self.lineups = toss or self._toss, self.lineups | lineups
+        self._lineups_cached_until = services.clock.monotonic() + notes.max_age
 
     def _step(self, listed: Update, update: Update) -> None:
         services, before = self._services, self.state
@@ -201,8 +246,8 @@ class MatchPoller:
             update.fixture, update.lineups, update.toss or (before.toss if before else None)
         )
         state, events = step(context, before, update)
-        now = services.clock.now()
-        late, changed = self._is_late(state, now), state != before
+        now = services.clock.moment()
+        late, changed = self._is_late(state), state != before
         # No alerts are owed for a match that nobody followed while it was on.
         silent = listed.status.phase is Phase.OVER and not (before and (self.followed or before.finished))
         try:
@@ -210,24 +255,27 @@ class MatchPoller:
                 services.on_step(update, context, late, silent)
             if changed:
                 services.journal.commit(state, [] if silent else events, late=late)
-                self.changed = now
+                self.changed = now.wall
         except StorageError as error:
             log.warning("Match %s was not saved, and will be read again: %s", self.id, error)
+            self._behind = True
             return
-        self.stale = self._misses > 0
-        self.state, self.stepped = state, listed
+        self._behind = self._misses > 0
+        self.state, self.stepped, self._last_update = state, listed, update
         if update.deliveries:
             self.answered = now
         elif not 0 < state.waited < PATIENCE or self.answered is None:
-            self.answered = max(self.answered or 0, services.match_list.answered or 0) or now
+            known = filter(None, (self.answered, services.match_list.answered))
+            self.answered = min(known, key=services.clock.since, default=now)
         if before and _closed(state) > _closed(before) and not state.finished:
-            services.match_list.reading.start(afresh=True)  # only the list has the target, or the result
+            services.match_list.reading.request()  # only the list has the target, or the result
         if services.after_commit and changed:
             services.after_commit(state, update.deliveries)
 
-    def _is_late(self, state: MatchState, now: float) -> bool:
+    def _is_late(self, state: MatchState) -> bool:
         if self.answered is None:
             return bool(state.card and state.card[0].overs)
         if self.state and self.state.score_only and len(state.window.spans) > 1:
             return True  # the commentary has turned up at last, with all that it had missed
-        return now - self.answered > max(LATE_SECONDS, LATE_POLLS * self._services.poll_seconds)
+        gap = self._services.clock.since(self.answered)
+        return gap > max(LATE_SECONDS, LATE_POLLS * self._services.poll_seconds)

@@ -19,6 +19,7 @@ from core.errors import StorageError
 from core.feeds.espn import EspnFeed
 from core.tracker import Tracker
 from core.tracker.journal import Saved
+from core.tracker.rhythm import STEADY
 from tests.standins.espn import EspnStandIn
 
 POLL = 10
@@ -41,13 +42,37 @@ CONTEXT = MatchContext(RunRateModel())
 
 
 class SetClock(Clock):
+    wall_offset = 0
+
     def __init__(self):
-        self.time = time.time()
+        self.time, self._timers = float(int(time.time())), []
 
     def now(self):
+        return self.time + self.wall_offset
+
+    def monotonic(self):
         return self.time
 
-    monotonic = now
+    def call_later(self, seconds, callback):
+        timer = SimpleNamespace(at=self.time + seconds, callback=callback)
+        timer.cancel = lambda: setattr(timer, "callback", None)
+        self._timers.append(timer)
+        return timer
+
+    @property
+    def next_timer(self):
+        self._timers = [each for each in self._timers if each.callback]
+        return min((each.at for each in self._timers), default=float("inf"))
+
+    def fire_timers(self):
+        """Those that are due. True if there were any."""
+        due = [each for each in self._timers if each.callback and each.at <= self.time]
+        for timer in due:
+            callback, timer.callback = timer.callback, None
+            if callback:
+                callback()
+        self._timers = [each for each in self._timers if each.callback]
+        return bool(due)
 
 
 class MemoryJournal:
@@ -80,11 +105,12 @@ class MemoryJournal:
         if self.full:
             raise StorageError("the disk is full")
         self._saved[state.fixture.id] = msgpack.encode(state), self._clock.now()
-        self.commits.append(SimpleNamespace(state=state, events=list(events), late=late))
+        self.commits.append(SimpleNamespace(state=state, events=list(events), late=late, at=self._clock.time))
 
 
 class Rig:
-    def __init__(self, espn, feed):
+    def __init__(self, espn, feed, rhythm=STEADY):
+        self._rhythm = rhythm
         self.espn, self.feed, self.clock = espn, feed, SetClock()
         self.journal = MemoryJournal(self.clock)
         self.reports, self.contexts, self.handed_on, self.steps = [], [], [], []
@@ -100,12 +126,9 @@ class Rig:
             lambda _, text, essential=True: self.reports.append(text),
             lambda _, balls: self.handed_on.extend(balls),
             lambda *step: self.steps.append(step),
+            self._rhythm,
         )
-        self.tracker.start(self)
-
-    def add_job(self, job, *_, **__):
-        self._job = job
-        return SimpleNamespace(remove=lambda: None)
+        self.tracker.start()
 
     async def restart(self, after=0):
         await self.tracker.stop()
@@ -122,17 +145,33 @@ class Rig:
 
     async def tick(self):
         self.clock.time += POLL
-        await self._job()
+        self.clock.fire_timers()
+
+    async def settle(self):
+        """Wait for the reads under way, and for any that they bring on at once."""
+        while True:
+            fired = self.clock.fire_timers()
+            reads = [each for each in asyncio.all_tasks() if "SingleFlight" in each.get_coro().__qualname__]
+            if reads:
+                await asyncio.wait(reads)
+            elif not fired:
+                return
+
+    async def run_for(self, seconds):
+        """Let time pass, with each read made at the very moment that it is due."""
+        end = self.clock.time + seconds
+        await self.settle()
+        while self.clock.next_timer <= end:
+            self.clock.time = max(self.clock.next_timer, self.clock.time)
+            await self.settle()
+        self.clock.time = end
 
     async def poll(self, times=1):
         """Poll, and wait for all that each poll starts. Returns the events that they raised."""
         mark = len(self.journal.commits)
         for _ in range(times):
             await self.tick()
-            while reads := [
-                each for each in asyncio.all_tasks() if "SingleFlightTask" in each.get_coro().__qualname__
-            ]:
-                await asyncio.wait(reads)
+            await self.settle()
         return [event for commit in self.journal.commits[mark:] for event in commit.events]
 
     @property
@@ -144,10 +183,10 @@ class Rig:
 
 
 @asynccontextmanager
-async def running():
+async def running(rhythm=STEADY):
     async with EspnStandIn() as espn:
         feed = EspnFeed(espn.url)
-        rig = Rig(espn, feed)
+        rig = Rig(espn, feed, rhythm)
         yield rig
         await rig.tracker.stop()
         await feed.close()

@@ -198,6 +198,7 @@ class EspnStandIn:
         self.games = {}
         self.requests = []
         self.largest_page = 1000
+        self.headers = {}  # sent with every good reply
         self._faults = []
 
     async def __aenter__(self):
@@ -249,15 +250,17 @@ class EspnStandIn:
             fault.times -= 1
             headers = {} if fault.retry_after is None else {"Retry-After": str(fault.retry_after)}
             reply = web.Response(status=fault.status, body=fault.body, headers=headers)
-        elif (body := self._body(request, http.match_info.get("league"))) is None:
+        elif (body := self.body(request, http.match_info.get("league"))) is None:
             reply = web.Response(status=404)
         else:
-            reply = web.Response(body=json.encode(body), content_type="application/json")
+            reply = web.Response(
+                body=json.encode(body), content_type="application/json", headers=self.headers
+            )
         request.status, request.at = reply.status, time.time()
         self.requests.append(request)
         return reply
 
-    def _body(self, request, league):
+    def body(self, request, league):
         query, game = request.query, self.games.get(request.match)
         if request.what == "scorepanel":
             return self._panel(query.get("dates"))

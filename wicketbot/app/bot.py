@@ -117,7 +117,7 @@ class Bot:
 
     def start(self, scheduler: AsyncIOScheduler) -> None:
         """Begin to poll and to connect. `failure` gets an error if the bot cannot go on."""
-        self.tracker.start(scheduler)
+        self.tracker.start()
         every = partial(
             scheduler.add_job, trigger="interval", timezone=UTC, misfire_grace_time=None, max_instances=9
         )

@@ -1,6 +1,7 @@
 """`wicketbot demo`: the real bot, with a finished match for its feed and the terminal for its chat."""
 
 import asyncio
+from collections.abc import Callable
 from datetime import UTC, date, datetime
 from pathlib import Path
 
@@ -9,9 +10,10 @@ from msgspec.structs import replace
 from platformdirs import user_cache_path
 
 from bots.platforms.terminal import TerminalPlatform
-from core.clock import Clock
+from core.clock import Clock, Timer
 from core.cricket.match import Delivery, Lineups, Phase, Status, Toss, Update
 from core.cricket.played import PlayedMatch, updates
+from core.feeds.reply_notes import ReplyNotes
 from core.identity.topics import match_topic
 from wicketbot.app.bot import Bot, polling
 from wicketbot.app.knowledge import Knowledge
@@ -20,6 +22,13 @@ from wicketbot.app.settings import Settings
 
 # So short that the tracker never answers from its cache. The scheduler is not run: the demo sets the pace.
 _POLL_SECONDS = 1e-9
+
+
+class UntimedClock(Clock):
+    """A clock whose timers never fire, so that the tracker reads only when the demo asks."""
+
+    def call_later(self, seconds: float, callback: Callable[[], None]) -> Timer:
+        return super().call_later(0, lambda: None)
 
 
 class StagedFeed:
@@ -36,14 +45,14 @@ class StagedFeed:
             update, deliveries=(), toss=update.toss or shown.toss, lineups=update.lineups or shown.lineups
         )
 
-    async def matches(self, day: date | None = None) -> list[Update]:
+    async def matches(self, day: date | None = None, notes: ReplyNotes | None = None) -> list[Update]:
         return [] if day else [self._shown]
 
-    async def balls(self, listed: Update, cursor: tuple[int, ...]) -> Update:
+    async def balls(self, listed: Update, cursor: tuple[int, ...], notes: ReplyNotes | None = None) -> Update:
         start = cursor[0] if cursor else 0
         return replace(listed, deliveries=tuple(self._balls[start:]), cursor=(len(self._balls),))
 
-    async def lineups(self, listed: Update) -> tuple[Toss | None, Lineups]:
+    async def lineups(self, listed: Update, notes: ReplyNotes | None = None) -> tuple[Toss | None, Lineups]:
         return self._shown.toss, self._shown.lineups
 
     async def close(self) -> None:
@@ -55,7 +64,7 @@ async def play_demo(match: PlayedMatch, balls_a_second: float, home: Path) -> No
     feed, terminal = StagedFeed(match), TerminalPlatform(user_cache_path("wicketbot"))
     # The operator's own settings and data have no part in it.
     settings = Settings.model_construct(home=home, poll_seconds=_POLL_SECONDS)
-    knowledge, clock = Knowledge(home), Clock()
+    knowledge, clock = Knowledge(home), UntimedClock()
     bot = Bot(settings, polling(feed, knowledge, clock, _POLL_SECONDS), [terminal], knowledge, clock)
     stopped, courier = stop_signal(), bot.outbox.couriers[terminal.name]
     bot.start(AsyncIOScheduler(timezone=UTC))

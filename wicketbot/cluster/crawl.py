@@ -68,7 +68,7 @@ class Crawler:
         self._probed_at = self._flink_heard_at = clock.monotonic()
         monitor.matches.set_function(lambda: self._term.tracker.tracked if self._term else 0)
 
-    async def run(self, scheduler: AsyncIOScheduler) -> None:
+    async def run(self) -> None:
         caught_up = requests, board, events = asyncio.Event(), asyncio.Event(), asyncio.Event()
         jobs = (
             self._bus.read(
@@ -76,7 +76,7 @@ class Crawler:
             ),
             self._bus.read(Topic.BOARD, Heartbeat | MatchListSnapshot, self._on_board, caught_up=board),
             self._bus.read(Topic.EVENTS, LazyProgress, self._on_progress, caught_up=events),
-            self._run_election(scheduler, caught_up),
+            self._run_election(caught_up),
         )
         tasks = [asyncio.create_task(each) for each in jobs]
         try:
@@ -89,7 +89,7 @@ class Crawler:
                 with suppress(StorageError):
                     self._bus.send(Topic.BOARD, HEARTBEAT_KEY, Heartbeat(term.epoch, leaving=True))
 
-    async def _run_election(self, scheduler: AsyncIOScheduler, caught_up: Iterable[asyncio.Event]) -> None:
+    async def _run_election(self, caught_up: Iterable[asyncio.Event]) -> None:
         for each in caught_up:
             await each.wait()
         log.info("Standing by")
@@ -97,7 +97,7 @@ class Crawler:
             self._leader_changed.clear()
             self._journal.prune()
             self._election.claim_if_vacant()
-            await self._change_term(scheduler)
+            await self._change_term()
             with suppress(StorageError):  # Kafka is away, which the missing heartbeats will show
                 if self._term:
                     self._lead(self._term)
@@ -107,7 +107,7 @@ class Crawler:
             unheard = self._election.claimed and self._election.vacant
             self._monitor.report("kafka", "it does not answer" if unheard else None)
 
-    async def _change_term(self, scheduler: AsyncIOScheduler) -> None:
+    async def _change_term(self) -> None:
         if (term := self._term) and term.epoch != self._election.epoch:
             self._term = None
             await term.stop()
@@ -122,7 +122,7 @@ class Crawler:
             self._term = LeaderTerm(
                 epoch, self._bus, self._clock, self._settings.poll_seconds, self._tracker, self._ratings
             )
-            self._term.tracker.start(scheduler)
+            self._term.tracker.start()
             self._flink_heard_at = self._clock.monotonic()
             log.info("Leading, with epoch %d", epoch)
 
@@ -181,7 +181,7 @@ async def crawl(settings: ClusterSettings) -> None:
         stack.push_async_callback(history_sync.schedule(scheduler, settings, monitor.report).stop)
         scheduler.start()
         stack.callback(scheduler.shutdown, wait=False)
-        running = asyncio.create_task(Crawler(settings, bus, feed, knowledge, monitor).run(scheduler))
+        running = asyncio.create_task(Crawler(settings, bus, feed, knowledge, monitor).run())
         stopped.add_done_callback(lambda _: running.cancel())
         with suppress(asyncio.CancelledError):
             await running

@@ -10,7 +10,7 @@ from core.cricket.match import Fixture, Lineups
 from core.engine.events import Event
 from core.engine.state import MatchState
 from core.tracker.journal import Saved
-from core.tracker.tracker import LOST_SECONDS
+from core.tracker.pollers import LOST_SECONDS
 from wicketbot.cluster.messages import UNREADABLE, LazyProgress, NodeFollows
 
 GONE_SECONDS = 86_400  # a node that is silent for longer could no longer be given its alerts

@@ -6,7 +6,6 @@ from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
 from functools import partial
 
-from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from msgspec.structs import replace
 
 from bots.delivery.outbox import Outbox
@@ -18,7 +17,7 @@ from core.errors import FeedError, StorageError
 from core.reporting import Report
 from core.tracker.context_cache import ContextCache
 from core.tracker.match_poller import AfterCommit
-from core.tracker.tracker import LOST_SECONDS
+from core.tracker.pollers import LOST_SECONDS
 from wicketbot.app.serve import serve
 from wicketbot.cluster.bus import Bus
 from wicketbot.cluster.intake import Intake
@@ -72,7 +71,7 @@ class StreamedScores:
         self._woken, self._board_caught_up = asyncio.Event(), asyncio.Event()
         self._tasks: list[asyncio.Task[None]] = []
 
-    def start(self, scheduler: AsyncIOScheduler) -> None:
+    def start(self) -> None:
         oldest = self._clock.now() - LOST_SECONDS
         self._unfinished = {
             each.state.fixture.id: each.state for each in self._outbox.unfinished() if each.at > oldest
@@ -98,6 +97,11 @@ class StreamedScores:
     @property
     def failing(self) -> bool:
         return self._cut_off or self._election.latest.failing
+
+    @property
+    def overdue(self) -> float:
+        """A node makes no polls. The crawler reports its own, in its heartbeats."""
+        return 0
 
     @property
     def _cut_off(self) -> bool:

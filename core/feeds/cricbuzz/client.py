@@ -21,6 +21,7 @@ from core.feeds.cricbuzz.commentary import Commentary, Start
 from core.feeds.cricbuzz.matches import ID_PREFIX, progress_of, read_head, read_matches
 from core.feeds.cricbuzz.quota import Paced, Quota
 from core.feeds.http import Http, Query
+from core.feeds.reply_notes import ReplyNotes
 from core.reporting import Report
 
 LIVE_POLLS = 12  # between reads of the live list; a match that is being read brings its own score
@@ -75,7 +76,7 @@ class CricbuzzFeed:
         self._readings: dict[str, _MatchCommentary] = {}
         self._slow: asyncio.Lock | None = None
 
-    async def matches(self, day: date | None = None) -> list[Update]:
+    async def matches(self, day: date | None = None, notes: ReplyNotes | None = None) -> list[Update]:
         if day is None:
             listed = await self._list("live")
             return [max(self.head(each.fixture.id) or each, each, key=progress_of) for each in listed]
@@ -83,17 +84,17 @@ class CricbuzzFeed:
         listed = await self._list("recent" if past else "upcoming")
         return [each for each in listed if each.fixture.start.date() == day]
 
-    async def balls(self, listed: Update, cursor: tuple[int, ...]) -> Update:
+    async def balls(self, listed: Update, cursor: tuple[int, ...], notes: ReplyNotes | None = None) -> Update:
         """As any feed does, but with the reply's own status and scores. Raises `Paced` before its turn."""
         fixture, position = listed.fixture, Cursor(*cursor)
         reading = self._reading(fixture, position)
-        await self._call(fixture.id, partial(self._read_on, reading, fixture))
+        await self._call(fixture.id, partial(self._read_on, reading, fixture, notes))
         balls = reading.commentary.deliveries()
         balls = balls[max(sum(each.sequence <= position.sequence for each in balls) - OVERLAP, 0) :]
         moved = Cursor(balls[-1].sequence, balls[-1].ball_limit) if balls else position
         return replace(reading.head or listed, deliveries=tuple(balls), cursor=tuple(max(moved, position)))
 
-    async def lineups(self, listed: Update) -> tuple[Toss | None, Lineups]:
+    async def lineups(self, listed: Update, notes: ReplyNotes | None = None) -> tuple[Toss | None, Lineups]:
         """The toss, at no cost. The commentary has no line-ups."""
         return (self.head(listed.fixture.id) or listed).toss or listed.toss, {}
 
@@ -144,8 +145,8 @@ class CricbuzzFeed:
         reading.commentary.forget_before(position.sequence)
         return reading
 
-    async def _read_on(self, reading: _MatchCommentary, fixture: Fixture) -> None:
-        page = await self._page(fixture, {})
+    async def _read_on(self, reading: _MatchCommentary, fixture: Fixture, notes: ReplyNotes | None) -> None:
+        page = await self._page(fixture, {}, notes)
         head, entries = read_head(page, fixture), page.entries()
         if entries and not head:
             raise FeedError("Cricbuzz's commentary does not say which match it is of")
@@ -186,20 +187,20 @@ class CricbuzzFeed:
                 return entries, Start.INNINGS if first == (0, 1) else Start.AFTER_A_GAP
         return entries, Start.AFTER_A_GAP
 
-    async def _page(self, fixture: Fixture, query: Query) -> schema.Page:
-        body = await self._get(f"/mcenter/v1/{fixture.id.removeprefix(ID_PREFIX)}/comm", query)
+    async def _page(self, fixture: Fixture, query: Query, notes: ReplyNotes | None = None) -> schema.Page:
+        body = await self._get(f"/mcenter/v1/{fixture.id.removeprefix(ID_PREFIX)}/comm", query, notes)
         return schema.decode(body, schema.Page) if body else schema.Page()
 
-    async def _get(self, path: str, query: Query) -> bytes | None:
+    async def _get(self, path: str, query: Query, notes: ReplyNotes | None = None) -> bytes | None:
         """The reply's body, or None if Cricbuzz has nothing to say."""
         if slow := self._slow:
             async with slow:
                 await asyncio.sleep(SLOW_SECONDS)
         self._quota.spend()
-        reply = await self._http.get(path, query)
+        reply = await self._http.get(path, query, notes)
         if reply.status == 429 and b"per second" in reply.body and not slow:
             self._slow = self._slow or asyncio.Lock()
-            return await self._get(path, query)
+            return await self._get(path, query, notes)
         if reply.status == 429 and b"MONTHLY" in reply.body:
             raise FeedRefused("Cricbuzz says that the plan's monthly quota is used up", _REFUSED_SECONDS)
         if reply.status in (401, 403):

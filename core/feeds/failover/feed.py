@@ -20,6 +20,7 @@ from core.feeds.failover.match_failover import MatchFailover
 from core.feeds.failover.provider_reader import ProviderReader
 from core.feeds.failover.stall import FeedHealth
 from core.feeds.feed import Feed
+from core.feeds.reply_notes import ReplyNotes
 from core.reporting import Report
 
 IDLE_POLLS = 60  # after which a match that nobody asks for is let go
@@ -48,7 +49,7 @@ class FailoverFeed:
     ) -> None:
         self._reader = ProviderReader(espn, cricbuzz, links, clock, poll_seconds)
         self._first, self._links, self._clock, self._on_close = first, links, clock, on_close
-        self._idle_seconds = IDLE_POLLS * poll_seconds
+        self._poll_seconds, self._idle_seconds = poll_seconds, IDLE_POLLS * poll_seconds
         self._report = report
         self._list, self._has_listed = FeedHealth(), False
         self._failovers: dict[str, MatchFailover] = {}
@@ -65,9 +66,10 @@ class FailoverFeed:
                 Provider.ESPN, state.window.balls
             )
 
-    async def matches(self, day: date | None = None) -> list[Update]:
+    async def matches(self, day: date | None = None, notes: ReplyNotes | None = None) -> list[Update]:
+        notes = notes or ReplyNotes()
         await self._release()
-        provider, listed = await (self._day_list(day) if day else self._current_list())
+        provider, listed = await (self._day_list(day, notes) if day else self._current_list(notes))
         sourced = {each.fixture.id: (provider, each) for each in listed}
         for match, failover in self._failovers.items():
             head, entry = self._reader.head(self._links.of(failover.listed.fixture)), sourced.get(match)
@@ -79,20 +81,24 @@ class FailoverFeed:
         self._links.save()
         return listed
 
-    async def balls(self, listed: Update, cursor: tuple[int, ...]) -> Update:
+    async def balls(self, listed: Update, cursor: tuple[int, ...], notes: ReplyNotes | None = None) -> Update:
         match = listed.fixture.id
         if match not in self._failovers:
-            self._failovers[match] = MatchFailover(self._reader, self._first, self._clock, listed)
+            self._failovers[match] = MatchFailover(
+                self._reader, self._first, self._clock, self._poll_seconds, listed
+            )
         try:
             return await self._failovers[match].read(
-                listed, self._adopted.get((match, cursor)) or HandoverState.read(cursor)
+                listed,
+                self._adopted.get((match, cursor)) or HandoverState.read(cursor),
+                notes or ReplyNotes(),
             )
         finally:
             self._update_report()
 
-    async def lineups(self, listed: Update) -> tuple[Toss | None, Lineups]:
+    async def lineups(self, listed: Update, notes: ReplyNotes | None = None) -> tuple[Toss | None, Lineups]:
         try:
-            return await self._reader.lineups(listed)
+            return await self._reader.lineups(listed, notes or ReplyNotes())
         except FeedError as error:
             head = self._reader.head(self._links.of(listed.fixture))
             if head and head.toss:
@@ -105,14 +111,14 @@ class FailoverFeed:
         self._links.save()
         self._on_close()
 
-    async def _current_list(self) -> tuple[Provider, list[Update]]:
+    async def _current_list(self, notes: ReplyNotes) -> tuple[Provider, list[Update]]:
         try:
-            listed = await self._reader.matches(Provider.ESPN, None)
+            listed = await self._reader.matches(Provider.ESPN, None, notes)
         except FeedError as error:
             self._list.failed(error)
             if not self._has_listed:  # somebody is waiting, and there is no older list to give them
                 self._list.fell_behind(str(error))
-            answer = await self._cricbuzz_list(None, error)
+            answer = await self._cricbuzz_list(None, error, notes)
             self._list.replaced = True
         else:
             self._list.answered()
@@ -121,17 +127,19 @@ class FailoverFeed:
         self._update_report()
         return answer
 
-    async def _day_list(self, day: date) -> tuple[Provider, list[Update]]:
+    async def _day_list(self, day: date, notes: ReplyNotes) -> tuple[Provider, list[Update]]:
         try:
-            return Provider.ESPN, await self._reader.matches(Provider.ESPN, day)
+            return Provider.ESPN, await self._reader.matches(Provider.ESPN, day, notes)
         except FeedError as error:
-            return await self._cricbuzz_list(day, error)
+            return await self._cricbuzz_list(day, error, notes)
 
-    async def _cricbuzz_list(self, day: date | None, failure: FeedError) -> tuple[Provider, list[Update]]:
+    async def _cricbuzz_list(
+        self, day: date | None, failure: FeedError, notes: ReplyNotes
+    ) -> tuple[Provider, list[Update]]:
         if not self._list.problem:
             raise FeedError(str(failure))
         try:
-            return Provider.CRICBUZZ, await self._reader.matches(Provider.CRICBUZZ, day)
+            return Provider.CRICBUZZ, await self._reader.matches(Provider.CRICBUZZ, day, notes)
         except FeedError as error:
             raise FeedError(f"{failure}, and {error}") from None
 

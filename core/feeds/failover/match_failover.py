@@ -1,6 +1,7 @@
 """Choosing which provider to read one match from."""
 
 from contextlib import suppress
+from math import inf
 
 from msgspec.structs import replace
 
@@ -13,6 +14,7 @@ from core.feeds.failover.handover import BallPosition, HandoverState, furthest_p
 from core.feeds.failover.link import Provider
 from core.feeds.failover.provider_reader import ProviderReader, Unlisted
 from core.feeds.failover.stall import FeedHealth, StallTimer
+from core.feeds.reply_notes import ReplyNotes
 from core.single_flight import SingleFlightTask
 
 LAG_BALLS = 3  # by which a feed that is keeping up may trail the other
@@ -21,10 +23,14 @@ LAG_BALLS = 3  # by which a feed that is keeping up may trail the other
 class MatchFailover:
     """Reads a match from the first provider, or from the second while the first fails or lags."""
 
-    def __init__(self, reader: ProviderReader, first: Provider, clock: Clock, listed: Update) -> None:
+    def __init__(
+        self, reader: ProviderReader, first: Provider, clock: Clock, poll_seconds: float, listed: Update
+    ) -> None:
         self._reader, self._first, self._second, self._clock = reader, first, first.other, clock
         self.listed, self._handover = listed, HandoverState()
-        self.health, self._stall = FeedHealth(), StallTimer()
+        self.health, self._stall = FeedHealth(), StallTimer(poll_seconds)
+        self._notes = ReplyNotes()  # of the read that is under way
+        self._poll_seconds, self._probe_at = poll_seconds, -inf
         self.used = clock.monotonic()
         # In the background, so that a first feed that hangs holds up no alert.
         self.probing = SingleFlightTask(f"{first.title} for match {listed.fixture.id}", self._probe)
@@ -42,7 +48,8 @@ class MatchFailover:
             self.health.replaced and self._second is Provider.CRICBUZZ
         )
 
-    async def read(self, listed: Update, handover: HandoverState) -> Update:
+    async def read(self, listed: Update, handover: HandoverState, notes: ReplyNotes) -> Update:
+        self._notes = notes
         self.listed, self._handover, self.used = listed, handover, self._clock.monotonic()
         if self._first is Provider.CRICBUZZ and not handover.cursor:
             with suppress(FeedError):  # catching up on Cricbuzz would cost a request for every few overs
@@ -93,7 +100,7 @@ class MatchFailover:
             self._check_recovery(update)
             return self._handed_on(self._first, update)
         self.health.replaced = True
-        if not failure:
+        if not failure and self.used >= self._probe_at:
             self.probing.start()
         return update
 
@@ -104,12 +111,14 @@ class MatchFailover:
             return replace(self.listed, cursor=self._handover.cursor)
 
     async def _probe(self) -> None:
+        started, notes = self.used, ReplyNotes()
         try:
-            self._check_recovery(await self._ask(self._first))
+            self._check_recovery(await self._ask(self._first, notes))
         except Paced:
             pass
         except FeedError as error:
             self.health.failed(error)
+        self._probe_at = max(started + self._poll_seconds, self._clock.monotonic() + notes.max_age)
 
     def _check_recovery(self, update: Update) -> None:
         latest, reached = self._handover.latest.position, furthest_position(update.deliveries)
@@ -122,15 +131,15 @@ class MatchFailover:
         if self._first is Provider.ESPN and reached <= latest:
             self._espn = reached, update.cursor
 
-    async def _ask(self, provider: Provider) -> Update:
-        handover = self._handover
+    async def _ask(self, provider: Provider, notes: ReplyNotes | None = None) -> Update:
+        handover, notes = self._handover, notes or self._notes
         if provider is Provider.ESPN:
             probed = self._espn[1] if self._espn[0] <= handover.latest.position else ()
-            return await self._reader.balls(provider, self.listed, probed or handover.espn)
+            return await self._reader.balls(provider, self.listed, probed or handover.espn, notes)
         if handover.espn and not handover.latest.sequence:
             raise Unlisted("Cricbuzz cannot take up a match from a ball that only ESPN knows")
         return await self._reader.balls(
-            provider, self.listed, Cursor(handover.latest.sequence, handover.ball_limit)
+            provider, self.listed, Cursor(handover.latest.sequence, handover.ball_limit), notes
         )
 
     def _handed_on(self, provider: Provider, update: Update) -> Update:

@@ -13,6 +13,7 @@ from core.feeds.cricbuzz import CricbuzzFeed
 from core.feeds.failover.link import Link, Provider
 from core.feeds.failover.links import Links
 from core.feeds.feed import Feed
+from core.feeds.reply_notes import ReplyNotes
 
 SEARCH_SECONDS = 900  # between looks for a match that Cricbuzz's list lacked
 
@@ -32,29 +33,35 @@ class ProviderReader:
         self._backoff = Backoff(clock, poll_seconds, lambda part, problem, essential=True: None)
         self._next_search: dict[str, float] = {}
 
-    async def matches(self, provider: Provider, day: date | None) -> list[Update]:
+    async def matches(self, provider: Provider, day: date | None, notes: ReplyNotes) -> list[Update]:
         if provider is Provider.ESPN:
-            listed = await self._backoff.call("days" if day else LIST, partial(self._espn.matches, day))
+            listed = await self._backoff.call(
+                "days" if day else LIST, partial(self._espn.matches, day, notes)
+            )
         else:
             listed = await self._cricbuzz.matches(day)
         links = self._links.join(provider, (each.fixture for each in listed))
         return [links[each.fixture.id].ours(each) for each in listed if each.fixture.id in links]
 
-    async def balls(self, provider: Provider, listed: Update, cursor: tuple[int, ...]) -> Update:
+    async def balls(
+        self, provider: Provider, listed: Update, cursor: tuple[int, ...], notes: ReplyNotes
+    ) -> Update:
         link = self._links.of(listed.fixture)
         theirs = await self._theirs(provider, link, listed)
         if provider is Provider.ESPN:
-            update = await self._backoff.call(listed.fixture.id, partial(self._espn.balls, theirs, cursor))
+            update = await self._backoff.call(
+                listed.fixture.id, partial(self._espn.balls, theirs, cursor, notes)
+            )
         else:
-            update = await self._cricbuzz.balls(theirs, cursor)
+            update = await self._cricbuzz.balls(theirs, cursor, notes)
         balls = link.deliveries(theirs.fixture, update.deliveries)
         self._links.save()
         return replace(link.ours(update), deliveries=balls, cursor=update.cursor)
 
-    async def lineups(self, listed: Update) -> tuple[Toss | None, Lineups]:
+    async def lineups(self, listed: Update, notes: ReplyNotes) -> tuple[Toss | None, Lineups]:
         link = self._links.of(listed.fixture)
         theirs = await self._theirs(Provider.ESPN, link, listed)
-        request = partial(self._espn.lineups, theirs)
+        request = partial(self._espn.lineups, theirs, notes)
         lineups = link.lineups(
             theirs.fixture, *await self._backoff.call(f"lineups {listed.fixture.id}", request)
         )

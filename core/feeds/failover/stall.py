@@ -10,11 +10,11 @@ from core.feeds.failover.handover import BallPosition
 
 FAILURES = 2  # in a row; a lone 502 is routine
 RECOVERIES = 3  # good answers in a row, so that a feed that comes and goes is not handed a match
-TRAILING_READS = PATIENCE - 3  # just before the engine gives up on the balls
+TRAILING_POLLS = PATIENCE - 3  # just before the engine gives up on the balls
 # For how long nothing may happen in a live match before the other feed is asked whether that is so.
-QUIET_SECONDS = 300
-BREAK_SECONDS = 3600
-STUMPS_SECONDS = 20 * 3600
+QUIET_POLLS = 30
+BREAK_POLLS = 360
+STUMPS_POLLS = 7200
 
 
 @dataclass(slots=True)
@@ -43,7 +43,9 @@ class FeedHealth:
 class StallTimer:
     """Times how long a match has not moved, since a frozen feed looks just like a pause in play."""
 
-    def __init__(self) -> None:
+    def __init__(self, poll_seconds: float) -> None:
+        self._poll = poll_seconds
+        self._count_at = 0.0  # reads can be more frequent than polls, and only one a poll is counted
         self._latest, self._listed = BallPosition(), (False, (0, 0), False)
         self._pause: Pause | None = None
         self._since = 0.0
@@ -57,18 +59,21 @@ class StallTimer:
         if (latest, progress, pause) != (self._latest, self._listed, self._pause) or not self._since:
             self._latest, self._listed, self._pause, self._since = latest, progress, pause, now
         # Many lesser matches have no commentary, which is no fault of the feed's.
-        self._trailing += progress[1] > latest[:2] and bool(latest.innings or listed.fixture.international)
+        trailing = progress[1] > latest[:2] and bool(latest.innings or listed.fixture.international)
+        if trailing and now >= self._count_at:
+            self._trailing, self._count_at = self._trailing + 1, max(self._count_at + self._poll, now)
         patience = 2**self._checks
-        suspect = self._trailing >= TRAILING_READS * patience or (
-            listed.status.phase is not Phase.OVER and now - self._since >= _quiet_seconds(listed) * patience
+        suspect = self._trailing >= TRAILING_POLLS * patience or (
+            listed.status.phase is not Phase.OVER
+            and now - self._since >= _quiet_polls(listed) * self._poll * patience
         )
         self._checks += suspect
         return suspect
 
 
-def _quiet_seconds(listed: Update) -> int:
+def _quiet_polls(listed: Update) -> int:
     pause, last = listed.status.pause, listed.scores[-1] if listed.scores else None
     if pause is Pause.STUMPS:
-        return STUMPS_SECONDS
+        return STUMPS_POLLS
     in_play = pause in (None, Pause.DRINKS) and last and last.balls and not last.closure
-    return QUIET_SECONDS if in_play else BREAK_SECONDS
+    return QUIET_POLLS if in_play else BREAK_POLLS

@@ -28,7 +28,7 @@ async def test_a_context_is_not_read_for_every_ball_when_polls_are_very_short(ri
 
 async def test_a_finished_match_is_freed_without_waiting_for_the_collector(rig):
     game = await live(rig)
-    poller = weakref.ref(rig.tracker._pollers[game.id])
+    poller = weakref.ref(rig.tracker._pollers.get(game.id))
     gc.disable()
     try:
         game.finish()
@@ -43,9 +43,9 @@ async def test_lineups_are_asked_for_a_few_at_a_time(rig, monkeypatch):
         rig.espn.add(MATCH, id=str(number)).toss()
     ask, open_requests = rig.feed.lineups, [0]
 
-    async def counted(listed):
+    async def counted(*request):
         open_requests.append(open_requests[-1] + 1)
-        lineups = await ask(listed)
+        lineups = await ask(*request)
         open_requests.append(open_requests[-1] - 1)
         return lineups
 

@@ -2,7 +2,6 @@ import asyncio
 import logging
 
 import pytest
-from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from core.clock import Clock
 from core.cricket.match import Format, Phase
@@ -187,7 +186,7 @@ async def test_an_unfollowed_match_is_dropped_from_memory(rig):
     rig.tracker.wake()
     await rig.poll(10)
     assert rig.espn.asked(match=game.id) == []
-    assert rig.tracker._pollers == {}
+    assert list(rig.tracker._pollers) == []
 
 
 async def test_matches_are_live_coming_and_finished_each_once(rig):
@@ -219,19 +218,17 @@ async def test_a_feed_that_never_answered_is_an_error_not_an_empty_list(rig):
     assert rig.tracker.list_age is None
 
 
-async def test_many_matches_are_read_a_few_at_a_time(rig, monkeypatch):
+async def test_many_matches_are_read_a_few_at_a_time(rig):
     for number in range(12):
         rig.espn.add(MATCH, id=str(number)).bowl(3)
         rig.journal.follows.add(str(number))
     await rig.poll()
-    later, loop = [], asyncio.get_running_loop()
-    with monkeypatch.context() as patch:
-        patch.setattr(loop, "call_later", lambda delay, poll: later.append((delay, poll)))
-        await rig.tick()
-    assert [each[0] for each in later] == pytest.approx([POLL / 6] * 4 + [POLL / 3] * 4)
-    for _, poll in later:
-        poll()
-    await until(lambda: len(rig.espn.asked("playbyplay")) == 24)
+    await rig.poll()
+    counts = [len(rig.espn.asked("playbyplay"))]
+    for _ in range(2):
+        await rig.run_for(POLL / 6 + 0.001)
+        counts.append(len(rig.espn.asked("playbyplay")))
+    assert counts == [12 + 4, 12 + 8, 12 + 12]
 
 
 async def test_a_look_at_a_followed_match_does_not_wait_for_the_read_on_its_way(rig):
@@ -242,18 +239,14 @@ async def test_a_look_at_a_followed_match_does_not_wait_for_the_read_on_its_way(
     assert not rig.tracker.is_stale(game.id)
 
 
-async def test_the_real_scheduler_polls_a_slow_feed_without_warnings(rig, caplog):
+async def test_the_real_clock_polls_a_slow_feed_without_warnings(rig, caplog):
     game = rig.espn.add(MATCH)
     game.toss()
     rig.journal.follows.add(game.id)
-    tracker = Tracker(rig.feed, lambda *_: CONTEXT, rig.journal, Clock(), 0.002, lambda *_: None)
-    scheduler = AsyncIOScheduler()
-    scheduler.start()
-    tracker.start(scheduler)
+    tracker = Tracker(rig.feed, lambda *_: CONTEXT, rig.journal, Clock(), 0.002, lambda *_, **__: None)
+    tracker.start()
     await until(lambda: of(rig.events, TossWon))
     game.finish()
     await until(lambda: of(rig.events, Result))
     await tracker.stop()
-    assert scheduler.get_jobs() == []
-    scheduler.shutdown()
     assert [each for each in caplog.records if each.levelno >= logging.WARNING] == []
