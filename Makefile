@@ -6,7 +6,7 @@ NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
 PYTHON ?= $(shell for each in python3 python3.13 python3.12 python3.11; do \
 	$$each $(NEW_ENOUGH) && echo $$each && exit; done; echo python3)
 
-.PHONY: demo test test-slow lint bench
+.PHONY: demo test test-slow lint bench messages
 
 demo: .venv/installed
 	@$(BIN)/wicketbot demo $(ARGS)
@@ -26,6 +26,15 @@ lint: .venv/installed-dev
 bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
 	$(if $(ARGS),,$(MAKE) bench-cluster)
+
+# Brings every catalogue up to date with the messages in the code. To start one: make messages NEW=hi
+LOCALES := bots/wording/locales
+messages: .venv/installed-dev
+	@mkdir -p build $(LOCALES)
+	$(BIN)/pybabel --quiet extract --project wicketbot --add-location file -o build/messages.pot bots/wording
+	$(if $(NEW),test -e $(LOCALES)/$(NEW).po || $(BIN)/pybabel init -i build/messages.pot -l $(NEW) -o $(LOCALES)/$(NEW).po)
+	for each in $(LOCALES)/*.po; do test ! -e $$each || \
+		$(BIN)/pybabel update -i build/messages.pot -l $$(basename $$each .po) -o $$each || exit; done
 
 $(BIN)/pip:
 	@$(PYTHON) $(NEW_ENOUGH) || { \
