@@ -20,6 +20,7 @@ from bots.questions import complete
 from bots.wording import following as words
 from bots.wording import replies
 from bots.wording.lookups import see_matches
+from bots.wording.players import label as player_label
 from bots.wording.state import brief
 from bots.wording.times import start_line
 from core.cricket.match import Phase, Update
@@ -85,7 +86,8 @@ def _target(context: CommandContext, listed: list[Update]) -> tuple[Follow, list
         if not found or found.status.phase is Phase.OVER:
             raise Refusal(words.match_is_over())
         return Follow(typed, words.match_label(found.fixture)), []
-    people = players.search(context, typed)
+    found_players = players.find(context, typed)
+    people = found_players.people
     if not typed.startswith(PLAYER):
         chosen, others = understand(context.services, typed, listed)
         buttons = [Button(each.label, f"follow {each.typed}") for each in others]
@@ -99,8 +101,9 @@ def _target(context: CommandContext, listed: list[Update]) -> tuple[Follow, list
             raise Refusal(replies.which(typed), buttons=buttons)
     if not people:
         raise Refusal(replies.not_known(typed), words.examples(), see_matches())
-    person, buttons = players.settled(context, typed, people)
-    return Follow(PLAYER + person.id, players.label(person)), buttons
+    person, buttons = players.settled(context, typed, found_players)
+    players.require_active(person)
+    return Follow(PLAYER + person.id, player_label(person)), buttons
 
 
 async def _now_and_next(context: CommandContext, matches: list[Update]) -> tuple[Line, ...]:
@@ -179,6 +182,10 @@ def _meant(context: CommandContext, follows: list[Follow]) -> list[Follow]:
     return found if len(found) == 1 else []
 
 
+def _suggest_to_follow(services: Services, place: Place, typed: str) -> Suggestions:
+    return players.with_players(suggest_targets(services, place, typed), services, typed)
+
+
 def _suggest_followed(services: Services, place: Place, typed: str) -> Suggestions:
     chat = services.store.chats.find(place)
     follows = services.store.chats.follows(chat.id) if chat else []
@@ -200,7 +207,7 @@ async def following(context: CommandContext) -> Message:
 
 
 COMMANDS = (
-    CommandDefinition(words.FOLLOW, follow, suggest_targets),
+    CommandDefinition(words.FOLLOW, follow, _suggest_to_follow),
     CommandDefinition(words.UNFOLLOW, unfollow, _suggest_followed),
     CommandDefinition(words.FOLLOWING, following),
 )

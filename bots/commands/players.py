@@ -1,52 +1,92 @@
-"""Settling which player a fan means, for /follow and /stats."""
+"""Settling which player a fan means, for every command that takes one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from bots.chat import Button
-from bots.commands.context import CommandContext, Refusal
-from core.identity.players import Person
-from core.identity.teams import slug
-from storage.bot.chats import PLAYER
+from bots.commands.context import CommandContext, Refusal, Services, Suggestions
+from bots.wording import players as wording
+from bots.wording import replies
+from core.cricket.match import Phase
+from core.identity.players import BY_ID, Found, Gap, Person
+from storage.bot.place import Place
 
-OFFERED = 10
-# Someone with this many times the matches of a namesake is the one that a fan means,
-_BETTER_KNOWN = 3
-# and with this many, beyond any doubt.
-_FAR_BETTER_KNOWN = 10
-_WELL_KNOWN = 100  # matches
+_TODAY_SECONDS = 18 * 3600  # either side of now
+_RIVALS_SHOWN = 2
+_MOST_SUGGESTIONS, _ROOM_FOR_PLAYERS = 25, 10
 
-
-def label(person: Person) -> str:
-    return f"{person.name} ({person.team})"
+# Gives a button's command, for the word that names a player.
+CommandFor = Callable[[str], str]
 
 
 def argument(person: Person) -> str:
-    return f"{PLAYER}{person.id} {person.name}"
+    """One word that names just them, for a button."""
+    return BY_ID + person.id
 
 
-def buttons(context: CommandContext, people: Sequence[Person]) -> list[Button]:
-    return [Button(label(each), f"{context.request.command} {argument(each)}") for each in people]
-
-
-def search(context: CommandContext, typed: str) -> list[Person]:
-    """Who a name, or a button's `argument`, may be: the best known first."""
-    people = context.services.people
-    if not typed.startswith(PLAYER):
-        return people.search(typed)[:OFFERED]
-    key, _, name = typed.removeprefix(PLAYER).partition(" ")
-    return [each for each in people.search(name) if each.id == key]
-
-
-def settled(context: CommandContext, typed: str, found: list[Person]) -> tuple[Person, list[Button]]:
-    """The one who is meant, and buttons for any who also could be. If it is unclear, buttons ask."""
-    first, *rest = found
-    # History has most stars under their initials, so "Virat" finds only some other Virat.
-    given_name = slug(typed) in slug(first.name).split("-")[:-1]
-    hint = (f"If it is none of these, try the surname: /{context.request.command} Kohli.",) * given_name
-    if (rest and first.matches < _BETTER_KNOWN * rest[0].matches) or (
-        given_name and first.matches < _WELL_KNOWN
-    ):
-        raise Refusal(f"Which “{typed}” do you mean?", *hint, buttons=buttons(context, found))
-    return first, buttons(
-        context, [each for each in rest[:2] if each.matches * _FAR_BETTER_KNOWN > first.matches]
+def playing_today(services: Services) -> frozenset[str]:
+    """The ids of the sides in play, or whose match starts or started within hours."""
+    now = services.clock.now()
+    return frozenset(
+        team.id
+        for each in services.tracker.listed
+        if each.status.phase is Phase.LIVE or abs(each.fixture.start.timestamp() - now) < _TODAY_SECONDS
+        for team in each.fixture.teams
     )
+
+
+def find(context: CommandContext, typed: str) -> Found:
+    """Whom a name, or a button's `argument`, may mean."""
+    return context.services.people.find(typed, playing_today(context.services))
+
+
+def buttons(
+    context: CommandContext, people: Sequence[Person], command: CommandFor | None = None
+) -> list[Button]:
+    """By default, each runs the same command again on that player alone."""
+    command = command or (lambda word: f"{context.request.command} {word}")
+    return [Button(label, command(word)) for label, word in _choices(people)]
+
+
+def settled(
+    context: CommandContext, typed: str, found: Found, command: CommandFor | None = None
+) -> tuple[Person, list[Button]]:
+    """The one who is meant, and buttons for close rivals. If it is not sure, it refuses, and buttons ask."""
+    if not found.people:
+        raise Refusal(*wording.nobody(typed))
+    first, *rest = found.people
+    if found.sure:
+        return first, buttons(context, rest[: min(found.rivals, _RIVALS_SHOWN)], command)
+    offered = [first, *(each for each in rest if each.team)]
+    question = replies.which(typed) if offered[1:] else wording.is_it(typed, first)
+    raise Refusal(question, buttons=buttons(context, offered, command))
+
+
+def require_record(person: Person) -> None:
+    """Refuse, saying why, if the record can have none of their matches."""
+    if not person.matches and person.gap:
+        raise Refusal(*wording.not_on_record(person))
+
+
+def require_active(person: Person) -> None:
+    """Refuse to follow someone whose career was over before the record began."""
+    if not person.matches and person.gap is Gap.BEFORE_RECORD and person.team:
+        raise Refusal(*wording.no_longer_plays(person))
+
+
+def suggest_players(services: Services, place: Place, typed: str) -> Suggestions:
+    return _choices(services.people.complete(typed, playing_today(services)))
+
+
+def with_players(suggestions: Suggestions, services: Services, typed: str) -> Suggestions:
+    """Other suggestions first, leaving room for the players whose names begin with what is typed."""
+    people = _choices(services.people.complete(typed, playing_today(services))) if typed.strip() else []
+    kept = suggestions[: _MOST_SUGGESTIONS - len(people[:_ROOM_FOR_PLAYERS])]
+    return [*kept, *people][:_MOST_SUGGESTIONS]
+
+
+def _choices(people: Sequence[Person]) -> Suggestions:
+    labels = [wording.label(each) for each in people]
+    return [
+        (label if labels.count(label) == 1 else wording.label_with_matches(each), argument(each))
+        for label, each in zip(labels, people, strict=True)
+    ]

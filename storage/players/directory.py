@@ -2,33 +2,23 @@
 
 import re
 import zlib
-from collections.abc import Callable, Iterable
-from functools import cached_property, reduce
+from collections.abc import Callable
+from functools import reduce
 
 from sqlite_utils import Database
 
 from core.cricket.match import Fixture, Lineups, Player, Team
-from core.identity.players import CRICINFO, Person
-from core.importers.cricsheet.register import read_people
+from core.identity.players import BY_ID, CRICINFO, Fit, Found, Person
+from core.importers.cricsheet.register import read_names, read_people
 from storage.database import writing
-from storage.players import sources
+from storage.players import search, sources
+from storage.players.feed_players import FeedPlayers
 from storage.players.name_join import NameJoin
-from storage.players.roster import Roster, shipped, unpack
+from storage.players.roster import Roster, shipped, shipped_edition, unpack
 from storage.players.schema import migrations
-from storage.players.search import search
+from storage.players.snapshot import Snapshot
 
 REGISTER_ID = re.compile(r"[0-9a-f]{8}")
-
-
-class _Snapshot:
-    """The rosters as they stood at one time. Each index of them is made when it is first needed."""
-
-    def __init__(self, added: Iterable[bytes]) -> None:
-        self.roster = reduce(Roster.plus, map(unpack, added), shipped())
-
-    @cached_property
-    def name_join(self) -> NameJoin:
-        return NameJoin(self.roster)
 
 
 class PlayerDirectory:
@@ -41,7 +31,9 @@ class PlayerDirectory:
         if not db:
             migrations.apply(db := Database(memory=True, execute_plugins=False))
         self._db, self._sql = db, db.conn.execute
-        self._loaded: tuple[list[tuple[str, str]], _Snapshot] | None = None
+        self._feed_players = FeedPlayers(db)
+        self._loaded: Snapshot | None = None
+        self._loaded_from: object = None
 
     def person(self, player_id: str) -> str | None:
         """The register id behind any id, by ids alone."""
@@ -62,33 +54,53 @@ class PlayerDirectory:
     def identify(self, player: Player, team: Team) -> str | None:
         if ":" not in player.id:
             # A match file with no registry, or a simulated match, makes ids up from names.
-            if REGISTER_ID.fullmatch(player.id) or player.id in self._snapshot().roster.profiles:
+            if REGISTER_ID.fullmatch(player.id) or player.id in self._snapshot().profiles:
                 return player.id
-            return self._snapshot().name_join.find(player, team) or player.id
+            return NameJoin(self._snapshot()).find(player, team) or player.id
         if person := self.person(player.id):
             return person
-        person = self._snapshot().name_join.find(player, team)
+        person = NameJoin(self._snapshot()).find(player, team)
         # Someone to whom the downloaded register gives another Cricinfo id is a namesake.
         sql = "SELECT 1 FROM aliases WHERE person = ? AND registered"
         return None if player.id.startswith(CRICINFO) and self._sql(sql, [person]).fetchone() else person
 
+    def get(self, player_id: str) -> Person | None:
+        key, snapshot = self.person(player_id) or player_id, self._snapshot()
+        return snapshot.person(key) if key in snapshot.profiles else None
+
+    def name_of(self, player_id: str, as_spelt: str) -> str:
+        key, snapshot = self.person(player_id) or player_id, self._snapshot()
+        return snapshot.name(key) if key in snapshot.profiles else as_spelt
+
+    def squad(self, team: Team) -> list[str]:
+        return self._snapshot().squads.get(team.id, [])
+
+    def find(self, typed: str, playing: frozenset[str] = frozenset()) -> Found:
+        if not typed.startswith(BY_ID):
+            return search.find(self._snapshot(), typed, playing)
+        # Buttons sent by 0.1.0 have the name after the id.
+        key, _, name = typed.removeprefix(BY_ID).partition(" ")
+        person = self.get(key)
+        if not person or (name and person not in self.search(name)):
+            return Found()
+        return Found(people=(person,), sure=True, fit=Fit.WHOLE)
+
     def search(self, typed: str) -> list[Person]:
-        snapshot = self._snapshot()
-        return search(snapshot.roster, snapshot.name_join.by_word, typed)
+        return search.best_fits(self._snapshot(), typed)
+
+    def complete(self, typed: str, playing: frozenset[str] = frozenset()) -> list[Person]:
+        return search.complete(self._snapshot(), typed, playing)
 
     def meet(self, fixture: Fixture, lineups: Lineups) -> None:
-        """Remember who those in a live match are, so that their live figures count towards their careers."""
-        joins = [
-            (player.id, person)
+        """Remember those in a live match, so that fans can name them and their figures join their careers."""
+        new = [
+            (player, team, self.identify(player, team))
             for team in fixture.teams
             for player in lineups.get(team.id, ())
-            if player.id.startswith(CRICINFO)
-            and not self._sql("SELECT 1 FROM aliases WHERE id = ?", [player.id]).fetchone()
-            and (person := self.identify(player, team))
+            if player.id.startswith(CRICINFO) and self._feed_players.is_new(player, team, fixture)
         ]
-        if joins:
-            with writing(self._db):
-                self._db.conn.executemany("INSERT OR IGNORE INTO aliases VALUES (?, ?, 0)", joins)
+        if new:
+            self._feed_players.add(fixture, new)
 
     def load_people(self, content: bytes) -> None:
         """Take in Cricsheet's people.csv."""
@@ -97,6 +109,11 @@ class PlayerDirectory:
         with writing(self._db):
             self._db.conn.executemany("REPLACE INTO aliases VALUES (?, ?, 1)", pairs)
         self.update("people", _checksum(content), lambda: sources.from_people(people, shipped()))
+
+    def load_names(self, content: bytes) -> None:
+        """Take in Cricsheet's names.csv."""
+        names = read_names(content)
+        self.update("names", _checksum(content), lambda: sources.from_names(names, shipped()))
 
     def basis(self, source: str) -> str:
         """What that source's stored roster was computed from; empty if there is none."""
@@ -110,14 +127,16 @@ class PlayerDirectory:
             with writing(self._db):
                 self._sql("REPLACE INTO rosters VALUES (?, ?, ?)", [source, basis, body])
 
-    def _snapshot(self) -> _Snapshot:
-        bases = self._sql("SELECT source, basis FROM rosters ORDER BY source").fetchall()
-        if not self._loaded or self._loaded[0] != bases:
+    def _snapshot(self) -> Snapshot:
+        stored = (self._sql("SELECT source, basis FROM rosters").fetchall(), self._feed_players.revision())
+        if not self._loaded or self._loaded_from != stored:
             # people.csv goes first, since it has the scorecard names of those whom names.csv adds to.
             bodies = self._sql("SELECT body FROM rosters ORDER BY source DESC").fetchall()
-            self._loaded = bases, _Snapshot(body for (body,) in bodies)
-        return self._loaded[1]
+            rosters = (*(unpack(body) for (body,) in bodies), self._feed_players.roster())
+            self._loaded = Snapshot(shipped(), reduce(Roster.plus, rosters), self._loaded)
+            self._loaded_from = stored
+        return self._loaded
 
 
 def _checksum(content: bytes) -> str:
-    return f"{zlib.crc32(content):08x}"
+    return f"{shipped_edition()} {zlib.crc32(content):08x}"

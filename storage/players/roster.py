@@ -25,22 +25,32 @@ class Profile(Struct, array_like=True, gc=False):
     sides: dict[str, int] = field(default_factory=dict)  # matches for each team id
     country: str = ""  # the team id of their latest international
     year: int = 0  # of their latest match
+    first_year: int = 0
+    lately: dict[str, int] = field(default_factory=dict)  # the year of their latest match for recent sides
     other_names: tuple[str, ...] = ()
+    shown: str = ""  # their name in the live feed
 
     @property
     def matches(self) -> int:
         return sum(self.sides.values())
 
+    @property
+    def names(self) -> tuple[str, ...]:
+        return (self.name, *self.other_names)
+
     def plus(self, later: "Profile") -> "Profile":
         sides = {team: self.sides.get(team, 0) + matches for team, matches in later.sides.items()}
-        renamed = bool(later.sides) and later.name != self.name
+        renamed = later.matches > 0 and later.name != self.name
         return Profile(
             name=later.name if renamed else self.name,
             women=self.women or later.women,
             sides=self.sides | sides,
             country=later.country or self.country,
             year=max(self.year, later.year),
+            first_year=self.first_year or later.first_year,
+            lately=self.lately | later.lately,
             other_names=tuple(dict.fromkeys((*self.other_names, *later.other_names, *[self.name] * renamed))),
+            shown=later.shown or self.shown,
         )
 
 
@@ -63,8 +73,11 @@ class Roster(Struct, kw_only=True):
                     self._count(player, team, fixture)
 
     def _count(self, player: Player, team: Team, fixture: Fixture) -> None:
-        profile = self.profiles.setdefault(player.id, Profile("", fixture.women))
-        profile.name, profile.year = _NAMESAKE_NUMBER.sub("", player.name), fixture.start.year
+        year = fixture.start.year
+        profile = self.profiles.setdefault(player.id, Profile("", fixture.women, first_year=year))
+        profile.name, profile.year = _NAMESAKE_NUMBER.sub("", player.name), year
+        profile.lately = {side: last for side, last in profile.lately.items() if last >= year - 1}
+        profile.lately[team.id] = year
         profile.sides[team.id] = profile.sides.get(team.id, 0) + 1
         self.team_names[team.id] = team.name
         if fixture.international:

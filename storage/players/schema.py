@@ -15,3 +15,14 @@ def m001_rosters(db: Database) -> None:
     )
     # What each source adds to the shipped file. `basis` identifies what the roster was computed from.
     db.execute("CREATE TABLE rosters (source TEXT PRIMARY KEY, basis TEXT NOT NULL, body BLOB NOT NULL)")
+
+
+@migrations()
+def m002_feed_players(db: Database) -> None:
+    db.execute(
+        """CREATE TABLE feed_players (
+            number INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL, team TEXT NOT NULL,
+            name TEXT NOT NULL, card_name TEXT NOT NULL, team_name TEXT NOT NULL,
+            international INTEGER NOT NULL, women INTEGER NOT NULL, year INTEGER NOT NULL,
+            UNIQUE (id, team))"""
+    )

@@ -8,6 +8,7 @@ from core.cricket.played import PlayedMatch
 from core.importers.cricsheet.files import MatchFile
 from core.importers.cricsheet.reader import read_match
 from core.importers.cricsheet.register import RegisteredPerson
+from storage.players.card_names import split, words_of
 from storage.players.roster import Profile, Roster
 
 
@@ -34,8 +35,26 @@ def from_people(people: Iterable[RegisteredPerson], known: Roster) -> Roster:
 def from_names(names: dict[str, list[str]], known: Roster) -> Roster:
     """The other names that `known` lacks."""
     roster = Roster()
+    taken = {_initial_and_surname(each.name) for each in known.profiles.values()}
     for key, spellings in names.items():
         held = known.profiles.get(key) or Profile("")
-        if new := tuple(each for each in spellings if each not in (held.name, *held.other_names)):
+        new = tuple(
+            each for each in spellings if each not in held.names and not _is_anothers(each, held, taken)
+        )
+        if new:
             roster.profiles[key] = Profile(new[0], other_names=new)
     return roster
+
+
+def _is_anothers(name: str, profile: Profile, taken: set[tuple[str, str]]) -> bool:
+    """The register has slips, such as "Craig Overton" among the names of J Overton, his twin."""
+    initials, words = split(profile.name)
+    initial, surname = form = _initial_and_surname(name)
+    return (
+        bool(initials) and words[-1:] == [surname] and initial not in initials + words[0][0] and form in taken
+    )
+
+
+def _initial_and_surname(name: str) -> tuple[str, str]:
+    words = words_of(name) or [""]
+    return words[0][:1], words[-1]

@@ -18,7 +18,7 @@ from core.cricket.match import Closure
 from core.importers.cricsheet.files import MatchFile
 
 EVERYTHING, RECENT = "/downloads/all_json.zip", "/downloads/recently_added_30_json.zip"
-REGISTER = "/register/people.csv"
+REGISTER, NAMES = "/register/people.csv", "/register/names.csv"
 
 
 def _name(player):
@@ -87,6 +87,7 @@ class CricsheetStandIn:
     def __init__(self):
         self.files = {EVERYTHING: {}, RECENT: {}}
         self.register = {"0": "00000000"}
+        self.names = "identifier,name\n00000000,Another Name"
         self.requests = []
         self.status, self.spoil, self.cut_short = 200, None, False
         self.answering = threading.Event()
@@ -98,6 +99,8 @@ class CricsheetStandIn:
             self.files[path][file.id] = file
 
     def _body(self, path):
+        if path == NAMES:
+            return self.names.encode()
         if path == REGISTER:
             rows = (f"{person},Name,{key},," for key, person in self.register.items())
             return "\n".join(("identifier,name,key_cricinfo,key_cricinfo_2,key_cricinfo_3", *rows)).encode()

@@ -59,10 +59,14 @@ def _candidates(history: History, people: People, row: TotalsRow) -> dict[str, s
     surname, _, forenames = name.partition(",")
     # A slip that /stats would forgive could give one player's career to another.
     last = slug(surname).rpartition("-")[2]
-    found = [each for each in people.search(f"{forenames} {surname}") if last in slug(each.name).split("-")]
+    found = [
+        each
+        for each in people.search(f"{forenames} {surname}")
+        if last in slug(f"{each.name} {each.card_name}").split("-")
+    ]
     side = name_key(GENDER.sub("", row.team or note))
     theirs = [each for each in found if side in _spellings(each.team)]
-    named = {each.id: f"{each.name} of {each.team} (id {each.id})" for each in theirs or found}
+    named = {each.id: f"{each.card_name} of {each.team} (id {each.id})" for each in theirs or found}
     if side and found and not theirs and international_named(row.format):
         raise WicketbotError(
             f"{row.where}: the nearest is {named[found[0].id]}; check the team, or give the id"

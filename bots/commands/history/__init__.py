@@ -4,8 +4,9 @@ from bots.chat import Command
 from bots.commands.context import CommandDefinition
 from bots.commands.history.matches import head_to_head, past_scorecard
 from bots.commands.history.records import records
-from bots.commands.history.stats import stats, suggest_players
+from bots.commands.history.stats import stats
 from bots.commands.match_lookup import suggest_targets
+from bots.commands.players import suggest_players
 
 __all__ = ["COMMANDS", "past_scorecard"]
 

@@ -161,7 +161,7 @@ async def test_discord_completes_targets_and_follows(on_discord):
 
 async def test_a_player_is_followed_in_any_match(on_telegram):
     rig, chat = on_telegram, on_telegram.chat.private(1)
-    assert (await rig.ask(chat, "/follow virat kohli")).text.startswith("Following V Kohli (India)")
+    assert (await rig.ask(chat, "/follow virat kohli")).text.startswith("Following Virat Kohli (India)")
     game = rig.list_match(173, Format.ONE_DAY)
     game.toss()
     await rig.caught_up(game)
@@ -250,7 +250,7 @@ async def test_matches_can_be_narrowed(anywhere):
 
 async def test_a_first_name_is_not_taken_for_the_little_known_player_who_has_it(on_telegram):
     reply = await on_telegram.ask(on_telegram.chat.private(1), "/follow Virat")
-    assert reply.text.startswith("Which “Virat”") and "surname" in reply.text
+    assert reply.text.startswith("Following Virat Kohli (India)")
 
 
 async def test_obscure_namesakes_of_a_star_are_not_offered(on_telegram):

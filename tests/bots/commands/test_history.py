@@ -55,9 +55,9 @@ async def test_stats_can_be_narrowed_to_a_format(ask):
 
 
 async def test_buttons_settle_namesakes(ask):
-    question = await ask("/stats Yadav")
-    assert question.text.startswith("Which “Yadav”")
-    assert (await ask.rig.press(question, "Kuldeep Yadav (India)")).text.startswith("📊 Kuldeep Yadav")
+    question = await ask("/stats Mohammed")
+    assert question.text.startswith("Which “Mohammed”")
+    assert (await ask.rig.press(question, "Mohammed Siraj (India)")).text.startswith("📊 Mohammed Siraj")
 
 
 async def test_stats_of_a_stranger_says_so(ask):

@@ -12,6 +12,7 @@ from storage.players import PlayerDirectory
 from storage.players.build import build
 from storage.players.name_join import NameJoin
 from storage.players.roster import SHIPPED, Roster, shipped
+from storage.players.snapshot import Snapshot
 from tests.past import AUSTRALIA, INDIA, OTHERS, load, past
 from tests.shared_data import SHARED, needs_shared
 
@@ -76,7 +77,7 @@ def test_a_running_bot_goes_by_the_register_that_another_process_downloads(home)
 def test_two_of_one_name_in_a_side_are_left_in_doubt():
     roster, twins = Roster(), (Player("a", "A Opener", "Opener"), Player("b", "A Opener (2)", "Opener"))
     roster.count(replace(past(0), lineups={INDIA.id: twins}))
-    assert NameJoin(roster).find(live("An Opener", "A Opener"), INDIA) is None
+    assert NameJoin(Snapshot(roster, Roster())).find(live("An Opener", "A Opener"), INDIA) is None
 
 
 @pytest.mark.parametrize("day", [date(2010, 1, 1), date(2031, 1, 1)])
@@ -122,7 +123,7 @@ def test_the_shipped_file_is_what_its_command_builds():
     ],
 )
 def test_a_search_puts_the_likeliest_first(typed, name):
-    assert DIRECTORY.search(typed)[0].name == name
+    assert DIRECTORY.search(typed)[0].card_name == name
 
 
 def test_a_player_is_known_for_their_country():

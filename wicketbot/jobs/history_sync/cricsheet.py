@@ -16,7 +16,7 @@ from storage.history.coverage import ARCHIVE_THROUGH, BROKEN_ON, SYNCED_ON
 from wicketbot.jobs.history_sync.display import Display
 
 EVERYTHING, RECENT = "downloads/all_json.zip", "downloads/recently_added_30_json.zip"
-REGISTER = "register/people.csv"
+REGISTER, NAMES = "register/people.csv", "register/names.csv"
 # The recent archive reaches back 30 days from Cricsheet's latest release, which may itself be days old.
 RECENT_ENOUGH = timedelta(days=20)
 # A match that is older than Cricsheet's newest by this much has been published, if it ever will be.
@@ -48,10 +48,18 @@ def sync_matches(history: History, url: str, folder: Path, today: date, display:
 
 
 def sync_register(history: History, url: str, folder: Path, display: Display) -> None:
-    file = folder / Path(REGISTER).name
+    history.players.load_people(_fetch(url, REGISTER, folder, display))
     try:
-        _download(url, REGISTER, file, display)
-        history.players.load_people(file.read_bytes())
+        history.players.load_names(_fetch(url, NAMES, folder, display))
+    except WicketbotError as error:  # the shipped names serve meanwhile, so the sync has not failed
+        display.warn(f"{error}; players' other names were not updated")
+
+
+def _fetch(url: str, name: str, folder: Path, display: Display) -> bytes:
+    file = folder / Path(name).name
+    try:
+        _download(url, name, file, display)
+        return file.read_bytes()
     finally:
         file.unlink(missing_ok=True)
 

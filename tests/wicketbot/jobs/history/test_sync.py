@@ -11,7 +11,7 @@ from core.importers.cricsheet.files import MatchFile
 from storage.history import History, coverage
 from storage.history.coverage import ARCHIVE_THROUGH, MAX_TRIES
 from tests.past import OTHERS, follow, past
-from tests.standins.cricsheet import EVERYTHING, RECENT, REGISTER, CricsheetStandIn
+from tests.standins.cricsheet import EVERYTHING, NAMES, RECENT, REGISTER, CricsheetStandIn
 from tests.standins.espn import EspnStandIn
 from wicketbot.app.settings import Settings
 from wicketbot.jobs import history_sync
@@ -58,13 +58,25 @@ async def world(home):
             yield World(home, site, espn)
 
 
+async def test_a_name_that_the_register_gains_finds_its_player(world):
+    world.site.names += "\nba607b88,Virat Prem Quohlee"
+    await world.sync()
+    assert world.ask(lambda history: history.players.find("Quohlee").people[0].name) == "Virat Kohli"
+
+
+async def test_a_site_without_the_registers_names_does_not_fail_the_sync(world, capsys):
+    world.site.names = "<html>Not here</html>"
+    assert not (await world.sync()).failed
+    assert "other names were not updated" in capsys.readouterr().err
+
+
 async def test_the_first_sync_takes_everything_and_the_next_only_what_is_recent(world):
     world.site.publish(past(2, ago(400)), recent=False)
     world.site.register["7"] = "ba607b88"
     assert (await world.sync()).imported.added == 2
     world.site.publish(past(3, ago(5)))
     assert (await world.sync()).imported.added == 1
-    assert world.site.requests == [EVERYTHING, REGISTER, RECENT, REGISTER]
+    assert world.site.requests == [EVERYTHING, REGISTER, NAMES, RECENT, REGISTER, NAMES]
     assert world.ask(lambda history: history.players.person("cricinfo:7")) == "ba607b88"
     assert not list(world.home.glob("*.zip"))
 
@@ -78,7 +90,7 @@ async def test_after_a_long_gap_it_takes_everything_again(world):
 async def test_in_the_background_cricsheet_is_asked_once_a_day(world):
     for _ in range(2):
         await world.sync(when_due=True)
-    assert world.site.requests == [EVERYTHING, REGISTER]
+    assert world.site.requests == [EVERYTHING, REGISTER, NAMES]
 
 
 @pytest.mark.parametrize(

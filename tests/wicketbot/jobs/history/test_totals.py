@@ -18,7 +18,10 @@ ROW = TotalsRow("line 2", "Opener 1", "", "", "T20Is", TODAY, 3990, None, None, 
 
 class People:
     def search(self, typed):
-        ours, theirs = Person(OURS.id, "Opener 1", "India", 3), Person(THEIRS.id, "Opener 2", "Australia", 3)
+        ours, theirs = (
+            Person(id=player.id, name=name, card_name=name, team=team, matches=3)
+            for player, name, team in ((OURS, "Opener 1", "India"), (THEIRS, "Opener 2", "Australia"))
+        )
         return {"Opener 1": [ours], "Opner": [ours], "Opener": [ours, theirs]}.get(typed.strip(), [])
 
 

@@ -1,0 +1,102 @@
+"""Everything that is known of the players at one time, in memory."""
+
+from functools import cached_property, lru_cache
+
+from core.identity.players import Gap, Person
+from storage.players.card_names import spelt_out, split
+from storage.players.fame import fame
+from storage.players.name_fit import Names
+from storage.players.roster import Profile, Roster
+from storage.players.well_known import listed
+from storage.players.word_index import WordIndex
+
+AFGHANISTAN = "afghanistan"
+_WELL_KNOWN = 25  # fame
+_RECORD_SETTLED = 2004  # whoever is first seen before this year probably began before the record did
+_SQUAD_YEARS = 1
+_JOINED_FROM = 10  # matches, from which a name is also indexed with its spaces left out, as "dekock"
+
+
+class Snapshot:
+    """The shipped roster, what the data folder adds, and the well-known list. Indexes are made on demand."""
+
+    def __init__(self, shipped: Roster, added: Roster, earlier: "Snapshot | None" = None) -> None:
+        self.roster = shipped.plus(added)
+        self.roster = self.roster.plus(_of_listed(self.roster))
+        self.profiles = self.roster.profiles
+        self.names = lru_cache(maxsize=1024)(self._names)
+        # Indexing everyone takes a while, so the last index is kept, and only added to.
+        self._index: WordIndex | None = earlier._index if earlier else None
+        self._unindexed = added.profiles if self._index else self.profiles
+
+    @property
+    def index(self) -> WordIndex:
+        index = self._index = self._index or WordIndex()
+        for key in self._unindexed:
+            profile = self.profiles[key]
+            if key in listed() or profile.matches >= _JOINED_FROM:
+                index.add(key, self._names(key).parts)
+            else:
+                index.add(key, (word for each in profile.names for word in split(each)[1]))
+        self._unindexed = {}
+        return index
+
+    @cached_property
+    def squads(self) -> dict[str, list[str]]:
+        """By team id, those who have played of late, and last for that country or that club."""
+        squads: dict[str, list[str]] = {}
+        for key, profile in self.profiles.items():
+            for team in self.sides_now(profile):
+                squads.setdefault(team, []).append(key)
+        return squads
+
+    def sides_now(self, profile: Profile) -> list[str]:
+        since = self.roster.through.year - _SQUAD_YEARS
+        return [team for team, year in profile.lately.items() if year >= since]
+
+    def _names(self, key: str) -> Names:
+        entry = listed().get(key)
+        return Names(self.profiles[key].names, entry.called if entry else ())
+
+    def fame(self, key: str) -> float:
+        return fame(self.profiles[key], listed().get(key), self.roster.through.year)
+
+    def name(self, key: str) -> str:
+        profile, entry = self.profiles[key], listed().get(key)
+        return entry.name if entry else profile.shown or spelt_out(profile.name, profile.other_names)
+
+    def person(self, key: str) -> Person:
+        profile, entry, roster = self.profiles[key], listed().get(key), self.roster
+        country = entry.team if entry else None
+        side = max(
+            profile.sides,
+            key=lambda each: (each in roster.countries, profile.lately.get(each, 0), profile.sides[each]),
+            default="",
+        )
+        gap = None
+        if AFGHANISTAN in profile.sides:
+            gap = Gap.AFGHANISTAN
+        elif profile.first_year < _RECORD_SETTLED and (profile.matches or not profile.year):
+            gap = Gap.BEFORE_RECORD
+        return Person(
+            id=key,
+            name=self.name(key),
+            card_name=profile.name,
+            team=country.name if country else roster.team_names.get(side, ""),
+            matches=profile.matches,
+            women=profile.women,
+            well_known=self.fame(key) >= _WELL_KNOWN,
+            gap=gap,
+        )
+
+
+def _of_listed(known: Roster) -> Roster:
+    roster = Roster()
+    for key, entry in listed().items():
+        held, team = known.profiles.get(key) or Profile(entry.name), entry.team
+        profile = roster.profiles[key] = Profile(held.name, other_names=(entry.name, *entry.spelt))
+        if team:
+            profile.women, profile.sides = team.id.endswith("-women"), {team.id: 0}
+        if team and team.id == AFGHANISTAN:  # the record cannot show which of them still play
+            profile.lately = {team.id: known.through.year}
+    return roster
