@@ -15,7 +15,9 @@ _CIRCUITS = {well_known.FULL_MEMBERS: 1.0, "ipl": 0.8, well_known.ASSOCIATES: 0.
 _OTHER_MATCH = 0.04
 _WOMENS_MATCH = 0.8
 _BY_STARS = (30, 150, 600, 2500)
-_UNPLAYED = 0.02  # umpires, and players from before the record
+# For someone with no match on record. Those whose given names the register has are mostly old Test players,
+# and the rest mostly umpires.
+_UNPLAYED_NAMED, _UNPLAYED = 1.5, 0.02
 _HALF_LIFE_YEARS, _NEVER_BELOW = 6, 0.35
 
 
@@ -23,7 +25,8 @@ def fame(profile: Profile, listed: Listed | None, this_year: int) -> float:
     matches = sum(count * _weight(team) for team, count in profile.sides.items())
     faded = math.exp2(min(profile.year - this_year, 0) / _HALF_LIFE_YEARS)
     recency = _NEVER_BELOW + (1 - _NEVER_BELOW) * faded
-    return _UNPLAYED + matches * recency + (_BY_STARS[listed.stars] if listed else 0)
+    least = _UNPLAYED_NAMED if profile.other_names and not profile.sides else _UNPLAYED
+    return least + matches * recency + (_BY_STARS[listed.stars] if listed else 0)
 
 
 @lru_cache(maxsize=4096)

@@ -28,6 +28,7 @@ class FeedPlayers:
                     self._sql("INSERT OR IGNORE INTO aliases VALUES (?, ?, 0)", [player.id, person])
 
     def revision(self) -> int:
+        """Rises with every change."""
         return self._sql("SELECT max(number) FROM feed_players").fetchone()[0] or 0
 
     def roster(self) -> Roster:

@@ -9,10 +9,11 @@ from storage.players.card_names import split, words_of
 
 # How likely each part of a name is to be typed by itself.
 _NICKNAME, _FULL_NAME, _SURNAME, _GIVEN_NAME, _MIDDLE_NAME = 8.0, 1.1, 1.0, 0.6, 0.1
+_LESS_USED = 0.15  # times that, for a word of a name that they are seldom called by: "Donald" Bradman
 # How likely a word is to be theirs when only its first letter is known to be.
 _FIRST_INITIAL, _LATER_INITIAL, _SPOKEN_FOR = 0.25, 0.05, 0.0005
 _LONG_WORD = 6  # letters; a shorter word with a slip in it is too often another word
-_TITLES = ("the", "sir")
+_TITLES = ("the", "sir", "bhai", "paaji", "ji")
 
 
 class Evidence(IntEnum):
@@ -41,29 +42,34 @@ def typed_words(text: str) -> list[str]:
 class Names:
     """All of one person's names, taken apart."""
 
-    def __init__(self, names: Iterable[str], nicknames: Iterable[str] = ()) -> None:
+    def __init__(self, usual: Sequence[str], others: Iterable[str], nicknames: Iterable[str] = ()) -> None:
         self.parts: dict[str, float] = {}  # each word, and each run of words joined up, with its weight
         self._initials: set[str] = set()
         self._given: set[str] = set()
-        for name in names:
-            self._add(*split(name))
+        self._surnames: set[str] = set()
+        for name in dict.fromkeys((*usual, *others)):
+            self._add(*split(name), 1 if name in usual else _LESS_USED)
         for nickname in nicknames:
             self.parts["".join(typed_words(nickname))] = _NICKNAME
 
-    def _add(self, initials: str, words: list[str]) -> None:
+    def _add(self, initials: str, words: list[str], use: float) -> None:
         parts = [(word, _MIDDLE_NAME) for word in words] + [(word, _SURNAME) for word in words[-1:]]
         if len(initials) > 1 or (len(words) > 1 and not initials):  # one initial joined on makes other words
             parts.append((initials + "".join(words), _FULL_NAME))
         surname = words if initials else words[1:]
         parts.append(("".join(surname), _SURNAME))
+        self._surnames.update((*surname, *words[-1:], "".join(surname)))
         if initials:
             self._initials.add(initials)
         elif len(words) > 1:
             parts.append((words[0], _GIVEN_NAME))
             self._given.add(words[0])
         for part, weight in parts:
-            if part and weight > self.parts.get(part, 0):
-                self.parts[part] = weight
+            if part:
+                self.parts[part] = max(weight * (1 if weight == _FULL_NAME else use), self.parts.get(part, 0))
+
+    def has(self, word: str) -> bool:
+        return word in self.parts or word in self._initials
 
     def fit(self, words: Sequence[str]) -> NameFit | None:
         """The last of several words must be a part of the name; the others may be initials."""
@@ -73,10 +79,13 @@ class Names:
         if not chance:
             return None
         used, fits = {last}, [_of_spelling(chance)]
-        if self.parts[last] == _MIDDLE_NAME:
+        if self.parts[last] <= _MIDDLE_NAME:
             chance *= _MIDDLE_NAME
         for word in words[:-1]:
             if not (fit := self._fit_earlier(word, used)):
+                return None
+            # "Kohli Virat" is a name reversed, but "Adithya Ashok" is not A Menaria, called Ashok.
+            if last not in self._surnames and fit.evidence in (Evidence.INITIAL, Evidence.DOUBTFUL):
                 return None
             fits.append(fit)
             chance *= fit.chance
@@ -119,6 +128,8 @@ class Names:
             for given in self._given - used:
                 if spelling.is_short_form(word, given):
                     chance, part = spelling.SHORT_FORM, given
+                elif not chance and spelling.is_garbled(word, given):
+                    chance, part = spelling.TWO_SLIPS, given
         if chance:
             used.add(part)
             # "Mohit Sharma" is not a slip for Rohit, nor "Shaun Marsh" for Shane.

@@ -43,12 +43,13 @@ def find(snapshot: Snapshot, typed: str, playing: frozenset[str]) -> Found:
     if not ranked:
         return Found()
     first, rest = ranked[0], [each.weight for each in ranked[1:]]
-    clear = first.weight >= _LEAD * max(rest, default=0) and first.weight >= _SHARE * (
-        first.weight + sum(rest)
+    against = [each.weight for each in ranked[1:] if each.fit.evidence is not Evidence.DOUBTFUL]
+    clear = first.weight >= _LEAD * max(against, default=0) and first.weight >= _SHARE * (
+        first.weight + sum(against)
     )
     evidence, needed = first.fit.evidence, _FAME_NEEDED[first.fit.evidence]
     is_slip = evidence in _MISSPELT and first.fit.chance <= 2 * spelling.ONE_SLIP
-    if is_slip and any(each.fit.evidence not in _MISSPELT for each in ranked):
+    if is_slip and any(each.fit.evidence in (Evidence.ONE_WORD, Evidence.WHOLE) for each in ranked):
         needed = max(needed, _FAME_TO_OVERRULE)
     return Found(
         people=tuple(snapshot.person(each.key) for each in ranked[:_OFFERED]),
@@ -92,16 +93,16 @@ def _words(typed: str) -> list[str]:
 def _fits(snapshot: Snapshot, words: list[str]) -> dict[str, NameFit]:
     fits: dict[str, NameFit] = {}
     index = snapshot.index
-    for reading, exactly in _readings(words):
+    for reading, exact_word in _readings(words):
         last = reading[-1]
         spellings = (
-            [last] if exactly else [each for each in index.near(last) if spelling.likeness(last, each)]
+            [last] if exact_word else [each for each in index.near(last) if spelling.likeness(last, each)]
         )
         if len(words) == 1 and len(last) > 3 and not index.exact(last):
             spellings += index.beginning(last)[:50]
         for key in {key for word in spellings for key in index.exact(word)}:
-            fit = snapshot.names(key).fit(reading)
-            if fit and not (exactly and fit.evidence < Evidence.ONE_WORD):
+            names = snapshot.names(key)
+            if (not exact_word or names.has(exact_word)) and (fit := names.fit(reading)):
                 fits[key] = max(fit, fits.get(key, fit))
     if len(words) > 1 and any(each.evidence is Evidence.WHOLE for each in fits.values()):
         for key, fit in fits.items():
@@ -111,17 +112,18 @@ def _fits(snapshot: Snapshot, words: list[str]) -> dict[str, NameFit]:
     return fits
 
 
-def _readings(words: list[str]) -> Iterator[tuple[list[str], bool]]:
-    """The words as typed, and rearranged. A rearrangement counts only if it is spelt exactly."""
+def _readings(words: list[str]) -> Iterator[tuple[list[str], str]]:
+    """The words as typed, and rearranged. A rearrangement comes with a word that a name must have exactly."""
     if not words:
         return
-    yield words, False
+    yield words, ""
     if len(words) > 1 and len(words[-1]) < 3 < len(words[0]):  # "Dhoni MS"
-        yield [*words[1:], words[0]], True
+        yield [*words[1:], words[0]], words[0]
     if len(words) > 2:
-        yield ["".join(words)], True
+        yield ["".join(words)], "".join(words)
     for at in range(len(words) - 1):  # "Surya Kumar Yadav", "M S Dhoni", "Universe Boss"
-        yield [*words[:at], words[at] + words[at + 1], *words[at + 2 :]], True
+        joined = words[at] + words[at + 1]
+        yield [*words[:at], joined, *words[at + 2 :]], joined
 
 
 def _ranked(snapshot: Snapshot, fits: dict[str, NameFit], playing: frozenset[str]) -> list[_Candidate]:

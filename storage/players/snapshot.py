@@ -56,7 +56,8 @@ class Snapshot:
 
     def _names(self, key: str) -> Names:
         entry = listed().get(key)
-        return Names(self.profiles[key].names, entry.called if entry else ())
+        profile = self.profiles[key]
+        return Names((self.name(key), profile.name), profile.other_names, entry.called if entry else ())
 
     def fame(self, key: str) -> float:
         return fame(self.profiles[key], listed().get(key), self.roster.through.year)

@@ -46,10 +46,19 @@ def likeness(typed: str, word: str) -> float:
     if (slips <= 3 or typed[0] == "m") and len(word) > 2 and sound_of(typed) == sound_of(word):
         return TRANSLITERATION
     if slips > slips_allowed(typed) or len(word) < 4:
-        by_sound = slips <= 3 and len(typed) > 6 and OSA.distance(sound_of(typed), sound_of(word)) == 1
+        by_sound = (
+            slips <= 3
+            and len(typed) > 6
+            and OSA.distance(sound_of(typed), sound_of(word)) <= 1 + (len(typed) > 9)
+        )
         return TWO_SLIPS if by_sound and typed[0] == word[0] else 0
     same_start = typed[0] == word[0] or typed[:2] == word[1::-1]
     return (ONE_SLIP if slips == 1 else TWO_SLIPS) * (1 if same_start else _OTHER_FIRST_LETTER)
+
+
+def is_garbled(typed: str, given: str) -> bool:
+    """Whether a given name is near enough, when the surname beside it fits: "Shubham" for Shubman."""
+    return len(typed) > 5 and typed[:3] == given[:3] and OSA.distance(typed, given) == 2
 
 
 def is_short_form(one: str, other: str) -> bool:

@@ -98,6 +98,26 @@ def test_a_history_from_before_the_directory_teaches_it_on_opening(home):
         assert history.players.search("Seamer 9")
 
 
+def test_a_debutant_is_known_by_the_feeds_name_and_keeps_it_once_registered(home):
+    match, debutant = past(0), Player("cricinfo:99999991", "Zorawar Quellan", "Quellan", "ZS Quellan")
+    with closing(History(home)) as history:
+        players = history.players
+        assert not players.find("Zorawar").people
+        players.meet(match.fixture, {INDIA.id: (debutant,)})
+        found = players.find("zorawar quellan")
+        assert found.sure and (found.people[0].id, found.people[0].team) == (debutant.id, "India")
+        players.load_people(b"identifier,name,key_cricinfo\n0000abcd,ZS Quellan,99999991\n")
+        assert [(each.id, each.name) for each in players.find("Zorawar").people] == [
+            ("0000abcd", debutant.name)
+        ]
+
+
+@pytest.mark.parametrize("name", ["Wanindu Hasaranga", "Rahmat Shah"])
+def test_a_feed_with_no_usable_ids_is_joined_by_the_names_that_fans_know(name):
+    (person, *_), player = DIRECTORY.find(name).people, Player("cricbuzz:1", name, name)
+    assert DIRECTORY.identify(player, make_team(person.team)) == person.id
+
+
 def test_the_shipped_file_is_small():
     assert SHIPPED.stat().st_size < 600_000
 

@@ -8,13 +8,13 @@ from core.identity.players import Fit, Gap
 from core.identity.teams import make_team
 from storage.players import PlayerDirectory
 from storage.players.card_names import split, words_of
-from storage.players.name_fit import typed_words
 from storage.players.roster import shipped
 from storage.players.spelling import is_short_form, likeness
 from storage.players.well_known import listed
 from tests.shared_data import SHARED, needs_shared
 
 DIRECTORY = PlayerDirectory()
+SHARED_NICKNAMES = ("Polly",)
 STARS = {
     "Lasith Malinga": ("Lasith Malinga", "malinga", "SL Malinga"),
     "Ross Taylor": ("Ross Taylor", "LRPL Taylor"),
@@ -32,6 +32,8 @@ STARS = {
     "Nat Sciver-Brunt": ("Sciver", "natalie sciver brunt"),
     "Mitchell Starc": ("Mitch Starc", "Stark"),
     "Rahul Dravid": ("The Wall", "dravid"),
+    "Shubman Gill": ("Shubham Gill", "S Gill"),
+    "Stafanie Taylor": ("Stephanie Taylor",),
     "Mohit Sharma": ("Mohit Sharma",),
     "Craig Overton": ("Craig Overton",),
     "James Anderson": ("Anderson", "Jimmy Anderson"),
@@ -49,7 +51,9 @@ def test_a_star_is_taken_at_once(typed, name):
     assert taken(typed).name == name
 
 
-@pytest.mark.parametrize("typed", ["Khan", "Akmal", "Vijay Kohli", "Rohan Sharma", "test", "India"])
+@pytest.mark.parametrize(
+    "typed", ["Khan", "Akmal", "Atapattu", "Vijay Kohli", "Rohan Sharma", "test", "India"]
+)
 def test_a_close_or_loose_fit_is_asked_about(typed):
     found = DIRECTORY.find(typed)
     assert found.people and not found.sure
@@ -66,6 +70,18 @@ def test_a_word_that_is_no_part_of_the_name_finds_nobody(typed):
 )
 def test_it_says_how_well_the_words_fit(typed, fit):
     assert DIRECTORY.find(typed).fit is fit
+
+
+@pytest.mark.parametrize(
+    ("typed", "card_name"),
+    [
+        ("Adithya Ashok", "A Ashok"),
+        ("Lyndon James", "LW James"),
+        ("David Langford-Smith", "D Langford-Smith"),
+    ],
+)
+def test_a_surname_is_not_taken_for_a_better_known_players_given_name(typed, card_name):
+    assert DIRECTORY.find(typed).people[0].card_name == card_name
 
 
 def test_a_side_that_plays_today_settles_a_close_call():
@@ -107,14 +123,13 @@ def test_every_listed_name_and_nickname_finds_its_player():
         typed
         for key, entry in listed().items()
         for typed in (entry.name, *entry.spelt, *entry.called)
-        if getattr(taken(typed), "id", None) != key
+        if getattr(taken(typed), "id", None) != key and typed not in SHARED_NICKNAMES
     ]
     assert missed == []
 
 
-def test_no_nickname_is_given_to_two_players():
-    called = ["".join(typed_words(each)) for entry in listed().values() for each in entry.called]
-    assert len(called) == len(set(called))
+def test_a_nickname_that_two_stars_share_is_asked_about():
+    assert not any(map(taken, SHARED_NICKNAMES))
 
 
 def test_a_slip_in_a_stars_full_name_never_gives_a_stranger():
