@@ -140,6 +140,8 @@ class Names:
     def _as_initials(self, word: str, used: set[str]) -> NameFit | None:
         if any(each.startswith(word) for each in (*self._initials, *self._given - used) if len(word) < 3):
             return NameFit(0.8, Evidence.WHOLE)
+        if used & self._given and any(each[0] == word for each in self._surnames if each):  # "Marnus L"
+            return NameFit(0.5, Evidence.WHOLE)
         others = (part for part in self.parts.keys() - used if self.parts[part] <= _SURNAME)
         if len(word) < 3 and any(word in each for each in (*self._initials, *(part[0] for part in others))):
             return NameFit(0.2, Evidence.INITIAL)

@@ -25,8 +25,11 @@ class Snapshot:
         self.roster = self.roster.plus(_of_listed(self.roster))
         self.profiles = self.roster.profiles
         self.names = lru_cache(maxsize=1024)(self._names)
-        # Indexing everyone takes a while, so the last index is kept, and only added to.
-        self._index: WordIndex | None = earlier._index if earlier else None
+        # Indexing everyone takes a while, so the last index is kept and added to, unless someone has gone
+        # from it, as a debutant's feed id does once the register has them.
+        self._index: WordIndex | None = None
+        if earlier and earlier.profiles.keys() <= self.profiles.keys():
+            self._index = earlier._index
         self._unindexed = added.profiles if self._index else self.profiles
 
     @property

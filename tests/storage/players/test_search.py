@@ -23,7 +23,7 @@ STARS = {
     "Shreyas Iyer": ("Shreyas", "iyer"),
     "Ravindra Jadeja": ("Jaddu", "Sir Jadeja", "Ravi Jadeja"),
     "Virat Kohli": ("Virat", "kholi", "  virat   KHOLI ", "v. kohli", "King Kohli", "viratkohli"),
-    "Rohit Sharma": ("Rohit", "Hitman", "hit man", "Rohit Gurunath Sharma"),
+    "Rohit Sharma": ("Rohit", "Rohit S", "Hitman", "hit man", "Rohit Gurunath Sharma"),
     "MS Dhoni": ("Thala", "MSD", "M.S. Dhoni", "Dhoni MS", "Mahendra Singh Dhoni"),
     "Varun Chakravarthy": ("Varun Chakravarthy", "Varun Chakravarty"),
     "Chamari Athapaththu": ("Chamari Athapaththu", "Chamari Atapattu", "Chamari"),
