@@ -4,7 +4,8 @@ from sqlite_utils import Database
 
 from storage.history.log import CRICSHEET, Log, match_file
 from storage.players import PlayerDirectory, sources
-from storage.players.roster import Roster, shipped, shipped_edition
+from storage.players.packing import shipped, shipped_edition
+from storage.players.roster import Roster
 
 _SOURCE = "matches"
 
@@ -27,7 +28,7 @@ class ImportedPlayers:
             self.update()
 
     def _count(self) -> Roster:
-        known = shipped()
+        known = shipped().roster
         played = {key for key, profile in known.profiles.items() if profile.sides}
         strangers = {player for (player,) in self._sql("SELECT DISTINCT player FROM figures")} - played
         sql = "SELECT match FROM figures WHERE player = ?"

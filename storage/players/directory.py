@@ -14,7 +14,8 @@ from storage.database import writing
 from storage.players import search, sources
 from storage.players.feed_players import FeedPlayers
 from storage.players.name_join import NameJoin
-from storage.players.roster import Roster, shipped, shipped_edition, unpack
+from storage.players.packing import pack, shipped, shipped_edition, unpack
+from storage.players.roster import Roster
 from storage.players.schema import migrations
 from storage.players.snapshot import Snapshot
 
@@ -44,7 +45,7 @@ class PlayerDirectory:
         stored, registered = self._sql(sql, [player_id]).fetchone() or (None, False)
         if registered or not player_id.startswith(CRICINFO):
             return stored
-        return shipped().by_cricinfo_id.get(player_id.removeprefix(CRICINFO), stored)
+        return shipped().register_id(player_id.removeprefix(CRICINFO)) or stored
 
     def ids(self, person: str) -> set[str]:
         """Every id that the history may hold their figures under."""
@@ -108,12 +109,12 @@ class PlayerDirectory:
         pairs = [(f"{CRICINFO}{key}", each.id) for each in people for key in each.cricinfo_ids]
         with writing(self._db):
             self._db.conn.executemany("REPLACE INTO aliases VALUES (?, ?, 1)", pairs)
-        self.update("people", _checksum(content), lambda: sources.from_people(people, shipped()))
+        self.update("people", _checksum(content), lambda: sources.from_people(people, shipped().roster))
 
     def load_names(self, content: bytes) -> None:
         """Take in Cricsheet's names.csv."""
         names = read_names(content)
-        self.update("names", _checksum(content), lambda: sources.from_names(names, shipped()))
+        self.update("names", _checksum(content), lambda: sources.from_names(names, shipped().roster))
 
     def basis(self, source: str) -> str:
         """What that source's stored roster was computed from; empty if there is none."""
@@ -123,7 +124,7 @@ class PlayerDirectory:
     def update(self, source: str, basis: str, compute: Callable[[], Roster]) -> None:
         """Replace what a source adds to the shipped file, unless it was computed from the same `basis`."""
         if self.basis(source) != basis:
-            body = compute().packed()
+            body = zlib.compress(pack(compute()))
             with writing(self._db):
                 self._sql("REPLACE INTO rosters VALUES (?, ?, ?)", [source, basis, body])
 
@@ -132,8 +133,8 @@ class PlayerDirectory:
         if not self._loaded or self._loaded_from != stored:
             # people.csv goes first, since it has the scorecard names of those whom names.csv adds to.
             bodies = self._sql("SELECT body FROM rosters ORDER BY source DESC").fetchall()
-            rosters = (*(unpack(body) for (body,) in bodies), self._feed_players.roster())
-            self._loaded = Snapshot(shipped(), reduce(Roster.plus, rosters), self._loaded)
+            rosters = (*(unpack(zlib.decompress(body)) for (body,) in bodies), self._feed_players.roster())
+            self._loaded = Snapshot(shipped().roster, reduce(Roster.plus, rosters), self._loaded)
             self._loaded_from = stored
         return self._loaded
 

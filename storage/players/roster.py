@@ -1,19 +1,15 @@
-"""The facts that the directory holds about each player, and the file of them that ships."""
+"""The facts that the directory holds about each player."""
 
-import lzma
 import re
-import zlib
+from collections import ChainMap
+from collections.abc import MutableMapping
 from datetime import date
-from functools import cache
-from pathlib import Path
 
-import msgspec
 from msgspec import Struct, field
 
 from core.cricket.match import Fixture, Player, Team
 from core.cricket.played import PlayedMatch
 
-SHIPPED = Path(__file__).parent / "shipped" / "players.msgpack.xz"
 _NAMESAKE_NUMBER = re.compile(r" \(\d+\)$")
 
 
@@ -57,8 +53,7 @@ class Profile(Struct, array_like=True, gc=False):
 class Roster(Struct, kw_only=True):
     """What one source, or several added together, says of the players."""
 
-    profiles: dict[str, Profile] = field(default_factory=dict)  # by register id
-    by_cricinfo_id: dict[str, str] = field(default_factory=dict)  # register ids
+    profiles: MutableMapping[str, Profile] = field(default_factory=dict)  # by register id
     team_names: dict[str, str] = field(default_factory=dict)
     countries: set[str] = field(default_factory=set)  # the team ids that have played internationals
     through: date = date.min  # the day of the latest match counted
@@ -90,27 +85,8 @@ class Roster(Struct, kw_only=True):
             for key, profile in later.profiles.items()
         }
         return Roster(
-            profiles=self.profiles | added,
-            by_cricinfo_id=self.by_cricinfo_id | later.by_cricinfo_id,
+            profiles=ChainMap(added, self.profiles),
             team_names=self.team_names | later.team_names,
             countries=self.countries | later.countries,
             through=max(self.through, later.through),
         )
-
-    def packed(self) -> bytes:
-        return lzma.compress(msgspec.msgpack.encode(self, order="deterministic"), preset=3)
-
-
-def unpack(packed: bytes) -> Roster:
-    return msgspec.msgpack.decode(lzma.decompress(packed), type=Roster)
-
-
-@cache
-def shipped() -> Roster:
-    return unpack(SHIPPED.read_bytes())
-
-
-@cache
-def shipped_edition() -> str:
-    """Changes whenever the shipped file does, and is far quicker to get than its contents."""
-    return f"{zlib.crc32(SHIPPED.read_bytes()):08x}"

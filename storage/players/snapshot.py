@@ -23,12 +23,12 @@ class Snapshot:
     def __init__(self, shipped: Roster, added: Roster, earlier: "Snapshot | None" = None) -> None:
         self.roster = shipped.plus(added)
         self.roster = self.roster.plus(_of_listed(self.roster))
-        self.profiles = self.roster.profiles
+        self.profiles, self._added = self.roster.profiles, added.profiles
         self.names = lru_cache(maxsize=1024)(self._names)
         # Indexing everyone takes a while, so the last index is kept and added to, unless someone has gone
         # from it, as a debutant's feed id does once the register has them.
         self._index: WordIndex | None = None
-        if earlier and earlier.profiles.keys() <= self.profiles.keys():
+        if earlier and all(key in self.profiles for key in earlier._added):
             self._index = earlier._index
         self._unindexed = added.profiles if self._index else self.profiles
 

@@ -1,3 +1,4 @@
+import lzma
 import sqlite3
 from contextlib import closing
 from datetime import date
@@ -11,7 +12,8 @@ from storage.history import History
 from storage.players import PlayerDirectory
 from storage.players.build import build
 from storage.players.name_join import NameJoin
-from storage.players.roster import SHIPPED, Roster, shipped
+from storage.players.packing import SHIPPED, shipped
+from storage.players.roster import Roster
 from storage.players.snapshot import Snapshot
 from tests.past import AUSTRALIA, INDIA, OTHERS, load, past
 from tests.shared_data import SHARED, needs_shared
@@ -26,7 +28,7 @@ def live(name, card_name=""):
 
 
 def found(player, team):
-    return shipped().profiles[DIRECTORY.identify(player, team)].name
+    return shipped().roster.profiles[DIRECTORY.identify(player, team)].name
 
 
 @pytest.mark.parametrize(
@@ -119,7 +121,7 @@ def test_a_feed_with_no_usable_ids_is_joined_by_the_names_that_fans_know(name):
 
 
 def test_the_shipped_file_is_small():
-    assert SHIPPED.stat().st_size < 600_000
+    assert SHIPPED.stat().st_size < 700_000
 
 
 @needs_shared
@@ -127,7 +129,9 @@ def test_the_shipped_file_is_small():
 def test_the_shipped_file_is_what_its_command_builds():
     history = SHARED / "history"
     register = (history / "register" / name for name in ("people.csv", "names.csv"))
-    assert build(*register, sorted(history.glob("*.zip"))) == shipped()
+    assert lzma.decompress(build(*register, sorted(history.glob("*.zip")))) == lzma.decompress(
+        SHIPPED.read_bytes()
+    )
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from core.identity.players import Fit, Gap
 from core.identity.teams import make_team
 from storage.players import PlayerDirectory
 from storage.players.card_names import split, words_of
-from storage.players.roster import shipped
+from storage.players.packing import shipped
 from storage.players.spelling import is_short_form, likeness
 from storage.players.well_known import listed
 from tests.shared_data import SHARED, needs_shared
@@ -148,7 +148,7 @@ def test_a_slip_in_a_stars_full_name_never_gives_a_stranger():
 
 def test_every_listed_id_is_in_the_register_under_a_name_or_initial_of_theirs():
     for entry in filter(lambda each: each.id, listed().values()):
-        theirs = {word for each in shipped().profiles[entry.id].names for word in split(each)[1]}
+        theirs = {word for each in shipped().roster.profiles[entry.id].names for word in split(each)[1]}
         ours = {word for each in (entry.name, *entry.spelt) for word in words_of(each)}
         assert any(likeness(one, other) for one in ours for other in theirs) or entry.name in OTHER_SURNAME
 
@@ -182,6 +182,6 @@ def test_every_listed_given_name_agrees_with_the_players_legal_name():
             for given in words_of(name)[:1]
             for word in legal[key]
         )
-        and words_of(entry.name) not in map(words_of, shipped().profiles[key].names)
+        and words_of(entry.name) not in map(words_of, shipped().roster.profiles[key].names)
     ]
     assert set(unlike) <= INFORMAL
