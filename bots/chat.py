@@ -1,7 +1,7 @@
 """What commands and delivery say to a platform's adapter, and what it says back."""
 
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
 
@@ -88,7 +88,6 @@ class PlatformLimits(Value, frozen=True, kw_only=True):
     group: tuple[Rate, ...] = ()  # for a group or channel, on top of `chat`
     caption_length: int = 0  # with a picture, if that is less
     in_flight: int = 64
-    paced_replies: bool = True  # whether replies to commands spend the same budget
     edits: bool = True
     daily: int = 0  # sends in a UTC day, where they cost money
     paid: Rate | None = None  # a faster overall rate, at a price for each send beyond the free one
@@ -157,18 +156,29 @@ class Command(Value, frozen=True):
     lookup: bool = False  # it changes nothing, so its reply may be private
 
 
-@dataclass(frozen=True, slots=True)
+class PrivateReply(Protocol):
+    """Answers so that only the asker sees it, and spends none of the platform's budget."""
+
+    async def __call__(self, message: Message, /, *, keep: Callable[[], str]) -> None:
+        """Where the message cannot be shown so, `keep` gives an argument with which /start fetches it."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Request:
-    """A typed command or a pressed button."""
+    """A typed command, a pressed button, or plain words that are meant for the bot."""
 
     place: Place  # where it applies: the place it came from, or the channel that it named
-    command: str  # lower case, with no slash
+    command: str  # lower case, with no slash; empty for plain words, which are the `argument`
     argument: str
     reply: Callable[[Message], Awaitable[None]]  # raises as `Platform.send` does
     is_admin: Callable[[], Awaitable[bool]]
     missing_permission: Callable[[], Awaitable[str]]  # what the bot lacks to post at `place`, or ""
     user: str = ""
     pressed: bool = False
+    paced: bool = True  # whether `reply` spends the budget that alerts do
+    reply_privately: PrivateReply | None = None
+    # Called, perhaps more than once, when any change is made and the chat's next request may be handed in.
+    on_queued: Callable[[], None] = field(default=lambda: None)
 
 
 class Dispatcher(Protocol):
@@ -178,7 +188,7 @@ class Dispatcher(Protocol):
     def commands(self) -> Sequence[Command]: ...
 
     async def handle(self, request: Request) -> None:
-        """Answer through `request.reply`, or not at all if the chat is shut out. Never raises."""
+        """Return once the request is answered or given up, which in a crowd takes minutes. Never raises."""
 
     def suggest(self, place: Place, command: str, typed: str) -> list[tuple[str, str]]:
         """At most 25 completions, each a label and an argument, at once."""

@@ -98,6 +98,18 @@ class Rig:
         await self.chat.until(lambda: self.chat.messages[message.chat][seen:] or message.edits[edits:])
         return (self.chat.messages[message.chat][seen:] or [message])[0]
 
+    async def tap(self, message, label, **how):
+        """Press a button, and return the words that only the presser sees."""
+
+        def private():
+            if self.chat.name == "telegram":
+                return self.chat.toasts
+            return [each.text for each in self.chat.received if each.private]
+
+        seen = len(private())
+        await self.chat.press(message, label, **how)
+        return (await self.chat.until(lambda: private()[seen:]))[0]
+
     async def caught_up(self, game, *, finished=False):
         """Wait until the bot has seen all that was bowled, and sent all that is due."""
 

@@ -1,22 +1,24 @@
-"""Every platform's commands arrive here, and each gets one reply."""
+"""Every platform's requests arrive here. A change is made at once; a lookup waits for its reply's turn."""
 
 import logging
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import count
 
 from msgspec import structs
-from rapidfuzz import fuzz, process
 
-from bots.chat import Button, Command, Message, Request, SendError
-from bots.commands.context import CommandContext, CommandDefinition, Refusal, Services, Suggestions
+from bots.chat import Command, Message, Request, SendError
+from bots.commands.context import CommandDefinition, Services, Suggestions
 from bots.commands.gatekeeper import Gatekeeper, Verdict
+from bots.commands.runner import MAX_ARGUMENT, Answer, CommandRunner, unaliased
 from bots.delivery.compose import in_parts
 from bots.delivery.monitor import DeliveryMonitor
 from bots.delivery.pictures import send_picture_or_words
+from bots.delivery.reply_queue import ReplyQueue, with_retries
+from bots.delivery.turnstile import Turnstile
 from bots.wording import conversation as words
-from bots.wording import replies
 from bots.wording.language import in_language
 from core.errors import StorageError
 from storage.bot.place import Place
@@ -24,27 +26,9 @@ from storage.bot.preferences import Preferences
 
 log = logging.getLogger(__name__)
 
-MAX_ARGUMENT = 200
-_ALIASES = {
-    "subscribe": "follow",
-    "unsubscribe": "unfollow",
-    "scores": "score",
-    "card": "scorecard",
-    "tz": "timezone",
-}
-
-
-def _unaliased(request: Request) -> Request:
-    match request.command:
-        case "unmute":
-            return replace(request, command="mute", argument="off")
-        case "stop":
-            return replace(request, command="unfollow", argument=request.argument or "all")
-    return replace(request, command=_ALIASES.get(request.command, request.command))
-
 
 class CommandDispatcher:
-    """Runs each request's command and sends its reply, and acts on a platform's other events."""
+    """Decides when each request is run and who sees its reply, and acts on a platform's other events."""
 
     def __init__(
         self,
@@ -54,15 +38,13 @@ class CommandDispatcher:
         monitor: DeliveryMonitor,
     ) -> None:
         self._services, self._gatekeeper, self._monitor = services, gatekeeper, monitor
-        own = (
-            CommandDefinition(words.HELP, self._help),
-            CommandDefinition(words.START, self._start),
-        )
-        self._definitions = {each.command.name: each for each in (*definitions, *own)}
+        self._runner = CommandRunner(services, definitions, monitor)
+        self._queues: dict[tuple[str, bool], ReplyQueue] = {}
+        self._turnstile, self._tickets = Turnstile(), count()
 
     @property
     def commands(self) -> Sequence[Command]:
-        return [each.command for each in self._definitions.values()]
+        return [each.command for each in self._runner.definitions.values()]
 
     def _preferences(self, place: Place) -> Preferences:
         try:
@@ -72,88 +54,71 @@ class CommandDispatcher:
         return chat.preferences if chat else Preferences()
 
     async def handle(self, request: Request) -> None:
-        with in_language(self._preferences(request.place).language):
-            await self._handle(request)
-
-    async def _handle(self, request: Request) -> None:
         place = request.place
-        verdict = self._gatekeeper.judge(place, self._services.clock.monotonic())
-        if verdict is Verdict.IGNORE:
-            return
-        if not self._gatekeeper.admits(place):
-            message = words.not_served(place)
-        elif verdict is Verdict.WARN:
-            message = words.slow_down()
-        else:
-            message = await self._answer(request)
-        courier = self._services.outbox.couriers[place.platform]
-        limits = courier.platform.limits
-        message = structs.replace(message, in_place=message.in_place and request.pressed)
+        request = replace(unaliased(request), is_admin=_asked_once(request.is_admin))
         try:
-            for part in in_parts(message, limits):
-                send = partial(send_picture_or_words, request.reply, part)
-                await (courier.pacer.first(place, send) if limits.paced_replies else send())
+            with in_language(self._preferences(place).language):
+                await self._handle(request)
         except SendError as error:
             self._monitor.failed(place.platform, type(error).__name__)
             log.info("cannot reply in %s chat %s: %s", place.platform, place.chat, error)
 
-    async def _answer(self, request: Request) -> Message:
-        services, request = self._services, _unaliased(request)
-        try:
-            if len(request.argument) > MAX_ARGUMENT:
-                return words.too_long(MAX_ARGUMENT)
-            chat = services.store.chats.find(request.place)
-            if chat:
-                chat = services.store.chats.ensure(request.place)  # it may have been stored with no server
-                services.outbox.couriers[chat.place.platform].heard_from(chat.id)
-            definition = self._definitions.get(request.command)
-            return (
-                await definition.run(CommandContext(request, services, chat))
-                if definition
-                else self._unknown(request)
-            )
-        except Refusal as refusal:
-            return refusal.message
-        except StorageError as error:
-            self._monitor.report("storage", str(error))
-            return words.not_saved()
-        except SendError as error:
-            return words.platform_refused(str(error))
-        except Exception:
-            log.exception("/%s failed", request.command)
-            return words.internal_error()
+    async def _handle(self, request: Request) -> None:
+        place, change = request.place, self._runner.may_change(request)
+        verdict = self._gatekeeper.judge(place, request.user, self._services.clock.monotonic(), change=change)
+        is_tap = request.pressed and place.group and request.reply_privately
+        if verdict is not Verdict.SERVE and request.reply_privately:  # which costs no budget
+            await self._reply_privately(request, words.slow_down())
+        elif verdict is Verdict.IGNORE:
+            return
+        elif not self._gatekeeper.admits(place):
+            await (self._reply_privately if is_tap else self._reply)(request, words.not_served(place))
+        elif verdict is Verdict.WARN:
+            await self._reply(request, words.slow_down())
+        elif change or is_tap:
+            if not change:
+                request.on_queued()
+            await self._turnstile.enter(next(self._tickets))
+            answer = await self._runner.run(request)
+            private = is_tap and not await _concerns_the_chat(request, answer, change=change)
+            await (self._reply_privately if private else self._reply)(request, answer.message)
+        else:
+            await self._reply(request, None)
 
-    def _unknown(self, request: Request) -> Message:
-        """A misspelt command, or one typed with no slash, is offered as a button."""
-        word, _, argument = f"{request.command} {request.argument}".strip().partition(" ")
-        if near := process.extractOne(
-            word.casefold(), list(self._definitions), scorer=fuzz.ratio, score_cutoff=70
-        ):
-            meant = f"{near[0]} {argument}".strip()
-            raise Refusal(replies.did_you_mean(meant), buttons=[Button(f"/{meant}", meant)])
-        return words.not_a_command()
+    async def _reply(self, request: Request, message: Message | None) -> None:
+        """With no message, the request is a lookup, which is run when its turn comes."""
 
-    async def _help(self, context: CommandContext) -> Message:
-        return words.help_message(self.commands, group=context.place.group)
+        async def word() -> Message:
+            worded = message or (await self._runner.run(request)).message
+            return structs.replace(worded, in_place=worded.in_place and request.pressed)
 
-    async def _start(self, context: CommandContext) -> Message:
-        if context.argument:  # a deep link, which cannot hold spaces
-            linked = replace(context.request, command="follow", argument=context.argument.replace("_", " "))
-            return await self._definitions["follow"].run(replace(context, request=linked))
-        return words.greeting()
+        request.on_queued()
+        await self._queue(request).answer(request, word, lookup=message is None)
+
+    def _queue(self, request: Request) -> ReplyQueue:
+        key = (request.place.platform, request.paced)
+        if key not in self._queues:
+            courier = self._services.outbox.couriers[request.place.platform]
+            self._queues[key] = ReplyQueue(courier.platform.limits, courier.pacer if request.paced else None)
+        return self._queues[key]
+
+    async def _reply_privately(self, request: Request, message: Message) -> None:
+        assert request.reply_privately
+        request.on_queued()
+        limits = self._services.outbox.couriers[request.place.platform].platform.limits
+        for part in in_parts(message, limits):
+            send = partial(request.reply_privately, keep=partial(self._runner.keep, message))
+            await with_retries(partial(send_picture_or_words, send, part))
 
     def suggest(self, place: Place, command: str, typed: str) -> Suggestions:
-        definition = self._definitions.get(command)
-        if (
-            not (definition and definition.suggest and self._gatekeeper.admits(place))
-            or len(typed) > MAX_ARGUMENT
-        ):
+        definition = self._runner.definitions.get(command)
+        if not (definition and definition.suggest and self._gatekeeper.admits(place)):
             return []
         with in_language(self._preferences(place).language):
-            return definition.suggest(self._services, place, typed)[:25]
+            return definition.suggest(self._services, place, typed)[:25] if len(typed) <= MAX_ARGUMENT else []
 
     def replies_privately(self, place: Place, command: str) -> bool:
-        definition = self._definitions.get(command)
+        definition = self._runner.definitions.get(command)
         return bool(definition and definition.command.lookup and self._preferences(place).private)
 
     def chat_gone(self, place: Place) -> None:
@@ -172,3 +137,24 @@ class CommandDispatcher:
 
     def report(self, part: str, problem: str | None) -> None:
         self._monitor.report(part, problem)
+
+
+def _asked_once(is_admin: Callable[[], Awaitable[bool]]) -> Callable[[], Awaitable[bool]]:
+    known: list[bool] = []
+
+    async def remembered() -> bool:
+        if not known:
+            known.append(await with_retries(is_admin))
+        return known[0]
+
+    return remembered
+
+
+async def _concerns_the_chat(request: Request, answer: Answer, *, change: bool) -> bool:
+    """Whether all may see the answer to a tap: an admin changed something, or is partway through doing so."""
+    message = answer.message
+    shared = (not answer.refused or bool(message.buttons)) if change else message.in_place
+    try:
+        return shared and await request.is_admin()
+    except SendError:
+        return False

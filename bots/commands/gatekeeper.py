@@ -1,4 +1,4 @@
-"""Which chats the bot serves, and how many commands each may send."""
+"""Which chats the bot serves, and how many commands each user may send."""
 
 from collections.abc import Collection
 from enum import Enum, auto
@@ -6,22 +6,29 @@ from enum import Enum, auto
 from storage.bot.place import Place
 
 BURST = 20
-# Seconds to earn another command. A Telegram group takes 20 messages a minute, and alerts need half.
+CHANGES_BURST = 100  # enough to set up a chat with all the follows that it may have
+# Seconds to earn another command. A Telegram group takes 20 messages a minute, which its members share.
 GROUP_GAP = 6.0
 PRIVATE_GAP = 2.0
 
+_Allowance = tuple[str, str, str, bool]  # the platform, the chat, the user, and whether it is for changes
+
 
 class Verdict(Enum):
+    """What to do with a request. Of those over the limit, the first is a `WARN` and the rest `IGNORE`."""
+
     SERVE = auto()
     WARN = auto()
     IGNORE = auto()
 
 
 class Gatekeeper:
+    """The operator's lists of chats, and a token bucket for each user in each chat."""
+
     def __init__(self, allowed: Collection[str] = (), banned: Collection[str] = ()) -> None:
         self._allowed, self._banned = frozenset(allowed), frozenset(banned)
-        self._rested_at: dict[tuple[str, str], float] = {}  # when each chat has its whole burst again
-        self._warned: set[tuple[str, str]] = set()
+        self._full_at: dict[_Allowance, float] = {}  # when each has its whole burst again
+        self._warned: set[_Allowance] = set()
         self._swept = 0.0
 
     def admits(self, place: Place) -> bool:
@@ -32,18 +39,18 @@ class Gatekeeper:
         }
         return names.isdisjoint(self._banned) and not (self._allowed and names.isdisjoint(self._allowed))
 
-    def judge(self, place: Place, now: float) -> Verdict:
-        """Serve a burst, then one command every few seconds. A flood is told so once."""
+    def judge(self, place: Place, user: str, now: float, *, change: bool) -> Verdict:
+        """Serve a burst, then one command every few seconds. Changes have an allowance of their own."""
         if now > self._swept + 60:
             self._swept = now
-            self._rested_at = {chat: at for chat, at in self._rested_at.items() if at > now}
-            self._warned &= self._rested_at.keys()
-        chat, gap = (place.platform, place.chat), GROUP_GAP if place.group else PRIVATE_GAP
-        rested_at = max(self._rested_at.get(chat, 0), now) + gap
-        if rested_at - now <= BURST * gap:
-            self._rested_at[chat] = rested_at
+            self._full_at = {whose: at for whose, at in self._full_at.items() if at > now}
+            self._warned &= self._full_at.keys()
+        whose, gap = (place.platform, place.chat, user, change), GROUP_GAP if place.group else PRIVATE_GAP
+        full_at = max(self._full_at.get(whose, 0), now) + gap
+        if full_at - now <= (CHANGES_BURST if change else BURST) * gap:
+            self._full_at[whose] = full_at
             return Verdict.SERVE
-        if chat in self._warned:
+        if whose in self._warned:
             return Verdict.IGNORE
-        self._warned.add(chat)
+        self._warned.add(whose)
         return Verdict.WARN

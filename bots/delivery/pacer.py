@@ -1,13 +1,12 @@
 """Keeping to a platform's rate limits, so that it has no cause to answer 429."""
 
 import asyncio
-import math
-from bisect import bisect_left, insort
-from collections import Counter
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple, TypeVar
 
 from bots.chat import PlatformLimits, Rate, Wait
+from bots.delivery.gate import Gate, RoundTrips
 from core.clock import Clock
 from storage.bot.place import Place
 
@@ -15,75 +14,11 @@ T = TypeVar("T")
 
 # A request is taken to reach the platform within this long, even if its answer never comes.
 _LATEST_ARRIVAL = 2.0
-_MARGIN = 0.005
-# Timers wake late, so sends may bunch by this much to keep up the rate.
-_SLACK = 0.02
-_REPLY_TRIES = 4
+REPLY_TRIES = 4
 # No reply is worth waiting longer for, and a platform that asks for more is as good as down.
 LONG_WAIT = 120.0
-
-
-class RoundTrips:
-    """The platform's quickest answer so far. It is taken as 0 until ten have been timed."""
-
-    def __init__(self) -> None:
-        self.quickest = 0.0
-        self._least = math.inf
-        self._seen = 0
-
-    def add(self, seconds: float) -> None:
-        self._seen += 1
-        self._least = min(self._least, seconds)
-        if self._seen >= 10:
-            self.quickest = self._least
-
-
-class Gate:
-    """Sliding windows over the latest requests, and a hold for when the platform asks for one.
-
-    The platform counts a request when it arrives, which the bot cannot see. The latest that it can have
-    arrived is the time of its answer less the quickest round trip, so the windows keep times of answers.
-    """
-
-    __slots__ = ("_answers", "_longest", "_rates", "_trips", "gives_way", "held_until")
-
-    def __init__(self, rates: tuple[Rate, ...], trips: RoundTrips) -> None:
-        self._rates, self._trips = rates, trips
-        self._longest = max([each.seconds for each in rates], default=0) + _MARGIN
-        self._answers: list[float] = []
-        self.held_until = 0.0
-        self.gives_way = False  # the latest request was one that could have waited
-
-    @property
-    def spacing(self) -> float:
-        """The even gap between requests. A limit slower than one a second may be spent in bursts."""
-        gap = min([each.seconds / each.count for each in self._rates], default=0)
-        return gap if gap < 1 else 0
-
-    def opens(self, spare: float = 0) -> float:
-        """When another request may start, leaving that share of each window unused."""
-        at = self.held_until
-        for rate in self._rates:
-            count = rate.count - int(rate.count * spare)
-            # A card's edit cannot leave half of a one-a-second limit free, so an alert may follow it at
-            # once. Telegram, whose limit that is, lets such a short burst pass.
-            if self.gives_way and rate.count == 1 and not spare:
-                count = 2
-            if len(self._answers) >= count:
-                at = max(at, self._answers[-count] - self._trips.quickest + rate.seconds + _MARGIN)
-        return at
-
-    def take(self, now: float, presumed: float) -> None:
-        del self._answers[: bisect_left(self._answers, now - self._longest)]
-        insort(self._answers, presumed)
-
-    def answer(self, presumed: float, answered: float) -> None:
-        if answered < presumed:
-            del self._answers[bisect_left(self._answers, presumed)]
-            insort(self._answers, answered)
-
-    def is_idle(self, now: float) -> bool:
-        return now > self.held_until and (not self._answers or now > self._answers[-1] + self._longest)
+# Of a group's minute. Replies that used it all would leave the next wicket to wait for the minute's end.
+_REPLIES_IN_A_GROUP = 0.75
 
 
 class Slot(NamedTuple):
@@ -95,19 +30,29 @@ class Slot(NamedTuple):
 
 
 class Pacer:
-    """Says when each request to one platform may start. All its times are monotonic."""
+    """Shares one platform's overall and per-chat rates between alerts and replies, by the monotonic clock.
+
+    The courier asks when an alert may go, then takes a slot. A reply waits here for its slot.
+    """
 
     def __init__(self, limits: PlatformLimits, clock: Clock) -> None:
         self._limits = limits
         self._clock = clock
         self._trips = RoundTrips()
-        self._free = Gate(limits.overall, self._trips)
-        self._paid = Gate((limits.paid,) if limits.paid else (), self._trips)
+        self._free = Gate(limits.overall, self._trips, evenly=True)
+        self._paid = Gate((limits.paid,) if limits.paid else (), self._trips, evenly=True)
         self._chats: dict[str, Gate] = {}
-        self._replying = Counter[str]()
-        self._next_alert = 0.0
-        self._per_window = min((each.count for each in limits.overall), default=math.inf)
+        self._reply_rates = tuple(
+            Rate(max(int(each.count * _REPLIES_IN_A_GROUP), 1), each.seconds) for each in limits.group
+        )
+        self._group_replies: dict[str, Gate] = {}
+        self._next_reply = asyncio.Lock()  # it is granted in the order asked
         self._swept = 0.0
+
+    @property
+    def replies_waiting(self) -> int:
+        """Those that wait only for the overall rate."""
+        return self._free.replies_waiting
 
     def _gate(self, place: Place) -> Gate:
         if not (gate := self._chats.get(place.chat)):
@@ -116,40 +61,38 @@ class Pacer:
         return gate
 
     def opens(self, *, paid: bool = False) -> float:
-        """When the next alert may start. Alerts are evenly spaced, so a reply never waits long for a slot."""
+        """When the next alert may start. Asking is what keeps the alerts' turn for them."""
         if paid:
-            return max(self._next_alert, self._paid.opens(), self._free.held_until)
-        kept_for_replies = min(len(self._replying) / self._per_window, 0.5)
-        return max(self._next_alert, self._free.opens(kept_for_replies + 1e-9))
+            return max(self._paid.opens(), self._free.held_until)
+        return self._free.opens_for_alert(self._clock.monotonic())
 
-    def opens_for(self, place: Place, spare: float = 0) -> float:
+    def opens_for(self, place: Place) -> float:
+        """As `opens`, for that chat's own rates."""
         gate = self._chats.get(place.chat)
-        at = gate.opens(spare) if gate else 0.0
-        return max(at, self._clock.monotonic()) + _SLACK if place.chat in self._replying else at
+        return gate.opens_for_alert(self._clock.monotonic()) if gate else 0.0
 
     def next_look(self, opens: float) -> float:
-        """A window that is nearly open may open sooner than it looks, once a request is answered."""
+        """When to ask again. A window that is nearly open may open sooner, once a request is answered."""
         now = self._clock.monotonic()
         return opens if opens > now + 2 * _LATEST_ARRIVAL else min(opens, now + 0.1)
 
     def has_spare(self, place: Place) -> bool:
         """Whether a request that can wait would still leave half of every window to those that cannot."""
-        return (
-            max(self._next_alert, self._free.opens(0.5), self.opens_for(place, 0.5))
-            <= self._clock.monotonic()
-        )
+        now, gates = self._clock.monotonic(), filter(None, (self._free, self._chats.get(place.chat)))
+        return all(not each.replies_waiting and each.opens(0.5) <= now for each in gates)
 
-    def take(self, place: Place, *, paid: bool = False, spare: bool = False) -> Slot:
+    def take(self, place: Place, *, paid: bool = False, spare: bool = False, reply: bool = False) -> Slot:
         now = self._clock.monotonic()
-        overall = self._paid if paid else self._free
-        self._next_alert = max(self._next_alert, now - _SLACK) + overall.spacing
-        slot = Slot((overall, self._gate(place)), now, now + self._trips.quickest + _LATEST_ARRIVAL)
-        for gate in slot.gates:
-            gate.take(now, slot.presumed)
-        slot.gates[1].gives_way = spare
+        gates = (self._paid if paid else self._free, self._gate(place))
+        slot = Slot(gates, now, now + self._trips.quickest + _LATEST_ARRIVAL)
+        for gate in gates:
+            gate.take(now, slot.presumed, reply=reply)
+        gates[1].last_was_spare = spare
+        if reply and place.group and self._reply_rates:
+            self._group_replies.setdefault(place.chat, Gate(self._reply_rates, self._trips)).take(now, now)
         if now > self._swept + 5:
             self._swept = now
-            self._chats = {chat: gate for chat, gate in self._chats.items() if not gate.is_idle(now)}
+            self._chats, self._group_replies = _in_use(self._chats, now), _in_use(self._group_replies, now)
         return slot
 
     def hold(self, seconds: float, place: Place | None = None) -> None:
@@ -160,31 +103,45 @@ class Pacer:
         self.hold(wait.seconds, None if wait.everywhere else place)
 
     async def first(self, place: Place, request: Callable[[], Awaitable[T]]) -> T:
-        """Make a request that someone is waiting for, ahead of all alerts."""
-        for _ in range(_REPLY_TRIES - 1):
+        """Make a request in the replies' next turn, and again if it meets a 429."""
+        for _ in range(REPLY_TRIES - 1):
             try:
-                return await self._once(place, request)
+                return await self.reply(place, request)
             except Wait as wait:
                 self.obey(wait, place)
-        return await self._once(place, request)
+        return await self.reply(place, request)
 
-    async def _once(self, place: Place, request: Callable[[], Awaitable[T]]) -> T:
-        self._replying[place.chat] += 1
-        try:
-            while (opens := max(self._free.opens(), self._gate(place).opens())) > (
-                now := self._clock.monotonic()
-            ):
-                if opens > now + LONG_WAIT:
-                    raise Wait(opens - now, everywhere=False)
-                await asyncio.sleep(self.next_look(opens) - now + 1e-6)
-        finally:
-            self._replying -= Counter([place.chat])
-        return await self.timed(self.take(place), request())
+    async def reply(self, place: Place, request: Callable[[], Awaitable[T]]) -> T:
+        """Make a request, once, in the replies' next turn."""
+        slot = None
+        while not slot:
+            await self.wait_for_chat(place)
+            chat = self._gate(place)
+            with _waiting_at(chat), _waiting_at(self._free):
+                async with self._next_reply:
+                    await self._until_open(self._free)
+                    if chat.opens() <= self._clock.monotonic():  # or another request got in first
+                        slot = self.take(place, reply=True)
+        return await self.timed(slot, request())
+
+    async def wait_for_chat(self, place: Place) -> None:
+        """Until that chat's own rates allow a reply. Raises `Wait` if that is too far off."""
+        if share := self._group_replies.get(place.chat):
+            await self._until_open(share)
+        if chat := self._chats.get(place.chat):
+            with _waiting_at(chat):
+                await self._until_open(chat)
+
+    async def _until_open(self, gate: Gate) -> None:
+        while (opens := gate.opens_for_reply(now := self._clock.monotonic())) > now:
+            if opens > now + LONG_WAIT:
+                raise Wait(opens - now, everywhere=False)
+            await asyncio.sleep(max(self.next_look(opens) - now, 0) + 1e-6)
 
     async def timed(self, slot: Slot, request: Awaitable[T], *, typical: bool = False) -> T:
         """Await the request that has that slot. How long it took tells when the platform counted it.
 
-        Only `typical` requests count towards the quickest round trip, since a pin is quicker than any send.
+        Only `typical` requests set the quickest round trip: one quick pin would make every send look late.
         """
         try:
             result = await request
@@ -195,3 +152,16 @@ class Pacer:
         if typical:
             self._trips.add(took)
         return result
+
+
+def _in_use(gates: dict[str, Gate], now: float) -> dict[str, Gate]:
+    return {chat: gate for chat, gate in gates.items() if not gate.is_idle(now)}
+
+
+@contextmanager
+def _waiting_at(gate: Gate) -> Iterator[None]:
+    gate.replies_waiting += 1
+    try:
+        yield
+    finally:
+        gate.replies_waiting -= 1

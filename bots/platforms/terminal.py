@@ -34,7 +34,7 @@ class TerminalPlatform:
     """Meets `Platform`, with one chat: the keyboard and the screen."""
 
     name = TERMINAL.platform
-    limits = PlatformLimits(overall=(), chat=(), length=20_000, paced_replies=False)
+    limits = PlatformLimits(overall=(), chat=(), length=20_000)
 
     def __init__(self, charts: Path | None = None) -> None:
         """`charts` is a folder, in which each chart replaces the last."""
@@ -85,9 +85,18 @@ class TerminalPlatform:
             line = (await self._typed.get()).strip()
             numbered = {str(number): button.command for number, button in enumerate(self._buttons, 1)}
             if line:
-                command, _, argument = numbered.get(line, line).removeprefix("/").partition(" ")
+                command, argument = "", line
+                if line in numbered or line.startswith("/"):
+                    command, _, argument = numbered.get(line, line).removeprefix("/").partition(" ")
                 await dispatcher.handle(
-                    Request(TERMINAL, command.lower(), argument, self._show, _always, _nothing_missing)
+                    Request(
+                        place=TERMINAL,
+                        command=command.lower(),
+                        argument=argument,
+                        reply=self._show,
+                        is_admin=_always,
+                        missing_permission=_nothing_missing,
+                    )
                 )
             self._typed.task_done()
 

@@ -37,13 +37,17 @@ def slow_down() -> Message:
     return Message(_("That is a lot of commands. I'll answer one every few seconds for now."))
 
 
-def too_long(most: int) -> Message:
+def answer_expired() -> Message:
+    return Message(_("I no longer have that answer. Tap the button again."))
+
+
+def too_long(most: int) -> str:
     text = ngettext(
         "That is too long: the most is {count} character.",
         "That is too long: the most is {count} characters.",
         most,
     )
-    return Message(text.format(count=most))
+    return text.format(count=most)
 
 
 def not_saved() -> Message:

@@ -12,11 +12,11 @@ import time
 from aiohttp import web
 
 from tests.standins.chat import read_form, respond
-from tests.standins.discord_gateway import APPLICATION, BOT, CHANNEL, DM, DiscordGateway, server_of
+from tests.standins.discord_gateway import APPLICATION, BOT, CHANNEL, DM, EPHEMERAL, DiscordGateway, server_of
 from tests.standins.discord_messages import content_of, refusal
 from tests.standins.specs import openapi_problems
 
-EPHEMERAL, SILENT = 1 << 6, 1 << 12
+SILENT = 1 << 12
 NONCE_SECONDS = 180
 
 MESSAGES = "/channels/{channel_id}/messages"
@@ -49,6 +49,7 @@ class DiscordStandIn(DiscordGateway):
         self.deduplicated = 0  # repeats that a nonce caught
         self.text_only = set()  # chats where the bot lacks Attach Files
         self.archived = set()  # threads, until a message is sent there
+        self.callback_faults = []  # as in `fail`, for the next first answers to interactions
         self._nonces = {}
 
     def bot_refused(self, chat, body):
@@ -137,7 +138,7 @@ class DiscordStandIn(DiscordGateway):
             "reset_after": 7_200_000,
             "max_concurrency": 1,
         }
-        return respond({"url": self._gateway_url, "shards": 1, "session_start_limit": logins})
+        return respond({"url": self._gateway_url, "shards": self.shards, "session_start_limit": logins})
 
     def _register(self, request, body, application):
         self.commands = {
@@ -197,8 +198,12 @@ class DiscordStandIn(DiscordGateway):
 
     def _callback(self, request, body, interaction_id, token):
         interaction, data = self.interactions[token], body.get("data", {})
+        if self.callback_faults:
+            self._planned[token].append(self.callback_faults.pop(0))
+            self._inject_fault(request, token, body)
         if interaction.answered:
-            self.violations.append("an interaction was answered twice")
+            if not self.faults["hang"]:  # or the bot cannot have known
+                self.violations.append("an interaction was answered twice")
             raise refusal(400, 40060, "Interaction has already been acknowledged.")
         if self.limits and time.monotonic() - interaction.at > 3:
             raise refusal(404, 10062, "Unknown interaction")
@@ -211,7 +216,7 @@ class DiscordStandIn(DiscordGateway):
                 self._rewrite(interaction.original, data)
             case 8:
                 interaction.choices = [(each["name"], each["value"]) for each in data["choices"]]
-        interaction.answered = True
+        interaction.answered, interaction.took = True, time.monotonic() - interaction.at
         made = (
             {"resource": {"type": 4, "message": self._describe(interaction.original)}}
             if body["type"] == 4

@@ -19,6 +19,8 @@ TYPES = {DM: 1, CHANNEL: 0, THREAD: 11}
 MANAGE_SERVER, VIEW = 1 << 5, 1 << 10
 SEND = 1 << 11 | 1 << 38  # in channels and in threads
 MEMBER = VIEW | SEND | 1 << 14 | 1 << 15 | 1 << 35 | 1 << 51
+EPHEMERAL = 1 << 6
+SERVER_MESSAGES, DM_MESSAGES = 1 << 9, 1 << 12
 PRIVILEGED_INTENTS = 1 << 1 | 1 << 8 | 1 << 15
 
 
@@ -30,6 +32,8 @@ class Interaction:
     thinking: bool = False
     private: bool = False
     choices: list | None = None
+    user: str | None = None
+    took: float | None = None  # until its first answer
     at: float = field(default_factory=time.monotonic)
 
 
@@ -54,7 +58,9 @@ class DiscordGateway(StandIn):
         self.kicked = set()  # those that have removed the bot, whether or not it was told
         self.identifies = 0
         self.logins_left = 1000
-        self._socket = None
+        self.shards = 1  # how many it asks for, and insists on
+        self.intents = 0
+        self._sockets = {}  # by shard
         self._sequence = itertools.count(1)
 
     def private(self, number):
@@ -74,9 +80,12 @@ class DiscordGateway(StandIn):
 
     @property
     def connected(self):
-        return self._socket is not None and not self._socket.closed
+        return all(each in self._sockets and not self._sockets[each].closed for each in range(self.shards))
 
-    async def say(self, chat, text, *, admin=True, channel=None, admin_there=None):
+    def shard_of(self, server):
+        return (int(server or 0) >> 22) % self.shards
+
+    async def say(self, chat, text, *, admin=True, channel=None, admin_there=None, user=None):
         """Use a slash command, once the bot is connected. `channel` fills the option of that name."""
         await self.until(lambda: self.connected)
         data = self._command(text)
@@ -85,7 +94,21 @@ class DiscordGateway(StandIn):
             data["options"].append({"type": 7, "name": "channel", "value": channel})
             rights = _rights(admin if admin_there is None else admin_there)
             data["resolved"] = {"channels": {channel: self._channel(channel) | {"permissions": rights}}}
-        return await self._interact(2, Interaction(chat), data, admin)
+        return await self._interact(2, Interaction(chat, user=user), data, admin)
+
+    async def write(self, chat, text, *, author=None):
+        """Send an ordinary message. The bot is given its text only in a DM or with a mention."""
+        await self.until(lambda: self.connected)
+        in_dm = chat[0] == DM
+        message = {
+            "id": str(next(self._ids)),
+            "type": 0,
+            "channel_id": chat,
+            "author": author or {"id": "12", "username": "fan", "discriminator": "0", "avatar": None},
+            "content": text if in_dm or f"<@{APPLICATION}>" in text else "",
+        }
+        if self.intents & (DM_MESSAGES if in_dm else SERVER_MESSAGES):
+            await self._dispatch("MESSAGE_CREATE", message | ({} if in_dm else {"guild_id": server_of(chat)}))
 
     async def press(self, message, label, *, admin=True):
         data = {"component_type": 2, "custom_id": message.buttons[label]}
@@ -114,10 +137,9 @@ class DiscordGateway(StandIn):
             "GUILD_DELETE", {"id": server_of(chat)} | ({"unavailable": True} if unavailable else {})
         )
 
-    async def disconnect(self, code=4000):
-        await self.until(lambda: self.connected)
-        socket, self._socket = self._socket, None
-        await socket.close(code=code)
+    async def disconnect(self, code=4000, shard=0):
+        await self.until(lambda: shard in self._sockets)
+        await self._sockets.pop(shard).close(code=code)
 
     def _command(self, text, focused=False):
         name, _, argument = text.removeprefix("/").partition(" ")
@@ -133,7 +155,12 @@ class DiscordGateway(StandIn):
         chat, number = interaction.chat, str(next(self._ids))
         interaction.at = time.monotonic()
         self.interactions[f"reply{number}"] = interaction
-        user = {"id": "11" if admin else "12", "username": "fan", "discriminator": "0", "avatar": None}
+        user = {
+            "id": interaction.user or ("11" if admin else "12"),
+            "username": "fan",
+            "discriminator": "0",
+            "avatar": None,
+        }
         member = {"user": user, "roles": [], "flags": 0, "permissions": _rights(admin)}
         event = {
             "id": number,
@@ -183,6 +210,7 @@ class DiscordGateway(StandIn):
             "type": 0,
             "content": content,
             "author": BOT,
+            "flags": EPHEMERAL if message.private else 0,
         }
         if "file" in message.raw:
             link = f"https://cdn.invalid/attachments/{message.chat}/{message.id}/chart.png"
@@ -203,7 +231,11 @@ class DiscordGateway(StandIn):
         await self._dispatch("GUILD_CREATE", described)
 
     async def _dispatch(self, name, data, socket=None):
-        socket = socket or await self.until(lambda: self.connected and self._socket)
+        if socket is None:
+            await self.until(lambda: self.connected)
+            socket = self._sockets[
+                self.shard_of(data["id"] if name.startswith("GUILD") else data.get("guild_id"))
+            ]
         await socket.send_json({"op": 0, "t": name, "s": next(self._sequence), "d": data})
 
     @property
@@ -219,8 +251,7 @@ class DiscordGateway(StandIn):
                 if frame.type is WSMsgType.TEXT:
                     await self._hear(socket, json.loads(frame.data))
         finally:
-            if self._socket is socket:
-                self._socket = None
+            self._sockets = {shard: each for shard, each in self._sockets.items() if each is not socket}
         return socket
 
     async def _hear(self, socket, said):
@@ -229,22 +260,27 @@ class DiscordGateway(StandIn):
             await socket.send_json({"op": 11})
         elif said["op"] in (2, 6) and said["d"]["token"] != self.token:
             await socket.close(code=4004)
+        elif said["op"] == 2 and said["d"].get("shard", (0, 1))[1] != self.shards:
+            await socket.close(code=4011)
         elif said["op"] == 2:
+            shard, self.intents = said["d"].get("shard", (0, 1))[0], said["d"]["intents"]
+            servers = [each for each in self.servers - self.kicked if self.shard_of(each) == shard]
             self.identifies += 1
             self.logins_left -= 1
             if said["d"]["intents"] & PRIVILEGED_INTENTS:
                 self.violations.append("IDENTIFY asks for a privileged intent")
             ready = {
-                "session_id": "session",
+                "session_id": str(shard),
                 "resume_gateway_url": self._gateway_url,
                 "user": BOT,
-                "guilds": [{"id": each, "unavailable": True} for each in self.servers - self.kicked],
+                "guilds": [{"id": each, "unavailable": True} for each in servers],
+                "shard": [shard, self.shards],
             }
             await self._dispatch("READY", ready, socket)
-            self._socket = socket
+            self._sockets[shard] = socket
         elif said["op"] == 6:
             await self._dispatch("RESUMED", {}, socket)
-            self._socket = socket
+            self._sockets[int(said["d"]["session_id"])] = socket
 
 
 def _rights(admin):

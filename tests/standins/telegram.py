@@ -61,6 +61,7 @@ class TelegramStandIn(StandIn):
         self.refusals = {}  # method -> the response to its next call
         self.update_ids = itertools.count(1)
         self.unanswered = set()  # presses whose spinner still turns
+        self.toasts = []  # the answers to presses that showed or opened something
         self.moved = {}
         self.deleted_topics = set()  # of (chat, thread)
         self.text_only = set()  # chats that allow no photos
@@ -170,7 +171,12 @@ class TelegramStandIn(StandIn):
                     if not (re.fullmatch(r"[a-z0-9_]{1,32}", name) and 1 <= len(summary) <= 256)
                 ]
             case "answerCallbackQuery":
+                if form["callback_query_id"] not in self.unanswered:
+                    raise bad_request("query is too old and response timeout expired or query ID is invalid")
+                if utf16_length(form.get("text", "")) > 200:
+                    raise bad_request("MESSAGE_TOO_LONG")
                 self.unanswered.discard(form["callback_query_id"])
+                self.toasts += filter(None, [form.get("text") or form.get("url")])
             case "deleteWebhook":
                 pass
             case _:

@@ -1,21 +1,21 @@
-"""The connection to Discord, and the events that come over it."""
+"""One connection to Discord, and the events that come over it."""
 
 import asyncio
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 import discord
 from discord import InteractionType
-from discord.gateway import DiscordWebSocket
 from discord.http import Ratelimit, Route
-from yarl import URL
 
-from bots.chat import Dispatcher, SendError
-from bots.platforms.discord.errors import translated, without_retries
+from bots.chat import Dispatcher, Request
+from bots.platforms.discord.crowd import Crowd
+from bots.platforms.discord.errors import without_retries
 from bots.platforms.discord.interactions import InteractionHandler, discord_place
+from bots.platforms.discord.messages import Send, plain_request
 from bots.platforms.proxy import proxy_for
 
 PART = "discord commands"
-SPARE_LOGINS = 100  # Discord resets the token of a bot that uses up its 1,000 a day
 GRACE_SECONDS = 30  # Discord drops every connection now and then, and it is soon resumed
 RECENT_BUCKETS = 1024  # twenty seconds' worth at full speed; the pacer keeps to each channel's rate too
 LONGEST_SLEEP = 30  # the least that discord.py allows
@@ -23,16 +23,25 @@ LONGEST_SLEEP = 30  # the least that discord.py allows
 _ANSWERED = (InteractionType.application_command, InteractionType.autocomplete, InteractionType.component)
 
 
-class Gateway(discord.Client):
-    """The discord.py client: it holds the connection, and hands events to the dispatcher."""
+class Listening(NamedTuple):
+    """What all the shards share."""
 
+    dispatcher: Dispatcher
+    send: Send
+    crowd: Crowd
+
+
+class Gateway(discord.Client):
+    """The discord.py client: it holds one shard's connection, and hands its events to the dispatcher."""
+
+    _listening: Listening
     _dispatcher: Dispatcher
 
     def __init__(self, timeout: float) -> None:
         # Otherwise every start warns that voice will not work.
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(
-            intents=discord.Intents(guilds=True),
+            intents=discord.Intents(guilds=True, guild_messages=True, dm_messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             max_messages=None,
             max_ratelimit_timeout=LONGEST_SLEEP,
@@ -44,33 +53,22 @@ class Gateway(discord.Client):
         # discord.py keeps a channel's rate bucket for five minutes, and scans them all for each new one.
         bucket = lru_cache(RECENT_BUCKETS)(lambda key: Ratelimit(LONGEST_SLEEP))
         self.http.get_ratelimit = bucket  # type: ignore[method-assign]
+        # Every message in every server comes here, and few are for the bot: no objects are built for them.
+        self._connection.parsers.update(MESSAGE_CREATE=self._read_message, MESSAGE_UPDATE=lambda raw: None)
 
-    async def listen(self, dispatcher: Dispatcher, *, ask_address: bool) -> None:
+    async def listen(self, listening: Listening, shard: int, shards: int) -> None:
         """Hand events to the dispatcher until the connection fails in a way that discord.py cannot mend."""
-        self._dispatcher = dispatcher
-        try:
-            await self._wait_for_a_login(ask_address)
-        except SendError:
-            if ask_address:
-                raise
+        self._listening, self._dispatcher = listening, listening.dispatcher
+        self.shard_id, self.shard_count = (shard, shards) if shards > 1 else (None, None)
+        self._connection.shard_count = self.shard_count
+        self._part = f"{PART} (shard {shard})" if shard else PART
+        await self.on_disconnect()  # a connection that never opens is down too
         try:
             await self.connect()
         finally:
             self._cancel_alarm()
-
-    async def _wait_for_a_login(self, ask_address: bool) -> None:
-        async with translated(self._timeout):
-            _, address, logins = await self.http.get_bot_gateway()
-        if ask_address:
-            DiscordWebSocket.DEFAULT_GATEWAY = URL(address)
-        if logins["remaining"] < SPARE_LOGINS:
-            seconds = logins["reset_after"] / 1000
-            self._dispatcher.report(
-                PART,
-                f"the bot has restarted so often that Discord may reset its token; alerts go on, "
-                f"and commands return in {seconds / 3600:.1f} h",
-            )
-            await asyncio.sleep(seconds)
+            if shard:  # the failure is reported for them all, and next time there may be fewer
+                self._dispatcher.report(self._part, None)
 
     def _cancel_alarm(self) -> None:
         if self._alarm:
@@ -80,20 +78,33 @@ class Gateway(discord.Client):
     async def on_connect(self) -> None:
         await self.on_resumed()
         # A new session lists the bot's servers, which is the only sign of a kick made while it was away.
-        self._dispatcher.servers_listed("discord", lambda server: not self.get_guild(int(server)))
+        self._dispatcher.servers_listed("discord", self._has_left)
+
+    def _has_left(self, server: str) -> bool:
+        is_ours = (int(server) >> 22) % (self.shard_count or 1) == (self.shard_id or 0)
+        return is_ours and not self.get_guild(int(server))
 
     async def on_resumed(self) -> None:
         self._cancel_alarm()
-        self._dispatcher.report(PART, None)
+        self._dispatcher.report(self._part, None)
 
     async def on_disconnect(self) -> None:
         if not self._alarm and not self.is_closed():
             problem = "the connection to Discord is down"
-            self._alarm = self.loop.call_later(GRACE_SECONDS, self._dispatcher.report, PART, problem)
+            self._alarm = self.loop.call_later(GRACE_SECONDS, self._dispatcher.report, self._part, problem)
 
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type in _ANSWERED:
-            await InteractionHandler(interaction, self._dispatcher, self._timeout).run()
+            await InteractionHandler(
+                interaction, self._dispatcher, self._listening.crowd, self._timeout
+            ).run()
+
+    def _read_message(self, raw: dict[str, Any]) -> None:
+        if self.user and (request := plain_request(raw, self.user.id, self._listening.send)):
+            self.dispatch("plain_words", request)
+
+    async def on_plain_words(self, request: Request) -> None:
+        await self._dispatcher.handle(request)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         self._dispatcher.chat_gone(discord_place(channel.id, channel.guild.id))

@@ -2,13 +2,16 @@
 
 import asyncio
 import logging
-from contextlib import suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import ExitStack, asynccontextmanager, suppress
 from typing import Any
 
 import discord
 from discord import Interaction, InteractionType, Permissions
 
-from bots.chat import Command, Dispatcher, Message, Request, SendError
+from bots.chat import Command, Dispatcher, Message, Request, SendError, TryAgain, UnknownRefusal
+from bots.delivery.reply_queue import with_retries
+from bots.platforms.discord.crowd import Crowd
 from bots.platforms.discord.errors import translated
 from bots.platforms.discord.markup import PADDING, to_edit, to_send
 from bots.wording.platforms import (
@@ -19,12 +22,13 @@ from storage.bot.place import Place
 
 log = logging.getLogger(__name__)
 
-DEFER_SECONDS = 1.5  # Discord allows 3
+DEFER_SECONDS = 1.0  # Discord allows 3
 TAKE_A_CHANNEL = ("follow", "unfollow")
 
 _STRING, _CHANNEL = 3, 7
 _INSTALLED_IN_SERVER = 0
 _IN_SERVER, _IN_OWN_DM = 0, 1
+_ALREADY_ACKNOWLEDGED = 40060
 _THREADS = (10, 11, 12)
 _TEXT_CHANNELS = (0, 5, *_THREADS)
 
@@ -53,10 +57,14 @@ def slash_command(command: Command) -> dict[str, Any]:
 class InteractionHandler:
     """One interaction, from its arrival to its last reply."""
 
-    def __init__(self, interaction: Interaction, dispatcher: Dispatcher, timeout: float) -> None:
+    def __init__(
+        self, interaction: Interaction, dispatcher: Dispatcher, crowd: Crowd, timeout: float
+    ) -> None:
         self._interaction = interaction
         self._dispatcher = dispatcher
-        self._timeout = timeout
+        self._crowd, self._timeout = crowd, timeout
+        self._unanswered = ExitStack()  # it holds this interaction's place in the crowd
+        self._acknowledged = self._private = False
         self._pressed = interaction.type is InteractionType.component
         self._responding = asyncio.Lock()
         self._thinking = False  # Discord shows its "thinking" notice, which the first reply replaces
@@ -73,63 +81,116 @@ class InteractionHandler:
 
     async def run(self) -> None:
         try:
-            if self._interaction.type is InteractionType.autocomplete:
-                await self._suggest()
-            else:
-                await self._answer()
+            with self._unanswered:
+                self._unanswered.enter_context(self._crowd.unanswered())
+                await asyncio.sleep(0)  # so that all which came with it are counted
+                if self._interaction.type is InteractionType.autocomplete:
+                    await self._suggest()
+                else:
+                    await self._answer()
         except SendError as error:
             log.warning("A Discord interaction went unanswered: %s", error)
 
+    @asynccontextmanager
+    async def _request(self) -> AsyncIterator[None]:
+        """Around each request to Discord. Any that succeeds leaves the interaction acknowledged."""
+        try:
+            async with self._responding, self._crowd.requests, translated(self._timeout):
+                yield
+        except UnknownRefusal as error:
+            if getattr(error.__cause__, "code", 0) != _ALREADY_ACKNOWLEDGED:
+                raise
+            # An earlier try arrived, though its answer did not. The next try edits what that one posted.
+            self._acknowledged, self._thinking = True, not self._pressed
+            raise TryAgain("the interaction was already acknowledged") from None
+        self._acknowledged = True
+        self._unanswered.close()
+
     async def _suggest(self) -> None:
+        """Suggestions cannot be deferred, so a great crowd gets none: the next keystroke asks again."""
+        found = (
+            []
+            if self._crowd.is_overwhelming
+            else self._dispatcher.suggest(self._place, self._command, self._argument)
+        )
         choices = [
             discord.app_commands.Choice(name=label[:100], value=argument)
-            for label, argument in self._dispatcher.suggest(self._place, self._command, self._argument)
+            for label, argument in found
             if len(argument) <= 100
         ]
-        async with translated(self._timeout):
+        async with self._request():
             await self._interaction.response.autocomplete(choices[:25])
 
     async def _answer(self) -> None:
         self._private = self._dispatcher.replies_privately(self._place, self._command)
         request = Request(
-            self._place,
-            self._command,
-            self._argument.strip(),
-            self._reply,
-            self._is_admin,
-            self._missing_permission,
-            str(self._interaction.user.id),
-            self._pressed,
+            place=self._place,
+            command=self._command,
+            argument=self._argument.strip(),
+            reply=self._reply,
+            is_admin=self._is_admin,
+            missing_permission=self._missing_permission,
+            user=str(self._interaction.user.id),
+            pressed=self._pressed,
+            paced=False,
+            reply_privately=self._reply_privately,
         )
-        async with asyncio.TaskGroup() as group:
-            handling = group.create_task(self._dispatcher.handle(request))
-            await asyncio.wait([handling], timeout=DEFER_SECONDS)
-            if self._pressed or not handling.done():
-                with suppress(SendError):
+        if self._crowd.is_thick:
+            await self._defer()
+            await self._crowd.thinned()
+            await self._dispatcher.handle(request)
+        else:
+            async with asyncio.TaskGroup() as group:
+                handling = group.create_task(self._dispatcher.handle(request))
+                await asyncio.wait([handling], timeout=DEFER_SECONDS)
+                if self._pressed or not handling.done():
                     await self._defer()
-        if self._thinking:  # the dispatcher chose to say nothing
-            async with translated(self._timeout):
-                await self._interaction.delete_original_response()
+        if self._thinking:  # the dispatcher gave no reply
+            await self._stop_thinking()
 
     async def _defer(self) -> None:
-        async with self._responding, translated(self._timeout):
-            if not self._interaction.response.is_done():
-                await self._interaction.response.defer(ephemeral=self._private)
-                self._thinking = not self._pressed
+        async def defer() -> None:
+            if not self._acknowledged:
+                async with self._request():
+                    if not self._acknowledged:  # a reply may have been on its way
+                        await self._interaction.response.defer(ephemeral=self._private)
+                        self._thinking = not self._pressed
+
+        with suppress(SendError):  # the reply will meet the same fault, and tell of it
+            await with_retries(defer)
+        self._unanswered.close()
+
+    async def _stop_thinking(self) -> None:
+        async with self._request():
+            await self._interaction.delete_original_response()
+            self._thinking = False
 
     async def _reply(self, message: Message) -> None:
-        interaction, in_place = self._interaction, self._pressed and message.in_place
-        response = interaction.response
-        async with self._responding, translated(self._timeout):
-            if not response.is_done() and in_place:
-                await response.edit_message(**to_edit(message))
-            elif not response.is_done():
-                await response.send_message(**to_send(message), ephemeral=self._private)
+        await self._respond(message, private=self._private, in_place=self._pressed and message.in_place)
+
+    async def _reply_privately(self, message: Message, /, *, keep: Callable[[], str]) -> None:
+        if not self._acknowledged:
+            self._private = True
+        elif self._thinking and not self._private:  # all can see the notice, and so what replaces it
+            await self._stop_thinking()
+        pressed = self._interaction.message
+        in_place = bool(message.in_place and pressed and pressed.flags.ephemeral)
+        await self._respond(message, private=True, in_place=in_place)
+
+    async def _respond(self, message: Message, *, private: bool, in_place: bool) -> None:
+        interaction = self._interaction
+        if message.picture:  # an upload may take longer than Discord waits
+            await self._defer()
+        async with self._request():
+            if not self._acknowledged and in_place:
+                await interaction.response.edit_message(**to_edit(message))
+            elif not self._acknowledged:
+                await interaction.response.send_message(**to_send(message), ephemeral=private)
             elif in_place or self._thinking:
                 await interaction.edit_original_response(**to_edit(message))
                 self._thinking = False
             else:
-                await interaction.followup.send(**to_send(message), ephemeral=self._private)
+                await interaction.followup.send(**to_send(message), ephemeral=private)
 
     async def _is_admin(self) -> bool:
         rights = self._interaction.permissions
@@ -166,5 +227,5 @@ def _lacking(rights: Permissions, in_thread: bool) -> str:
     return "" if rights.embed_links else Permission.EMBED_LINKS.label
 
 
-def discord_place(chat: int | str, server: int | None) -> Place:
+def discord_place(chat: int | str, server: int | str | None) -> Place:
     return Place("discord", str(chat), server=str(server or ""), group=bool(server))

@@ -21,10 +21,12 @@ from bots.chat import (
     TryAgain,
     UnknownRefusal,
 )
+from bots.platforms.discord.crowd import Crowd
 from bots.platforms.discord.errors import ARCHIVED, translated
-from bots.platforms.discord.gateway import PART, Gateway
+from bots.platforms.discord.gateway import PART, Gateway, Listening
 from bots.platforms.discord.interactions import slash_command
 from bots.platforms.discord.markup import to_edit, to_send
+from bots.platforms.discord.shards import Shards
 from core.errors import WicketbotError
 from storage.bot.place import Place
 
@@ -47,15 +49,14 @@ class DiscordPlatform:
 
     name = "discord"
     # discord.py holds the send that empties a channel's bucket until it refills, so many may be in flight.
-    limits = PlatformLimits(
-        overall=(Rate(50, 1),), chat=(Rate(5, 5),), length=2000, in_flight=256, paced_replies=False
-    )
+    limits = PlatformLimits(overall=(Rate(50, 1),), chat=(Rate(5, 5),), length=2000, in_flight=256)
 
     def __init__(self, token: str, url: str | None = None, *, timeout: float = 15) -> None:
         self._token = token.strip().removeprefix("Bot ")
         self._url = url
         self._timeout = timeout
         self._gateway: Gateway | None = None
+        self._shards = Shards(self._new_client, timeout, ask_address=bool(url))
         self._listening: asyncio.Task[None] | None = None
 
     async def check(self) -> str:
@@ -84,18 +85,21 @@ class DiscordPlatform:
 
     async def stop(self) -> None:
         listening, self._listening = self._listening, None
-        # Before Python 3.12, the wait_for in discord.py can swallow a cancellation.
-        while listening and listening.cancel():
-            await asyncio.wait([listening], timeout=0.1)
+        if listening:
+            listening.cancel()
+            await asyncio.wait([listening])
         if self._gateway:
             await self._gateway.close()
 
     async def _log_in(self) -> Gateway:
-        if self._gateway and not self._gateway.is_closed():
-            return self._gateway
+        if not self._gateway or self._gateway.is_closed():
+            self._gateway = await self._new_client()
+        return self._gateway
+
+    async def _new_client(self) -> Gateway:
         if self._url:
             Route.BASE = self._url.rstrip("/")
-        gateway = Gateway(self._timeout)
+        gateway, logged_in = Gateway(self._timeout), False
         try:
             async with translated(self._timeout):
                 try:
@@ -103,23 +107,23 @@ class DiscordPlatform:
                 except (discord.LoginFailure, ValueError):  # ValueError: it cannot even go in a header
                     pass
                 else:
-                    self._gateway = gateway
+                    logged_in = True
                     return gateway
         except SendError as error:
             raise TryAgain(str(error)) from error
         finally:
-            if self._gateway is not gateway:
+            if not logged_in:
                 await gateway.close()
         raise WicketbotError(
             "Discord refuses the token: set WICKETBOT_DISCORD_TOKEN to the one on your application's Bot page"
         )
 
     async def _listen(self, dispatcher: Dispatcher) -> None:
-        pause = 0.5
+        pause, listening = 0.5, Listening(dispatcher, self.send, Crowd())
         while True:
             began = time.monotonic()
             try:
-                await (await self._log_in()).listen(dispatcher, ask_address=bool(self._url))
+                await self._shards.listen(await self._log_in(), listening)
             except (WicketbotError, discord.DiscordException) as error:
                 dispatcher.report(PART, str(error))
             except Exception:  # discord.py trips over its own state when its first connection fails
@@ -163,7 +167,8 @@ class DiscordPlatform:
 
     async def open_thread(self, place: Place, title: str) -> Place:
         gateway = self._connected()
-        if not place.server or isinstance(gateway.get_channel(int(place.chat)), discord.Thread):
+        known = (each.get_channel(int(place.chat)) for each in (gateway, *self._shards.others))
+        if not place.server or any(isinstance(each, discord.Thread) for each in known):
             return place
         try:
             async with translated(self._timeout):

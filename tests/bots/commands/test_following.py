@@ -127,7 +127,7 @@ async def test_only_admins_change_a_groups_follows_but_anyone_may_ask_the_score(
     followed = await rig.ask(group, "/follow IND")
     for command in ("/unfollow all", "/mute 2h", "/delay 90", "/settings key", "/forget", "/live"):
         assert "Only admins" in (await rig.ask(group, command, admin=False)).text
-    assert "Only admins" in (await rig.press(followed, "Unfollow", admin=False)).text
+    assert "Only admins" in await rig.tap(followed, "Unfollow", admin=False)
     assert "India v Australia" in (await rig.ask(group, "/score", admin=False)).text
 
 

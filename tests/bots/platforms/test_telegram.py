@@ -17,7 +17,7 @@ from bots.chat import (
     UnknownRefusal,
     Wait,
 )
-from bots.platforms.telegram import listener
+from bots.platforms.telegram import listener, requests
 from bots.platforms.telegram.listener import PART
 from tests.bots.platforms.rig import CHART, FakeDispatcher, adapter, rigged
 from tests.bots.platforms.test_conversation import MENU
@@ -115,7 +115,10 @@ async def test_a_channel_needs_the_right_to_post(rig):
     assert await (await rig.request("/follow IND", channel)).missing_permission() == "Post Messages"
 
 
-async def test_a_press_is_acknowledged_before_the_dispatcher_answers(rig):
+@pytest.mark.parametrize(("kind", "patience"), [("private", 600), ("group", 0.05)])
+async def test_a_press_is_acknowledged_before_a_slow_dispatcher_answers(rig, monkeypatch, kind, patience):
+    monkeypatch.setattr(requests, "TAP_SECONDS", patience)
+    rig.chat = getattr(rig.standin, kind)(1)
     release = asyncio.Event()
     rig.dispatcher.answer = lambda request: release.wait()
     await rig.standin.press(await rig.send(MENU), "Fewer")
@@ -257,11 +260,12 @@ async def test_a_passing_failure_does_not_say_that_an_admin_is_none(rig):
         await request.is_admin()
 
 
-async def test_a_groups_chatter_crowds_out_no_command(rig):
+async def test_a_groups_chatter_crowds_out_no_command(rig, monkeypatch):
+    monkeypatch.setattr(listener, "MAX_IN_HAND", 10)
     release = asyncio.Event()
     rig.dispatcher.answer = lambda request: release.wait()
     await rig.request("/score")
-    for _ in range(listener.WAITING_PER_CHAT):
+    for _ in range(100):
         await rig.standin.say(rig.chat, "what a catch")
     await rig.standin.say(rig.chat, "/help")
     await rig.request("/follow IND", rig.standin.private(1))
