@@ -92,6 +92,7 @@ class StrictPlatform:
         self.refused = 0
         self.faults = deque()  # errors for the next sends to raise
         self.down = None  # an error for every send to raise
+        self.refuse = lambda chat, message, paid: None  # gives an error for that send to raise
         self.broken = {}  # by chat: an error for its every send to raise, and after how long
         self.attempts, self.edits, self.threads = [], [], []
         self._spent = defaultdict(deque)
@@ -104,6 +105,9 @@ class StrictPlatform:
         if self.down or self.faults:
             self.attempts.append(Sent(place.chat, message, nonce, now, paid))
             raise self.down or self.faults.popleft()
+        if error := self.refuse(place.chat, message, paid):
+            self.attempts.append(Sent(place.chat, message, nonce, now, paid))
+            raise error
         if place.chat in self.broken:
             error, seconds = self.broken[place.chat]
             await asyncio.sleep(seconds)
@@ -123,6 +127,9 @@ class StrictPlatform:
         self.edits.append(Sent(place.chat, message, "", now, False))
         self.sent[int(message_id) - 1].message = message
         await asyncio.sleep(self._latency / 2)
+
+    async def probe(self):
+        await asyncio.sleep(self._latency)
 
     async def pin(self, place, message_id, *, pinned=True):
         pass
@@ -261,6 +268,15 @@ class DeliveryRig:
 
     def play(self, seed=1, match_format=Format.T20, teams=None):
         return Playing(self.outbox, simulate(seed, match_format, teams))
+
+    async def watch(self, seconds):
+        """Let time pass with health checked as the bot does, and say whether it was always healthy."""
+        healthy = True
+        for _ in range(seconds // 5):
+            await asyncio.sleep(5)
+            self.courier.check_health()
+            healthy &= self.monitor.is_healthy
+        return healthy
 
     async def settled(self, step=0.05):
         await asyncio.sleep(step)

@@ -1,10 +1,11 @@
 """Finding the chats that are owed something, a page at a time so that a crowd never stalls the bot."""
 
+import math
 from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
-from bots.delivery.chat_queue import QueuePosition, position
+from bots.delivery.chat_queue import FIRST, QueuePosition, monotonic_of, position
 from core.clock import Clock
 from storage.bot.alerts import Alerts, Content, NewAlert, wants
 from storage.bot.chats import PLAYER
@@ -21,6 +22,7 @@ class Audiences:
     def __init__(self, alerts: Alerts, platform: str, clock: Clock) -> None:
         self._alerts, self._platform, self._clock = alerts, platform, clock
         self._searches: deque[Iterator[AudiencePage]] = deque()
+        self.oldest = math.inf  # when the first alert was raised since a page was last read
         self.start_over()
 
     def __len__(self) -> int:
@@ -31,13 +33,15 @@ class Audiences:
         self._searches = deque([self._behind()])
 
     def add(self, alerts: list[NewAlert], created: float) -> None:
+        self.oldest = min(self.oldest, self._clock.monotonic())
         if len(self._searches) < _MOST_SEARCHES:
-            self._searches.append(self._followers(alerts, self._monotonic(created)))
+            self._searches.append(self._followers(alerts, monotonic_of(created, self._clock)))
         else:
             self.start_over()
 
     def next_page(self) -> AudiencePage:
         """The searches take turns, so that a small audience need not wait for a large one."""
+        self.oldest = math.inf
         while self._searches:
             search = self._searches.popleft()
             if (page := next(search, None)) is not None:
@@ -45,13 +49,9 @@ class Audiences:
                 return page
         return []
 
-    def _monotonic(self, moment: float) -> float:
-        """A past time of day, on the monotonic clock."""
-        return self._clock.monotonic() - max(self._clock.now() - moment, 0)
-
     def _behind(self) -> Iterator[AudiencePage]:
         for page in self._alerts.chats_behind(self._platform):
-            yield [(chats, position(self._monotonic(since), urgent=True)) for since, chats in page]
+            yield [(chats, position(monotonic_of(since, self._clock), urgent=True)) for since, chats in page]
 
     def _followers(self, alerts: list[NewAlert], created: float) -> Iterator[AudiencePage]:
         for topic in dict.fromkeys(topic for alert in alerts for topic in alert.topics):
@@ -68,5 +68,7 @@ def _owed(
     for preferences, chats in found:
         if chosen := [each for each in contents if topic.startswith(PLAYER) or wants(preferences, each)]:
             urgent = any(each.urgent for each in chosen)
-            page.append((chats, position(created + preferences.delay, urgent=urgent)))
+            due = position(created + preferences.delay, urgent=urgent)
+            # News of a backlog must not wait behind it.
+            page.append((chats, due._replace(rank=FIRST) if chosen[0].for_operator else due))
     return page

@@ -2,8 +2,11 @@
 
 from bots.chat import Platform
 from bots.delivery.monitor import DeliveryMonitor
+from bots.delivery.outage import SEVERAL
 from core.clock import Clock
 from storage.bot.outgoing import OutgoingMessages
+
+_SUSPENDED_SECONDS = 600
 
 
 class Budget:
@@ -19,11 +22,30 @@ class Budget:
     ) -> None:
         self._platform, self._outgoing, self._clock, self._monitor = platform, outgoing, clock, monitor
         self._paid_daily = paid_daily
+        self._refusals = 0  # of paid sends, in a row
+        self._suspended_until = 0.0
+        self.free_only: set[int] = set()  # chats whose last paid send failed
 
     def pays_for(self, waiting: int) -> bool:
         """Pay only for a queue that the free rate would not clear in a second."""
         limits = self._platform.limits
-        return bool(limits.paid) and waiting > limits.overall[0].count and self._spent() < self._paid_daily
+        if not limits.paid or self._clock.monotonic() < self._suspended_until:
+            return False
+        return waiting > limits.overall[0].count and self._spent() < self._paid_daily
+
+    def payment_refused(self, reason: str) -> None:
+        self._refusals += 1
+        if self._refusals >= SEVERAL:
+            self._suspended_until = self._clock.monotonic() + _SUSPENDED_SECONDS
+            self._report_payments(f"{reason}. Alerts go at the free rate.")
+
+    def payment_accepted(self) -> None:
+        if self._refusals:
+            self._refusals = 0
+            self._report_payments(None)
+
+    def _report_payments(self, problem: str | None) -> None:
+        self._monitor.report(f"{self._platform.name} paid rate", problem, essential=False)
 
     def charge_message(self) -> bool:
         """Where every post costs, a new message is charged once, however often it has to be tried."""

@@ -8,10 +8,15 @@ from heapq import heappop, heappush
 from random import random, randrange
 from typing import NamedTuple
 
+from core.clock import Clock
+
 # Wickets and results overtake only those alerts that have waited less than this, so that none starves.
 HEAD_START = 60.0
 _WAKES = 250  # chats woken at a time
 _SAME = 0.01  # ranks this close are equal: converting between the two clocks is not exact
+
+
+FIRST = -math.inf  # the rank that goes ahead of every alert
 
 
 class QueuePosition(NamedTuple):
@@ -26,6 +31,11 @@ class QueuePosition(NamedTuple):
 
 def position(due: float, *, urgent: bool) -> QueuePosition:
     return QueuePosition(due, due - HEAD_START * urgent)
+
+
+def monotonic_of(moment: float, clock: Clock) -> float:
+    """A past time of day, on the monotonic clock."""
+    return clock.monotonic() - max(clock.now() - moment, 0)
 
 
 class ChatQueue:
@@ -50,6 +60,10 @@ class ChatQueue:
     @property
     def next_wake(self) -> float:
         return self._sleeping[0][0].due if self._wakes_at else math.inf
+
+    def lowest_rank(self) -> float:
+        """Among the chats that are ready: about when the oldest of their alerts fell due."""
+        return min(filter(math.isfinite, self._ranks.values()), default=math.inf)
 
     def wakes(self, chat: int) -> float:
         return wake.due if (wake := self._wakes_at.get(chat)) else math.inf

@@ -1,4 +1,4 @@
-"""One platform's delivery loop: whose turn it is, and what each outcome of a send leads to."""
+"""One platform's delivery loop: whose turn it is, and when its message may go."""
 
 import asyncio
 import logging
@@ -6,20 +6,24 @@ import math
 import sqlite3
 from collections.abc import Callable
 
-from bots.chat import Platform, SendError
+from bots.chat import Platform
 from bots.delivery.audiences import Audiences
 from bots.delivery.budget import Budget
 from bots.delivery.chart_waiters import ChartSource, ChartWaiters
-from bots.delivery.chat_queue import ChatQueue, QueuePosition, position
+from bots.delivery.chat_queue import FIRST, ChatQueue, QueuePosition, position
+from bots.delivery.health import DeliveryHealth
 from bots.delivery.monitor import DeliveryMonitor
+from bots.delivery.outcomes import Outcomes
 from bots.delivery.pacer import Pacer
 from bots.delivery.planner import Planner, open_envelope
+from bots.delivery.resends import Resends
 from bots.delivery.retry_policy import RetryPolicy
 from bots.delivery.send_attempt import SendAttempt
 from bots.delivery.sender import Sender
 from core.clock import Clock, wait_for
 from core.errors import StorageError
 from storage.bot.alerts import NewAlert
+from storage.bot.chats import Chat
 from storage.bot.place import Place
 from storage.bot.store import Store
 
@@ -51,8 +55,19 @@ class Courier:
         self._audiences = Audiences(store.alerts, platform.name, clock)
         self._budget = Budget(platform, store.outgoing, clock, monitor, paid_daily)
         self._planner = Planner(store, platform.limits, clock)
-        self._sender = Sender(platform, store, self.pacer)
+        self._resends = Resends(platform, clock)
+        self._sender = Sender(platform, store, self.pacer, self._resends)
         self._retries = RetryPolicy(self.pacer, clock)
+        self._health = DeliveryHealth(platform, clock, monitor)
+        self._outcomes = Outcomes(
+            alerts=store.alerts,
+            retries=self._retries,
+            budget=self._budget,
+            health=self._health,
+            monitor=monitor,
+            clock=clock,
+            enqueue=self._enqueue,
+        )
         self._queue = ChatQueue()
         self._in_flight: dict[int, SendAttempt] = {}
         self._unrecorded: list[SendAttempt] = []
@@ -68,6 +83,27 @@ class Courier:
         """Whether some chat could be sent something now."""
         return bool(
             self._queue.ready or self._audiences or self._in_flight or self._unrecorded or self._chart_waiters
+        )
+
+    @property
+    def has_delivered(self) -> bool:
+        return self._outcomes.any_accepted
+
+    def check_health(self) -> None:
+        """To be called every few seconds from outside `run`, so that it also sees a loop that has stopped."""
+        self._retries.end_outage_if_moot()
+        # A chat's rank is about when its oldest alert fell due.
+        owed = [(each.rank, key) for key, each in self._in_flight.items() if key not in self._retries]
+        owed += [*self._retries.unexplained(), (self._audiences.oldest, 0)]
+        if self.pacer.opens() < self._clock.monotonic() + 1:  # or the rate limit explains the wait
+            owed.append((self._queue.lowest_rank(), 0))
+        since, key = min((each for each in owed if each[0] > FIRST), default=(math.inf, 0))
+        chat = self._store.chats.get(key)
+        self._health.check(
+            self._retries.outage.problem,
+            owed_since=since,
+            waiting=self._queue.ready + len(self._in_flight),
+            chat=chat.place.chat if chat else "",
         )
 
     def owes(self, chat: int) -> bool:
@@ -116,6 +152,7 @@ class Courier:
         now = self._clock.monotonic
         self._signal.clear()
         for chats, due in self._audiences.next_page():
+            self._retries.owed_more(chats)
             self._enqueue(chats, due)
         self._queue.wake(now())
         if self._unrecorded or self._opens() <= now():
@@ -143,7 +180,9 @@ class Courier:
         """When the next send may start."""
         if self._closing or not self._queue.ready or len(self._in_flight) >= self.platform.limits.in_flight:
             return math.inf
-        return max(self._retries.next_probe, self.pacer.opens(paid=self._pays() if paid is None else paid))
+        return max(
+            self._retries.outage.next_probe, self.pacer.opens(paid=self._pays() if paid is None else paid)
+        )
 
     def _commit_and_send(self) -> None:
         """Store the outcomes of finished sends and the next messages in one transaction, then send those."""
@@ -151,7 +190,11 @@ class Courier:
         now = self._clock.monotonic
         try:
             with self._store.transaction():
-                for moved in [chat for attempt in self._unrecorded for chat in attempt.record(self._store)]:
+                for moved in [
+                    chat
+                    for attempt in self._unrecorded
+                    for chat in attempt.record(self._store, self._clock.now())
+                ]:
                     self.recheck(moved)
                 until = now() + _BATCH_SECONDS
                 for _ in range(_BATCH):
@@ -182,39 +225,75 @@ class Courier:
         except Exception as error:
             log.exception("cannot make a message for a %s chat", self.platform.name)
             self._monitor.failed(self.platform.name, type(error).__name__)
-            self._retries.note(chat)
+            self._retries.hold(chat, self._clock.monotonic())
             self._enqueue([chat], self._retries.retry(chat, rank))
 
     def _prepare(self, key: int, rank: float, paid: bool) -> None:
         if not (chat := self._store.chats.get(key)):
-            self._retries.clear(key)
+            self._owes_nothing(key)
             return
-        if rank < (best := self._retries.best_rank(key)):
-            self._queue.add([key], best)
+        paid, skip = paid and key not in self._budget.free_only, self._retries.refused.to_skip(key)
+        if self._put_off(chat, rank, backs_off=not skip):
             return
-        if (
-            opens := max(self.pacer.opens_for(chat.place), self._retries.until(key))
-        ) > self._clock.monotonic():
-            self._queue.add_later([key], QueuePosition(self.pacer.next_look(opens), rank))
+        if gone := self._retries.confirmed_gone(key):
+            self._store.chats.forget(
+                chat.place if gone.thread_only else Place(chat.place.platform, chat.place.chat)
+            )
+            self._queue.add([key], rank)  # to be cleared from memory once that is committed
             return
-        outgoing, then, is_new = self._planner.plan(chat)
+        self._retries.refused.end_skip(key)
+        outgoing, then, is_new = self._planner.plan(chat, skip)
+        if outgoing and (bad := self._retries.refused.bad_alerts(outgoing)):
+            outgoing = self._planner.without(chat, outgoing, bad)
         if outgoing and self.admits(chat.place) and (not is_new or self._budget.charge_message()):
             opened = open_envelope(outgoing, chat, self._clock.now())
             if not (envelope := self._chart_waiters.illustrated(opened, key, rank)):
+                if skip:
+                    self._retries.refused.skip_next(key)
                 return
             if paid:
                 self._budget.spend()
-            self._retries.started()
+            self._retries.outage.send_started()
             slot = self.pacer.take(chat.place, paid=paid)
             self._in_flight[key] = SendAttempt(
-                chat=chat, outgoing=outgoing, envelope=envelope, rank=rank, then=then, slot=slot, paid=paid
+                chat=chat,
+                outgoing=outgoing,
+                envelope=envelope,
+                rank=rank,
+                then=then,
+                slot=slot,
+                paid=paid,
+                is_new=is_new,
+                skips=bool(skip),
             )
             return
-        self._retries.clear(key)
         if outgoing:
             self._store.outgoing.discard(outgoing.id)
+        if skip:
+            self._enqueue([key], self._retries.retry(key, rank))
+        else:
+            self._owes_nothing(key)
         if then:
             self._enqueue([key], then)
+
+    def _put_off(self, chat: Chat, rank: float, *, backs_off: bool) -> bool:
+        """Put the chat back in the queue if it may not be sent to yet, and say so."""
+        if backs_off and rank < (best := self._retries.best_rank(chat.id)):
+            self._queue.add([chat.id], best)
+            return True
+        opens = max(self.pacer.opens_for(chat.place), self._retries.until(chat.id) * backs_off)
+        if chat.id in self._budget.free_only:
+            opens = max(opens, self.pacer.opens(paid=False))
+        if opens <= self._clock.monotonic():
+            return False
+        self._queue.add_later([chat.id], QueuePosition(self.pacer.next_look(opens), rank))
+        return True
+
+    def _owes_nothing(self, chat: int) -> None:
+        self._retries.clear(chat)
+        self._retries.refused.forget(chat)
+        self._resends.forget(chat)
+        self._budget.free_only.discard(chat)
 
     def _drawn(self, chats: list[int], rank: float) -> None:
         self._queue.add(chats, rank)
@@ -231,25 +310,4 @@ class Courier:
         del self._in_flight[attempt.chat.id]
         self._unrecorded.append(attempt)
         self._signal.set()
-        if isinstance(attempt.outcome, Exception):
-            self._failed(attempt, attempt.outcome)
-        else:
-            self._succeeded(attempt)
-
-    def _succeeded(self, attempt: SendAttempt) -> None:
-        self._retries.succeeded(attempt.chat.id)
-        if attempt.then:
-            self._enqueue([attempt.chat.id], attempt.then)
-        self._monitor.report(self.platform.name, None)
-        if not attempt.outgoing.posted:
-            self._monitor.delivered(self.platform.name, max(self._clock.now() - attempt.envelope.due, 0))
-
-    def _failed(self, attempt: SendAttempt, error: Exception) -> None:
-        chat, name = attempt.chat, self.platform.name
-        is_outage = self._retries.failed(chat, error)
-        self._enqueue([chat.id], self._retries.retry(chat.id, attempt.rank))
-        unexpected = None if isinstance(error, SendError) else error
-        log.info("%s chat %s: %s", name, chat.place.chat, error, exc_info=unexpected)
-        self._monitor.failed(name, type(error).__name__)
-        if is_outage:
-            self._monitor.report(name, str(error) or type(error).__name__)
+        self._outcomes.take(attempt)

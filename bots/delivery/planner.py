@@ -1,7 +1,7 @@
 """Deciding a chat's next message, and storing its content before it is sent."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 from hashlib import blake2s
 from itertools import takewhile
@@ -67,16 +67,21 @@ class Planner:
         # Most chats get the same message, so it is composed once for each language.
         self._composed = lru_cache(maxsize=256)(self._compose)
 
-    def plan(self, chat: Chat) -> Plan:
-        """A stored message that is still unsent comes first, then new alerts, then edits."""
-        with in_language(chat.preferences.language):
-            return self._plan(chat)
+    def plan(self, chat: Chat, skip: Collection[int] = ()) -> Plan:
+        """A stored message that is still unsent comes first, then new alerts, then edits.
 
-    def _plan(self, chat: Chat) -> Plan:
+        The stored messages whose ids are in `skip` were refused, and are passed over but kept.
+        """
+        with in_language(chat.preferences.language):
+            return self._plan(chat, skip)
+
+    def _plan(self, chat: Chat, skip: Collection[int]) -> Plan:
         store, delay = self._store, chat.preferences.delay
         now, moment = self._clock.now(), self._clock.monotonic()
         edits = []
         for waiting in store.outgoing.waiting(chat.id):
+            if waiting.id in skip:
+                continue
             if waiting.posted:
                 edits.append(waiting)
             elif self._still_wants(chat, waiting, now):
@@ -90,8 +95,8 @@ class Planner:
         balls, covered = self._next_message(chat, news, now)
         served = len(due) if covered == len(news) else bisect_left(due, news[covered].id, key=_id)
         if amendments := [each for each in due[:served] if each.change is Change.AMEND]:
-            self._amend(chat, amendments, now)
-            edits = store.outgoing.waiting(chat.id)
+            self._amend(chat, amendments, skip, now)
+            edits = [each for each in store.outgoing.waiting(chat.id) if each.id not in skip]
 
         outgoing: OutgoingMessage | None
         if balls:
@@ -116,6 +121,15 @@ class Planner:
             )
             then = QueuePosition(moment + waits[0], rank).sooner(then)
         return Plan(outgoing, then, bool(balls))
+
+    def without(self, chat: Chat, outgoing: OutgoingMessage, left_out: Collection[int]) -> OutgoingMessage:
+        """Word an unsent message again, with only the rest of its alerts."""
+        alerts = [each for each in outgoing.alerts if each not in left_out]
+        as_of = self._store.alerts.latest_amendment()
+        with in_language(chat.preferences.language):
+            content = self._envelope(chat, alerts, as_of, self._clock.now())
+        self._store.outgoing.rewrite(outgoing.id, alerts, content, as_of)
+        return outgoing._replace(alerts=alerts, content=content, as_of=as_of)
 
     def _still_wants(self, chat: Chat, outgoing: OutgoingMessage, now: float) -> bool:
         """While a message waits to be tried again, its chat may mute or unfollow."""
@@ -159,13 +173,13 @@ class Planner:
         covered = bisect_left(news, min(map(_id, balls[count])), key=_id) if count < len(balls) else len(news)
         return balls[:count], covered
 
-    def _amend(self, chat: Chat, amendments: list[Alert], now: float) -> None:
+    def _amend(self, chat: Chat, amendments: list[Alert], unsent: Collection[int], now: float) -> None:
         for amendment in amendments if self._limits.edits else ():
             outgoing = self._store.outgoing.containing(chat.id, amendment.announced_by)
-            if outgoing and outgoing.posted and outgoing.as_of < amendment.id:
+            if outgoing and (outgoing.posted or outgoing.id in unsent) and outgoing.as_of < amendment.id:
                 as_of = self._store.alerts.latest_amendment()
                 self._store.outgoing.rewrite(
-                    outgoing.id, self._envelope(chat, outgoing.alerts, as_of, now), as_of
+                    outgoing.id, outgoing.alerts, self._envelope(chat, outgoing.alerts, as_of, now), as_of
                 )
 
     def _envelope(self, chat: Chat, alerts: list[int], as_of: int, now: float) -> bytes:

@@ -1,38 +1,46 @@
-"""When to try again after a failure, and whether one chat or the whole platform is at fault."""
+"""When to try again after a failure, and whether a message, its chat or the whole platform is at fault."""
 
 import math
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 
-from bots.chat import ChatClosed, SendError, TryAgain, UnknownRefusal, Wait
+from bots.chat import ChatClosed, ChatGone, ChatMoved, MessageGone, Rejected, UnknownRefusal, Wait
 from bots.delivery.chat_queue import QueuePosition
-from bots.delivery.pacer import LONG_WAIT, Pacer
+from bots.delivery.outage import OutageDetector, back_off
+from bots.delivery.pacer import Pacer
+from bots.delivery.refused_messages import RefusedMessages
+from bots.delivery.resends import PresumedPosted
+from bots.delivery.send_attempt import SendAttempt
 from core.clock import Clock
-from storage.bot.chats import Chat
 
-_FAILING = 5  # failures in a row that mean an outage
 _FORGIVEN = 2  # failures that cost a chat nothing of its place in the queue
 _LONGEST_RETRY = 30.0
-_LONGEST_PROBE = 5.0
 _CLOSED_RETRY = 300.0
+_GONE_GRACE = 2.0  # to see whether the chats that come next are "gone" too
+_CLOSED_AFTER = 3600.0  # a chat that has refused everything this long, while others have not, is closed
 
 
-class _Failures(NamedTuple):
-    until: float
-    tries: int
+@dataclass(slots=True, kw_only=True)
+class _Failures:
+    """One chat's failures in a row."""
+
+    owed_since: float
     successes: int  # the platform's, when this chat began to fail
+    tries: int = 0
+    until: float = 0
+    error: Exception | None = None
+    is_gone: bool = False  # it is forgotten at `until`, unless an outage shows by then
 
 
 class RetryPolicy:
-    """Each failing chat's back-off, and the platform's while many fail."""
+    """Each failing chat's back-off, and what the failures taken together are evidence of."""
 
     def __init__(self, pacer: Pacer, clock: Clock) -> None:
         self._pacer, self._clock = pacer, clock
         self._chats: dict[int, _Failures] = {}
         self._successes = 0
-        # Since the last success:
-        self._failures = self._probes = 0
-        self._suspects: set[int] = set()
-        self.next_probe = 0.0
+        self.outage = OutageDetector(clock)
+        self.refused = RefusedMessages(clock)
 
     def __contains__(self, chat: int) -> bool:
         return chat in self._chats
@@ -49,52 +57,116 @@ class RetryPolicy:
         """A new wicket must not bring a chat that keeps failing to the front again."""
         return self.until(chat) if self._keeps_failing(chat) else -math.inf
 
+    def confirmed_gone(self, chat: int) -> ChatGone | None:
+        failures = self._chats.get(chat)
+        error = failures.error if failures and failures.is_gone else None
+        return error if isinstance(error, ChatGone) else None
+
     def clear(self, chat: int) -> None:
         self._chats.pop(chat, None)
 
-    def started(self) -> None:
-        """While many chats fail and none succeeds, sends are only probes, further and further apart."""
-        if len(self._suspects) >= _FAILING:
-            self.next_probe = self._clock.monotonic() + _back_off(self._probes, _LONGEST_PROBE)
-            self._probes += 1
+    def owed_more(self, chats: Iterable[int]) -> None:
+        """A new alert can show whether a refused message is at fault, so its chat need wait no longer."""
+        for chat in self.refused.chats & chats if self.refused.chats else ():
+            self._end_wait(chat)
 
-    def succeeded(self, chat: int) -> None:
-        self.clear(chat)
+    def succeeded(self, attempt: SendAttempt, *, ends_outage: bool) -> list[int]:
+        """Returns the chats that failed only because of an outage, and may now be tried at once."""
+        self.clear(attempt.chat.id)
+        self.refused.accepted(attempt.outgoing)
+        if not ends_outage:
+            return []
         self._successes += 1
-        self._failures = self._probes = 0
-        self._suspects.clear()
-        self.next_probe = 0.0
+        return self._end_outage() if self.outage.chats else []
 
-    def note(self, chat: int, wait: float | None = None) -> None:
-        """Hold one chat back: for `wait` or, with none, for longer each time."""
-        _, tries, successes = self._chats.get(chat) or (0, 0, self._successes)
-        wait = _back_off(tries, _LONGEST_RETRY) if wait is None else wait
-        self._chats[chat] = _Failures(self._clock.monotonic() + wait, tries + 1, successes)
+    def failed(self, attempt: SendAttempt, error: Exception, owed_since: float) -> Exception:
+        """Returns the error as the evidence now has it: `Rejected` once a message is shown to be at fault."""
+        chat, outage = attempt.chat.id, self.outage
+        if isinstance(error, UnknownRefusal) and self.refused.is_at_fault(
+            attempt.outgoing, str(error), in_outage=outage.is_widespread
+        ):
+            error = Rejected(str(error))
+            outage.reset()
+        if isinstance(error, Rejected | MessageGone | ChatMoved | PresumedPosted) or self.refused.bad_alerts(
+            attempt.outgoing
+        ):
+            self.clear(chat)
+            return error
 
-    def failed(self, chat: Chat, error: Exception) -> bool:
-        """Says whether the platform as a whole is failing."""
-        if isinstance(error, Wait):
-            self.note(chat.id, 0)
-            # Telegram does not say which limit was hit; one that only this chat keeps hitting is its own.
-            everywhere = error.everywhere and not self._fails_alone(chat.id)
-            self._pacer.hold(error.seconds, None if everywhere else chat.place)
-            return everywhere and error.seconds > LONG_WAIT
-        if isinstance(error, ChatClosed):
-            self.note(chat.id, _CLOSED_RETRY)
-        elif isinstance(error, TryAgain | UnknownRefusal) or not isinstance(error, SendError):
-            self.note(chat.id)
-            if not self._fails_alone(chat.id):
-                self._failures += 1
-                self._suspects.add(chat.id)
-                return self._failures >= _FAILING
-        return False
+        failures = self.hold(chat, owed_since)
+        # Other chats have been served since this one began to fail, so the fault is its own.
+        is_alone = failures.successes < self._successes and (
+            self._keeps_failing(chat) or isinstance(error, ChatGone | ChatClosed)
+        )
+        # A chat that is closed stays so for long, and its old messages say nothing of the platform today.
+        is_old_news = isinstance(error, ChatClosed) and not (attempt.is_new or outage.is_widespread)
+        if not (is_alone or is_old_news):
+            self._count_towards_outage(chat, error)
+        is_own = is_alone or not outage.is_widespread
+        failures.error, failures.is_gone = error, is_own and isinstance(error, ChatGone)
+
+        now = self._clock.monotonic()
+        match error:
+            case Wait(seconds=seconds, everywhere=everywhere):
+                failures.until = now
+                self._pacer.hold(seconds, None if everywhere and not is_alone else attempt.chat.place)
+            case ChatGone() if is_own:
+                failures.until = now if is_alone else now + _GONE_GRACE
+            case ChatClosed() if is_own:
+                failures.until = now + _CLOSED_RETRY
+            case UnknownRefusal():
+                if is_alone:
+                    failures.until = now + back_off(failures.tries - 1, _CLOSED_RETRY)
+                if not attempt.skips and (
+                    self.refused.is_persistent(attempt.outgoing) if is_own else outage.allow_skip()
+                ):
+                    self.refused.skip_next(chat)
+        return error
+
+    def hold(self, chat: int, owed_since: float) -> _Failures:
+        """Hold one chat back, for longer each time."""
+        failures = self._chats.setdefault(chat, _Failures(owed_since=owed_since, successes=self._successes))
+        failures.until = self._clock.monotonic() + back_off(failures.tries, _LONGEST_RETRY)
+        failures.tries += 1
+        failures.owed_since = min(failures.owed_since, owed_since)
+        return failures
+
+    def unexplained(self) -> Iterator[tuple[float, int]]:
+        """Since when each failing chat has been owed an alert, unless it has itself asked for the wait."""
+        now = self._clock.monotonic()
+        for chat, failures in self._chats.items():
+            is_alone = failures.successes < self._successes
+            match failures.error:
+                case ChatClosed() | ChatGone():
+                    continue
+                case UnknownRefusal() if is_alone and now > failures.owed_since + _CLOSED_AFTER:
+                    continue
+                case Wait() if not self._keeps_failing(chat):
+                    continue
+            yield failures.owed_since, chat
+
+    def end_outage_if_moot(self) -> None:
+        """With none of its chats owed anything more, no send would ever show that an outage is over."""
+        if self.outage.problem and self.outage.chats.isdisjoint(self._chats):
+            self.outage.reset()
+
+    def _count_towards_outage(self, chat: int, error: Exception) -> None:
+        was_widespread = self.outage.is_widespread
+        self.outage.failed(chat, error)
+        if self.outage.is_widespread and not was_widespread:
+            for earlier in self.outage.chats & self._chats.keys():
+                self._chats[earlier].is_gone = False
+
+    def _end_outage(self) -> list[int]:
+        waiting = list(self.outage.chats & self._chats.keys()) if self.outage.is_widespread else []
+        for chat in waiting:
+            self._end_wait(chat)
+        self.outage.reset()
+        return waiting
+
+    def _end_wait(self, chat: int) -> None:
+        if failures := self._chats.get(chat):
+            failures.until = min(failures.until, self._clock.monotonic())
 
     def _keeps_failing(self, chat: int) -> bool:
         return chat in self._chats and self._chats[chat].tries > _FORGIVEN
-
-    def _fails_alone(self, chat: int) -> bool:
-        return self._keeps_failing(chat) and self._chats[chat].successes < self._successes
-
-
-def _back_off(tries: int, longest: float) -> float:
-    return min(0.25 * 2.0 ** min(tries, 10), longest)

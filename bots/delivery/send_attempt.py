@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from bots.chat import ChatGone, ChatMoved, MessageGone, Rejected
+from bots.chat import ChatMoved, MessageGone, Rejected, UnknownRefusal
 from bots.delivery.chat_queue import QueuePosition
 from bots.delivery.pacer import Slot
 from bots.delivery.planner import Envelope
+from bots.delivery.resends import PresumedPosted
 from storage.bot.chats import Chat
 from storage.bot.outgoing import OutgoingMessage
-from storage.bot.place import Place
 from storage.bot.store import Store
 
 
@@ -23,9 +23,11 @@ class SendAttempt:
     then: QueuePosition | None  # the chat's next turn, if it is owed more
     slot: Slot
     paid: bool
+    is_new: bool  # it is the first try
+    skips: bool  # it goes ahead of messages that were refused
     outcome: tuple[str, str] | Exception = ("", "")  # the message's id and its thread, if it went
 
-    def record(self, store: Store) -> list[int]:
+    def record(self, store: Store, now: float) -> list[int]:
         """Returns the chats that this gave a new address."""
         place, outgoing = self.chat.place, self.outgoing
         match self.outcome:
@@ -37,6 +39,8 @@ class SendAttempt:
                 store.outgoing.discard(outgoing.id)
             case ChatMoved(chat=new_chat):
                 return store.chats.move(place, new_chat)
-            case ChatGone(thread_only=thread_only):
-                store.chats.forget(place if thread_only else Place(place.platform, place.chat))
+            case PresumedPosted():
+                store.outgoing.settle(outgoing.id, place.chat, "", "")
+            case UnknownRefusal() if self.paid:
+                store.outgoing.spend(place.platform, now, -1)
         return []

@@ -1,14 +1,16 @@
 """Making one message's requests to the platform: its thread, and the send or edit itself."""
 
+import asyncio
 import logging
 from functools import partial
 
 from msgspec.structs import replace
 
-from bots.chat import ChatClosed, ChatGone, Platform, Rejected, TryAgain
+from bots.chat import ChatClosed, ChatGone, Platform, Rejected, TryAgain, UnknownRefusal
 from bots.delivery.pacer import Pacer
 from bots.delivery.pictures import send_picture_or_words
 from bots.delivery.planner import Envelope
+from bots.delivery.resends import Resends
 from bots.delivery.send_attempt import SendAttempt
 from storage.bot.chats import Chat
 from storage.bot.place import Place
@@ -16,18 +18,28 @@ from storage.bot.store import Store
 
 log = logging.getLogger(__name__)
 
+_LONGEST_ATTEMPT = 180  # seconds: more than any adapter waits, in case one fails to time out
+
 
 class Sender:
     """Carries out a send attempt."""
 
-    def __init__(self, platform: Platform, store: Store, pacer: Pacer) -> None:
+    def __init__(self, platform: Platform, store: Store, pacer: Pacer, resends: Resends) -> None:
         self._platform = platform
         self._store = store
         self._pacer = pacer
+        self._resends = resends
         self._unsaved: dict[tuple[int, str], str] = {}  # threads opened while the disk was full
 
     async def deliver(self, attempt: SendAttempt) -> tuple[str, str]:
         """The message's id, and the thread that it is in if that is not the chat itself."""
+        try:
+            async with asyncio.timeout(_LONGEST_ATTEMPT):
+                return await self._deliver(attempt)
+        except TimeoutError:
+            raise TryAgain(f"a send took more than {_LONGEST_ATTEMPT} s") from None
+
+    async def _deliver(self, attempt: SendAttempt) -> tuple[str, str]:
         chat, outgoing, envelope = attempt.chat, attempt.outgoing, attempt.envelope
         message = envelope.message
         thread = outgoing.posted_in if outgoing.posted else await self._thread(chat, envelope)
@@ -37,7 +49,7 @@ class Sender:
                 await self._platform.edit(place, outgoing.posted, message)
                 return outgoing.posted, thread
             send = partial(self._platform.send, place, nonce=envelope.nonce, paid=attempt.paid)
-            return await send_picture_or_words(send, message), thread
+            return await self._resends.post(outgoing, partial(send_picture_or_words, send, message)), thread
         except (ChatGone, ChatClosed) as error:
             if not thread:
                 raise
@@ -62,7 +74,7 @@ class Sender:
     async def _open_thread(self, place: Place, title: str) -> str:
         try:
             opened = await self._pacer.first(place, lambda: self._platform.open_thread(place, title))
-        except (ChatClosed, Rejected) as error:
+        except (ChatClosed, Rejected, UnknownRefusal) as error:
             log.info("cannot open a thread in %s: %s", place.chat, error)
             return ""
         return "" if opened.chat == place.chat else opened.chat

@@ -57,9 +57,10 @@ class OutgoingMessages:
         )
         return OutgoingMessage(cursor.lastrowid or 0, chat, alerts, content, as_of)
 
-    def rewrite(self, key: int, content: bytes, as_of: int) -> None:
+    def rewrite(self, key: int, alerts: list[int], content: bytes, as_of: int) -> None:
         self._db.execute(
-            "UPDATE outgoing_messages SET content = ?, as_of = ? WHERE id = ?", (content, as_of, key)
+            "UPDATE outgoing_messages SET alerts = ?, content = ?, as_of = ? WHERE id = ?",
+            (str(alerts), content, as_of, key),
         )
 
     def settle(self, key: int, address: str, posted: str, posted_in: str) -> None:
@@ -94,8 +95,8 @@ class OutgoingMessages:
         ).fetchone()
         return int(row[0]) if row else 0
 
-    def spend(self, platform: str, now: float) -> None:
+    def spend(self, platform: str, now: float, sends: int = 1) -> None:
         self._db.execute(
-            "INSERT INTO spending VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET sends = sends + 1",
-            (platform, int(now // _DAY)),
+            "INSERT INTO spending VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET sends = sends + excluded.sends",
+            (platform, int(now // _DAY), sends),
         )

@@ -1,0 +1,50 @@
+"""Judging one platform's delivery by its outcomes, and telling the operator."""
+
+import math
+
+from bots.chat import Platform
+from bots.delivery.monitor import DeliveryMonitor
+from core.clock import Clock
+
+STUCK_SECONDS = 240.0  # beyond what the rate limit explains
+_LEAST_SHARE = 0.5  # of the platform's rate, which alerts keep however many replies wait
+_START_SECONDS = 15.0  # to begin on what an earlier process left owing
+_GIVEN_UP_SECONDS = 3600.0  # for which a message that was given up stays on show
+
+
+class DeliveryHealth:
+    """Reports an outage, an alert that has waited too long, and messages that were given up."""
+
+    def __init__(self, platform: Platform, clock: Clock, monitor: DeliveryMonitor) -> None:
+        self._platform, self._clock, self._monitor = platform, clock, monitor
+        self._stuck: str | None = None
+        self._most_waiting = 0  # since the queue was last empty
+        self._started: float | None = None
+        self._given_up_at = math.inf
+
+    def report(self, outage: str | None) -> None:
+        self._monitor.report(self._platform.name, outage or self._stuck)
+
+    def gave_up(self, chat: str, error: Exception) -> None:
+        self._given_up_at = self._clock.monotonic()
+        self._report_given_up(f"a message to chat {chat} is not tried again: {error}")
+
+    def check(self, outage: str | None, owed_since: float, waiting: int, chat: str) -> None:
+        """`owed_since` is when the oldest alert fell due, `chat` whose it is if known."""
+        now = self._clock.monotonic()
+        self._started = now if self._started is None else self._started
+        self._most_waiting = max(self._most_waiting, waiting) if waiting else 0
+        # A limit over a longer window allows bursts, and the courier knows when it has closed.
+        gaps = (each.seconds / each.count for each in self._platform.limits.overall if each.seconds <= 1)
+        explained = self._most_waiting * max(gaps, default=0) / _LEAST_SHARE
+        self._stuck = None
+        if now - explained > max(owed_since + STUCK_SECONDS, self._started + _START_SECONDS):
+            whose = f" to chat {chat}" if chat else ""
+            self._stuck = f"an alert{whose} has been owed for {(now - owed_since) / 60:.0f} minutes"
+        self.report(outage)
+        if now > self._given_up_at + _GIVEN_UP_SECONDS:
+            self._given_up_at = math.inf
+            self._report_given_up(None)
+
+    def _report_given_up(self, problem: str | None) -> None:
+        self._monitor.report(f"{self._platform.name} posting", problem, essential=False)

@@ -1,0 +1,80 @@
+"""What the outcome of each send leads to: the chat's next turn, the budget, and the operator's news."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bots.chat import Rejected, SendError, UnknownRefusal, Wait
+from bots.delivery.budget import Budget
+from bots.delivery.chat_queue import FIRST, QueuePosition, monotonic_of
+from bots.delivery.health import DeliveryHealth
+from bots.delivery.monitor import DeliveryMonitor
+from bots.delivery.resends import PresumedPosted
+from bots.delivery.retry_policy import RetryPolicy
+from bots.delivery.send_attempt import SendAttempt
+from core.clock import Clock
+from storage.bot.alerts import Alerts
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(kw_only=True)
+class Outcomes:
+    """Acts on each finished attempt in memory. `SendAttempt.record` makes its changes to the store."""
+
+    alerts: Alerts
+    retries: RetryPolicy
+    budget: Budget
+    health: DeliveryHealth
+    monitor: DeliveryMonitor
+    clock: Clock
+    enqueue: Callable[[list[int], QueuePosition], None]
+    any_accepted: bool = False
+
+    def take(self, attempt: SendAttempt) -> None:
+        if isinstance(attempt.outcome, Exception):
+            self._failed(attempt, attempt.outcome)
+        else:
+            self._succeeded(attempt)
+
+    def _succeeded(self, attempt: SendAttempt) -> None:
+        chat, retries = attempt.chat.id, self.retries
+        self.any_accepted = True
+        self.budget.free_only.discard(chat)
+        if attempt.paid:
+            self.budget.payment_accepted()
+        # That the operator was told of an outage does not show that it is over.
+        is_notice = bool(retries.outage.chats) and all(
+            each.content.for_operator for each in self.alerts.amended(attempt.outgoing.alerts)
+        )
+        for waiting in retries.succeeded(attempt, ends_outage=not is_notice):
+            self.enqueue([waiting], retries.retry(waiting, self.clock.monotonic()))
+        if attempt.then:
+            self.enqueue([chat], attempt.then)
+        if attempt.skips:
+            self.enqueue([chat], QueuePosition(0, FIRST))
+        self.health.report(retries.outage.problem)
+        if not attempt.outgoing.posted:
+            self.monitor.delivered(
+                attempt.chat.place.platform, max(self.clock.now() - attempt.envelope.due, 0)
+            )
+
+    def _failed(self, attempt: SendAttempt, error: Exception) -> None:
+        chat, place, retries = attempt.chat.id, attempt.chat.place, self.retries
+        unexpected = None if isinstance(error, SendError) else error
+        log.info("%s chat %s: %s", place.platform, place.chat, error, exc_info=unexpected)
+        self.monitor.failed(place.platform, type(error).__name__)
+        if attempt.paid and not isinstance(error, Wait):
+            self.budget.free_only.add(chat)
+        if attempt.paid and isinstance(error, UnknownRefusal):  # the payment may be all that was refused
+            self.budget.payment_refused(str(error))
+        else:
+            is_edit = bool(attempt.outgoing.posted)
+            owed_since = self.clock.monotonic() if is_edit else monotonic_of(attempt.envelope.due, self.clock)
+            attempt.outcome = error = retries.failed(attempt, error, owed_since)
+            if isinstance(error, Rejected | PresumedPosted) and not is_edit:
+                self.health.gave_up(place.chat, error)
+        self.enqueue([chat], retries.retry(chat, attempt.rank))
+        if retries.refused.to_skip(chat):
+            self.enqueue([chat], QueuePosition(0, FIRST))
+        self.health.report(retries.outage.problem)

@@ -1,0 +1,88 @@
+"""Finding out whether a message is at fault, when the platform's refusal does not say.
+
+The test is to skip it and send the chat a later one. If that is accepted and the first is still refused,
+the first is given up. If the later one is refused too, both are kept.
+"""
+
+from collections.abc import Collection, KeysView
+from dataclasses import dataclass
+
+from core.clock import Clock
+from storage.bot.outgoing import OutgoingMessage
+
+_REFUSALS_TO_SKIP = 4  # fewer may be a passing fault
+_REFUSALS_TO_CONFIRM = 2
+_SKIP_WITHIN = 4.0  # any later, and the refusal that prompted the skip may be out of date
+
+
+@dataclass(slots=True)
+class _Refusals:
+    count: int = 0
+    overtaken: bool = False  # the chat has accepted a later message, and the count began again
+    bad_alerts: frozenset[int] = frozenset()  # those in it that were given up in another chat
+
+
+class RefusedMessages:
+    """Each chat's stored messages that have met an `UnknownRefusal`."""
+
+    def __init__(self, clock: Clock) -> None:
+        self._clock = clock
+        self._by_chat: dict[int, dict[int, _Refusals]] = {}
+        self._skip_by: dict[int, float] = {}
+        # The reason and the alerts of the last message given up, so that other chats need not test it.
+        self._given_up: tuple[str, frozenset[int]] | None = None
+
+    @property
+    def chats(self) -> KeysView[int]:
+        return self._by_chat.keys()
+
+    def is_at_fault(self, outgoing: OutgoingMessage, reason: str, *, in_outage: bool) -> bool:
+        """Count a refusal, and say whether there is now evidence enough to give the message up."""
+        messages = self._by_chat.setdefault(outgoing.chat, {})
+        refusals = messages.setdefault(outgoing.id, _Refusals())
+        refusals.count += 1
+        if outgoing.posted:  # an edit, whose words the chat has nearly all got already
+            at_fault = refusals.count >= _REFUSALS_TO_SKIP and not in_outage
+        elif self._given_up and reason == self._given_up[0] and self._given_up[1] <= set(outgoing.alerts):
+            refusals.bad_alerts = self._given_up[1]
+            at_fault = refusals.bad_alerts == set(outgoing.alerts)
+        elif at_fault := refusals.overtaken and refusals.count >= _REFUSALS_TO_CONFIRM:
+            self._given_up = (reason, frozenset(outgoing.alerts))
+        if at_fault:
+            self._remove(outgoing)
+        return at_fault
+
+    def bad_alerts(self, outgoing: OutgoingMessage) -> frozenset[int]:
+        """What to leave out of a merged message, so that the rest of it can go."""
+        refusals = self._by_chat.get(outgoing.chat, {}).get(outgoing.id)
+        return refusals.bad_alerts.intersection(outgoing.alerts) if refusals else frozenset()
+
+    def is_persistent(self, outgoing: OutgoingMessage) -> bool:
+        return self._by_chat[outgoing.chat][outgoing.id].count >= _REFUSALS_TO_SKIP
+
+    def skip_next(self, chat: int) -> None:
+        self._skip_by[chat] = self._clock.monotonic() + _SKIP_WITHIN
+
+    def to_skip(self, chat: int) -> Collection[int]:
+        """The ids of the messages that the chat's next send should pass over. Usually there are none."""
+        if chat in self._skip_by and self._clock.monotonic() < self._skip_by[chat]:
+            return tuple(self._by_chat.get(chat, ()))
+        return ()
+
+    def end_skip(self, chat: int) -> None:
+        self._skip_by.pop(chat, None)
+
+    def accepted(self, outgoing: OutgoingMessage) -> None:
+        if messages := self._by_chat.get(outgoing.chat):
+            for key in messages:
+                if key < outgoing.id and not outgoing.posted:
+                    messages[key] = _Refusals(overtaken=True)
+            self._remove(outgoing)
+
+    def forget(self, chat: int) -> None:
+        self._by_chat.pop(chat, None)
+
+    def _remove(self, outgoing: OutgoingMessage) -> None:
+        self._by_chat[outgoing.chat].pop(outgoing.id, None)
+        if not self._by_chat[outgoing.chat]:
+            self.forget(outgoing.chat)

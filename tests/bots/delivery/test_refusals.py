@@ -1,0 +1,217 @@
+"""Nothing is discarded but on evidence about that one message or chat."""
+
+import asyncio
+
+import pytest
+from msgspec.structs import replace
+
+from bots.chat import ChatClosed, ChatGone, Rate, Rejected, TryAgain, UnknownRefusal, Wait
+from storage.bot.chats import NEWS
+from storage.bot.place import Place
+from tests.delivery_rig import TELEGRAM, delivery_rig, on_a_simulated_clock
+
+ODD = UnknownRefusal("SOMETHING_NEW")
+
+
+def refusing(words, error=ODD):
+    return lambda chat, message, paid: error if words in message.text else None
+
+
+async def tell(rig, *stories, apart=10):
+    for story in stories:
+        rig.outbox.announce_news(story, lambda story=story: [story])
+        await asyncio.sleep(apart)
+
+
+@pytest.mark.parametrize("chats", [3, 40])
+@pytest.mark.parametrize(
+    "error", [ODD, ChatGone("chat not found"), ChatClosed("missing access")], ids=lambda each: str(each)
+)
+@on_a_simulated_clock
+async def test_one_refusal_from_every_chat_is_an_outage_and_all_is_kept(home, error, chats):
+    async with delivery_rig(home) as rig:
+        rig.follow(range(chats))
+        rig.platform.down = error
+        match = rig.at_a_wicket()
+        await asyncio.sleep(20)
+        assert rig.monitor.problems == {"strict": str(error)}
+        for _ in range(3):
+            match.until("wicket")
+            await asyncio.sleep(201)
+        assert not rig.monitor.is_healthy
+        assert len(rig.platform.attempts) < 20 + 623 / 5 + 5  # only probes
+        rig.platform.down = None
+        await asyncio.sleep(40)
+        assert all(rig.platform.wickets(str(chat)) == rig.wickets(match) for chat in range(chats))
+        assert not rig.monitor.problems
+
+
+@on_a_simulated_clock
+async def test_the_operator_hears_of_an_outage_at_once_and_that_does_not_end_it(home):
+    async with delivery_rig(home) as rig:
+        rig.monitor.tell_operator = lambda text: asyncio.get_running_loop().call_soon(
+            rig.outbox.tell_operator, Place("strict", "operator"), text
+        )
+        rig.follow(range(500))
+        rig.platform.refuse = lambda chat, message, paid: None if chat == "operator" else ODD
+        rig.at_a_wicket()
+        await asyncio.sleep(15)
+        assert rig.platform.texts("operator") == ["⚠️ Strict is failing: SOMETHING_NEW"]
+        await asyncio.sleep(300)
+        assert (len(rig.platform.sent), rig.monitor.is_healthy) == (1, False)
+
+
+@pytest.mark.parametrize(("blocked", "others"), [(1, 0), (2, 0), (1, 5), (30, 3)])
+@on_a_simulated_clock
+async def test_chats_that_have_blocked_the_bot_are_forgotten(home, blocked, others):
+    async with delivery_rig(home) as rig:
+        rig.follow(range(blocked + others))
+        rig.platform.broken = {str(chat): (ChatGone("blocked"), 0) for chat in range(blocked)}
+        match = rig.at_a_wicket()
+        for _ in range(3):
+            await asyncio.sleep(100)
+            match.until("wicket")
+        await rig.settled()
+        assert (rig.store.chats.count_follows(), len(rig.platform.by_chat)) == (others, others)
+        assert not rig.monitor.problems
+
+
+@on_a_simulated_clock
+async def test_a_chat_that_alone_is_refused_loses_nothing(home):
+    async with delivery_rig(home) as rig:
+        rig.follow(range(5), NEWS)
+        rig.platform.broken["0"] = (ODD, 0)
+        await tell(rig, "one", "two", "three", apart=60)
+        assert not rig.monitor.problems
+        rig.platform.broken.clear()
+        await rig.settled()
+        assert rig.platform.texts("0") == ["one", "two", "three"]
+
+
+@pytest.mark.parametrize("bad", [["bad"], ["bad", "bad too"]])
+@on_a_simulated_clock
+async def test_a_refused_message_is_given_up_once_a_later_one_is_accepted(home, bad):
+    async with delivery_rig(home) as rig:
+        rig.follow([1], NEWS)
+        rig.platform.refuse = refusing("bad")
+        await tell(rig, *bad, apart=100)
+        assert not rig.monitor.is_healthy
+        await tell(rig, "good", apart=2)
+        assert rig.platform.texts() == ["good"]
+        await rig.settled()
+        await tell(rig, "next")
+        assert rig.platform.texts() == ["good", "next"]
+        assert rig.monitor.is_healthy
+        assert "SOMETHING_NEW" in rig.monitor.problems["strict posting"]
+        await rig.watch(3700)
+        assert not rig.monitor.problems
+
+
+@on_a_simulated_clock
+async def test_one_alert_that_every_chat_refuses_does_not_stop_the_rest_for_ever(home):
+    async with delivery_rig(home) as rig:
+        rig.follow(range(200), NEWS)
+        rig.platform.refuse = refusing("bad")
+        await tell(rig, "bad", "good", apart=150)
+        assert {rig.platform.texts(str(chat))[-1] for chat in range(200)} == {"good"}
+        assert rig.monitor.is_healthy
+
+
+@on_a_simulated_clock
+async def test_a_message_refused_for_a_known_fault_of_its_own_is_reported(home):
+    async with delivery_rig(home) as rig:
+        rig.follow(range(10), NEWS)
+        rig.platform.refuse = refusing("bad", Rejected("can't parse entities"))
+        await tell(rig, "bad", "good")
+        assert (len(rig.platform.attempts), len(rig.platform.sent)) == (10, 10)
+        assert (list(rig.monitor.problems), rig.monitor.is_healthy) == (["strict posting"], True)
+
+
+@on_a_simulated_clock
+async def test_a_wicket_overturned_while_it_is_refused_arrives_struck_out(home):
+    async with delivery_rig(home) as rig:
+        rig.follow([1])
+        rig.platform.down = ODD
+        match = rig.at_a_wicket()
+        await asyncio.sleep(60)
+        match.overturn()
+        await asyncio.sleep(60)
+        rig.platform.down = None
+        await rig.settled()
+        wicket, correction = rig.platform.texts()[:2]
+        assert ("Withdrawn" in wicket, "Correction" in correction) == (True, True)
+
+
+@on_a_simulated_clock
+async def test_an_edit_that_is_always_refused_is_given_up(home):
+    async def refuse(*_):
+        raise ODD
+
+    async with delivery_rig(home) as rig:
+        rig.follow([1])
+        match = rig.at_a_wicket()
+        await rig.settled()
+        rig.platform.edit = refuse
+        match.overturn()
+        assert await rig.watch(600)
+        assert not rig.courier.backlog()
+
+
+@on_a_simulated_clock
+async def test_refused_paid_sends_go_at_the_free_rate_and_cost_nothing(home):
+    async with delivery_rig(
+        home, replace(TELEGRAM, paid=Rate(1000, 1), in_flight=400), paid_daily=999
+    ) as rig:
+        rig.follow(range(600))
+        rig.platform.refuse = lambda chat, message, paid: ODD if paid else None
+        rig.at_a_wicket()
+        await asyncio.sleep(600 / 30 + 3)
+        assert (len(rig.platform.sent), rig.platform.refused) == (600, 0)
+        assert (list(rig.monitor.problems), rig.monitor.is_healthy) == (["strict paid rate"], True)
+        assert rig.store.outgoing.spent("strict", rig.clock.now()) == 0
+
+        rig.platform.refuse = lambda *_: None
+        await asyncio.sleep(600)
+        rig.follow(range(600), NEWS)
+        await tell(rig, "story")
+        assert any(each.paid for each in rig.platform.sent)
+        assert not rig.monitor.problems
+
+
+@on_a_simulated_clock
+async def test_a_few_chats_long_429s_hold_only_those_chats(home):
+    async with delivery_rig(home) as rig:
+        rig.follow(range(300))
+        rig.platform.faults.extend([Wait(110, everywhere=False)] * 5)
+        rig.at_a_wicket()
+        await asyncio.sleep(13)
+        assert len(rig.platform.sent) == 295
+        assert await rig.watch(110)
+        assert all(each.at > 110 for each in rig.platform.sent[295:])
+        assert len(rig.platform.sent) == 300
+
+
+@on_a_simulated_clock
+async def test_a_429_from_every_chat_slows_sending_to_probes_and_is_reported_if_it_lasts(home):
+    async with delivery_rig(home) as rig:
+        rig.follow(range(300))
+        rig.platform.down = Wait(30, everywhere=False)
+        rig.at_a_wicket()
+        assert await rig.watch(100)
+        assert len(rig.platform.attempts) < 35
+        assert not await rig.watch(30)
+        rig.platform.down = None
+        await rig.settled()
+        assert (len(rig.platform.sent), rig.monitor.problems) == (300, {})
+
+
+@on_a_simulated_clock
+async def test_an_outage_is_over_once_the_chats_that_failed_have_left(home):
+    async with delivery_rig(home) as rig:
+        rig.follow([1])
+        rig.platform.down = TryAgain("502")
+        rig.at_a_wicket()
+        assert not await rig.watch(60)
+        rig.store.chats.forget(rig.chat(1).place)
+        await rig.watch(60)
+        assert not rig.monitor.problems
