@@ -1,8 +1,10 @@
 """Spreading a long run of independent jobs over two processes, with little in memory at a time."""
 
 import multiprocessing
+import os
 import signal
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -26,7 +28,7 @@ def in_batches(work: Callable[[list[Job]], Done], jobs: Iterator[Job]) -> Iterat
         yield from map(work, first)
         return
     spawn = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(WORKERS, spawn, signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
+    with ProcessPoolExecutor(WORKERS, spawn, _start_worker) as pool:
         running: deque[Future[Done]] = deque()
         for batch in chain(first, batches):
             with _ctrl_c_held():
@@ -35,6 +37,18 @@ def in_batches(work: Callable[[list[Job]], Done], jobs: Iterator[Job]) -> Iterat
                 yield running.popleft().result()
         for future in running:
             yield future.result()
+
+
+def _start_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to deal with
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    """A worker whose parent is killed would otherwise wait for work for ever."""
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _take(jobs: Iterator[Job]) -> list[Job]:

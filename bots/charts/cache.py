@@ -4,7 +4,7 @@ import asyncio
 import logging
 import zlib
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import msgspec
 
@@ -14,6 +14,7 @@ from bots.wording.charts import description
 from bots.wording.language import current_language, in_language
 from core.engine.state import MatchState
 from core.errors import WicketbotError
+from core.reporting import Report
 from storage.bot.states import States
 
 log = logging.getLogger(__name__)
@@ -22,9 +23,16 @@ _KEPT = 64  # more than there are matches at once, or a backlog would draw each 
 _IDLE_SECONDS = 900
 
 
+def has_failed(drawing: asyncio.Future[Picture | None]) -> bool:
+    return drawing.done() and bool(drawing.cancelled() or drawing.exception() or not drawing.result())
+
+
 class ChartCache:
-    def __init__(self, states: States) -> None:
+    """The latest charts, each a future that all who want it share. One that failed is drawn afresh."""
+
+    def __init__(self, states: States, report: Report) -> None:
         self._states = states
+        self._report = partial(report, "chart drawing", essential=False)
         self._process, self._thread = ChartProcess(), ThreadPoolExecutor(1, "chart")
         self._drawn: dict[str, asyncio.Future[Picture | None]] = {}
         self._latest = lru_cache(_KEPT)(self._of_stored)
@@ -53,9 +61,10 @@ class ChartCache:
         language = current_language()
         shown = ([each.score for each in state.card], state.finished and state.status.summary, language)
         key = f"{state.fixture.id}-{zlib.crc32(msgspec.msgpack.encode(shown)):08x}"
-        if not (drawing := self._drawn.pop(key, None)):
+        if not (drawing := self._drawn.pop(key, None)) or has_failed(drawing):
             self.warm_up()
             drawing = asyncio.wrap_future(self._thread.submit(self._draw, state, key, language))
+            drawing.add_done_callback(self._tell_operator)
         self._drawn[key] = drawing
         for old in list(self._drawn)[:-_KEPT]:
             if self._drawn[old].done():  # or those who wait for it would ask again, for ever
@@ -63,13 +72,24 @@ class ChartCache:
         return self._drawn[key]
 
     def latest(self, match: str) -> asyncio.Future[Picture | None] | None:
-        return self._latest(match, self._states.version(match), current_language())
+        key = (match, self._states.version(match), current_language())
+        if (drawing := self._latest(*key)) and has_failed(drawing):
+            self._latest.cache_clear()
+        return self._latest(*key)
+
+    def _tell_operator(self, drawing: asyncio.Future[Picture | None]) -> None:
+        if not drawing.cancelled():
+            self._report(
+                "a chart could not be drawn. The log has the details." if has_failed(drawing) else None
+            )
 
     def _of_stored(self, match: str, *_cache_key: object) -> asyncio.Future[Picture | None] | None:
         saved = self._states.as_of(match)
         return self.of(saved.state) if saved else None
 
     def close(self) -> None:
+        for drawing in self._drawn.values():
+            drawing.cancel()
         if self._closing:
             self._closing.cancel()
         self._thread.shutdown(wait=False, cancel_futures=True)

@@ -5,12 +5,17 @@ import os
 import pickle
 import subprocess
 import sys
+import threading
 import traceback
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from bots.wording.language import in_language
 from core.engine.state import MatchState
 from core.errors import WicketbotError
+
+LOAD_SECONDS = 60  # the first time, matplotlib lists the system's fonts
+DRAW_SECONDS = 8
 
 
 class ChartProcess:
@@ -18,6 +23,7 @@ class ChartProcess:
 
     def __init__(self) -> None:
         self._process: subprocess.Popen[bytes] | None = None
+        self._loaded: subprocess.Popen[bytes] | None = None  # the last one that said it was ready
 
     def open(self) -> subprocess.Popen[bytes]:
         if self._process and self._process.poll() is not None:
@@ -35,12 +41,17 @@ class ChartProcess:
         process = self.open()
         assert process.stdin and process.stdout
         try:
-            pickle.dump((state, language), process.stdin)
-            process.stdin.flush()
-            drawn: bytes | str = pickle.load(process.stdout)
+            if self._loaded is not process:
+                with _killed_after(process, LOAD_SECONDS):
+                    pickle.load(process.stdout)
+                self._loaded = process
+            with _killed_after(process, DRAW_SECONDS):
+                pickle.dump((state, language), process.stdin)
+                process.stdin.flush()
+                drawn: bytes | str = pickle.load(process.stdout)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):
             self.close()
-            raise WicketbotError("the process that draws charts has stopped") from None
+            raise WicketbotError("the process that draws charts has stopped, or hung") from None
         if isinstance(drawn, str):
             raise WicketbotError(drawn)
         return drawn
@@ -52,6 +63,23 @@ class ChartProcess:
                 process.kill()
 
 
+@contextmanager
+def _killed_after(process: subprocess.Popen[bytes], seconds: float) -> Iterator[None]:
+    """Killing it ends a read or write that is blocked on it."""
+    timer = threading.Timer(seconds, process.kill)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+
+
+def _answer(answer: bytes | str) -> None:
+    pickle.dump(answer, sys.stdout.buffer)
+    sys.stdout.buffer.flush()
+
+
 def _serve() -> None:
     gc.disable()  # loading makes no garbage worth the search
     from bots.charts.match_chart import draw
@@ -60,6 +88,7 @@ def _serve() -> None:
     gc.enable()
 
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
+        _answer("ready")
         while True:
             state, language = pickle.load(sys.stdin.buffer)
             try:
@@ -67,8 +96,7 @@ def _serve() -> None:
                     drawn: bytes | str = draw(state)
             except Exception:
                 drawn = traceback.format_exc()
-            pickle.dump(drawn, sys.stdout.buffer)
-            sys.stdout.buffer.flush()
+            _answer(drawn)
             gc.collect()  # a figure is a tangle of cycles, which hold 7 MB
 
 

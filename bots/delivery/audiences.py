@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from functools import partial
 
-from bots.delivery.chat_queue import FIRST, QueuePosition, monotonic_of, position
+from bots.delivery.chat_queue import FIRST, QueuePosition, position
 from core.clock import Clock
 from storage.bot.alerts import Alerts, Content, NewAlert, wants
 from storage.bot.chats import PLAYER
@@ -35,7 +35,7 @@ class Audiences:
     def add(self, alerts: list[NewAlert], created: float) -> None:
         self.oldest = min(self.oldest, self._clock.monotonic())
         if len(self._searches) < _MOST_SEARCHES:
-            self._searches.append(self._followers(alerts, monotonic_of(created, self._clock)))
+            self._searches.append(self._followers(alerts, self._clock.moment(created).monotonic))
         else:
             self.start_over()
 
@@ -51,7 +51,9 @@ class Audiences:
 
     def _behind(self) -> Iterator[AudiencePage]:
         for page in self._alerts.chats_behind(self._platform):
-            yield [(chats, position(monotonic_of(since, self._clock), urgent=True)) for since, chats in page]
+            yield [
+                (chats, position(self._clock.moment(since).monotonic, urgent=True)) for since, chats in page
+            ]
 
     def _followers(self, alerts: list[NewAlert], created: float) -> Iterator[AudiencePage]:
         for topic in dict.fromkeys(topic for alert in alerts for topic in alert.topics):

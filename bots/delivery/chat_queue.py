@@ -8,8 +8,6 @@ from heapq import heappop, heappush
 from random import random, randrange
 from typing import NamedTuple
 
-from core.clock import Clock
-
 # Wickets and results overtake only those alerts that have waited less than this, so that none starves.
 HEAD_START = 60.0
 _WAKES = 250  # chats woken at a time
@@ -31,11 +29,6 @@ class QueuePosition(NamedTuple):
 
 def position(due: float, *, urgent: bool) -> QueuePosition:
     return QueuePosition(due, due - HEAD_START * urgent)
-
-
-def monotonic_of(moment: float, clock: Clock) -> float:
-    """A past time of day, on the monotonic clock."""
-    return clock.monotonic() - max(clock.now() - moment, 0)
 
 
 class ChatQueue:

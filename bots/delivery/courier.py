@@ -51,7 +51,7 @@ class Courier:
         self.platform, self.admits = platform, admits
         self.pacer = Pacer(platform.limits, clock)
         self._store, self._clock, self._monitor = store, clock, monitor
-        self._chart_waiters = ChartWaiters(charts, self._drawn)
+        self._chart_waiters = ChartWaiters(charts, self._drawn, clock)
         self._audiences = Audiences(store.alerts, platform.name, clock)
         self._budget = Budget(platform, store.outgoing, clock, monitor, paid_daily)
         self._planner = Planner(store, platform.limits, clock)
@@ -152,7 +152,7 @@ class Courier:
         now = self._clock.monotonic
         self._signal.clear()
         for chats, due in self._audiences.next_page():
-            self._retries.owed_more(chats)
+            self._queue.add(self._retries.owed_more(chats), FIRST)
             self._enqueue(chats, due)
         self._queue.wake(now())
         if self._unrecorded or self._opens() <= now():
@@ -253,7 +253,7 @@ class Courier:
                 return
             if paid:
                 self._budget.spend()
-            self._retries.outage.send_started()
+            self._retries.outage.send_started(skips=bool(skip))
             slot = self.pacer.take(chat.place, paid=paid)
             self._in_flight[key] = SendAttempt(
                 chat=chat,
@@ -269,7 +269,8 @@ class Courier:
             return
         if outgoing:
             self._store.outgoing.discard(outgoing.id)
-        if skip:
+        if skip:  # there was nothing to skip to
+            self._retries.outage.delay_probe()
             self._enqueue([key], self._retries.retry(key, rank))
         else:
             self._owes_nothing(key)

@@ -49,18 +49,21 @@ class OutageDetector:
         if is_outage:
             self.problem = str(error) or type(error).__name__
 
-    def send_started(self) -> None:
+    def send_started(self, *, skips: bool) -> None:
+        if skips:
+            self._skipped = self._clock.monotonic()
+        self.delay_probe()
+
+    def delay_probe(self) -> None:
         if self.is_widespread:
             self.next_probe = self._clock.monotonic() + back_off(self._probes, _LONGEST_PROBE_GAP)
             self._probes += 1
 
-    def allow_skip(self) -> bool:
-        """Whether to probe with a later message now, in case every chat is refusing one bad alert.
+    def allow_skip(self, at: float) -> bool:
+        """Whether to probe with a later message, `at` that time, in case every chat refuses one bad alert.
 
         It is seldom allowed, since that message would arrive out of order if the outage ended just then.
         """
-        now = self._clock.monotonic()
-        if now < self._skipped + _SKIP_EVERY:
-            return False
-        self._skipped, self.next_probe = now, 0.0
-        return True
+        if allowed := self._clock.monotonic() > self._skipped + _SKIP_EVERY:
+            self.next_probe = at
+        return allowed

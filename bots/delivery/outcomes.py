@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bots.chat import Rejected, SendError, UnknownRefusal, Wait
 from bots.delivery.budget import Budget
-from bots.delivery.chat_queue import FIRST, QueuePosition, monotonic_of
+from bots.delivery.chat_queue import FIRST, QueuePosition
 from bots.delivery.health import DeliveryHealth
 from bots.delivery.monitor import DeliveryMonitor
 from bots.delivery.resends import PresumedPosted
@@ -70,7 +70,7 @@ class Outcomes:
             self.budget.payment_refused(str(error))
         else:
             is_edit = bool(attempt.outgoing.posted)
-            owed_since = self.clock.monotonic() if is_edit else monotonic_of(attempt.envelope.due, self.clock)
+            owed_since = self.clock.moment(None if is_edit else attempt.envelope.due).monotonic
             attempt.outcome = error = retries.failed(attempt, error, owed_since)
             if isinstance(error, Rejected | PresumedPosted) and not is_edit:
                 self.health.gave_up(place.chat, error)

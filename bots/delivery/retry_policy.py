@@ -17,6 +17,7 @@ _FORGIVEN = 2  # failures that cost a chat nothing of its place in the queue
 _LONGEST_RETRY = 30.0
 _CLOSED_RETRY = 300.0
 _GONE_GRACE = 2.0  # to see whether the chats that come next are "gone" too
+_SKIP_MARGIN = 0.1  # so that the chat is back in the queue in time to be the next probe
 _CLOSED_AFTER = 3600.0  # a chat that has refused everything this long, while others have not, is closed
 
 
@@ -65,10 +66,15 @@ class RetryPolicy:
     def clear(self, chat: int) -> None:
         self._chats.pop(chat, None)
 
-    def owed_more(self, chats: Iterable[int]) -> None:
-        """A new alert can show whether a refused message is at fault, so its chat need wait no longer."""
-        for chat in self.refused.chats & chats if self.refused.chats else ():
+    def owed_more(self, chats: Iterable[int]) -> list[int]:
+        """A new alert can show whether a refused message is at fault, so its chat need wait no longer.
+
+        Returns the one such chat, if any, that should be the next probe.
+        """
+        refused = self.refused.chats & chats if self.refused.chats else set()
+        for chat in refused:
             self._end_wait(chat)
+        return sorted(refused, key=self._keeps_failing)[:1]
 
     def succeeded(self, attempt: SendAttempt, *, ends_outage: bool) -> list[int]:
         """Returns the chats that failed only because of an outage, and may now be tried at once."""
@@ -117,8 +123,9 @@ class RetryPolicy:
             case UnknownRefusal():
                 if is_alone:
                     failures.until = now + back_off(failures.tries - 1, _CLOSED_RETRY)
+                soon = max(now, self._pacer.opens_for(attempt.chat.place)) + _SKIP_MARGIN
                 if not attempt.skips and (
-                    self.refused.is_persistent(attempt.outgoing) if is_own else outage.allow_skip()
+                    self.refused.is_persistent(attempt.outgoing) if is_own else outage.allow_skip(soon)
                 ):
                     self.refused.skip_next(chat)
         return error

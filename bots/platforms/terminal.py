@@ -2,6 +2,9 @@
 
 import asyncio
 import io
+import os
+import signal
+import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -30,6 +33,14 @@ async def _nothing_missing() -> str:
     return ""
 
 
+class _Screen(Console):
+    def on_broken_pipe(self) -> None:
+        """The reader has gone, as `head` does. Stop as if asked to, and print nothing more."""
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        signal.raise_signal(signal.SIGINT)
+
+
 class TerminalPlatform:
     """Meets `Platform`, with one chat: the keyboard and the screen."""
 
@@ -39,7 +50,7 @@ class TerminalPlatform:
     def __init__(self, charts: Path | None = None) -> None:
         """`charts` is a folder, in which each chart replaces the last."""
         self._chart = charts and charts / "chart.png"
-        self._console = Console(soft_wrap=True, highlight=False)
+        self._console = _Screen(soft_wrap=True, highlight=False)
         self._typed = asyncio.Queue[str]()
         self._buttons: list[Button] = []
         self._listening: asyncio.Task[None] | None = None

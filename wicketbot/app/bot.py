@@ -20,7 +20,7 @@ from bots.commands.gatekeeper import Gatekeeper
 from bots.delivery.cards import LiveCards
 from bots.delivery.courier import Courier
 from bots.delivery.outbox import Outbox
-from core.clock import Clock
+from core.clock import Clock, Timer
 from core.cricket.match import Delivery
 from core.engine.state import MatchState
 from core.errors import StorageError, WicketbotError
@@ -33,8 +33,10 @@ from storage.bot.place import Place
 from storage.bot.store import Store
 from storage.news import News
 from wicketbot.app.knowledge import Knowledge
+from wicketbot.app.ownership import WrongBot, check_owner
 from wicketbot.app.settings import Settings
 from wicketbot.ops.monitor import Monitor
+from wicketbot.ops.polling import check_polling
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +48,7 @@ COMMANDS = (
     *preferences.COMMANDS,
 )
 DRAIN_SECONDS = 8  # Docker allows ten
+HEALTH_SECONDS = 5
 _LONGEST_RECONNECT = 300
 _HISTORY_WAIT = 0.01
 
@@ -76,7 +79,7 @@ class Bot:
         self.store = store = Store(settings.home)
         self.outbox = outbox = Outbox(store, clock, knowledge.people, monitor)
         self.tracker = source(outbox, monitor.report, self._after_commit)
-        self._charts, self._news = ChartCache(store.states), News(settings.home)
+        self._charts, self._news = ChartCache(store.states, monitor.report), News(settings.home)
         operator = [settings.operator_chat] if settings.operator_chat and settings.allowed_chats else []
         gatekeeper = Gatekeeper([*settings.allowed_chats, *operator], settings.banned_chats)
         self._cards: dict[str, LiveCards] = {}
@@ -111,6 +114,8 @@ class Bot:
         monitor.matches.set_function(lambda: self.tracker.tracked)
         monitor.follows.set_function(store.chats.count_follows)
         self._tasks: set[asyncio.Task[None]] = set()
+        self._timers: dict[Callable[[], None], Timer] = {}
+        self._unproven: dict[str, str] = {}  # by platform: a bot's id that is not yet stored
         self.connected: set[str] = set()
         self._refused: list[WicketbotError] = []
         self.failure: asyncio.Future[None] = asyncio.get_running_loop().create_future()
@@ -118,15 +123,16 @@ class Bot:
     def start(self, scheduler: AsyncIOScheduler) -> None:
         """Begin to poll and to connect. `failure` gets an error if the bot cannot go on."""
         self.tracker.start()
-        every = partial(
-            scheduler.add_job, trigger="interval", timezone=UTC, misfire_grace_time=None, max_instances=9
-        )
-        every(self._act_on_match_list, seconds=3 * self._settings.poll_seconds)
-        every(self._prune, hours=1, next_run_time=datetime.now(UTC) + timedelta(minutes=1))
+        first = datetime.now(UTC) + timedelta(minutes=1)
+        scheduler.add_job(self._prune, "interval", hours=1, next_run_time=first, misfire_grace_time=None)
+        self._repeat(self._act_on_match_list, 3 * self._settings.poll_seconds)
+        self._repeat(self._check_health, HEALTH_SECONDS)
         for courier in self.outbox.couriers.values():
             self._spawn(self._serve(courier))
 
     async def stop(self) -> None:
+        for timer in self._timers.values():
+            timer.cancel()
         await self.tracker.stop()
         await asyncio.sleep(2 * _HISTORY_WAIT)
         couriers = self.outbox.couriers
@@ -136,6 +142,7 @@ class Bot:
         await asyncio.gather(
             *self._tasks, *(each.platform.stop() for each in couriers.values()), return_exceptions=True
         )
+        self._tie_to_bots()
         self._charts.close()
         self.store.close()
         self._news.close()
@@ -151,40 +158,75 @@ class Bot:
         if not task.cancelled() and (error := task.exception()) and not self.failure.done():
             self.failure.set_exception(error)
 
+    def _repeat(self, job: Callable[[], None], seconds: float) -> None:
+        """By the monotonic clock. The scheduler goes by the time of day, and stalls if that is set back."""
+
+        def run() -> None:
+            self._repeat(job, seconds)  # first, so that one failure is not the last run
+            job()
+
+        self._timers[job] = self._clock.call_later(seconds, run)
+
     async def _serve(self, courier: Courier) -> None:
         name = courier.platform.name
         try:
             greeting = await self._connect(courier.platform)
         except WicketbotError as error:
             self._refused.append(error)
-            if len(self._refused) == len(self.outbox.couriers):
+            if isinstance(error, WrongBot) or len(self._refused) == len(self.outbox.couriers):
                 raise
             self.monitor.report(name, str(error))
             return
-        print(greeting, flush=True)
+        with suppress(BrokenPipeError):
+            print(greeting, flush=True)
         self.connected.add(name)
         self.monitor.report(name, None)
-        await asyncio.gather(self._keep_running(name, courier), self._keep_running(name, self._cards[name]))
+        await asyncio.gather(
+            self._keep_running(f"{name} delivery", courier, essential=True),
+            self._keep_running(f"{name} scorecard editing", self._cards[name], essential=False),
+        )
 
     async def _connect(self, platform: Platform) -> str:
         wait = 1.0
         while True:
             try:
+                bot = await platform.identify()
+                check_owner(self.store, self._settings.home, platform.name, bot)
+                if bot and bot != self.store.owners.get(platform.name):
+                    self._unproven[platform.name] = bot
+                    self._tie_to_bots()
                 return await platform.start(self.dispatcher)
             except TryAgain as error:
                 self.monitor.report(platform.name, str(error))
             await asyncio.sleep(wait)
             wait = min(wait * 2, _LONGEST_RECONNECT)
 
-    async def _keep_running(self, name: str, worker: Courier | LiveCards) -> None:
+    def _tie_to_bots(self) -> None:
+        """Chats that have no known owner are taken to be this bot's once one of them accepts an alert."""
+        for name, bot in list(self._unproven.items()):
+            if self.outbox.couriers[name].has_delivered or not self.store.chats.exist(name):
+                with suppress(StorageError):  # tried again with the next health check
+                    self.store.owners.set(name, bot)
+                    del self._unproven[name]
+
+    async def _keep_running(self, part: str, worker: Courier | LiveCards, *, essential: bool) -> None:
         """A fault in one platform's delivery must not stop another's."""
         while True:
+            recovery = self._clock.call_later(HEALTH_SECONDS, partial(self.monitor.report, part, None))
             try:
                 await worker.run()
             except Exception as error:
-                log.exception("Delivery on %s failed, and starts again", name)
-                self.monitor.report(name, f"delivery failed: {error!r}")
-                await asyncio.sleep(1)
+                log.exception("%s failed, and starts again", part)
+                self.monitor.report(part, repr(error), essential=essential)
+            finally:
+                recovery.cancel()
+            await asyncio.sleep(1)
+
+    def _check_health(self) -> None:
+        check_polling(self.tracker.overdue, self._settings.poll_seconds, self.monitor.report)
+        for name in self.connected:
+            self.outbox.couriers[name].check_health()
+        self._tie_to_bots()
 
     def _after_commit(self, state: MatchState, deliveries: tuple[Delivery, ...]) -> None:
         if len(state.card) > 1 and self.outbox.is_followed(state.fixture, state.lineups):
@@ -192,7 +234,7 @@ class Bot:
         # A moment later, so that the first alerts are on their way before history is written.
         asyncio.get_running_loop().call_later(_HISTORY_WAIT, self._knowledge.learn, state, deliveries)
 
-    async def _act_on_match_list(self) -> None:
+    def _act_on_match_list(self) -> None:
         listed = self.tracker.listed
         with suppress(StorageError):  # tried again next time
             self.outbox.remind(listed)

@@ -26,6 +26,7 @@ for command in (
     operate.health,
     operate.backup,
     operate.restore,
+    operate.change_bot,
     record.record,
     play.replay,
     models.train,

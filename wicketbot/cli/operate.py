@@ -32,8 +32,8 @@ def doctor() -> None:
     settings = load_settings()
     start_logging(settings.secrets, logging.ERROR)
     findings = asyncio.run(examine(settings))
-    for part, well, remark in findings:
-        typer.echo(redacted(f"{'ok  ' if well else 'FAIL'} {part}: {remark}", settings.secrets))
+    for each in findings:
+        typer.echo(redacted(f"{each.mark:4} {each.part}: {each.remark}", settings.secrets))
     raise typer.Exit(0 if all(each.well for each in findings) else 1)
 
 
@@ -81,3 +81,25 @@ def restore(folder: Annotated[Path, typer.Argument(help="A folder that `backup` 
     aside = home / f"replaced-{_stamp()}"
     replaced = put_in_place(folder, home, aside)
     typer.echo(f"Restored {folder} into {home}" + f". What was there is now in {aside}" * replaced)
+
+
+def change_bot(platform: Annotated[str, typer.Argument(help="telegram or discord")]) -> None:
+    """Hand the stored chats to the next bot that runs. It forgets those that it cannot reach."""
+    from contextlib import closing
+
+    from storage.bot.store import Store
+    from wicketbot.app.ownership import release
+    from wicketbot.app.platforms import PLATFORMS
+    from wicketbot.app.settings import load_settings
+    from wicketbot.ops.home import exclusive
+
+    name, names = platform.strip().casefold(), [each.name for each in PLATFORMS if not each.page]
+    if name not in names:
+        raise typer.BadParameter(f"{platform!r} is not {' or '.join(names)}")
+    home = load_settings().home
+    with exclusive(home), closing(Store(home)) as store:
+        release(store, home, name)
+    typer.echo(
+        f"The next {name.title()} bot to run on {home} takes over its chats. It forgets any that it cannot "
+        "reach, so add it to them first, and take a backup."
+    )

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
 
 from core.errors import WicketbotError
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 
 POLLS_BEFORE_FIRST = 3
 STOP_SECONDS = 5
+LONGEST_RUN = 7200  # seconds: many times a first sync, on a slow machine
 _SHARED = {
     "home",
     "espn_url",
@@ -54,41 +56,69 @@ class BackgroundJob:
     async def run(self) -> None:
         if self._stopped:
             return
-        pipe = asyncio.subprocess.PIPE
         try:
-            # -P: a folder called "core" where the bot was started must not stand in for the package.
-            self._process = process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", self._module), stdin=pipe, stderr=pipe, start_new_session=True
-            )
-            _, errors = await process.communicate(self._settings.model_dump_json(include=_SHARED).encode())
+            problem = await self._run_process()
         except asyncio.CancelledError:
             await self.stop()
             return
         except OSError as error:
-            self._report(str(error))
-            return
-        said = errors.decode(errors="replace").strip().splitlines() or [f"exit status {process.returncode}"]
+            problem = str(error)
         if not self._stopped:
-            self._report(said[-1].removeprefix("wicketbot: ") if process.returncode else None)
+            self._report(problem)
+
+    async def _run_process(self) -> str | None:
+        """What went wrong, if anything."""
+        # A file, since the end of a pipe would not come while a worker that outlived the job held it open.
+        with TemporaryFile() as errors:
+            # -P: a folder called "core" where the bot was started must not stand in for the package.
+            self._process = process = await asyncio.create_subprocess_exec(
+                *(sys.executable, "-P", "-m", self._module),
+                stdin=asyncio.subprocess.PIPE,
+                stderr=errors,
+                start_new_session=True,
+            )
+            try:
+                async with asyncio.timeout(LONGEST_RUN):
+                    await process.communicate(self._settings.model_dump_json(include=_SHARED).encode())
+            except TimeoutError:
+                await _kill_with_workers(process)
+                return f"it was stopped after {LONGEST_RUN / 60:.0f} minutes. The next run carries on."
+            await _kill_with_workers(process)
+            if not (status := process.returncode):
+                return None
+            if status < 0:
+                return f"it was killed by signal {-status}"
+            errors.seek(0)
+            said = errors.read().decode(errors="replace").strip().splitlines()
+            return said[-1].removeprefix("wicketbot: ") if said else f"exit status {status}"
 
     async def stop(self) -> None:
         """End a run that is under way. What it has committed stays, and the next one carries on."""
         self._stopped = True
         if (process := self._process) and process.returncode is None:
-            with suppress(ProcessLookupError):
+            with suppress(ProcessLookupError, TimeoutError):
                 process.terminate()
-                try:
-                    await asyncio.wait_for(process.wait(), STOP_SECONDS)
-                except TimeoutError:
-                    process.kill()
-                    await process.wait()
+                await asyncio.wait_for(process.wait(), STOP_SECONDS)
+            await _kill_with_workers(process)
+
+
+async def _kill_with_workers(process: asyncio.subprocess.Process) -> None:
+    """The job leads a process group of its own, which its workers are in."""
+    with suppress(ProcessLookupError, PermissionError):  # macOS gives the latter for a group that has ended
+        if sys.platform == "win32":
+            process.kill()
+        else:
+            os.killpg(process.pid, signal.SIGKILL)
+    with suppress(TimeoutError):
+        await asyncio.wait_for(process.wait(), STOP_SECONDS)
 
 
 def run_job(job: Callable[[Settings], bool | None]) -> None:
     """The process's own side. Its settings come as JSON on standard input; `job` says whether it failed."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    if hasattr(os, "nice"):
+    if sys.platform != "win32":
         os.nice(10)
+        signal.alarm(LONGEST_RUN + 60)  # in case the bot that would have ended it was itself killed
     try:
         sys.exit(job(Settings.model_validate(json.load(sys.stdin))))
     except WicketbotError as error:

@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from bots.chat import Platform, TryAgain
+from bots.platforms.post_only import PostOnlyPlatform
 from core.cricket.match import Phase
 from core.errors import FeedError, FeedRefused, WicketbotError
 from core.feeds.espn import EspnFeed
@@ -18,11 +19,13 @@ from storage.database import check_whole, reading
 from storage.history import History
 from storage.news import News
 from wicketbot.app.feeds import check_cricbuzz
+from wicketbot.app.ownership import check_owner
 from wicketbot.app.platforms import configured_platforms, follow_on_pages
 from wicketbot.app.settings import Settings
 from wicketbot.ops.home import databases
 
 _LEAST_FREE_MB = 100
+_LONGEST_CHECK = 120
 
 
 class Finding(NamedTuple):
@@ -31,6 +34,11 @@ class Finding(NamedTuple):
     part: str
     well: bool
     remark: str
+    proven: bool = True  # if not, nothing was found wrong, but the check shows little
+
+    @property
+    def mark(self) -> str:
+        return "FAIL" if not self.well else "ok" if self.proven else "?"
 
 
 async def examine(settings: Settings) -> list[Finding]:
@@ -39,7 +47,7 @@ async def examine(settings: Settings) -> list[Finding]:
         _finding("data folder", _data_folder(settings)),
         _finding("feed", _feed(settings)),
         *([_finding("second feed", check_cricbuzz(settings))] if settings.cricbuzz_key else []),
-        *(_finding(each.name, _platform(each)) for each in platforms),
+        *(_platform(each, settings) for each in platforms),
     )
     try:
         _check_settings(settings, platforms)
@@ -53,7 +61,10 @@ async def examine(settings: Settings) -> list[Finding]:
 
 async def _finding(part: str, check: Awaitable[str]) -> Finding:
     try:
-        return Finding(part, True, await check)
+        async with asyncio.timeout(_LONGEST_CHECK):
+            return Finding(part, True, await check)
+    except TimeoutError:
+        return Finding(part, False, f"no answer in {_LONGEST_CHECK} s. Check the network, then try again.")
     except WicketbotError as error:
         return Finding(part, False, str(error))
 
@@ -107,10 +118,28 @@ async def _feed(settings: Settings) -> str:
         await feed.close()
 
 
-async def _platform(platform: Platform) -> str:
+async def _platform(platform: Platform, settings: Settings) -> Finding:
+    """Nothing is posted, so the right to post is never proved. Where no fan would notice, that is marked."""
+    signed_in = await _finding(platform.name, _sign_in(platform, settings))
+    if not signed_in.well:
+        return signed_in
+    takes_commands = not isinstance(platform, PostOnlyPlatform)
+    advice = "try /help in a chat" if takes_commands else "watch `wicketbot health` at the first alert"
+    remark = f"signs in as {signed_in.remark}. That cannot prove that it may post: {advice}."
+    return signed_in._replace(remark=remark, proven=takes_commands)
+
+
+async def _sign_in(platform: Platform, settings: Settings) -> str:
     try:
-        return await platform.check()
+        name, bot = await platform.check(), await platform.identify()
     except TryAgain as error:
         raise WicketbotError(f"{error}. Check the network, then try again.") from None
     finally:
         await platform.stop()
+    try:
+        store = Store(settings.home)
+    except WicketbotError:  # the check of the data folder says why
+        return name
+    with closing(store):
+        check_owner(store, settings.home, platform.name, bot)
+    return name

@@ -156,7 +156,7 @@ async def test_the_chart_process_draws_in_the_language_asked_for(tmp_path, monke
     setup = f"import pathlib, bots.wording.language as it; it.LOCALES = pathlib.Path({str(tmp_path)!r})"
     (tmp_path / "sitecustomize.py").write_text(setup)
     monkeypatch.syspath_prepend(tmp_path)
-    charts, state = ChartCache(None), state_of(simulate(1, Format.T20), 40)
+    charts, state = ChartCache(None, lambda *_, essential: None), state_of(simulate(1, Format.T20), 40)
     try:
         english = await charts.of(state)
         with in_language(PSEUDO):

@@ -171,7 +171,7 @@ async def test_a_chat_that_blocks_the_bot_is_dropped_and_holds_up_nobody(anywher
     rig.chat.blocked.add(chats[0])
     await rig.wicket(game)
     assert all(rig.heard(chat, "WICKET") for chat in chats[1:])
-    assert rig.bot.store.chats.count_follows() == 3
+    await rig.chat.until(lambda: rig.bot.store.chats.count_follows() == 3)
 
 
 async def test_a_burst_of_429s_is_waited_out_with_none_lost_and_order_kept(anywhere):

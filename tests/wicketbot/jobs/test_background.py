@@ -1,0 +1,102 @@
+"""A background job's process, when it is killed, hangs or fails."""
+
+import asyncio
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from wicketbot.app.settings import Settings
+from wicketbot.jobs import background
+from wicketbot.jobs.background import BackgroundJob
+from wicketbot.ops.monitor import Monitor
+
+JOB = """
+import os, sys, time
+from pathlib import Path
+from core.batches import in_batches
+
+HERE = Path(__file__).parent
+
+def work(batch):
+    (HERE / f"{os.getpid()}.worker").touch()
+    time.sleep(600)
+
+if __name__ == "__main__":
+    if (HERE / "hang").exists():
+        list(in_batches(work, iter(range(1000))))
+    sys.exit("wicketbot: HTTP 500" if (HERE / "fail").exists() else 0)
+"""
+
+
+@pytest.fixture
+def monitor():
+    return Monitor()
+
+
+@pytest.fixture
+def job(tmp_path, monkeypatch, monitor):
+    (tmp_path / "some_job.py").write_text(JOB)
+    monkeypatch.setenv("PYTHONPATH", os.pathsep.join([str(tmp_path), *sys.path]))
+    return BackgroundJob("some_job", "download", Settings.model_construct(home=tmp_path), monitor.report)
+
+
+async def until(predicate):
+    async with asyncio.timeout(60):
+        while not predicate():  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+
+
+def workers(folder):
+    return [each.stem for each in folder.glob("*.worker")]
+
+
+def is_running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().split()[2] != "Z"
+    except OSError:
+        return False
+
+
+async def test_a_job_that_fails_is_named_and_the_bot_stays_healthy(job, monitor, tmp_path):
+    (tmp_path / "fail").touch()
+    await job.run()
+    assert (monitor.problems, monitor.is_healthy) == ({"download": "HTTP 500"}, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+async def test_a_job_that_is_killed_leaves_no_worker_and_the_next_one_runs(job, monitor, tmp_path):
+    (tmp_path / "hang").touch()
+    running = asyncio.create_task(job.run())
+    await until(lambda: len(workers(tmp_path)) == 2)
+    os.kill(int(workers(tmp_path)[0]), signal.SIGSTOP)  # so that it cannot end by itself
+    job._process.kill()
+    await until(lambda: running.done() and not any(map(is_running, workers(tmp_path))))
+    assert monitor.problems == {"download": "it was killed by signal 9"}
+    (tmp_path / "hang").unlink()
+    await job.run()
+    assert not monitor.problems
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.usefixtures("job")
+async def test_workers_end_with_a_command_that_is_killed(tmp_path):
+    (tmp_path / "hang").touch()
+    command = await asyncio.create_subprocess_exec(
+        sys.executable, "-m", "some_job", stderr=subprocess.DEVNULL
+    )
+    await until(lambda: len(workers(tmp_path)) == 2)
+    command.kill()
+    await command.wait()
+    await until(lambda: not any(map(is_running, workers(tmp_path))))
+
+
+async def test_a_job_that_hangs_is_ended(job, monitor, tmp_path, monkeypatch):
+    monkeypatch.setattr(background, "LONGEST_RUN", 0.01)
+    (tmp_path / "hang").touch()
+    await job.run()
+    assert "was stopped after" in monitor.problems["download"]
+    assert job._process.returncode == -signal.SIGKILL
