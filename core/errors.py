@@ -9,6 +9,14 @@ class FeedError(WicketbotError):
     """The feed gave no usable answer."""
 
 
+class UnreadableReply(FeedError):
+    """The feed answered, but not in the form that it used to."""
+
+
+def record_hint(match: str = "") -> str:
+    return f"The feed may have changed: run `wicketbot record {match or 'MATCH_ID'}` and report it with the file."
+
+
 class FeedRefused(FeedError):
     """The feed turned this client away, for `retry_after` seconds if it said how long."""
 

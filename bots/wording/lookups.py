@@ -53,9 +53,7 @@ def cannot_see_match(*, feed_failing: bool) -> str:
 
 
 def stale_score(age: float) -> str:
-    return "⚠️ " + _("The feed is not answering: this is at least {duration} old.").format(
-        duration=duration(age)
-    )
+    return "⚠️ " + _("This may be out of date: it is at least {duration} old.").format(duration=duration(age))
 
 
 def stale_list(age: float) -> str:

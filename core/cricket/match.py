@@ -66,6 +66,7 @@ class Fixture(Value, frozen=True, kw_only=True):
     start: datetime
     women: bool = False
     international: bool = False
+    format_known: bool = True  # if not, `format` is MULTI_DAY, which sets no limits, and nothing is forecast
     title: str = ""  # "2nd ODI"
     series: str = ""  # in the source's words: "The Ashes, 2023"
     series_id: str = ""  # the provider's

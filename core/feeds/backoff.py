@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple, TypeVar
 
 from core.clock import Clock
-from core.errors import FeedError, FeedRefused
+from core.errors import FeedError, FeedRefused, UnreadableReply, record_hint
 from core.reporting import Report
 
 log = logging.getLogger(__name__)
@@ -23,6 +23,7 @@ class _Failures(NamedTuple):
     until: float = 0
     error: str = ""
     serious: bool = False
+    unreadable: bool = False
 
 
 class Backoff:
@@ -70,15 +71,18 @@ class Backoff:
         serious = earlier.serious or in_a_row >= FAILURES_TO_REPORT or isinstance(error, FeedRefused)
         # A lone 502 is routine and clears on the next poll.
         wait = self._poll * min(2 ** (in_a_row - 1) - 1, LONGEST_WAIT)
-        self._failures[source] = _Failures(in_a_row, now + wait, str(error), essential and serious)
+        self._failures[source] = _Failures(
+            in_a_row, now + wait, str(error), essential and serious, isinstance(error, UnreadableReply)
+        )
         self._update_report()
 
     def _update_report(self) -> None:
-        serious = [(source, each.error) for source, each in self._failures.items() if each.serious]
+        serious = [(source, each) for source, each in self._failures.items() if each.serious]
         if serious and not self._reported:
-            source, error = serious[0]
+            source, record = serious[0]
             what = "The match list" if source == LIST else f"Match {source}"
-            self.report("feed", f"{what} cannot be read: {error}. Trying again, less often.")
+            hint = f" {record_hint('' if source == LIST else source)}" * record.unreadable
+            self.report("feed", f"{what} cannot be read: {record.error}. Trying again, less often.{hint}")
         elif self._reported and not serious:
             self.report("feed", None)
         self._reported = bool(serious)

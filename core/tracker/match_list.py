@@ -6,12 +6,14 @@ from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from math import inf
 
+from msgspec.structs import replace
+
 from core.clock import Clock, Moment
 from core.cricket.match import Fixture, Phase, Update
 from core.errors import FeedError
 from core.feeds.backoff import LIST, Backoff
 from core.feeds.feed import Feed
-from core.feeds.reply_notes import ReplyNotes
+from core.feeds.reply_notes import FieldHistory, ReplyNotes
 from core.single_flight import SingleFlightTask
 from core.tracker.paced_read import PacedRead
 
@@ -20,6 +22,7 @@ DAYS_AHEAD = 7
 SOON_POLLS = 90
 LATER_POLLS = 1080
 RETRY_POLLS = 30
+BLANK_POLLS = 3  # after a list with a blank entry, the first time
 
 _PROGRESS = {Phase.COMING: 0, Phase.LIVE: 1, Phase.OVER: 2}
 
@@ -45,6 +48,8 @@ class MatchList:
         self.matches: dict[str, Update] = {}
         self.current: set[str] = set()  # the ids in the undated list
         self.unconfirmed: set[str] = set()  # matches whose change of break has been seen only once
+        self.fields = FieldHistory()  # of the current list's entries
+        self._incomplete: set[date] = set()
         self.answered: Moment | None = None
         self.error: FeedError | None = None  # why the last read failed, if it did
         self.reading = PacedRead(
@@ -86,6 +91,11 @@ class MatchList:
         except FeedError as error:
             self.error = error
             return
+        if notes.from_cricbuzz:  # the failover has told the operator why
+            notes.checks.clear()
+        self.fields.take(notes)
+        self.fields.keep_only(notes.checks)
+        current = [self._with_known_format(each) for each in current]
         self.matches = self.matches | {each.fixture.id: each for each in self._confirmed(current)}
         self.current = {each.fixture.id for each in current}
         self.error, self.answered = None, self._clock.moment()
@@ -107,6 +117,7 @@ class MatchList:
         wanted = self._wanted()
         self._days = {day: each for day, each in self._days.items() if day in wanted}
         self._due = {day: each for day, each in self._due.items() if day in wanted}
+        self._incomplete &= wanted.keys()
         await asyncio.gather(*(self._read_day(day, wanted[day]) for day in self.days_due()))
         self._merge()
 
@@ -119,9 +130,25 @@ class MatchList:
         except FeedError:
             polls = RETRY_POLLS
         else:
-            self._days[day] = {each.fixture.id for each in listed}
+            listed = [self._with_known_format(each) for each in listed]
+            # A blank entry may be a match that the last list had.
+            kept = self._days.get(day, set()) if notes.incomplete else set()
+            self._days[day] = kept | {each.fixture.id for each in listed}
+            if notes.incomplete:
+                polls = RETRY_POLLS if day in self._incomplete else BLANK_POLLS
+            (self._incomplete.add if notes.incomplete else self._incomplete.discard)(day)
             self.matches = self.matches | {each.fixture.id: each for each in listed if self._is_newer(each)}
         self._due[day] = self._clock.monotonic() + max(polls * self._poll, notes.max_age)
+
+    def _with_known_format(self, listed: Update) -> Update:
+        """Evidence of a format comes and goes, as the limit of overs does between innings."""
+        fixture, earlier = listed.fixture, self.matches.get(listed.fixture.id, listed).fixture
+        if fixture.format_known or not earlier.format_known:
+            return listed
+        known = replace(
+            fixture, format=earlier.format, format_known=True, international=earlier.international
+        )
+        return replace(listed, fixture=known)
 
     def _is_newer(self, dated: Update) -> bool:
         """A day's list can lag, so it overrules neither the current list nor an entry in a later phase."""

@@ -17,12 +17,13 @@ from core.engine.step import PATIENCE, step
 from core.errors import FeedError, StorageError
 from core.feeds.backoff import Backoff
 from core.feeds.feed import Feed
-from core.feeds.reply_notes import ReplyNotes
+from core.feeds.reply_notes import Fault, FieldHistory, Harm, ReplyNotes
 from core.tracker.context_cache import ContextCache
 from core.tracker.journal import Journal, Saved
 from core.tracker.match_list import MatchList
 from core.tracker.paced_read import PacedRead
 from core.tracker.rhythm import LONGEST_WAIT, After, Rhythm
+from core.tracker.watchdog import MatchWatchdog
 
 log = logging.getLogger(__name__)
 
@@ -98,8 +99,14 @@ class MatchPoller:
         self._toss, self.lineups = (saved.state.toss, saved.state.lineups) if saved else (None, {})
         self._read_at = self._lineups_at = self._lineups_cached_until = -inf
         self._misses = 0
+        self._fields = FieldHistory()
+        self.on_cricbuzz = False
+        self.watchdog = MatchWatchdog(
+            services.poll_seconds, self.state, services.clock.moment(self.changed).monotonic
+        )
         self._asked_at = -inf  # when the last read that the feed answered began
         self._ball_at: float | None = None  # about when the latest ball reached the feed, if that is known
+        self._unsaved: MatchState | None = None  # the last state that could not be committed
         self._last_update: Update | None = None
         self._repeat_at = -inf  # when that update may next be stepped again
 
@@ -117,6 +124,30 @@ class MatchPoller:
 
     @property
     def stale(self) -> bool:
+        """Whether the state may be behind play."""
+        unsound = not self.on_cricbuzz and any(each.harm > Harm.DETAIL for each in self.faults)
+        return (
+            self._failing
+            or unsound
+            or self.watchdog.is_still
+            or bool(self.watchdog.alarm and self.watchdog.alarm.essential)
+        )
+
+    @property
+    def age(self) -> float | None:
+        """Seconds since the state was last known to be right. A feed in doubt is believed only as it moves."""
+        clock = self._services.clock
+        if self.answered is None:
+            return None
+        doubted = self.watchdog.is_still or (self.stale and not self._failing)
+        return max(clock.since(self.answered), (clock.monotonic() - self.watchdog.moved_at) * doubted)
+
+    @property
+    def faults(self) -> set[Fault]:
+        return {fault for each in self._fields.faults.values() for fault in each}
+
+    @property
+    def _failing(self) -> bool:
         return self._behind or self.reading.task.failing
 
     @property
@@ -127,7 +158,7 @@ class MatchPoller:
     def _pace(self) -> float:
         """Polls from the start of the last read to the next."""
         state, status = self.state, self.listed.status
-        if not state or state.doubts or self.stale:
+        if not state or state.doubts or self._failing:
             return 1
         in_play = status.phase is Phase.LIVE and status.pause in (None, Pause.DRINKS)
         if in_play and (ball := state.window.latest) and self._ball_at and not state.card[-1].closure:
@@ -149,7 +180,7 @@ class MatchPoller:
         if not self.done and self.older_than(LONGEST_WAIT + 1 if self.followed else 1):
             ended = await self.reading.run(seconds if self.state else None)
             self._behind |= not ended
-        return self.state
+        return self.state or self._unsaved
 
     def relist(self, listed: Update) -> None:
         earlier, self.listed = self.listed, listed
@@ -171,6 +202,8 @@ class MatchPoller:
         # The listing is taken first: one newer than the balls would seem to show play that they lack.
         listed, state, match_list = self.listed, self.state, self._services.match_list
         update = await self._balls(listed, notes)
+        self._fields.take(notes)
+        self.on_cricbuzz = notes.from_cricbuzz
         if update is None:
             # The list's scores stand in for failing balls, but one failure must not mean score-only.
             self._misses, self._behind = self._misses + 1, True
@@ -192,6 +225,8 @@ class MatchPoller:
         if self._is_worth_a_step(update):
             self._step(listed, update)
         self._read_at = self._services.clock.monotonic()
+        if self.state and not self._behind:
+            self.watchdog.see_state(self.state, self._read_at, no_commentary=notes.no_commentary)
 
     def _time_ball(self, is_new: bool) -> None:
         """A new ball came between this read and the last, which dates it if those were close."""
@@ -238,6 +273,7 @@ class MatchPoller:
             request = partial(services.feed.lineups, listed, notes)
             toss, lineups = await services.backoff.call(f"lineups {self.id}", request, essential=False)
             self._toss, self.lineups = toss or self._toss, self.lineups | lineups
+        self._fields.take(notes)
         self._lineups_cached_until = services.clock.monotonic() + notes.max_age
 
     def _step(self, listed: Update, update: Update) -> None:
@@ -258,7 +294,7 @@ class MatchPoller:
                 self.changed = now.wall
         except StorageError as error:
             log.warning("Match %s was not saved, and will be read again: %s", self.id, error)
-            self._behind = True
+            self._behind, self._unsaved = True, state
             return
         self._behind = self._misses > 0
         self.state, self.stepped, self._last_update = state, listed, update

@@ -60,6 +60,10 @@ class Pollers:
         self.drop_unfollowed()
         for poller in self:
             poller.relist(matches.get(poller.id, poller.listed))
+            if self._list.answered and not self._list.error:
+                poller.watchdog.see_listing(
+                    poller.state, self._clock.monotonic(), listed=poller.id in matches
+                )
         for listed in matches.values():
             self._consider(listed)
         if self._list.answered is not None:

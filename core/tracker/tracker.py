@@ -5,7 +5,7 @@ import logging
 from math import inf
 
 from core.clock import Clock, Moment, Timer
-from core.cricket.match import Lineups, Pause, Update
+from core.cricket.match import Lineups, Pause, Phase, Update
 from core.engine.context import ContextSource, MatchContext
 from core.engine.state import MatchState
 from core.errors import FeedError
@@ -13,6 +13,7 @@ from core.feeds.backoff import Backoff
 from core.feeds.feed import Feed
 from core.reporting import Report
 from core.tracker.context_cache import ContextCache
+from core.tracker.feed_alarms import FeedAlarms
 from core.tracker.journal import Journal
 from core.tracker.match_list import MatchList
 from core.tracker.match_poller import AfterCommit, MatchPoller, OnStep, PollerServices
@@ -50,7 +51,8 @@ class Tracker:
 
         `on_step` is given every update before its commit, and may raise `StorageError` to have it read again.
         """
-        self._journal, self._clock, self._poll_seconds, self._report = journal, clock, poll_seconds, report
+        self._journal, self._clock, self._poll_seconds = journal, clock, poll_seconds
+        self._alarms = FeedAlarms(clock, poll_seconds, report)
         self._backoff = Backoff(clock, poll_seconds, report)
         self._list = MatchList(
             feed, self._backoff, clock, poll_seconds, rhythm.least, self._reconcile, self._poll_soon
@@ -114,7 +116,15 @@ class Tracker:
 
     @property
     def listed(self) -> list[Update]:
-        return sorted(self._list.matches.values(), key=lambda each: (each.fixture.start, each.fixture.id))
+        # A live match that the list has dropped is still polled, and fans may still ask for it.
+        polled = {
+            each.id: each.listed
+            for each in self._pollers.followed()
+            if each.listed.status.phase is Phase.LIVE
+        }
+        return sorted(
+            (polled | self._list.matches).values(), key=lambda each: (each.fixture.start, each.fixture.id)
+        )
 
     @property
     def list_age(self) -> float | None:
@@ -160,7 +170,7 @@ class Tracker:
     def age(self, match_id: str) -> float | None:
         """Seconds since the match's state was last known to be right."""
         if poller := self._pollers.get(match_id):
-            return self._seconds_since(poller.answered)
+            return poller.age
         saved = self._journal.load(match_id)
         return self._seconds_since(self._clock.moment(saved.at) if saved else None)
 
@@ -189,6 +199,8 @@ class Tracker:
         now = self._clock.monotonic()
         wake_at = now + self._poll_seconds
         try:
+            # Before the release, so that faults in a match's last read are told too.
+            self._alarms.update(self._list.fields.faults, [each for each in self._pollers if each.followed])
             self._pollers.release_idle()
             times = [self._poll_list(now), *self._poll_matches(now)]
         except Exception:

@@ -8,6 +8,7 @@ from core.cricket.scorecard import Scorecard
 from core.engine.context import MatchContext
 from core.engine.state import MatchState
 from core.feeds.failover import is_provisional
+from predictor.forecaster import NoForecasts
 from predictor.guard import GuardedModel
 from predictor.load import load_forecaster
 from predictor.regression.matchup import MatchRatings
@@ -23,17 +24,21 @@ class Knowledge:
     def context(
         self, fixture: Fixture, lineups: Lineups, toss: Toss | None, match_type: str = ""
     ) -> MatchContext:
+        if not fixture.format_known:  # forecasts and records both depend on it
+            return MatchContext(NoForecasts())
         book = self.history.record_book(fixture, lineups, match_type)
         return MatchContext(GuardedModel(self._forecaster.for_match(fixture, lineups, toss)), book)
 
-    def ratings(self, state: MatchState | None, update: Update) -> MatchRatings:
+    def ratings(self, state: MatchState | None, update: Update) -> MatchRatings | None:
         """All that the forecasts need, when `step` takes the update somewhere that has no history."""
+        if not update.fixture.format_known:
+            return None
         lookup = self._forecaster.ratings_for(update.fixture, update.lineups)
         return lookup.of(_on_the_card(state.card if state else (), update))
 
     def learn(self, state: MatchState, deliveries: tuple[Delivery, ...]) -> None:
         # A match under a stopgap id would be counted again when it comes under its own.
-        if not is_provisional(state.fixture.id):
+        if state.fixture.format_known and not is_provisional(state.fixture.id):
             self.history.record_live(state, deliveries)
 
     def close(self) -> None:

@@ -14,7 +14,7 @@ from core.cricket.match import Update
 from core.errors import StorageError
 from core.feeds.failover import FailoverFeed
 from core.feeds.feed import Feed
-from core.tracker import Tracker
+from core.tracker import Tracker, feed_alarms
 from predictor.regression.matchup import MatchRatings
 from wicketbot.app.feeds import open_feed
 from wicketbot.app.knowledge import Knowledge
@@ -112,7 +112,7 @@ class Crawler:
             self._term = None
             await term.stop()
             self._journal.forget_own()
-            for part in ("feed", "flink"):
+            for part in ("feed", "flink", *feed_alarms.PARTS):
                 self._monitor.report(part, None)
             log.info("Another crawler leads now. Standing by")
         if not self._term and (epoch := self._election.epoch):
@@ -126,7 +126,7 @@ class Crawler:
             self._flink_heard_at = self._clock.monotonic()
             log.info("Leading, with epoch %d", epoch)
 
-    def _ratings(self, update: Update) -> MatchRatings:
+    def _ratings(self, update: Update) -> MatchRatings | None:
         saved = self._journal.load(update.fixture.id)
         return self._knowledge.ratings(saved.state if saved else None, update)
 

@@ -43,7 +43,7 @@ class LeaderTerm:
         clock: Clock,
         poll_seconds: float,
         tracker: Callable[..., Tracker],
-        ratings: Callable[[Update], MatchRatings],
+        ratings: Callable[[Update], MatchRatings | None],
     ) -> None:
         self.epoch, self._bus, self._clock, self._poll_seconds = epoch, bus, clock, poll_seconds
         self.tracker, self._ratings = tracker(on_step=self._publish), ratings

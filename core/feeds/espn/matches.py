@@ -1,215 +1,75 @@
-"""From ESPN's match list to fixtures, statuses and scores."""
+"""From ESPN's match list to its matches, noting each entry that is not as expected."""
 
 import logging
-import re
 from collections.abc import Iterator
-from datetime import date, datetime
+from typing import Any
 
-from msgspec import Raw
 from msgspec.structs import replace
 
-from core.cricket.match import Closure, Fixture, Format, Pause, Phase, Score, Status, Team, Update
-from core.cricket.result import Outcome, read_result
-from core.errors import FeedError
-from core.feeds import labels
-from core.feeds.decoding import balls_in, listed_team, plain, spelt_out, start_time
+from core.cricket.match import Update
+from core.errors import UnreadableReply
 from core.feeds.espn import schema
-from core.feeds.espn.lineups import toss_in
+from core.feeds.espn.entries import read_entry, state_fault
+from core.feeds.espn.inspection import check_entry
 from core.feeds.espn.schema import decode
+from core.feeds.reply_notes import Fault, FieldCheck, Harm, ReplyNotes
 
 log = logging.getLogger(__name__)
 
-_HUNDRED_LEAGUES = {"19601", "21376"}
-_FORMATS = {
-    Format.T20: re.compile(r"\b(i?t20i?|twenty20)\b"),
-    Format.ONE_DAY: re.compile(r"\b(odi|list a|one.day)\b"),
-    Format.MULTI_DAY: re.compile(r"\b(test|first.class)\b"),
-}
-_PHASES = {"pre": Phase.COMING, "in": Phase.LIVE, "post": Phase.OVER}
-# The first that fits wins, so "Stumps (rain)" is stumps.
-_PAUSES = {
-    "stumps": Pause.STUMPS,
-    "lunch": Pause.LUNCH,
-    "tea": Pause.TEA,
-    "dinner|supper": Pause.DINNER,
-    "rain|drizzle": Pause.RAIN,
-    "wet": Pause.WET_OUTFIELD,
-    "bad light": Pause.BAD_LIGHT,
-    "innings break": Pause.INNINGS_BREAK,
-    "drinks|time.?out|review": Pause.DRINKS,
-    "delayed": Pause.DELAY,
-}
-_CLOSURES = {each.value: each for each in Closure}
-_LIMIT = re.compile(r"\([\d.]+/(\d{1,3}(?:\.\d)?) (ov|ball)")
-_TARGET = re.compile(r"\btarget (\d{1,4})\b")
-_REQUIRED = re.compile(r"\brequires? (\d{1,4}) runs?\b")
-_DRAWN = "4"  # a status's type
-# The end of a description: "Oct 14 2026", "Jun 12-15 2026", "Oct 30-Nov 2 2026", "Dec 30 2026-Jan 3 2027".
-_DATES = re.compile(r"\b([A-Z][a-z]{2}) (\d\d?)(?: \d{4})?(?: ?- ?(?:([A-Z][a-z]{2}) )?(\d\d?) \d{4})?$")
-_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
-_DAY = re.compile(r"\bDay (\d)\b")
 
-
-def read_matches(body: bytes) -> list[Update]:
-    panel = decode(body, schema.Panel)
+def read_matches(body: bytes, notes: ReplyNotes | None = None) -> list[Update]:
+    """The matches that can be read. Raises `UnreadableReply` if some are listed and none can be."""
+    panel, notes = decode(body, schema.Panel), notes or ReplyNotes()
     if panel.scores is None and panel.events is None:
-        raise FeedError("ESPN's reply holds no match list")
-    matches, problem = [], None
-    for each in _read_group(panel) if panel.scores is None else _read_groups(panel.scores):
-        if isinstance(each, FeedError):
-            log.debug("A listed match is left out: %s", each)
-            problem = each
-        elif each.fixture.teams[0].id != each.fixture.teams[1].id:  # a final can be "TBA v TBA"
-            matches.append(each)
-    if problem and not matches:
-        raise problem
+        raise UnreadableReply("ESPN's reply holds no match list (`scores` is missing or of the wrong type)")
+    matches: list[Update] = []
+    for number, raw in enumerate([schema.parse(body)] if panel.scores is None else panel.scores):
+        matches += _read_group(raw, f"series {number}", notes)
+    if not matches and (worst := sorted(each.text for each in notes.faults if each.harm is Harm.MATCH)):
+        raise UnreadableReply(f"none of ESPN's listed matches can be read ({worst[0]})")
     return matches
 
 
-def _read_groups(groups: tuple[Raw, ...]) -> Iterator[Update | FeedError]:
-    for raw in groups:
-        try:
-            yield from _read_group(decode(raw, schema.Group))
-        except FeedError as error:
-            yield error
+def _read_group(raw: Any, name: str, notes: ReplyNotes) -> Iterator[Update]:
+    try:
+        group = schema.convert(raw or {"events": [None]}, schema.Group)
+        if group.events is None:
+            raise UnreadableReply("scores[].events is missing or of the wrong type")
+    except UnreadableReply as error:
+        notes.checks[name], notes.incomplete = FieldCheck(frozenset({Fault(str(error), Harm.MATCH)})), True
+        return
+    for number, event in enumerate(group.events):
+        if not event:  # a blank, which a second request fills
+            notes.incomplete = True
+        elif update := _checked_entry(
+            event, group, raw["leagues"][0] if group.leagues else {}, f"{name}, {number}", notes
+        ):
+            yield update
 
 
-def _read_group(group: schema.Group) -> Iterator[Update | FeedError]:
-    league = group.leagues[0] if group.leagues else schema.League()
-    for raw in group.events or ():
-        try:
-            yield _update(decode(raw, schema.Event), league, group.season)
-        except FeedError as error:
-            yield error
-        except (ValueError, OverflowError) as error:
-            yield FeedError(f"ESPN's reply cannot be read ({error})")
-
-
-def _update(event: schema.Event, league: schema.League, season: schema.Season) -> Update:
-    fixture, contest = _fixture(event, league, season), event.competitions[0]
-    sides = list(zip(fixture.teams, contest.competitors, strict=True))
-    status = _status(contest.status or event.status, [team for team, each in sides if each.winner])
-    lines = {score.innings: score for team, each in sides for score in _scores(team, each, fixture.format)}
-    scores = tuple(lines[number] for number in sorted(lines))
-    if status.phase is Phase.LIVE:
-        scores = _with_coming_chase(scores, status.summary, fixture)
-    return Update(fixture, status, scores, toss=toss_in(status.summary, fixture))
-
-
-def _fixture(event: schema.Event, league: schema.League, season: schema.Season) -> Fixture:
-    contest = event.competitions[0]
-    grade, venue = contest.grade, contest.venue
-    first, second = (each.team for each in contest.competitors)
-    women = "women" in f"{grade.name} {grade.general_class_card} {first.title} {second.title}".lower()
-    series_id, ground = str(event.league_id or league.id), plain(venue.full_name)
-    title, series, start = plain(contest.description), plain(league.name), start_time(event.date)
-    return Fixture(
-        id=str(event.id),
-        teams=(
-            listed_team(first.title, first.abbreviation, women=women),
-            listed_team(second.title, second.abbreviation, women=women),
-        ),
-        format=Format.HUNDRED if series_id in _HUNDRED_LEAGUES else _format(grade),
-        start=start,
-        women=women,
-        international=str(grade.international_class_id) not in ("", "0"),
-        title=title,
-        series=series,
-        series_id=series_id,
-        venue=ground,
-        city=plain(venue.address.city) or (ground.rpartition(", ")[2] if ", " in ground else ""),
-        country=plain(venue.address.country),
-        competition=labels.competition_in(series),
-        season=labels.season_in(series) or str(event.season.year or season.year),
-        stage=labels.stage_in(title),
-        group=labels.group_in(title),
-        dates=_dates(plain(event.description), start),
-    )
-
-
-def _dates(description: str, start: datetime) -> tuple[date, ...]:
-    """Only the description has the days at the ground: the start is in UTC, and `endDate` is padded."""
-    if not (stated := _DATES.search(description)):
-        return ()
-    ends = (stated[1], int(stated[2])), (stated[3] or stated[1], int(stated[4] or stated[2]))
-    near = (date.fromordinal(start.toordinal() + offset) for offset in range(-1, labels.MAX_DAYS + 1))
-    by_label = {(_MONTHS[day.month - 1], day.day): day for day in near}
-    first, last = (by_label.get(each) for each in ends)
-    return labels.days_between(first, last) if first and last else ()
-
-
-def _format(grade: schema.MatchClass) -> Format:
-    for label in (grade.event_type, grade.general_class_card, grade.name):
-        for match_format, words in _FORMATS.items():
-            if words.search(label.lower()):
-                return match_format
-    return Format.T20
-
-
-def _status(raw: schema.Status | None, winners: list[Team]) -> Status:
-    if not raw or raw.type.state not in _PHASES:
-        raise ValueError("a match has no known state")
-    phase, summary, description = _PHASES[raw.type.state], plain(raw.summary), plain(raw.type.description)
-    if phase is Phase.OVER:
-        summary, winner = spelt_out(summary or description), winners[0] if len(winners) == 1 else None
-        otherwise = Outcome.DRAW if str(raw.type.id) == _DRAWN else Outcome.NO_RESULT
-        result = read_result(summary, has_winner=winner is not None, otherwise=otherwise)
-        return Status(phase, summary, winner=winner, result=result)
-    words = description.lower()
-    pause = next((each for key, each in _PAUSES.items() if re.search(rf"\b({key})\b", words)), None)
-    if not pause and phase is Phase.LIVE and words not in ("", "live"):
-        pause = Pause.DELAY
-    day = _DAY.search(raw.session)
-    return Status(phase, summary, pause, int(day[1]) if day else 0)
-
-
-def _scores(team: Team, side: schema.Competitor, match_format: Format) -> Iterator[Score]:
-    # The target and the overs limit stand only in the display text, which has a part for each innings.
-    texts = iter(plain(side.score).split("&"))
-    for line in side.linescores:
-        if not (line.is_batting and (line.period or line.value)):
-            continue
-        text = next(texts, "")
-        target, limit = _TARGET.search(text), _LIMIT.search(text)
-        yield Score(
-            innings=line.period or line.value,
-            team=team,
-            runs=line.runs,
-            wickets=line.wickets,
-            balls=_balls(line.overs, match_format),
-            target=int(target[1]) if target else 0,
-            ball_limit=_ball_limit(float(limit[1]), limit[2], match_format) if limit else 0,
-            closure=_CLOSURES.get(line.description.lower()),
-        )
-
-
-def _balls(overs: float, match_format: Format) -> int:
-    # The Hundred has twenty sets of five, so a larger figure can only be a count of balls.
-    return (
-        int(overs)
-        if match_format is Format.HUNDRED and overs > 20
-        else balls_in(overs, match_format.balls_per_over)
-    )
-
-
-def _ball_limit(count: float, unit: str, match_format: Format) -> int:
-    return int(count) if unit == "ball" else _balls(count, match_format)
-
-
-def _with_coming_chase(scores: tuple[Score, ...], summary: str, fixture: Fixture) -> tuple[Score, ...]:
-    """Between innings, the target may stand only in "India require 248 runs"."""
-    required = _REQUIRED.search(summary)
-    done = [each for each in scores if each.closure]
-    if not (required and done):
-        return scores
-    number = done[-1].innings + 1
-    if not (number == 4 if fixture.format is Format.MULTI_DAY else number % 2 == 0):
-        return scores
-    chase = (
-        scores[-1]
-        if scores[-1].innings >= number
-        else Score(innings=number, team=fixture.opponent(done[-1].team))
-    )
-    if chase.target or chase.balls or chase.runs:
-        return scores
-    return (*(each for each in scores if each is not chase), replace(chase, target=int(required[1])))
+def _checked_entry(
+    raw: Any, group: schema.Group, raw_league: Any, name: str, notes: ReplyNotes
+) -> Update | None:
+    league, update, problem = group.leagues[0] if group.leagues else schema.League(), None, ""
+    try:
+        event = schema.convert(raw, schema.Event)
+        name, update = str(event.id), read_entry(event, league, group.season)
+    except UnreadableReply as error:
+        problem = str(error)
+    except (
+        ValueError,
+        OverflowError,
+    ) as error:  # a placeholder for a side or a start, unless a field is at fault
+        log.debug("A listed match is left out: %s", error)
+    checked = check_entry(raw, raw_league, update.status.phase if update else None)
+    faults = set(checked.faults)
+    if update:
+        if odd_state := state_fault(event):
+            faults.add(Fault(odd_state, Harm.MATCH))
+        if any("linescores" in each.text and each.harm > Harm.DETAIL for each in faults):
+            update = replace(update, scores=())  # with a default for any figure, they would be wrong
+    elif causes := [each.text for each in faults if each.harm > Harm.DETAIL] or [problem] * bool(problem):
+        faults, notes.incomplete = {Fault(each, Harm.MATCH) for each in causes}, True
+    notes.checks[name] = checked._replace(faults=frozenset(faults))
+    # A final can be "TBA v TBA".
+    return update if update and update.fixture.teams[0].id != update.fixture.teams[1].id else None

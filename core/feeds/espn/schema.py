@@ -1,12 +1,14 @@
 """The parts of ESPN's replies that the product reads. Keys come and go, so nearly all have a default."""
 
-from typing import Annotated, TypeVar
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any, TypeVar
 
 import msgspec
 from msgspec import Meta, Raw, Struct
 
 from core.cricket.match import Player
-from core.errors import FeedError
+from core.errors import UnreadableReply
 from core.feeds.decoding import (
     MAX_LISTED,
     Count,
@@ -15,11 +17,11 @@ from core.feeds.decoding import (
     Wickets,
     plain,
     refuse_if_vast,
-    without_blanks,
 )
+from core.feeds.fields import salvaged
 
 Id = str | int
-Listed = Annotated[tuple[Raw, ...], Meta(max_length=MAX_LISTED)]
+Listed = Annotated[tuple[Any, ...], Meta(max_length=MAX_LISTED)]
 T = TypeVar("T")
 
 
@@ -28,17 +30,43 @@ class Node(Struct, frozen=True, rename="camel", gc=False):
 
 
 def decode(body: bytes | Raw, struct: type[T]) -> T:
+    """A field that is blank or of the wrong type takes its default. `inspection.py` reports the latter."""
     if isinstance(body, bytes):
         refuse_if_vast(body, "ESPN")
-    try:
+    with _reading():
         try:
             return msgspec.json.decode(body, type=struct, strict=False)
         except msgspec.ValidationError:
-            # Blanks are too rare to look for in every reply.
-            cleaned = msgspec.json.encode(without_blanks(msgspec.json.decode(body)))
-            return msgspec.json.decode(cleaned, type=struct, strict=False)
+            return _decode_salvaged(msgspec.json.decode(body), struct)
+
+
+def parse(body: bytes) -> Any:
+    """The reply as plain dicts and lists."""
+    refuse_if_vast(body, "ESPN")
+    with _reading():
+        return msgspec.json.decode(body)
+
+
+def convert(value: Any, struct: type[T]) -> T:
+    """As `decode`, for a part of what `parse` gave."""
+    with _reading():
+        try:
+            return msgspec.convert(value, struct, strict=False)
+        except msgspec.ValidationError:
+            return _decode_salvaged(value, struct)
+
+
+def _decode_salvaged(value: Any, struct: type[T]) -> T:
+    # By way of JSON, since only that can fill a `Raw`.
+    return msgspec.json.decode(msgspec.json.encode(salvaged(value, struct)[0]), type=struct, strict=False)
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
-        raise FeedError(f"ESPN's reply cannot be read ({error})") from None
+        raise UnreadableReply(f"ESPN's reply cannot be read ({error})") from None
 
 
 class Side(Node, frozen=True):
@@ -129,7 +157,7 @@ class Competitor(Node, frozen=True):
 class StatusType(Node, frozen=True):
     """The state (pre, in or post) and its description, such as Stumps."""
 
-    state: str
+    state: str = ""
     id: Id = ""
     description: str = ""
 
@@ -137,7 +165,7 @@ class StatusType(Node, frozen=True):
 class Status(Node, frozen=True):
     """Where a match stands."""
 
-    type: StatusType
+    type: StatusType = StatusType()
     summary: str = ""
     session: str = ""
 
@@ -147,6 +175,7 @@ class MatchClass(Node, frozen=True):
 
     event_type: str = ""
     international_class_id: Id = ""
+    general_class_id: Id = ""
     general_class_card: str = ""
     name: str = ""
 

@@ -119,7 +119,7 @@ class FailoverFeed:
             if not self._has_listed:  # somebody is waiting, and there is no older list to give them
                 self._list.fell_behind(str(error))
             answer = await self._cricbuzz_list(None, error, notes)
-            self._list.replaced = True
+            self._list.replaced = notes.from_cricbuzz = True
         else:
             self._list.answered()
             answer = Provider.ESPN, listed

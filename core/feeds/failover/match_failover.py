@@ -108,6 +108,7 @@ class MatchFailover:
         try:
             return self._handed_on(self._second, await self._ask(self._second))
         except Paced:
+            self._notes.from_cricbuzz = True
             return replace(self.listed, cursor=self._handover.cursor)
 
     async def _probe(self) -> None:
@@ -146,6 +147,7 @@ class MatchFailover:
         restart = self._resumed and provider is Provider.CRICBUZZ
         handover, balls = self._handover.spliced(provider, update.deliveries, restart=restart)
         self._resumed = self._resumed and not balls
+        self._notes.from_cricbuzz = provider is Provider.CRICBUZZ
         if provider is Provider.ESPN:
             handover, self._espn = handover._replace(espn=update.cursor), (BallPosition(), ())
         self._handover = handover
