@@ -14,7 +14,8 @@ class UnreadableReply(FeedError):
 
 
 def record_hint(match: str = "") -> str:
-    return f"The feed may have changed: run `wicketbot record {match or 'MATCH_ID'}` and report it with the file."
+    command = f"wicketbot record {match or 'MATCH_ID'}"
+    return f"The feed may have changed: run `{command}`, and send the file with a bug report."
 
 
 class FeedRefused(FeedError):

@@ -16,7 +16,7 @@ from core.engine.state import MatchState
 from core.errors import StorageError
 from core.identity.players import People
 from core.identity.topics import topics_of
-from core.tracker.journal import Saved
+from core.tracker.journal import ListCheckpoint, Saved
 from storage.bot.alerts import Content, NewAlert
 from storage.bot.chats import NEWS, OPERATOR, PLAYER, Follow
 from storage.bot.place import Place
@@ -57,6 +57,15 @@ class Outbox:
             for team in fixture.teams
             for player in lineups.get(team.id, ())
         }
+
+    def wants_result(self, fixture: Fixture) -> bool:
+        return self.is_followed(fixture, {})
+
+    def load_checkpoint(self) -> ListCheckpoint | None:
+        return self._store.states.checkpoint()
+
+    def save_checkpoint(self, checkpoint: ListCheckpoint | None) -> None:
+        self._store.states.save_checkpoint(checkpoint)
 
     def load(self, match: str) -> Saved | None:
         return self._store.states.as_of(match)

@@ -4,22 +4,33 @@ import asyncio
 import gzip
 import time
 from collections.abc import AsyncIterator
+from datetime import UTC, datetime
 from typing import BinaryIO
 
 import msgspec
 
 from core import __version__
-from core.cricket.match import Phase, Update
+from core.cricket.match import Fixture, Format, Phase, Status, Update
 from core.engine.step import PATIENCE
 from core.errors import FeedError, FeedRefused
 from core.feeds.espn import EspnFeed
 from core.feeds.http import Query
 from core.feeds.recording import Header, Poll, Reply
 from core.feeds.reply_notes import ReplyNotes
+from core.identity.teams import make_team
 
 LIST_POLLS = 3
 LINEUPS_POLLS = 6
 LONGEST_WAIT = 32  # polls
+
+
+def unreadable_listing(match: str) -> Update:
+    """Enough of an entry to ask for the balls of a match whose own entry cannot be read."""
+    sides = make_team("First side"), make_team("Second side")
+    fixture = Fixture(
+        id=match, teams=sides, format=Format.MULTI_DAY, format_known=False, start=datetime.now(UTC)
+    )
+    return Update(fixture, Status(Phase.LIVE))
 
 
 class Recorder:

@@ -1,7 +1,7 @@
 """The feed's lists of current and coming matches, merged into one."""
 
 import asyncio
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from math import inf
@@ -27,6 +27,11 @@ BLANK_POLLS = 3  # after a list with a blank entry, the first time
 _PROGRESS = {Phase.COMING: 0, Phase.LIVE: 1, Phase.OVER: 2}
 
 
+def days_listing(fixture: Fixture) -> set[date]:
+    """A day's list goes by a local date, which can be a day later than the start's in UTC."""
+    return {fixture.start.date(), fixture.start.date() + timedelta(1)}
+
+
 class MatchList:
     """Every known match's latest entry, from the current list and the lists of single days."""
 
@@ -45,6 +50,7 @@ class MatchList:
         self._days: dict[date, set[str]] = {}  # the ids in each day's list
         self._due: dict[date, float] = {}
         self._sought: set[date] = set()
+        self._found: set[date] = set()
         self.matches: dict[str, Update] = {}
         self.current: set[str] = set()  # the ids in the undated list
         self.unconfirmed: set[str] = set()  # matches whose change of break has been seen only once
@@ -65,13 +71,16 @@ class MatchList:
     def older_than(self, polls: float) -> bool:
         return not self.answered or self._clock.since(self.answered) >= polls * self._poll
 
-    def seek(self, fixtures: Iterable[Fixture]) -> None:
-        """Also read the days of these matches, which the current list has dropped."""
-        # A day's list goes by a local date, which can be a day later than the start's in UTC.
-        sought = {each.start.date() + timedelta(days) for each in fixtures for days in (0, 1)}
-        for day in sought - self._sought:
+    def seek(self, days: set[date]) -> None:
+        """Also read these days, and afresh, for matches that the current list has dropped."""
+        for day in days - self._sought:
             self._due.pop(day, None)
-        self._sought = sought
+        self._found &= self._sought & days
+        self._sought = days
+
+    def has_read(self, days: set[date]) -> bool:
+        """Whether they have all been read since they were first sought."""
+        return days <= self._found
 
     def days_due(self) -> list[date]:
         now = self._clock.monotonic()
@@ -134,8 +143,11 @@ class MatchList:
             # A blank entry may be a match that the last list had.
             kept = self._days.get(day, set()) if notes.incomplete else set()
             self._days[day] = kept | {each.fixture.id for each in listed}
-            if notes.incomplete:
-                polls = RETRY_POLLS if day in self._incomplete else BLANK_POLLS
+            if notes.incomplete and day not in self._incomplete:
+                polls = BLANK_POLLS
+            else:
+                polls = RETRY_POLLS if notes.incomplete else polls
+                self._found |= {day} & self._sought
             (self._incomplete.add if notes.incomplete else self._incomplete.discard)(day)
             self.matches = self.matches | {each.fixture.id: each for each in listed if self._is_newer(each)}
         self._due[day] = self._clock.monotonic() + max(polls * self._poll, notes.max_age)

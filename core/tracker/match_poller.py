@@ -135,7 +135,7 @@ class MatchPoller:
 
     @property
     def age(self) -> float | None:
-        """Seconds since the state was last known to be right. A feed in doubt is believed only as it moves."""
+        """Seconds since the state was last known to be right. If in doubt, since it last moved."""
         clock = self._services.clock
         if self.answered is None:
             return None
@@ -285,7 +285,7 @@ class MatchPoller:
         now = services.clock.moment()
         late, changed = self._is_late(state), state != before
         # No alerts are owed for a match that nobody followed while it was on.
-        silent = listed.status.phase is Phase.OVER and not (before and (self.followed or before.finished))
+        silent = listed.status.phase is Phase.OVER and not (self.followed or (before and before.finished))
         try:
             if services.on_step:
                 services.on_step(update, context, late, silent)
@@ -310,7 +310,7 @@ class MatchPoller:
 
     def _is_late(self, state: MatchState) -> bool:
         if self.answered is None:
-            return bool(state.card and state.card[0].overs)
+            return state.finished or bool(state.card and state.card[0].overs)
         if self.state and self.state.score_only and len(state.window.spans) > 1:
             return True  # the commentary has turned up at last, with all that it had missed
         gap = self._services.clock.since(self.answered)

@@ -6,7 +6,9 @@ from math import inf
 from core.cricket.match import Lineups, Phase, Update
 from core.cricket.result import Outcome
 from core.tracker.lineup_fetcher import LineupFetcher
+from core.tracker.match_list import days_listing
 from core.tracker.match_poller import MatchPoller, PollerServices, is_on
+from core.tracker.missed_matches import MissedMatches
 
 LOST_SECONDS = 7 * 86_400  # a match that no list has shown for this long is given up
 KEPT_POLLS = 6  # for how long a match that was only looked at stays in memory
@@ -19,6 +21,7 @@ class Pollers:
         self._services, self._list = services, services.match_list
         self._journal, self._clock = services.journal, services.clock
         self.lineup_fetcher = LineupFetcher(services, self.reconcile)
+        self._missed = MissedMatches(self._journal, self._list, self._clock)
         self._pollers: dict[str, MatchPoller] = {}
         self._finished: dict[str, Update] = {}  # each finished match's last list entry
         self.tied_at = -inf  # when a followed match last ended in a tie
@@ -47,6 +50,7 @@ class Pollers:
 
     def restore(self) -> None:
         """Go on with the followed matches that were unfinished when the bot last stopped."""
+        self._missed.restore()
         for saved in self._journal.unfinished():
             state = saved.state
             recent = self._clock.now() - saved.at < LOST_SECONDS
@@ -57,6 +61,8 @@ class Pollers:
         """Start and stop pollers, so that they agree with the list and the follows."""
         matches = self._list.matches
         self._finished = {key: each for key, each in self._finished.items() if matches.get(key) == each}
+        for listed in self._missed.find():
+            self.get_or_add(listed).followed = True
         self.drop_unfollowed()
         for poller in self:
             poller.relist(matches.get(poller.id, poller.listed))
@@ -68,7 +74,10 @@ class Pollers:
             self._consider(listed)
         if self._list.answered is not None:
             dropped = (each for each in self.followed() if each.id not in self._list.current)
-            self._list.seek(each.listed.fixture for each in dropped)
+            self._list.seek(
+                self._missed.days().union(*(days_listing(each.listed.fixture) for each in dropped))
+            )
+        self._missed.save()
         self.lineup_fetcher.keep_only(in_play := self.in_play())
         if in_play and self._journal.follows_players():
             self.lineup_fetcher.fetch_missing(in_play)
@@ -79,7 +88,14 @@ class Pollers:
                 unlisted = poller.id not in self._list.matches
                 lost = unlisted and self._clock.now() - poller.changed > LOST_SECONDS
                 followed = self._journal.is_followed(poller.listed.fixture, self.lineups_of(poller.id))
-                poller.followed = followed and not lost
+                poller.followed = (followed or poller.id in self._missed.owed) and not lost
+        self._missed.owed &= {each.id for each in self.followed()}
+
+    def unfollow_all(self) -> None:
+        for poller in self:
+            poller.followed = False
+        self._missed.owed.clear()
+        self._missed.save()
 
     def release_idle(self) -> None:
         for poller in self:

@@ -220,8 +220,7 @@ class Tracker:
             if self._list.answered is not None and not self._list.error and self._list.days_due():
                 self._list.reading_days.start()
         else:
-            for poller in self._pollers:
-                poller.followed = False
+            self._pollers.unfollow_all()
         if reading.due_at(interval) <= now:
             reading.start()
         return reading.due_at(interval)

@@ -6,7 +6,7 @@ from core.cricket.match import Delivery, Fixture, Pause, Phase, Score
 from core.engine.state import MatchState
 
 # For how many polls a live match may stand still. Of 14,509 real gaps between balls, one was over 8 minutes.
-PLAY_POLLS = 60
+PLAY_POLLS = 72
 INTERVAL_POLLS = 720
 HOLD_UP_POLLS = 8640  # rain can last the day
 STUMPS_POLLS = 17_280  # and a match can have a rest day
@@ -30,6 +30,32 @@ class Alarm(NamedTuple):
 
 def match_name(fixture: Fixture) -> str:
     return f"match {fixture.id} ({' v '.join(each.name for each in fixture.teams)})"
+
+
+def stood_still(fixture: Fixture) -> Alarm:
+    text = f"{match_name(fixture)} is listed as live, and has stood still for longer than play allows"
+    return Alarm(text, True, fixture.id)
+
+
+def vanished(fixture: Fixture) -> Alarm:
+    return Alarm(f"{match_name(fixture)} has vanished from the match list with no result", True)
+
+
+def missing_balls(fixture: Fixture, had_balls: bool, no_commentary: bool) -> Alarm | None:
+    """For a match whose score is far ahead of its balls. `no_commentary` is the provider's own word."""
+    if had_balls:
+        return Alarm(
+            f"the commentary of {match_name(fixture)} has stopped, while its score moves on", True, fixture.id
+        )
+    if fixture.international and not no_commentary:
+        # Not essential, since many internationals between lesser sides truly have none.
+        return Alarm(f"{match_name(fixture)} is an international, and has no balls", False, fixture.id)
+    return None
+
+
+def can_vanish(state: MatchState) -> bool:
+    """Whether its absence from the lists is a fault. A match at stumps may be dropped until the next day."""
+    return state.status.phase is Phase.LIVE and state.status.pause is not Pause.STUMPS
 
 
 def balls_behind(scores: tuple[Score, ...], latest: Delivery | None) -> int:
@@ -86,32 +112,25 @@ class MatchWatchdog:
         self._last_ball = state.window.last
         live, still = state.status.phase is Phase.LIVE, (now - self.moved_at) / self._poll
         allowed, fixture = polls_allowed_still(state), state.fixture
+        behind = 0 if self._trailing_since is None else (now - self._trailing_since) / self._poll
         self.is_still = live and still >= allowed * DOUBT_SHARE
         if live and still >= allowed:
-            text = f"{match_name(fixture)} is listed as live, and has stood still for longer than play allows"
-            self._play = Alarm(text, still < allowed + ESSENTIAL_POLLS, fixture.id)
+            self._play = _aged(stood_still(fixture), still - allowed)
+        elif live and behind >= NO_BALLS_POLLS:
+            self._play = _aged(missing_balls(fixture, bool(state.window.latest), no_commentary), behind)
         else:
-            self._play = self._missing_balls(state, now, no_commentary) if live else None
+            self._play = None
 
     def see_listing(self, state: MatchState | None, now: float, *, listed: bool) -> None:
-        """After each good read of the list. A match at stumps may be dropped until the next day."""
-        if listed or not state or state.status.phase is not Phase.LIVE or state.status.pause is Pause.STUMPS:
+        """Call it after each good read of the list."""
+        if listed or not state or not can_vanish(state):
             self._unlisted_since = self._vanished = None
             return
         if self._unlisted_since is None:
             self._unlisted_since = now
         if (polls := (now - self._unlisted_since) / self._poll) >= VANISHED_POLLS:
-            text = f"{match_name(state.fixture)} has vanished from the match list with no result"
-            self._vanished = Alarm(text, polls < ESSENTIAL_POLLS)
+            self._vanished = _aged(vanished(state.fixture), polls)
 
-    def _missing_balls(self, state: MatchState, now: float, no_commentary: bool) -> Alarm | None:
-        if self._trailing_since is None or now - self._trailing_since < NO_BALLS_POLLS * self._poll:
-            return None
-        fixture = state.fixture
-        if state.window.latest:
-            text = f"the commentary of {match_name(fixture)} has stopped, while its score moves on"
-            return Alarm(text, (now - self._trailing_since) / self._poll < ESSENTIAL_POLLS, fixture.id)
-        if fixture.international and not no_commentary:
-            # Not essential, since many internationals between lesser sides truly have none.
-            return Alarm(f"{match_name(fixture)} is an international, and has no balls", False, fixture.id)
-        return None
+
+def _aged(alarm: Alarm | None, polls: float) -> Alarm | None:
+    return alarm._replace(essential=False) if alarm and polls >= ESSENTIAL_POLLS else alarm

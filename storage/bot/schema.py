@@ -98,3 +98,8 @@ def rename_outgoing_messages(db: Database) -> None:
 @MIGRATIONS()
 def create_owners(db: Database) -> None:
     db.execute("CREATE TABLE owners (platform TEXT PRIMARY KEY, bot TEXT NOT NULL) WITHOUT ROWID")
+
+
+@MIGRATIONS()
+def add_list_checkpoint(db: Database) -> None:
+    db.execute("CREATE TABLE list_checkpoint (checkpoint BLOB NOT NULL)")

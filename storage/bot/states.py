@@ -7,7 +7,7 @@ from sqlite_utils import Database
 
 from core.cricket.match import Team
 from core.engine.state import MatchState
-from core.tracker.journal import Saved
+from core.tracker.journal import ListCheckpoint, Saved
 from storage.bot.preferences import MAX_DELAY
 from storage.database import transaction
 
@@ -15,7 +15,7 @@ _DECODER = msgspec.msgpack.Decoder(MatchState)
 
 
 class States:
-    """The tables of match states and of the teams seen so far."""
+    """The tables of match states, of the teams seen so far, and of the match list's checkpoint."""
 
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -60,6 +60,16 @@ class States:
         rows = self._db.execute("SELECT match, max(at) FROM states GROUP BY match").fetchall()
         latest = (self.as_of(match) for match, _ in rows)
         return [each for each in latest if each and not each.state.finished]
+
+    def checkpoint(self) -> ListCheckpoint | None:
+        row = self._db.execute("SELECT checkpoint FROM list_checkpoint").fetchone()
+        return msgspec.json.decode(row[0], type=ListCheckpoint) if row else None
+
+    def save_checkpoint(self, checkpoint: ListCheckpoint | None) -> None:
+        with transaction(self._db):
+            self._db.execute("DELETE FROM list_checkpoint")
+            if checkpoint:
+                self._db.execute("INSERT INTO list_checkpoint VALUES (?)", (msgspec.json.encode(checkpoint),))
 
     def known_teams(self) -> list[Team]:
         """Every side that has been in a match list, so that it can be followed between fixtures."""

@@ -44,11 +44,12 @@ class Coverage:
         """The day up to which Cricsheet alone accounts for the leagues that it covers in full."""
         return max(SEASONS_THROUGH, self.noted(ARCHIVE_THROUGH) or date.min)
 
-    def take_list(self, day: date, entries: Iterable[Update], today: date) -> None:
-        """Remember which matches a day's list names."""
+    def take_list(self, day: date, entries: Iterable[Update], today: date, *, complete: bool = True) -> None:
+        """Remember which matches a day's list names. Unless it is `complete`, the day stays unread."""
         with writing(self._db):
-            self._sql("REPLACE INTO lists VALUES (?, ?)", [day.isoformat(), today.isoformat()])
-            self._sql("DELETE FROM listed WHERE list = ? AND NOT begun", [day.isoformat()])  # if put off
+            if complete:
+                self._sql("REPLACE INTO lists VALUES (?, ?)", [day.isoformat(), today.isoformat()])
+                self._sql("DELETE FROM listed WHERE list = ? AND NOT begun", [day.isoformat()])  # if put off
             for entry in entries:
                 fixture, status = entry.fixture, entry.status
                 begun = bool(status.winner) or any(each.balls or each.runs for each in entry.scores)

@@ -81,6 +81,7 @@ class MemoryJournal:
         self.follows, self.players = set(), set()
         self.commits = []
         self.full = False
+        self.checkpoint = None
 
     def has_follows(self):
         return bool(self.follows or self.players)
@@ -91,6 +92,15 @@ class MemoryJournal:
     def is_followed(self, fixture, lineups):
         playing = {player.name for side in lineups.values() for player in side}
         return fixture.id in self.follows or bool(playing & self.players)
+
+    def wants_result(self, fixture):
+        return self.is_followed(fixture, {})
+
+    def load_checkpoint(self):
+        return self.checkpoint
+
+    def save_checkpoint(self, checkpoint):
+        self.checkpoint = checkpoint
 
     def load(self, match):
         if match not in self._saved:
@@ -114,7 +124,14 @@ class Rig:
         self.espn, self.feed, self.clock = espn, feed, SetClock()
         self.journal = MemoryJournal(self.clock)
         self.reports, self.contexts, self.handed_on, self.steps = [], [], [], []
+        self.problems = {}  # each part's text, and whether it is essential
         self._start()
+
+    def _report(self, part, text, essential=True):
+        self.reports.append(text)
+        self.problems[part] = text, essential
+        if text is None:
+            del self.problems[part]
 
     def _start(self):
         self.tracker = Tracker(
@@ -123,7 +140,7 @@ class Rig:
             self.journal,
             self.clock,
             POLL,
-            lambda _, text, essential=True: self.reports.append(text),
+            self._report,
             lambda _, balls: self.handed_on.extend(balls),
             lambda *step: self.steps.append(step),
             self._rhythm,

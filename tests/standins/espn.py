@@ -13,7 +13,7 @@
         game.abandon()                          # or a result here and now
 
 Faults: `game.stale(balls)`, `game.lag`, `game.list_lag`, `game.score_only`, `game.listed`, `game.tamper`,
-`espn.fail(...)`, `espn.hold(...)` and `espn.recover()`. Every request is logged in `espn.requests`, and
+`espn.rewrite`, `espn.fail(...)`, `espn.hold(...)` and `espn.recover()`. Every request is logged in `espn.requests`, and
 `game.served` has the time at which each delivery first left in a reply.
 """
 
@@ -199,6 +199,7 @@ class EspnStandIn:
         self.requests = []
         self.largest_page = 1000
         self.headers = {}  # sent with every good reply
+        self.rewrite = None  # a function of what was asked for and the reply, which changes it in place
         self._faults = []
 
     async def __aenter__(self):

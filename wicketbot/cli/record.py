@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from core.errors import FeedError, WicketbotError
+from core.errors import FeedError, UnreadableReply, WicketbotError
 
 if TYPE_CHECKING:
     from core.cricket.match import Update
+    from core.feeds.espn import EspnFeed
     from core.feeds.recorder import Recorder
 
 
@@ -36,7 +37,7 @@ async def _record(typed: str, out: Path | None) -> None:
     settings = load_settings()
     feed = EspnFeed(settings.espn_url, settings.contact_url)
     try:
-        listed = _find(typed, await feed.matches())
+        listed = await _listing(typed, feed)
         path = out or Path(f"{listed.fixture.id}.recording.gz")
         try:
             with path.open("xb") as file:
@@ -60,15 +61,27 @@ async def _show(recorder: "Recorder", poll_seconds: float) -> None:
             typer.echo(shown := line)
 
 
-def _find(typed: str, matches: list["Update"]) -> "Update":
+async def _listing(typed: str, feed: "EspnFeed") -> "Update":
+    """The match's entry. A list that has changed, and hides it, is just what needs recording."""
+    from core.feeds.recorder import unreadable_listing
+    from core.feeds.reply_notes import Harm, ReplyNotes
+
+    notes = ReplyNotes()
+    try:
+        matches = await feed.matches(None, notes)
+        changed = any(each.harm is Harm.MATCH for each in notes.faults)
+    except UnreadableReply:
+        matches, changed = [], True
     # In a page's address, the series' id comes before the match's.
     wanted = (typed, *re.findall(r"\d{5,}", typed.partition("?")[0])[-1:])
     for each in matches:
         if each.fixture.id in wanted:
             return each
+    if changed and wanted[-1].isdecimal():
+        return unreadable_listing(wanted[-1])
     for each in matches:
         typer.echo(f"{each.fixture.id}  {_title(each)} ({each.status.phase})", err=True)
-    choice = "the ids are above" if matches else "it lists none now"
+    choice = "the ids are above" if matches else "none can be read" if changed else "it lists none now"
     raise WicketbotError(f"{typed!r} is not one of the feed's current matches; {choice}")
 
 

@@ -155,6 +155,7 @@ class Crawler:
             self._term.take(request, self._monitor)
 
     async def _on_board(self, message: Heartbeat | MatchListSnapshot, origin: Origin) -> None:
+        self._journal.note_board(message)
         if isinstance(message, Heartbeat):
             before = self._election.epoch
             self._election.hear(message)

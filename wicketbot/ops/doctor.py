@@ -11,9 +11,7 @@ from typing import NamedTuple
 
 from bots.chat import Platform, TryAgain
 from bots.platforms.post_only import PostOnlyPlatform
-from core.cricket.match import Phase
-from core.errors import FeedError, FeedRefused, WicketbotError
-from core.feeds.espn import EspnFeed
+from core.errors import WicketbotError
 from storage.bot.store import Store
 from storage.database import check_whole, reading
 from storage.history import History
@@ -22,6 +20,7 @@ from wicketbot.app.feeds import check_cricbuzz
 from wicketbot.app.ownership import check_owner
 from wicketbot.app.platforms import configured_platforms, follow_on_pages
 from wicketbot.app.settings import Settings
+from wicketbot.ops.feed_check import check_feed
 from wicketbot.ops.home import databases
 
 _LEAST_FREE_MB = 100
@@ -45,7 +44,7 @@ async def examine(settings: Settings) -> list[Finding]:
     platforms = configured_platforms(settings)
     findings = await asyncio.gather(
         _finding("data folder", _data_folder(settings)),
-        _finding("feed", _feed(settings)),
+        _finding("feed", check_feed(settings)),
         *([_finding("second feed", check_cricbuzz(settings))] if settings.cricbuzz_key else []),
         *(_platform(each, settings) for each in platforms),
     )
@@ -95,27 +94,6 @@ def _check_settings(settings: Settings, platforms: list[Platform]) -> None:
         with suppress(WicketbotError, sqlite3.Error), closing(Store(settings.home)) as store:
             trial.states.add_teams(set(store.states.known_teams()))
         follow_on_pages(settings, trial)
-
-
-async def _feed(settings: Settings) -> str:
-    feed = EspnFeed(settings.espn_url, settings.contact_url)
-    try:
-        listed = await feed.matches()
-        live = [each for each in listed if each.status.phase is Phase.LIVE]
-        remark = f"{len(listed)} matches listed, {len(live)} live"
-        if live:
-            sample = max(live, key=lambda each: each.fixture.international)
-            remark += (
-                f"; read {len((await feed.balls(sample, ())).deliveries)} balls of match {sample.fixture.id}"
-            )
-        return remark
-    except FeedRefused as error:
-        advice = "Wait, or run the bot from another network; WICKETBOT_CONTACT_URL tells ESPN who is asking."
-        raise WicketbotError(f"{error}. {advice}") from None
-    except FeedError as error:
-        raise WicketbotError(f"{error}. Check the network and WICKETBOT_ESPN_URL, then try again.") from None
-    finally:
-        await feed.close()
 
 
 async def _platform(platform: Platform, settings: Settings) -> Finding:

@@ -26,7 +26,7 @@ def read_matches(body: bytes, notes: ReplyNotes | None = None) -> list[Update]:
     for number, raw in enumerate([schema.parse(body)] if panel.scores is None else panel.scores):
         matches += _read_group(raw, f"series {number}", notes)
     if not matches and (worst := sorted(each.text for each in notes.faults if each.harm is Harm.MATCH)):
-        raise UnreadableReply(f"none of ESPN's listed matches can be read ({worst[0]})")
+        raise UnreadableReply(f"ESPN's listed matches cannot be read ({worst[0]})")
     return matches
 
 

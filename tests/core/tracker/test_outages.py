@@ -1,5 +1,7 @@
 """Restarts, outages, and matches that ended unseen."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 
 from core.cricket.match import Format
@@ -8,7 +10,7 @@ from core.engine.facts.play import Wicket
 from core.engine.step import PATIENCE
 from tests.core.rig import of
 from tests.core.scripts import scripted
-from tests.core.tracker.following import MATCH, live
+from tests.core.tracker.following import MATCH, live, soon
 
 
 async def test_a_failed_commit_is_made_again_with_the_same_events(rig):
@@ -109,3 +111,63 @@ async def test_a_match_that_ended_since_a_look_is_no_backlog_for_a_new_follower(
     assert await rig.poll(5) == []
     await rig.restart()
     assert await rig.poll(5) == []
+
+
+@pytest.mark.parametrize("down", ["bot", "feed"])
+@pytest.mark.parametrize(("hours", "still_current"), [(0.01, True), (5, True), (72, False)])
+async def test_a_followed_match_played_wholly_within_an_outage_has_its_result(
+    rig, down, hours, still_current
+):
+    rig.journal.follows.add("7")
+    await rig.poll(2)
+    start = datetime.fromtimestamp(rig.clock.now(), UTC) + timedelta(hours=-3 if still_current else 20)
+    if down == "bot":
+        await rig.restart(after=hours * 3600)
+    else:
+        rig.espn.fail()
+        await rig.poll(31)
+        rig.clock.time += hours * 3600
+        rig.espn.recover()
+    game = rig.espn.add(MATCH, start=start)
+    game.finish()
+    game.listed = still_current
+    await rig.poll(15)
+    await rig.restart()
+    await rig.poll(5)
+    (commit,) = rig.journal.commits
+    assert commit.late
+    assert len(of(commit.events, Result)) == 1
+
+
+async def test_a_missed_result_survives_a_restart_before_it_is_stored(rig):
+    rig.journal.follows.add("7")
+    await rig.poll(2)
+    await rig.restart(after=5 * 3600)
+    rig.espn.add(MATCH).finish()
+    rig.journal.full = True
+    await rig.poll(5)
+    rig.journal.full = False
+    await rig.restart()
+    assert len(of(await rig.poll(3), Result)) == 1
+
+
+@pytest.mark.parametrize("still_current", [True, False])
+async def test_a_match_that_was_over_before_the_outage_is_no_news_after_it(rig, still_current):
+    game = rig.espn.add(MATCH, start=soon(minutes=-5))
+    game.finish()
+    game.listed = still_current
+    rig.journal.follows.add(game.id)
+    await rig.poll(2)
+    await rig.restart(after=2 * 86_400)
+    assert await rig.poll(10) == []
+
+
+async def test_a_match_played_while_nobody_followed_anything_is_no_news(rig):
+    rig.journal.follows.add("another")
+    await rig.poll(2)
+    rig.journal.follows.clear()
+    await rig.poll()
+    await rig.restart(after=5 * 3600)
+    rig.espn.add(MATCH, start=soon(hours=1)).finish()
+    rig.journal.follows.add("7")
+    assert await rig.poll(10) == []

@@ -117,6 +117,7 @@ async def test_lineups_can_be_had_before_any_player_is_followed(rig):
 async def test_a_match_is_stale_while_its_reads_fail(rig):
     broken, sound = [await live(rig, id=each) for each in ("1", "2")]
     rig.espn.fail(502, match=broken.id, times=1)
+    broken.bowl()
     await rig.poll()
     assert (rig.tracker.is_stale(broken.id), rig.tracker.is_stale(sound.id)) == (True, False)
     await rig.poll()

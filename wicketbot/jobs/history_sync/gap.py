@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from core.cricket.match import Phase, Update
 from core.errors import FeedError, FeedRefused
 from core.feeds.feed import Feed
+from core.feeds.reply_notes import Harm, ReplyNotes
 from storage.history import History
 from storage.history.coverage import ARCHIVE_THROUGH, BROKEN_ON
 from wicketbot.jobs.history_sync.cricsheet import PUBLISHING_LAG
@@ -54,11 +55,11 @@ class GapFiller:
         finished: dict[str, Update] = {}
         for day in self._display.track(days, "Reading ESPN's daily lists", len(days)):
             try:
-                listed = await self._feed.matches(day)
+                listed, complete = await self._read_day(day)
             except FeedError as error:
                 await self._failed(error)
                 continue
-            coverage.take_list(day, listed, today)
+            coverage.take_list(day, listed, today, complete=complete)
             finished |= {each.fixture.id: each for each in listed if each.status.phase is Phase.OVER}
             await self._succeeded()
         wanted = coverage.wanted()
@@ -69,6 +70,17 @@ class GapFiller:
             await self._fetch(each)
         missing = sum(not coverage.holds(each.fixture.id) for each in lacking)
         return Filled(len(lacking) - missing, missing, len(unread) - len(days))
+
+    async def _read_day(self, day: date) -> tuple[list[Update], bool]:
+        """The matches that history can hold, and whether that is all. A second request fills most blanks."""
+        listed = await self._feed.matches(day, notes := ReplyNotes())
+        if notes.incomplete:
+            await asyncio.sleep(max(self._pause, notes.max_age))
+            listed = await self._feed.matches(day, notes := ReplyNotes())
+        known = [each for each in listed if each.fixture.format_known]
+        # With a field at fault, any match could be an international that seems not to be.
+        in_doubt = any(each.harm > Harm.DETAIL for each in notes.faults)
+        return known, not (notes.incomplete or in_doubt)
 
     async def _fetch(self, listed: Update) -> None:
         try:

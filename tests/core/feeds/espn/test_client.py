@@ -10,6 +10,7 @@ from core.cricket.match import Format, Toss
 from core.errors import FeedError, FeedRefused
 from core.feeds import http
 from core.feeds.espn import EspnFeed
+from core.feeds.reply_notes import ReplyNotes
 from core.simulation.match import simulate
 from tests.core.scripts import INDIA, scripted
 from tests.standins.espn import EspnStandIn
@@ -155,11 +156,11 @@ async def test_one_unreadable_ball_does_not_bar_the_way_to_later_ones(rig):
     assert update.deliveries[-1].sequence == ball.sequence
 
 
-async def test_a_page_of_unreadable_balls_is_an_error(rig):
+async def test_a_page_of_unreadable_balls_names_the_field(rig):
     game, update = await loaded(rig, 10)
     game.tamper = lambda items: [each | {"over": "first"} for each in items]
-    with pytest.raises(FeedError, match="cannot be read"):
-        await rig.feed.balls(update, update.cursor)
+    await rig.feed.balls(update, update.cursor, notes := ReplyNotes())
+    assert {each.text for each in notes.faults} == {"commentary.items[].over is of the wrong type"}
 
 
 async def test_commentary_that_shrinks_for_good_is_found_again(rig):
