@@ -13,8 +13,8 @@
         game.abandon()                          # or a result here and now
 
 Faults: `game.stale(balls)`, `game.lag`, `game.list_lag`, `game.score_only`, `game.listed`, `game.tamper`,
-`espn.rewrite`, `espn.fail(...)`, `espn.hold(...)` and `espn.recover()`. Every request is logged in `espn.requests`, and
-`game.served` has the time at which each delivery first left in a reply.
+`espn.rewrite`, `espn.fail(...)`, `espn.hold(...)` and `espn.recover()`. Every request is logged in
+`espn.requests`, and `game.served` has the time at which each delivery first left in a reply.
 """
 
 import asyncio
@@ -262,6 +262,12 @@ class EspnStandIn:
         return reply
 
     def body(self, request, league):
+        body = self._sound_body(request, league)
+        if body and self.rewrite:
+            self.rewrite(request.what, body := json.decode(json.encode(body)))
+        return body
+
+    def _sound_body(self, request, league):
         query, game = request.query, self.games.get(request.match)
         if request.what == "scorepanel":
             return self._panel(query.get("dates"))

@@ -59,7 +59,7 @@ def _staged(gaps):
     return replace(match, innings=(replace(innings, deliveries=tuple(deliveries)),)), counts
 
 
-def _skip_the_socket(rig):
+def skip_the_socket(rig):
     """The stand-in answers each request in this process, which is many times faster."""
 
     async def get(path, query, notes=None):
@@ -75,7 +75,7 @@ async def measure(gaps, rhythm):
     """Bowl one innings with these gaps after its balls, and time how long each waits to be read."""
     match, counts = _staged(gaps)
     async with running(rhythm) as rig:
-        _skip_the_socket(rig)
+        skip_the_socket(rig)
         game = await rig.follow(match)
         game.bowl(counts[0])
         await rig.run_for(30)
