@@ -3,6 +3,8 @@
 import asyncio
 from contextlib import AsyncExitStack
 from datetime import UTC, datetime, timedelta
+from math import inf
+from unittest.mock import patch
 
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from msgspec.structs import replace
@@ -34,7 +36,13 @@ class SkippingClock(Clock):
 
 
 class Rig:
-    """Rate limits are off on both sides, so a conversation takes no time. `chat` is the stand-in."""
+    """Rate limits are off on both sides, so a conversation takes no time. `chat` is the stand-in.
+
+    A poll is so short that a test's every pause would look like a frozen feed, so that check is off unless
+    `minds_a_frozen_feed` is set before the rig is entered.
+    """
+
+    minds_a_frozen_feed = False
 
     def __init__(self, home, platform="telegram", **settings):
         self.settings = Settings.model_construct(home=home, poll_seconds=POLL, **settings)
@@ -45,6 +53,8 @@ class Rig:
 
     async def __aenter__(self):
         self._stack = AsyncExitStack()
+        if not self.minds_a_frozen_feed:
+            self._stack.enter_context(patch("core.tracker.watchdog.polls_allowed_still", lambda _: inf))
         await self._stack.enter_async_context(self.espn)
         await self._stack.enter_async_context(self.chat)
         await self.start()

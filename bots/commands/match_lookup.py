@@ -135,7 +135,7 @@ async def view(context: CommandContext, match: str) -> View:
         raise Refusal(words.cannot_see_match(feed_failing=tracker.failing))
     age, notes = tracker.age(match) or 0, []
     if not state.finished and tracker.is_stale(match):
-        notes.append(words.stale_score(max(age, 1)))
+        notes.append(words.stale_score(max(age, 1), feed_failing=tracker.failing))
     if delay and state.card:
         saved = context.services.store.states.as_of(match, context.now - delay)
         if not saved:

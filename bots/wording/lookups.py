@@ -52,7 +52,11 @@ def cannot_see_match(*, feed_failing: bool) -> str:
     return _("That match is no longer listed. /matches shows what is on.")
 
 
-def stale_score(age: float) -> str:
+def stale_score(age: float, *, feed_failing: bool) -> str:
+    if feed_failing:
+        return "⚠️ " + _("The feed is not answering: this is at least {duration} old.").format(
+            duration=duration(age)
+        )
     return "⚠️ " + _("This may be out of date: it is at least {duration} old.").format(duration=duration(age))
 
 

@@ -37,6 +37,7 @@ from wicketbot.cluster.settings import ClusterSettings
 from wicketbot.jobs import history_sync
 from wicketbot.ops.health import serve_health
 from wicketbot.ops.monitor import Monitor
+from wicketbot.ops.polling import check_polling
 
 log = logging.getLogger(__name__)
 
@@ -112,7 +113,7 @@ class Crawler:
             self._term = None
             await term.stop()
             self._journal.forget_own()
-            for part in ("feed", "flink", *feed_alarms.PARTS):
+            for part in ("feed", "flink", "polling", *feed_alarms.PARTS):
                 self._monitor.report(part, None)
             log.info("Another crawler leads now. Standing by")
         if not self._term and (epoch := self._election.epoch):
@@ -132,6 +133,7 @@ class Crawler:
 
     def _lead(self, term: LeaderTerm) -> None:
         now = self._clock.monotonic()
+        check_polling(term.tracker.overdue, self._settings.poll_seconds, self._monitor.report)
         term.heartbeat(self._monitor)
         if self._journal.follows_players():
             term.refresh_lineups()

@@ -19,7 +19,7 @@ _BALLS_SEARCHED = 12  # for an optional field
 _PAGE = ("items", "pageCount")
 _BALL = (
     *("period", "scoreValue", "playType.id", "dismissal.dismissal"),
-    *("over.number", "over.ball", "over.wide", "over.noBall", "over.byes", "over.legByes"),
+    *("over.number", "over.ball", "over.overs", "over.wide", "over.noBall", "over.byes", "over.legByes"),
     *("innings.runs", "innings.wickets", "innings.balls"),
     *(
         f"{who}.athlete.{key}"
@@ -27,7 +27,12 @@ _BALL = (
         for key in ("id", "displayName")
     ),
 )
-_WICKET = ("dismissal.type", "dismissal.batsman.athlete.id", "dismissal.batsman.athlete.displayName")
+_WICKET = (
+    "dismissal.type",
+    "dismissal.text",
+    "dismissal.batsman.athlete.id",
+    "dismissal.batsman.athlete.displayName",
+)
 _BALL_OPTIONAL = [
     path for path in leaves(commentary_schema.Item) if path not in _BALL and not path.startswith("dismissal.")
 ]
@@ -103,7 +108,7 @@ def check_commentary(bodies: Sequence[bytes], update: Update) -> dict[str, Field
     if len(balls) >= BALLS_TO_AGREE:
         checks["balls"] = check(balls[-_BALLS_SEARCHED:], kind, prefix, _BALL, _BALL_OPTIONAL)
     if wickets := [each for each in balls if _is_wicket(each)]:
-        checks["wickets"] = check(wickets[-1:], kind, prefix, _WICKET, ("dismissal.text",))
+        checks["wickets"] = check(wickets[-1:], kind, prefix, _WICKET)
     if update.deliveries:
         checks["yield"] = FieldCheck()
     elif len(items) >= _BALLS_SEARCHED:
@@ -130,7 +135,7 @@ def check_entry(event: Any, league: Any, phase: Phase | None) -> FieldCheck:
     # A minor match can be live with no score in either form.
     if any(side.get("score") or side.get("linescores") for side in _sides(event)):
         required += [_SIDES + "score", *_LINES]
-        if first_missing(event, _SIDES + "linescores[].value"):
+        if first_missing(event, _SIDES + "linescores[].value"):  # its name in older replies
             required.append(_SIDES + "linescores[].period")
     if phase is Phase.OVER:
         required += [_SIDES + "winner", where + "status.summary"]

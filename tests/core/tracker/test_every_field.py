@@ -1,5 +1,7 @@
 """Each field that the decoders read is removed, renamed and retyped: no alert changes in silence."""
 
+from copy import deepcopy
+
 import pytest
 
 from bots.wording.events import describe
@@ -34,7 +36,6 @@ EXTRAS = {
     "scores[].leagues": {"season": {"year": 2019}},
     "scores[].events[].date": {"description": "1st match, Jan 1 2020", "season": {"year": 2019}},
     "scores[].events[].competitions[].class.name": {"generalClassCard": "Other", "generalClassId": "0"},
-    "scores[].events[].competitions[].competitors[].linescores[].period": {"value": 0},
     "commentary.items[].innings.runs": {"day": 1, "session": 1},
     "commentary.items[].dismissal.type": {"fielder": {"athlete": {"id": "1", "displayName": "A Fielder"}}},
 }
@@ -48,7 +49,7 @@ async def played(game_name, change=None, *, from_the_start=True):
     def rewrite(what, body):
         for path, more in EXTRAS.items():
             for holder, _ in holders(body, path):
-                holder.update(more)
+                holder.update(deepcopy(more))
         for each in changes:
             each(what, body)
 

@@ -148,6 +148,7 @@ async def test_one_platforms_failure_stops_no_other_and_the_operator_hears_of_it
         await telegram.ask(telegram.private(1), "/follow IND")
         discord.outage = True
         game.bowl_until(lambda ball: ball.dismissals)
+        game.pause()  # or a match that stands still for so many polls would be told of too
         await telegram.until(lambda: "WICKET" in "".join(telegram.texts(telegram.private(1))))
         await telegram.until(lambda: telegram.texts(operator), 90)
         discord.outage = False
