@@ -59,6 +59,8 @@ TYPED = (
     *("/follow {pair}", "/follow {player}", "/following", "/unfollow all", "/settings", "/settings key"),
     *("/delay {number}", "/mute {number}m", "/quiet 23-7", "/timezone {zone}", "/forget"),
     *("/stats {player}", "/h2h {pair}", "/records {series}", "/records {team}", "/records {ground}"),
+    *("/stats {player} last 5", "/stats {player} v Starc", "/stats {player}, Kohli", "/top sixes"),
+    *("/top runs {series}", "/matches tomorrow", "/score Kohli", "/scorecard {series} final"),
     *("/scorecard {pair} {day}", "/trending", "/trending india", "/help", "/start"),
 )
 REPEATS = 5

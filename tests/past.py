@@ -11,6 +11,7 @@ from core.engine.context import MatchContext
 from core.engine.step import step
 from core.identity.teams import make_team
 from core.simulation.match import simulate
+from storage.history.slices import EVERYTHING
 from tests.standins.cricsheet import cricsheet_file
 
 INDIA, AUSTRALIA = make_team("India"), make_team("Australia")
@@ -73,4 +74,11 @@ def opener(match, team=INDIA):
 
 def career_runs(history, player, until=None):
     with history.lookups(until) as lookups:
-        return sum(line.runs for line in lookups.career(player.id)[:1])
+        return sum(
+            each.runs for each in list(lookups.careers.breakdown(player.id, EVERYTHING).wider.values())[:1]
+        )
+
+
+def careers(lookups, player):
+    """By scope."""
+    return lookups.careers.breakdown(player, EVERYTHING).wider

@@ -2,14 +2,16 @@
 
 import asyncio
 import zlib
+from contextlib import suppress
 
 from bots.chat import Button, ChatLink, Line, Message
 from bots.commands import players
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, Services, Suggestions, rows
+from bots.commands.follow_targets import targets
 from bots.commands.match_lookup import (
     followed_by,
     in_phase,
-    listed_matches,
+    listed_if_possible,
     match_button,
     on_topics,
     suggest_targets,
@@ -18,92 +20,62 @@ from bots.commands.match_lookup import (
 )
 from bots.questions import complete
 from bots.wording import following as words
-from bots.wording import replies
-from bots.wording.lookups import see_matches
-from bots.wording.players import label as player_label
+from bots.wording.figures import together
+from bots.wording.scopes import subject_label
 from bots.wording.state import brief
 from bots.wording.times import start_line
 from core.cricket.match import Phase, Update
 from core.identity.teams import slug
-from core.identity.topics import match_topic
-from storage.bot.chats import MATCH, NEWS, PLAYER, Follow
+from core.identity.topics import IN_FORMAT, TEST_CHAMPIONSHIP, match_topic
+from storage.bot.chats import NEWS, PLAYER, Follow
 from storage.bot.place import Place
 
 MAX_FOLLOWS = 50
 
 
 async def follow(context: CommandContext) -> Message:
-    listed = await _listed_if_possible(context)
+    listed = await listed_if_possible(context)
     if not context.argument:
         known = context.services.store.states.known_teams()
         offered = [match_button(each, "follow") for each in in_phase(listed or [], Phase.LIVE)[:4]]
-        offered += [Button(each.label, f"follow {each.typed}") for each in complete("", listed or [], known)]
+        offered += [
+            Button(subject_label(each.subject), f"follow {each.typed}")
+            for each in complete("", listed or [], known)
+        ]
         return Message(words.follow_what(), (words.examples(),), rows(offered[:10]))
     await context.require_admin()
     await context.require_permission()
     if context.argument.casefold() == NEWS:
         context.services.store.chats.follow(context.place, Follow(NEWS, words.news_label()))
         return Message(words.followed(words.news_label()), (words.news_promise(),))
-    wanted, others = _target(context, listed or [])
-    known_before = any(each.topic == wanted.topic for each in context.follows)
-    if not known_before and len(context.follows) >= MAX_FOLLOWS:
+    found = targets(context, listed or [])
+    wanted, others = [each.follow for each in found], [button for each in found for button in each.others]
+    topics, held = [each.topic for each in wanted], {each.topic for each in context.follows}
+    if not held.issuperset(topics) and len(held.union(topics)) > MAX_FOLLOWS:
         raise Refusal(*words.too_many(MAX_FOLLOWS))
 
     # Live matches are polled before the follow is stored, so the chat is not sent what has already happened.
     services = context.services
-    matches = await followed_by(context, listed or [], [wanted.topic])
+    matches = await followed_by(context, listed or [], topics)
     await asyncio.gather(*(services.tracker.look(each.fixture.id) for each in in_phase(matches, Phase.LIVE)))
     now_and_next = await _now_and_next(context, matches) if listed is not None else (words.feed_down(),)
-    chat = services.store.follow(context.place, wanted, context.now)
-    services.outbox.couriers[context.place.platform].recheck(chat.id)
+    with services.store.transaction():
+        chats = [services.store.follow(context.place, each, context.now) for each in wanted]
+    services.outbox.couriers[context.place.platform].recheck(chats[0].id)
     services.tracker.wake()
 
     body = (
         *now_and_next,
-        _promise(context, wanted, matches),
+        *([words.championship_tests()] if f"series:{TEST_CHAMPIONSHIP}" in topics else []),
+        *dict.fromkeys(_promise(context, each, matches) for each in wanted),
         *([words.meant_another()] if others else []),
     )
     manage = (
         Button(words.fewer_alerts_button(), "settings"),
-        Button(words.unfollow_button(), f"unfollow {_short_id(wanted)}"),
+        Button(words.unfollow_button(), "unfollow" if wanted[1:] else f"unfollow {_short_id(wanted[0])}"),
     )
-    headline = words.followed(wanted.label, already=known_before)
+    headline = words.followed(together([each.label for each in wanted]), already=held.issuperset(topics))
     return Message(headline, body, (*rows(others[:4]), manage))
-
-
-async def _listed_if_possible(context: CommandContext) -> list[Update] | None:
-    try:
-        return await listed_matches(context)
-    except Refusal:
-        return None
-
-
-def _target(context: CommandContext, listed: list[Update]) -> tuple[Follow, list[Button]]:
-    """What the argument means, and buttons for the related sides that are playing too."""
-    typed = context.argument
-    if typed.startswith(MATCH):
-        found = next((each for each in listed if match_topic(each.fixture.id) == typed), None)
-        if not found or found.status.phase is Phase.OVER:
-            raise Refusal(words.match_is_over())
-        return Follow(typed, words.match_label(found.fixture)), []
-    found_players = players.find(context, typed)
-    people = found_players.people
-    if not typed.startswith(PLAYER):
-        chosen, others = understand(context.services, typed, listed)
-        buttons = [Button(each.label, f"follow {each.typed}") for each in others]
-        if chosen:
-            # Boland and Washington are both sides and players.
-            namesakes = [
-                each for each in people if len(typed) > 4 and slug(typed) in slug(each.name).split("-")[1:]
-            ]
-            return Follow(chosen.topic, chosen.label), buttons + players.buttons(context, namesakes[:1])
-        if others:
-            raise Refusal(replies.which(typed), buttons=buttons)
-    if not people:
-        raise Refusal(replies.not_known(typed), words.examples(), see_matches())
-    person, buttons = players.settled(context, typed, found_players)
-    players.require_active(person)
-    return Follow(PLAYER + person.id, player_label(person)), buttons
 
 
 async def _now_and_next(context: CommandContext, matches: list[Update]) -> tuple[Line, ...]:
@@ -169,11 +141,17 @@ def _meant(context: CommandContext, follows: list[Follow]) -> list[Follow]:
         each for each in follows if typed == _short_id(each) or slug(typed) in (slug(each.label), each.topic)
     ]:
         return exact
+    with suppress(Refusal):
+        named = {each.follow.topic for each in targets(context, listed)}
+        if named.issubset(each.topic for each in follows):
+            return [each for each in follows if each.topic in named]
+        if len(named) > 1 or any(IN_FORMAT in each for each in named):
+            return []
     chosen, others = understand(context.services, typed, listed)
     if chosen:
         # "/unfollow IND-AUS" also means a follow of just one of their matches.
         single = on_topics(listed, [chosen.topic])
-        direct = [each for each in follows if each.topic == chosen.topic]
+        direct = [each for each in follows if each.topic.partition(IN_FORMAT)[0] == chosen.topic]
         return direct or [f for f in follows if f.topic in {match_topic(each.fixture.id) for each in single}]
     topics = {each.topic for each in others} | {
         PLAYER + each.id for each in context.services.people.search(typed)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bots.chat import Button, Line, Message
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
-from bots.commands.history import past_scorecard
+from bots.commands.history.past_matches import past_result, past_scorecard
 from bots.commands.match_lookup import match_button, meant_match, meant_matches, suggest_targets, view
 from bots.commands.matches import matches
 from bots.wording import lookups as words
@@ -26,6 +26,8 @@ def _more(state: MatchState, *commands: str) -> tuple[tuple[Button, ...], ...]:
 
 
 async def score(context: CommandContext) -> Message:
+    if past := await past_result(context):
+        return past
     meant = (await meant_matches(context))[:_SCORES_AT_ONCE]
     views = await asyncio.gather(*(view(context, each) for each in meant))
     if len(views) > 1:
@@ -69,9 +71,9 @@ async def chart(context: CommandContext) -> Message:
 
 
 async def scorecard(context: CommandContext) -> Message:
-    if past := await past_scorecard(context):
+    if isinstance(past := await past_scorecard(context), Message):
         return past
-    state, notes = await meant_match(context)
+    state, notes = await (view(context, past) if past else meant_match(context))
     begun = [each for each in state.card if each.at]
     if not begun:
         return score_message(state, context.now, context.preferences)

@@ -1,23 +1,34 @@
 """Working out which match a lookup means, and what a chat may see of it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from datetime import timedelta
 from typing import NamedTuple
 
 from bots.chat import Button
+from bots.commands.asking import OF_A_MATCH, Asked, sources_for
 from bots.commands.context import CommandContext, Refusal, Services, Suggestions
 from bots.questions import Followable, complete, resolve
+from bots.questions.question import Part
+from bots.questions.understood import Understood
 from bots.wording import figures as fig
 from bots.wording import lookups as words
 from bots.wording import replies
-from core.cricket.match import Phase, Update
+from bots.wording.players import label as player_label
+from bots.wording.questions import described
+from bots.wording.scopes import subject_label
+from core.cricket.match import Fixture, Phase, Update
 from core.engine.state import MatchState
 from core.errors import FeedError
+from core.identity.players import Person
 from core.identity.topics import match_topic, topics_of
 from storage.bot.chats import MATCH, PLAYER
 from storage.bot.place import Place
 
 _PHASES = (Phase.LIVE, Phase.COMING, Phase.OVER)
-_RECENT = 18 * 3600  # for this long after it began, a finished match is more wanted than the next one
+_RECENT = (
+    18 * 3600
+)  # for this long after its last day began, a finished match is more wanted than the next one
 
 
 class View(NamedTuple):
@@ -50,21 +61,49 @@ def understand(
     return found.chosen, found.others
 
 
-def meant_target(context: CommandContext, typed: str, rest: str = "") -> Followable | None:
-    """The team, pair or competition. If it is unclear, buttons ask, and repeat the `rest` of the argument."""
-    chosen, others = understand(context.services, typed, context.services.tracker.listed)
-    if not chosen and others:
-        buttons = (
-            Button(each.label, f"{context.request.command} {each.typed} {rest}".strip()) for each in others
-        )
-        raise Refusal(replies.which(), buttons=buttons)
-    return chosen
+def fitting(asked: Asked, listed: list[Update]) -> tuple[Understood, list[Update]]:
+    """The listed matches that a question's sides, competition, days and the like mean."""
+    question, zone = asked.question, asked.context.preferences.tz
+    sides, competitions = asked.side_readings, asked.competitions
+    teams = asked.playing(sides, " ".join(each.typed for each in question.sides)) if sides else ()
+    competition = asked.playing(competitions, question.competition) if competitions else None
+    understood = replace(asked.understood(teams, competition), latest=None)
+    return understood, [each for each in listed if understood.fits(each.fixture, zone)]
 
 
-def required_target(context: CommandContext, typed: str) -> Followable:
-    if not (chosen := meant_target(context, typed)):
-        raise Refusal(words.not_known(typed))
-    return chosen
+async def listed_for(asked: Asked, listed: list[Update], *parts: Part) -> tuple[str, list[Update]]:
+    """As `fitting`, for players too, with what was understood in words. `parts` are the caller's to use."""
+    asked.only(*OF_A_MATCH, Part.PLAYERS, Part.LIVE, Part.NEXT, *parts, example=words.see_matches())
+    understood, found = fitting(asked, listed)
+    if asked.question.live:
+        found = in_phase(found, Phase.LIVE) or ([] if Part.COUNT in parts else found)
+    elif asked.question.next:
+        found = in_phase(found, Phase.COMING)
+    for person in asked.people:
+        found = await _with_player(asked.context, found, person)
+    return described(understood, *map(player_label, asked.people)), found
+
+
+async def _with_player(context: CommandContext, listed: list[Update], person: Person) -> list[Update]:
+    """Those that they are in and, until the sides are named, those of a side whose squad they are in."""
+    theirs, named = (
+        await followed_by(context, listed, [PLAYER + person.id]),
+        await context.services.tracker.lineups(),
+    )
+    squad = context.services.people.squad
+    return [
+        each
+        for each in listed
+        if each in theirs
+        or (not named.get(each.fixture.id) and any(person.id in squad(team) for team in each.fixture.teams))
+    ]
+
+
+async def listed_if_possible(context: CommandContext) -> list[Update] | None:
+    try:
+        return await listed_matches(context)
+    except Refusal:
+        return None
 
 
 def on_topics(listed: list[Update], topics: Iterable[str]) -> list[Update]:
@@ -97,10 +136,11 @@ async def meant_matches(context: CommandContext) -> list[str]:
     if typed.startswith(MATCH):
         return [typed.removeprefix(MATCH)]
     listed = await listed_matches(context)
-    if typed:
-        chosen = required_target(context, typed)
-        if not (found := on_topics(listed, [chosen.topic])):
-            raise Refusal(*words.none_listed_for(chosen.label))
+    asked = Asked(context, sources_for(context, ahead=True)) if typed else None
+    if asked and (asked.question.unknown or set(asked.question.typed) - {Part.LIVE}):
+        what, found = await listed_for(asked, listed)
+        if not found:
+            raise Refusal(*words.none_listed_for(what))
     else:
         live = in_phase(listed, Phase.LIVE)
         found = await followed_by(context, listed, [each.topic for each in context.follows])
@@ -113,8 +153,14 @@ async def meant_matches(context: CommandContext) -> list[str]:
 
 
 def _nearest(found: list[Update], now: float) -> Update:
-    over = in_phase(found, Phase.OVER)
-    return over[0] if over and now - over[0].fixture.start.timestamp() < _RECENT else found[0]
+    """A match that has just ended, or else the next one."""
+    ended = {each.fixture.id: _last_day_began(each.fixture) for each in in_phase(found, Phase.OVER)}
+    just_over = [each for each in found if now - ended.get(each.fixture.id, 0) < _RECENT]
+    return max(just_over, key=lambda each: ended[each.fixture.id], default=found[0])
+
+
+def _last_day_began(fixture: Fixture) -> float:
+    return (fixture.start + timedelta(days=len(fixture.days) - 1)).timestamp()
 
 
 async def meant_match(context: CommandContext) -> View:
@@ -147,4 +193,4 @@ async def view(context: CommandContext, match: str) -> View:
 
 def suggest_targets(services: Services, place: Place, typed: str) -> Suggestions:
     found = complete(typed, services.tracker.listed, services.store.states.known_teams())
-    return [(each.label, each.typed) for each in found]
+    return [(subject_label(each.subject), each.typed) for each in found]

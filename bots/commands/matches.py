@@ -1,33 +1,36 @@
 """/matches."""
 
 from bots.chat import Button, Line, Message
+from bots.commands.asking import Asked, sources_for
 from bots.commands.context import CommandContext, rows
-from bots.commands.match_lookup import in_phase, listed_matches, match_button, on_topics, required_target
+from bots.commands.history.past_matches import is_about_the_past, results
+from bots.commands.match_lookup import in_phase, listed_for, listed_matches, match_button
+from bots.questions.question import Cue, Part
 from bots.wording import figures as fig
 from bots.wording import lookups as words
 from bots.wording import replies
 from bots.wording.state import listed_score, title
 from bots.wording.times import start_line
-from core.cricket.match import Phase, Update
+from core.cricket.match import Phase
 
 _PAGE = 8
 
 
-async def _narrowed(context: CommandContext, typed: str) -> list[Update]:
-    listed = [each for each in await listed_matches(context) if each.status.phase is not Phase.OVER]
-    if typed.casefold() in ("live", "now"):
-        return in_phase(listed, Phase.LIVE)
-    if typed.casefold() in ("", "all", "today"):
-        return listed
-    return on_topics(listed, [required_target(context, typed).topic])
-
-
 async def matches(context: CommandContext) -> Message:
     typed, _, asked_page = (each.strip() for each in context.argument.partition("#"))
-    listed, tracker = await _narrowed(context, typed), context.services.tracker
+    listed, tracker = await listed_matches(context), context.services.tracker
+    asked = Asked(context, sources_for(context, ahead=True), typed)
+    question = asked.question
+    if is_about_the_past(asked) or Cue.RESULT in question.cues:
+        return await results(context, Asked(context, sources_for(context), typed))
+    what, listed = await listed_for(
+        asked, [each for each in listed if each.status.phase is not Phase.OVER], Part.COUNT
+    )
+    if question.count or (question.next and Cue.MATCH in question.cues):
+        listed = listed[: question.count or 1]
     notes = (words.stale_list(tracker.list_age or 0),) if tracker.failing else ()
     if not listed:
-        return Message(notes[0] if notes else words.empty_list(narrowed=bool(typed)))
+        return Message(notes[0] if notes else words.empty_list(what, narrowed=bool(question.typed)))
     pages = -(-len(listed) // _PAGE)
     page = min(max(int(asked_page), 1), pages) if asked_page.isdecimal() else 1
     shown = listed[(page - 1) * _PAGE : page * _PAGE]
@@ -40,9 +43,9 @@ async def matches(context: CommandContext) -> Message:
         elif not context.preferences.delay:
             body += fig.lines(listed_score(each.scores, each.status, fixture.format))
     live_count = len(in_phase(listed, Phase.LIVE))
-    headline = words.list_headline(live_count, len(listed) - live_count)
+    headline = words.list_headline(what, live_count, len(listed) - live_count)
     paging = [
-        Button(label, f"matches {typed}#{to}")
+        Button(label, f"matches {question.text}#{to}")
         for label, to in ((replies.back(), page - 1), (replies.more(), page + 1))
         if 0 < to <= pages
     ]

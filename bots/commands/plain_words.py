@@ -1,16 +1,121 @@
-"""Messages that are no command: those in a private chat, and those that mention the bot."""
+"""Answering a message that is no command. It only ever looks things up: a guess changes nothing."""
 
 from dataclasses import replace
 
 from bots.chat import Message
-from bots.commands import lookups
-from bots.commands.context import CommandContext
+from bots.commands import history, lookups, trending
+from bots.commands.asking import Asked, is_a_known_player, sources_for
+from bots.commands.context import CommandContext, Refusal
+from bots.commands.history.past_matches import is_about_the_past, results
+from bots.commands.match_lookup import in_phase, listed_if_possible
+from bots.questions.question import Cue, Link, Part
+from bots.wording import questions as words
+from core.cricket.match import Phase
+from core.identity.topics import rivals_for
+
+_LOOKUPS = {
+    each.command.name: each.run
+    for each in (*lookups.COMMANDS, *history.COMMANDS, *trending.COMMANDS)
+    if each.command.lookup
+}
+# What a cue asks for, the most telling first.
+_ASKS_FOR = {Cue.SCORECARD: "scorecard", Cue.PREDICT: "predict", Cue.CHART: "chart"}
+_RESULTS = "results"
 
 
 async def answer(context: CommandContext) -> Message | None:
-    """The answer to `context.argument`, or None if it is not understood. It never changes anything."""
-    if context.argument.casefold().strip("?! ") == "score":
-        return await lookups.score(
-            replace(context, request=replace(context.request, command="score", argument=""))
-        )
-    return None
+    """None if it is no question about cricket, or may be a command without its slash."""
+    asked = Asked(context, sources_for(context))
+    question = asked.question
+    strays = [each for each in question.players if not is_a_known_player(each)]
+    about_figures = question.measure or Cue.STATS in question.cues
+    if question.unknown or (strays and not about_figures):
+        first = question.text.partition(" ")[0]
+        if first in (*question.unknown, *(each.typed for each in strays if not _is_a_misspelt_star(asked))):
+            return None
+        if question.unknown or not _is_a_misspelt_star(asked):
+            unknown = question.unknown or [each.typed for each in strays]
+            raise Refusal(words.not_understood(unknown, context.argument), words.plain_examples())
+    if not (command := await _command(asked)):
+        return None
+    argument = (
+        " ".join([each.typed for each in question.sides] + [each.typed for each in question.players])
+        if command == "trending"
+        else None
+    )
+    request = replace(
+        context.request,
+        command="matches" if command == _RESULTS else command,
+        argument=context.argument if argument is None else argument,
+    )
+    asked.context = context = replace(context, request=request)
+    return await (results(context, asked) if command == _RESULTS else _LOOKUPS[command](context))
+
+
+def _is_a_misspelt_star(asked: Asked) -> bool:
+    """Among other words of a question. Alone, it is as likely a misspelt command."""
+    question = asked.question
+    return len(question.typed) > 1 and all(
+        it.found.sure and it.found.people[0].well_known for it in question.players
+    )
+
+
+async def _command(asked: Asked) -> str | None:
+    question, cues = asked.question, asked.question.cues
+    if command := next((command for cue, command in _ASKS_FOR.items() if cue in cues), None):
+        return command
+    if Cue.NEWS in cues:
+        return "trending"
+    if question.next or (Cue.WHEN in cues and not is_about_the_past(asked) and not question.measure):
+        return "matches"
+    if question.players:
+        return await _about_a_player(asked)
+    if question.has(Part.MEASURE, Part.COUNT) or Cue.TOP in cues:
+        return "top"
+    if Cue.HEAD_TO_HEAD in cues or (len(question.sides) == 2 and cues & {Cue.RECORDS, Cue.STATS}):
+        return "h2h"
+    if Cue.RECORDS in cues or Cue.STATS in cues:
+        return "records" if Cue.RECORDS in cues else "stats"
+    return await _about_matches(asked)
+
+
+async def _about_a_player(asked: Asked) -> str:
+    question = asked.question
+    now = question.live or (question.period and question.period.first == asked.today)
+    linked = any(each.link in (Link.VERSUS, Link.AND) for each in question.players)
+    if not linked and (now or (Cue.SCORE in question.cues and len(question.typed) == 1)):
+        return "score"
+    return "stats"
+
+
+async def _about_matches(asked: Asked) -> str | None:
+    question, cues, period = asked.question, asked.question.cues, asked.question.period
+    if is_about_the_past(asked):
+        one_match = question.has(Part.STAGE, Part.NUMBER, Part.PLACE) or Cue.SCORE in cues
+        if Cue.RESULT not in cues and one_match:
+            return "scorecard"
+        rivalry = len(question.sides) == 2 or any(map(rivals_for, asked.competitions))
+        long_ago = period and (period.last - period.first).days > 31
+        if Cue.RESULT not in cues and long_ago and (rivalry or question.competition):
+            return "h2h" if rivalry else "records"
+        return _RESULTS
+    listed = await listed_if_possible(asked.context) or []
+    zone = asked.context.preferences.tz
+    if Cue.RESULT in cues:
+        # "Who won?" of a match that is still on is answered by its score.
+        return "score" if not question.typed and in_phase(listed, Phase.LIVE) else _RESULTS
+    if Cue.SCORE in cues:
+        return "score"
+    if Cue.MATCHES in cues or (period and period.first > asked.today):
+        return "matches"
+    if question.sides or question.has(Part.STAGE, Part.NUMBER):
+        if (
+            period
+            or question.live
+            or any(each.fits(it.fixture, zone) for each in asked.readings().values() for it in listed)
+        ):
+            return "score"
+        if question.has(Part.STAGE, Part.NUMBER):
+            return "scorecard"
+        return "h2h" if len(question.sides) == 2 else _RESULTS
+    return "matches" if question.typed or Cue.MATCH in cues else None

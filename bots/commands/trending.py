@@ -8,7 +8,7 @@ from bots.commands.match_lookup import suggest_targets, understand
 from bots.questions import Followable
 from bots.wording import news, replies
 from bots.wording.news import trending_lines
-from bots.wording.scopes import sides_name
+from bots.wording.scopes import sides_name, subject_label
 from core.identity.teams import slug, take_apart
 from core.news.ranking import WOMEN, side_topic
 
@@ -27,7 +27,7 @@ async def trending(context: CommandContext) -> Message:
         if found := stories.top(context.now, SHOWN, topics):
             return Message(news.trending_headline(label), trending_lines(found, context.now))
     if others and not chosen:
-        buttons = (Button(each.label, f"trending {each.typed}") for each in others)
+        buttons = (Button(subject_label(each.subject), f"trending {each.typed}") for each in others)
         raise Refusal(replies.which(), buttons=buttons)
     nothing = news.nothing_about(_label(chosen) if chosen else f"“{typed}”")
     return Message(nothing, buttons=rows([Button(news.all_stories(), "trending")]))
@@ -53,7 +53,7 @@ def _side_topics(side: str) -> Iterator[str]:
 def _label(target: Followable) -> str:
     """A men's side goes without "(men)", since its stories take in the country's other teams."""
     men = target.teams and not take_apart(target.teams[0].name).women
-    return sides_name(target.teams) if men else target.label
+    return sides_name(target.teams) if men else subject_label(target.subject)
 
 
 COMMANDS = (CommandDefinition(news.TRENDING, trending, suggest_targets),)

@@ -4,14 +4,16 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from enum import Enum
 from itertools import product
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from bots.questions.phrase import Words, words_of
-from bots.questions.sides import Fit, is_full_member, meet
+from bots.questions.sides import Fit, Prominence, is_full_member, meet, prominence
 from bots.questions.subjects import Activity, CurrentTeams, Followable, Subject, topic_of
 from core.cricket.match import Team, Update, Value
 from core.errors import WicketbotError
 from core.identity.teams import Level, take_apart
+
+S = TypeVar("S", bound=Subject)
 
 MAX_TYPED = 200
 _MAX_OTHERS = 8
@@ -58,14 +60,37 @@ def resolve(typed: str, listed: Sequence[Update], known: Iterable[Team] = ()) ->
         )
     current = CurrentTeams(listed, known)
     candidates = best_readings(typed, current)
-    if not candidates:
-        return Resolution()
-    first, *rest = candidates
-    if rest and current.activity(first) == current.activity(rest[0]):
+    if not (chosen := choose(candidates, current)):
         return Resolution(None, tuple(map(current.target, candidates[:_MAX_OTHERS])))
-    namesakes = [each for each in rest if current.activity(each) <= Activity.COMING]
-    others = {topic_of(each): each for each in (*current.relatives(first), *namesakes)}
-    return Resolution(current.target(first), tuple(map(current.target, list(others.values())[:_MAX_OTHERS])))
+    return Resolution(current.target(chosen), alternatives(chosen, candidates, current))
+
+
+def choose(candidates: Sequence[S], current: CurrentTeams) -> S | None:
+    """Of those that fit equally well, the one that plays soonest; None if that does not settle it."""
+    # Several sides go by an IPL side's name, and on a day that it plays they are not what a fan means.
+    famous = [
+        each
+        for each in candidates
+        if isinstance(each, tuple) and min(map(prominence, each)) <= Prominence.IPL
+    ]
+    if (
+        len(famous) == 1
+        and prominence(famous[0][0]) is Prominence.IPL
+        and topic_of(famous[0]) in current.today
+    ):
+        return famous[0]
+    soonest = min(map(current.activity, candidates), default=None)
+    first = [each for each in candidates if current.activity(each) == soonest]
+    return first[0] if len(first) == 1 else None
+
+
+def alternatives(
+    chosen: Subject, candidates: Sequence[Subject], current: CurrentTeams
+) -> tuple[Followable, ...]:
+    """Its related sides, and the other candidates, that are playing."""
+    namesakes = [each for each in candidates if each != chosen and current.activity(each) <= Activity.COMING]
+    others = {topic_of(each): each for each in (*current.relatives(chosen), *namesakes)}
+    return tuple(map(current.target, list(others.values())[:_MAX_OTHERS]))
 
 
 def best_readings(typed: str, current: CurrentTeams) -> list[Subject]:
@@ -79,6 +104,11 @@ def best_readings(typed: str, current: CurrentTeams) -> list[Subject]:
     least = min(((each.typos, each.doubt) for each in readings), default=None)
     best = {topic_of(each.subject): each.subject for each in readings if (each.typos, each.doubt) == least}
     return sorted(best.values(), key=current.activity)
+
+
+def glued_pairs(word: str, current: CurrentTeams) -> list[Subject]:
+    """The pairs that one word may be, as the hashtag INDvAUS is."""
+    return [each.subject for each in _readings((word,), current, literal=False) if each.doubt]
 
 
 def _readings(words: Words, current: CurrentTeams, literal: bool) -> Iterator[Reading]:

@@ -18,10 +18,10 @@ class Series:
             if each.id not in _families():
                 self._lexicon.add([series_key(each.name)], each, guessable=True)
 
-    def fits(self, text: str) -> dict[Competition, int]:
+    def fits(self, text: str, *, guess: bool = True) -> dict[Competition, int]:
         """The best fits, each with its number of typos."""
         key = series_key(text)
-        found = dict.fromkeys(self._lexicon.get(key), 0) or self._lexicon.guess(key)
+        found = dict.fromkeys(self._lexicon.get(key), 0) or (self._lexicon.guess(key) if guess else {})
         return {each: found[each] for each in _of_gender(text, found)}
 
     def begun(self, text: str) -> list[Competition]:

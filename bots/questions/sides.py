@@ -1,17 +1,30 @@
 """Which teams some words may mean: those of the directory, and any others that the feed has listed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from enum import IntEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from bots.questions.lexicon import Lexicon
 from bots.questions.phrase import Phrase, Words, has_initial, phrases
+from bots.questions.series import family_of
 from core.cricket.match import Team
 from core.identity import well_known
 from core.identity.teams import Level, make_team, name_key, senior_id, take_apart
+from core.identity.topics import Competition
 
 _NATIONS = "nations"
 _SHORTEST_PART = 4
+
+
+class Prominence(IntEnum):
+    """Of two sides that a word fits, a fan more likely means the lower."""
+
+    FULL_MEMBER = 0
+    ASSOCIATE = 1
+    IPL = 2
+    WELL_KNOWN = 3
+    OTHER = 4
 
 
 class Fit(NamedTuple):
@@ -46,8 +59,8 @@ class Sides:
         keys = [each for each in (short, *_parts(name)) if not _directory().get(each)]
         self.lexicon.add([*keys, short] if playing else keys, team)
 
-    def fits(self, words: Words, *, literal: bool = False) -> list[Fit]:
-        """The best fits. If `literal`, only a team's own name will do."""
+    def fits(self, words: Words, *, literal: bool = False, guess: bool = True) -> list[Fit]:
+        """The best fits. If `literal`, only a team's own name will do; with `guess`, a misspelling will."""
         readings = list(phrases(words))
         for phrase in readings:
             teams = self.lexicon.get(phrase.key)
@@ -57,7 +70,7 @@ class Sides:
                 teams = tuple(filter(is_full_member, teams))  # "inda" is India A, but "rana" is no team
             if teams:
                 return [Fit(self.variant(each, phrase.level, phrase.women), phrase) for each in teams]
-        if literal or has_initial(words):
+        if literal or not guess or has_initial(words):
             return []
         return [each for phrase in readings[: len(words)] for each in self._guesses(phrase)]
 
@@ -98,6 +111,28 @@ def meet(one: Team, other: Team) -> bool:
 
 def is_full_member(team: Team) -> bool:
     return name_key(take_apart(team.name).senior) in _full_members()
+
+
+def is_a_league(competition: Competition) -> bool:
+    """Whether it is one of the directory's leagues of franchises."""
+    return family_of(competition) in _circuits().values()
+
+
+def is_only_in(teams: tuple[Team, ...], competitions: Sequence[Competition]) -> bool:
+    """Whether they are franchises of one of those leagues, so that naming it narrows nothing."""
+    return all(_circuits().get(senior_id(team)) in set(map(family_of, competitions)) for team in teams)
+
+
+def is_well_known(team: Team) -> bool:
+    return senior_id(team) in _circuits()
+
+
+def prominence(team: Team) -> Prominence:
+    if not (circuit := _circuits().get(senior_id(team))):
+        return Prominence.OTHER
+    if circuit == _NATIONS:
+        return Prominence.FULL_MEMBER if is_full_member(team) else Prominence.ASSOCIATE
+    return Prominence.IPL if circuit == "ipl" else Prominence.WELL_KNOWN
 
 
 def full_members() -> list[Team]:

@@ -6,13 +6,13 @@ from enum import IntEnum
 from bots.questions.phrase import words_of
 from bots.questions.series import family_of, series_among
 from bots.questions.sides import sides_among
-from bots.wording.scopes import subject_label
 from core.cricket.match import Fixture, Phase, Team, Update, Value
 from core.identity.teams import GENDER, senior_id
 from core.identity.topics import Competition, competition_of, pair_topic, series_of, series_topic, team_topic
 
 Subject = tuple[Team, ...] | Competition  # one team or two
 
+_TODAY_SECONDS = 18 * 3600  # either side of now
 _BUTTON_ROOM = 57  # bytes: a Telegram button holds 64, and "follow " comes first
 
 
@@ -22,10 +22,6 @@ class Followable(Value, frozen=True):
     topic: str
     subject: Subject  # a pair is in the order typed
     typed: str  # resolves to this target and no other, for buttons and autocomplete
-
-    @property
-    def label(self) -> str:
-        return subject_label(self.subject)
 
     @property
     def teams(self) -> tuple[Team, ...]:
@@ -40,9 +36,10 @@ class Activity(IntEnum):
     """How soon a subject plays. Of two that fit a name, the lower is meant."""
 
     LIVE = 0
-    COMING = 1
-    RELATIVE_PLAYING = 2  # such as the women's team, when the men's is meant
-    IDLE = 3
+    TODAY = 1
+    COMING = 2
+    RELATIVE_PLAYING = 3  # such as the women's team, when the men's is meant
+    IDLE = 4
 
 
 def topic_of(subject: Subject) -> str:
@@ -64,7 +61,7 @@ def _family(subject: Subject) -> str | tuple[str, ...]:
 class CurrentTeams:
     """The names in use today, and who is playing."""
 
-    def __init__(self, listed: Sequence[Update], known: Iterable[Team]) -> None:
+    def __init__(self, listed: Sequence[Update], known: Iterable[Team], now: float = 0) -> None:
         everything = [
             (each.status.phase, it) for each in _soonest_first(listed) for it in subjects_of(each.fixture)
         ]
@@ -72,10 +69,17 @@ class CurrentTeams:
         self.sides = sides_among(teams, frozenset(known))
         self.series = series_among(frozenset(it for _, it in everything if isinstance(it, Competition)))
         self.listed = {topic_of(subject) for _, subject in everything}
+        self.today = {
+            topic_of(subject)
+            for each in listed
+            if each.status.phase is Phase.LIVE or abs(each.fixture.start.timestamp() - now) < _TODAY_SECONDS
+            for subject in subjects_of(each.fixture)
+        }
         self.playing: dict[Subject, Activity] = {}
         for phase, subject in everything:
             if phase is not Phase.OVER:
-                self.playing.setdefault(subject, Activity.LIVE if phase is Phase.LIVE else Activity.COMING)
+                coming = Activity.TODAY if topic_of(subject) in self.today else Activity.COMING
+                self.playing.setdefault(subject, Activity.LIVE if phase is Phase.LIVE else coming)
         self._activities = {topic_of(it): activity for it, activity in reversed(self.playing.items())}
 
     def activity(self, subject: Subject) -> Activity:

@@ -46,10 +46,6 @@ def lines(*parts: str) -> tuple[str, ...]:
     return tuple(filter(None, parts))
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
 def together(names: Sequence[str]) -> str:
     """ "Gill", "Gill and Rahul", or "Gill, Rahul and Iyer"."""
     if len(names) < 2:

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from bots.chat import Command
+from bots.questions.question import Kind
 from bots.wording.forecasts import segment
 from bots.wording.language import N_, _, ngettext
+from bots.wording.questions import format_name
 from bots.wording.state import title
 from bots.wording.times import duration
 from core.cricket.match import Fixture, Format
@@ -37,6 +39,14 @@ def news_label() -> str:
 
 def match_label(fixture: Fixture) -> str:
     return _("{match} (this match only)").format(match=title(fixture))
+
+
+def in_format(label: str, kind: Kind) -> str:
+    return _("{name}, {matches} only").format(name=label, matches=format_name(kind))
+
+
+def championship_tests() -> str:
+    return _("Feeds don't mark its matches, so this is every Test between two of its nine sides.")
 
 
 def too_many(most: int) -> tuple[str, str]:

@@ -1,68 +1,171 @@
-"""Careers, rivalries and lists of records. Each says what it rests on, unless nothing is missing from it."""
+"""The history commands' menus and refusals, and the words for results and rivalries."""
 
+from bots.chat import Command
+from bots.questions.understood import Understood
 from bots.wording import figures as fig
-from bots.wording.figures import counted, dotted
+from bots.wording.language import N_, _, ngettext
+from bots.wording.result import status_words
 from bots.wording.scopes import matches_of, scope_name
-from core.cricket.match import Team
-from core.cricket.records import Feat
-from storage.history.lookups import CareerLine, Highlight, Leader, Meeting, Rivalry
+from bots.wording.state import title
+from bots.wording.times import duration
+from core.cricket.match import Phase, Team
+from core.cricket.played import PlayedMatch
+from core.identity.scopes import has_records, scopes_of
+from storage.history.lookups import Meeting, Results
 
-GAPS = "The record has gaps, so official figures may differ."
-# Less bowling than this, in balls a match, is a batter's occasional over.
-_PART_TIME = 3
+STATS = Command(
+    "stats", N_("A player's figures"), "player", N_("Kohli, Kohli IPL 2016, or Kohli v Starc"), lookup=True
+)
+TOP = Command("top", N_("The leading players"), "of", N_("Runs IPL 2025, wickets ODI, or sixes"), lookup=True)
+RECORDS = Command(
+    "records", N_("The highest and the best"), "of", N_("A format, competition, team or ground"), lookup=True
+)
+H2H = Command(
+    "h2h", N_("Two teams' record against each other"), "teams", N_("IND-AUS, or Ashes"), lookup=True
+)
 
-
-def _to(numerator: int, denominator: int, words: str) -> str:
-    return words.format(numerator / denominator) if denominator else ""
-
-
-def career_lines(line: CareerLine) -> tuple[str, ...]:
-    title = matches_of(line.scope, line.matches) + " on record" * (not line.whole)
-    batting = bowling = official = ""
-    if line.innings:
-        marks = ((line.hundreds, 100), (line.fifties, 50))
-        batting = dotted(
-            counted(line.runs, "run") + _to(line.runs, line.outs, " at {:.2f}"),
-            _to(line.runs * 100, line.balls, "SR {:.1f}"),
-            " ".join(f"{count}×{mark}" for count, mark in marks if count),
-            f"best {line.best_score}{'*' * line.not_out}",
-        )
-    if (best := line.best_bowling) and (line.wickets or line.bowled >= _PART_TIME * line.matches):
-        bowling = dotted(
-            counted(line.wickets, "wicket") + _to(line.conceded, line.wickets, " at {:.2f}"),
-            _to(line.conceded * 6, line.bowled, "econ {:.2f}"),
-            f"best {best.value}/{best.cost}",
-            counted(line.five_fors, "five-for") if line.five_fors else "",
-        )
-    if career := line.official:
-        known = ((career.runs, "run"), (career.wickets, "wicket"))
-        official = "Whole career: " + ", ".join(
-            counted(each, noun) for each, noun in known if each is not None
-        )
-    return fig.lines(title, batting, bowling, official)
+_FIRST_YEAR = 2002
+_AFGHANISTAN = "afghanistan"
 
 
-def rivalry_line(rivalry: Rivalry, teams: tuple[Team, ...]) -> str:
-    spare = rivalry.matches - sum(rivalry.wins) - rivalry.ties - rivalry.draws
-    rest = ((rivalry.draws, "drawn"), (rivalry.ties, "tied"), (spare, "no result"))
-    tally = (
-        *(f"{team.short} {wins}" for team, wins in zip(teams, rivalry.wins, strict=True)),
-        *(f"{count} {what}" for count, what in rest if count),
+def whose_career() -> str:
+    return _("Whose figures?")
+
+
+def stats_example() -> str:
+    return _("Try /stats Kohli, /stats Kohli IPL 2016, /stats Kohli v Starc or /stats Root, Smith Tests.")
+
+
+def top_example() -> str:
+    return _("Try /top runs IPL 2025, /top wickets ODI 2023 or /top sixes.")
+
+
+def records_example() -> str:
+    return _("Try /records ODI, /records IPL 2025, /records India Tests or /records Wankhede.")
+
+
+def h2h_example() -> str:
+    return _("Try /h2h IND-AUS, /h2h IND PAK T20 or /h2h Ashes.")
+
+
+def scorecard_example() -> str:
+    return _("Try /scorecard IND-AUS 19 Nov 2023, or /scorecard 2011 World Cup final.")
+
+
+def name_two_teams() -> str:
+    return _("Name two teams, as in /h2h IND-AUS.")
+
+
+def no_history() -> tuple[str, str]:
+    return _("I have no past matches yet."), _("They come with the first history sync. Try again later.")
+
+
+def rebuilding(matches: int) -> tuple[str, str]:
+    left = ngettext(
+        "{count} match is left to do. Try again in a minute.",
+        "{count} matches are left to do. Try again in a minute.",
+        matches,
     )
-    return f"{matches_of(rivalry.scope, rivalry.matches)}: {', '.join(tally)}"
+    return _("I am rebuilding my records after an upgrade."), left.format(count=f"{matches:,}")
+
+
+def delayed(delay: float) -> str:
+    return "⏱ " + _("Live play is {duration} behind, as this chat asked.").format(duration=duration(delay))
+
+
+def gaps() -> str:
+    return _("The record has gaps, so official figures may differ.")
+
+
+def nothing_on_record(what: str) -> str:
+    return (
+        _("I have no match on record for {what}.").format(what=what)
+        if what
+        else _("I have no match on record.")
+    )
+
+
+def why_missing(understood: Understood) -> tuple[str, ...]:
+    """Why the record lacks all of those matches, where that can be told."""
+    if _lacks_a_side(understood):
+        return (_("The record lacks Afghanistan's men's matches: its source, Cricsheet, withholds them."),)
+    if understood.period and understood.period.first.year < _FIRST_YEAR + 2:
+        return (_("The record starts in 2002, and its early years have gaps."),)
+    return ()
+
+
+def why_short(understood: Understood) -> tuple[str, ...]:
+    """Why the record may not hold a whole rivalry."""
+    if reason := why_missing(understood):
+        return reason
+    return (
+        (gaps(),)
+        if understood.period or understood.latest
+        else (_("The record starts in 2002, and its early years have gaps."),)
+    )
+
+
+def _lacks_a_side(understood: Understood) -> bool:
+    return any(each and each.id == _AFGHANISTAN for each in (understood.team, understood.opponent))
+
+
+def only_championship_finals() -> tuple[str, str]:
+    headline = _("The record marks only the finals of the World Test Championship.")
+    return headline, _("Ask for WTC finals, or for Tests in some years.")
+
+
+def rivalry_headline(what: str) -> str:
+    return "⚔️ " + _("{what}, in the matches on record").format(what=what)
+
+
+def results_line(results: Results, team: Team, opponent: Team | None) -> str:
+    no_result = results.matches - results.won - results.lost - results.ties - results.draws
+    if opponent:
+        tally = [f"{team.short} {results.won}", f"{opponent.short} {results.lost}"]
+    else:
+        tally = [_("won {count}").format(count=results.won), _("lost {count}").format(count=results.lost)]
+    rest = (
+        (results.draws, ngettext("{count} drawn", "{count} drawn", results.draws)),
+        (results.ties, ngettext("{count} tied", "{count} tied", results.ties)),
+        (no_result, ngettext("{count} no result", "{count} no result", no_result)),
+    )
+    tally += [text.format(count=count) for count, text in rest if count]
+    return f"{matches_of(results.scope, results.matches)}: {', '.join(tally)}"
+
+
+def among_them() -> str:
+    return _("Among them:")
+
+
+def latest() -> str:
+    return _("Latest:")
+
+
+def records_button(name: str) -> str:
+    return _("Records: {name}").format(name=name)
 
 
 def meeting_line(meeting: Meeting) -> str:
-    return dotted(fig.day(meeting.day), scope_name(meeting.scope), meeting.summary or "no result yet")
+    result = status_words(meeting.status) if meeting.status.phase is Phase.OVER else _("no result yet")
+    return fig.dotted(fig.day(meeting.day), scope_name(meeting.scope), result)
 
 
-def highlight_line(label: str, feat: Feat, best: Highlight) -> str:
-    if feat is Feat.BOWLING or (feat is Feat.TOTAL and best.unbeaten):
-        figure = f"{best.value}/{best.cost}"
-    else:
-        figure = f"{best.value}{'*' * best.unbeaten}"
-    return f"{label}: {figure}, {best.holder} v {best.opponent}, {best.year}"
+def results_headline(what: str) -> str:
+    return "🏆 " + fig.dotted(_("Results"), what)
 
 
-def leaders_line(label: str, leaders: list[Leader]) -> str:
-    return f"{label}: {', '.join(f'{each.name} {each.total:,}' for each in leaders)}" if leaders else ""
+def result_lines(meeting: Meeting) -> tuple[str, ...]:
+    sides = fig.against(*(team.name for team in meeting.teams))
+    scope = scope_name(meeting.scope) if has_records(meeting.scope) else ""
+    return "", fig.dotted(sides, scope, fig.day(meeting.day)), status_words(meeting.status)
+
+
+def only_the_latest() -> str:
+    return _("There are more. Give a side, a month or a day for others.")
+
+
+def card_headline(match: PlayedMatch) -> str:
+    """ "India v Sri Lanka · Final, Mumbai · World Cup 2011"."""
+    scope = scopes_of(match.fixture, match.match_type)[-1]
+    name = scope_name(scope) if has_records(scope) else ""
+    return fig.dotted(title(match.fixture), f"{name} {match.fixture.start.year}".strip())

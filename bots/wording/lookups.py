@@ -6,9 +6,9 @@ from bots.wording.language import N_, _, ngettext
 from bots.wording.times import duration
 from core.cricket.match import Fixture
 
-_MATCH = N_("A team or pair; by default, what this chat follows")
+_MATCH = N_("A team, a pair or a player; by default, what this chat follows")
 MATCHES = Command(
-    "matches", N_("Live and coming matches"), "of", N_("A team, a competition or live"), lookup=True
+    "matches", N_("Live and coming matches"), "of", N_("A team, a competition, a day or live"), lookup=True
 )
 SCORE = Command("score", N_("The score now"), "match", _MATCH, lookup=True)
 PREDICT = Command("predict", N_("The likely total and each side's chance"), "match", _MATCH, lookup=True)
@@ -32,10 +32,6 @@ def see_matches() -> str:
 
 def feed_down() -> str:
     return _("The score feed is not answering. Try again in a minute.")
-
-
-def not_known(typed: str) -> str:
-    return _("I don't know “{typed}”. /matches shows what is on.").format(typed=typed)
 
 
 def none_listed_for(label: str) -> tuple[str, str]:
@@ -73,14 +69,17 @@ def delayed(delay: float) -> str:
     return "⏱ " + _("At least {duration} behind, as this chat asked.").format(duration=duration(delay))
 
 
-def empty_list(*, narrowed: bool) -> str:
+def empty_list(what: str, *, narrowed: bool) -> str:
+    if what:
+        return _("No match is live or listed in the coming week for {name}.").format(name=what)
     if narrowed:
         return _("No such match is live or coming up just now.")
     return _("No match is live or coming up just now.")
 
 
-def list_headline(live: int, coming: int) -> str:
-    return _("{live} live, {coming} coming up. Tap one to follow it.").format(live=live, coming=coming)
+def list_headline(what: str, live: int, coming: int) -> str:
+    counts = _("{live} live, {coming} coming up. Tap one to follow it.").format(live=live, coming=coming)
+    return f"{what}: {counts}" if what else counts
 
 
 def matches_on(count: int) -> str:

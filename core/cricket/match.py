@@ -77,6 +77,7 @@ class Fixture(Value, frozen=True, kw_only=True):
     season: str = ""  # as the source labels it: "2023" or "2023/24"
     stage: str = ""  # "Final", "Qualifier 1", "Super Eights"; empty for an ordinary match
     group: str = ""  # "A", "2", "North"
+    number: int = 0  # in its series, as the 2 of "2nd ODI"; 0 if it has none
     dates: tuple[date, ...] = ()  # at the ground, where the source states them; see `days`
 
     @property

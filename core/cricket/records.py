@@ -4,6 +4,8 @@ from enum import StrEnum
 
 from core.cricket.match import Value
 
+HOLDERS_APART = " & "  # between the names of those who shared a stand
+
 
 class Scope(Value, frozen=True):
     """A run of matches that has records of its own: an international format, or a competition."""

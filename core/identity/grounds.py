@@ -1,22 +1,12 @@
-"""One name for each ground, however a source spells it and whoever sponsors it."""
+"""One name for each ground and town, however a source spells it and whoever sponsors it."""
+
+from functools import cache
+from typing import NamedTuple
 
 from core.cricket.match import Fixture
-from core.identity.teams import name_key
+from core.identity import well_known
+from core.identity.teams import make_team, name_key, slug
 
-_FORMER_NAMES = {
-    "Arun Jaitley Stadium": ("Feroz Shah Kotla",),
-    "Daren Sammy National Cricket Stadium": ("Darren Sammy National Cricket Stadium", "Beausejour Stadium"),
-    "Diamond Oval": ("De Beers Diamond Oval",),
-    "Maharashtra Cricket Association Stadium": ("Subrata Roy Sahara Stadium",),
-    "Mangaung Oval": ("Chevrolet Park", "Goodyear Park", "OUTsurance Oval"),
-    "Narendra Modi Stadium": ("Sardar Patel Stadium", "Sardar Patel (Gujarat) Stadium"),
-    "Punjab Cricket Association IS Bindra Stadium": ("Punjab Cricket Association Stadium",),
-    "Sky Stadium": ("Westpac Stadium",),
-    "The Wanderers Stadium": ("New Wanderers Stadium",),
-    "WACA Ground": ("Western Australia Cricket Association Ground",),
-    "Zayed Cricket Stadium": ("Sheikh Zayed Stadium",),
-}
-_RENAMED = {name_key(old): name for name, former in _FORMER_NAMES.items() for old in former}
 # Names that several towns use.
 _COMMON = frozenset(
     map(
@@ -28,12 +18,45 @@ _COMMON = frozenset(
         ),
     )
 )
-_TOWNS = {"Brighton": "Hove", "Grenada": "St George's"}
+
+
+class Town(NamedTuple):
+    """A town with a ground in it."""
+
+    name: str
+    host: str = ""  # the id of the national side that is at home there, where that is known
 
 
 def ground_of(fixture: Fixture) -> str:
-    name, *places = (each.strip() for each in fixture.venue.split(","))
+    name = fixture.venue.partition(",")[0].strip()
     key = name_key(name)
-    if key in _COMMON and (town := fixture.city or (places[-1] if places else "")):
-        return f"{name}, {_TOWNS.get(town, town)}"
-    return _RENAMED.get(key, name)
+    if key in _COMMON and (town := town_of(fixture).name):
+        return f"{name}, {town}"
+    return _grounds()[key].name if key in _grounds() else name
+
+
+def town_of(fixture: Fixture) -> Town:
+    """As the source states it or, failing that, as the ground's name gives it away."""
+    name, *places = (each.strip() for each in fixture.venue.split(","))
+    stated = fixture.city or (places[-1] if places else "")
+    if not stated and (ground := _grounds().get(name_key(name))):
+        stated = ground.town
+    named = [stated] if stated else slug(name).split("-")
+    known = next(filter(None, (towns().get(name_key(each)) for each in named)), Town(stated))
+    return known if known.host or not fixture.country else Town(stated, make_team(fixture.country).id)
+
+
+@cache
+def towns() -> dict[str, Town]:
+    """The well-known towns, by the key of each of their names."""
+    return {
+        name_key(name): Town(names.partition("/")[0], make_team(host).id)
+        for host, listed in well_known.hosts().items()
+        for names in listed
+        for name in names.split("/")
+    }
+
+
+@cache
+def _grounds() -> dict[str, well_known.Ground]:
+    return {name_key(name): each for each in well_known.grounds() for name in (each.name, *each.was)}

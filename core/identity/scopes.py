@@ -10,7 +10,7 @@ from core.cricket.match import Fixture, Format
 from core.cricket.records import Scope
 from core.identity import well_known
 from core.identity.teams import GENDER, Level, name_key, take_apart
-from core.identity.topics import Competition, competition_of, edition
+from core.identity.topics import TEST_CHAMPIONSHIP, Competition, competition_of, edition
 
 # Cricsheet's classes for matches between countries that have no official status.
 _UNOFFICIAL = frozenset({"IT20", "ODM", "MDM"})
@@ -58,7 +58,7 @@ def _is_partial(competition: Competition, fixture: Fixture) -> bool:
     """Whether the name fits only some of the competition's matches, so that its records would mislead."""
     if competition.id.removesuffix("-women") in ("ashes", "border-gavaskar-trophy"):
         return fixture.women or fixture.format is not Format.MULTI_DAY
-    return competition.id == "world-test-championship"
+    return competition.id == TEST_CHAMPIONSHIP
 
 
 def has_records(scope: Scope) -> bool:

@@ -5,8 +5,10 @@ from functools import cache, lru_cache
 
 from core.cricket.match import Fixture, Format, Team, Value
 from core.identity import well_known
-from core.identity.teams import GENDER, name_key, slug
+from core.identity.teams import GENDER, make_team, name_key, slug
 
+IN_FORMAT = "/"
+TEST_CHAMPIONSHIP = "world-test-championship"
 _SEASON = re.compile(r",?\s*\(?\b(?:19|20)\d\d(?:\s*[-/–]\s*\d\d(?:\d\d)?)?\b\)?")
 _FILLER = re.compile(r"\b(?:ICC|the)\b", re.IGNORECASE)
 
@@ -36,15 +38,45 @@ def series_topic(series: Competition) -> str:
     return f"series:{series.id}"
 
 
+def in_format(topic: str, match_format: Format) -> str:
+    """A team's or a pair's topic, for its matches in one format."""
+    return f"{topic}{IN_FORMAT}{match_format}"
+
+
 @lru_cache(maxsize=1024)
 def topics_of(fixture: Fixture) -> tuple[str, ...]:
     """Every topic whose followers hear of this match, the narrowest first."""
-    series = dict.fromkeys(filter(None, (competition_of(fixture), series_of(fixture))))
+    sides = (pair_topic(*fixture.teams), *map(team_topic, fixture.teams))
+    series = filter(None, (competition_of(fixture), series_of(fixture), _test_league_of(fixture)))
     return (
         match_topic(fixture.id),
-        pair_topic(*fixture.teams),
-        *map(team_topic, fixture.teams),
-        *map(series_topic, series),
+        *(in_format(each, fixture.format) for each in sides),
+        *sides,
+        *dict.fromkeys(map(series_topic, series)),
+    )
+
+
+def _test_league_of(fixture: Fixture) -> Competition | None:
+    """Feeds list the Test championship's matches as tours, so any Test between its sides counts."""
+    league = _contests()[TEST_CHAMPIONSHIP]
+    among = all(team.id in league.tests_among for team in fixture.teams)
+    return edition(league, women=False) if among and fixture.format is Format.MULTI_DAY else None
+
+
+def formats_of(competition: Competition) -> tuple[Format, ...]:
+    """Those that it may be played in."""
+    contest = _contests().get(competition.id.removesuffix("-women"))
+    # The women's Ashes is played in all three.
+    several = not (contest and contest.format) or (competition.women and rivals_for(competition))
+    return (contest.format,) if contest and contest.format and not several else tuple(Format)
+
+
+def rivals_for(competition: Competition) -> tuple[Team, ...]:
+    """The two sides that play for a trophy; none for any other competition."""
+    contest = _contests().get(competition.id.removesuffix("-women"))
+    return tuple(
+        make_team(each.title(), women=competition.women)
+        for each in (contest.tests_between if contest else ())
     )
 
 
@@ -106,3 +138,8 @@ def _by_name() -> dict[tuple[str, bool], Competition]:
 @cache
 def _trophies() -> dict[frozenset[str], well_known.Contest]:
     return {frozenset(each.tests_between): each for each in well_known.contests() if each.tests_between}
+
+
+@cache
+def _contests() -> dict[str, well_known.Contest]:
+    return {each.id: each for each in well_known.contests()}

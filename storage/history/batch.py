@@ -5,6 +5,7 @@ interruption leaves every match either whole or absent.
 """
 
 import hashlib
+import logging
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
@@ -20,6 +21,8 @@ from storage.database import writing
 from storage.history.log import CRICSHEET, Entry, Log, unpack
 from storage.history.match_rows import MatchRows, rows_of
 from storage.history.views import Views
+
+logger = logging.getLogger(__name__)
 
 _BOM = b"\xef\xbb\xbf"
 
@@ -99,6 +102,8 @@ class Batch:
             rows = rows_of(live, live=True)
         if rows:
             self._views.store(rows)
+        else:
+            self._views.drop(match)
 
 
 def _compacted(file: MatchFile | MatchFileError) -> MatchFile | MatchFileError:
@@ -126,11 +131,17 @@ def _read_file(file: MatchFile) -> tuple[Entry, MatchRows] | MatchFileError:
         return error
     rows = rows_of(match, live=False)
     return Entry(
-        file.id, CRICSHEET, rows.day, match.revision, _digest(file), zlib.compress(file.content, 3)
+        file.id, CRICSHEET, rows.likeness.day, match.revision, _digest(file), zlib.compress(file.content, 3)
     ), rows
 
 
 def _read_copies(copies: list[tuple[str, bytes | None]]) -> list[tuple[str, bytes | None, MatchRows | None]]:
-    return [
-        (match, body, rows_of(unpack(match, body), live=False) if body else None) for match, body in copies
-    ]
+    return [(match, body, _read_copy(match, body) if body else None) for match, body in copies]
+
+
+def _read_copy(match: str, body: bytes) -> MatchRows | None:
+    try:
+        return rows_of(unpack(match, body), live=False)
+    except MatchFileError as error:  # an earlier release took it in, and it must not hold up the rest
+        logger.warning("Left out of the records: %s", error)
+        return None

@@ -21,15 +21,17 @@ from storage.history.imported_players import ImportedPlayers
 from storage.history.live_match import Observation
 from storage.history.log import Log
 from storage.history.lookups import Lookups
+from storage.history.match_rows import Name, NameKind
 from storage.history.record_book import OfficialTotal, RecordBookReader
 from storage.history.schema import migrations
 from storage.history.speed import Speed
-from storage.history.views import Views
+from storage.history.views import OUTDATED, Views
 from storage.players import PlayerDirectory
 from storage.players.schema import migrations as player_migrations
 
 FILE = "history.db"
 LONG_WAIT_MS, SHORT_WAIT_MS = 60_000, 5
+_UPGRADED_AT_ONCE = 100  # matches; more than these are left to a job that calls `upgrade`
 
 logger = logging.getLogger(__name__)
 
@@ -48,6 +50,8 @@ class History:
         self._batch, self._speed = Batch(db, self._log, self._views), Speed(db, self._log, self._views)
         self._book = RecordBookReader(db, self.coverage, self.players)
         self._imported_players = ImportedPlayers(db, self._log, self.players)
+        if 0 < self.outdated() <= _UPGRADED_AT_ONCE:
+            self.upgrade()
         self._imported_players.update_after_upgrade()
 
     def close(self) -> None:
@@ -77,6 +81,14 @@ class History:
         self._imported_players.update()
         return imported
 
+    def outdated(self) -> int:
+        """How many matches an upgrade has yet to compute again. Until none, only the record book is right."""
+        return self._views.outdated()
+
+    def upgrade(self) -> None:
+        """Compute the outdated matches again."""
+        self._batch.fold(sorted(self._views.pending(OUTDATED)))
+
     def catch_up(self) -> None:
         """Move whatever the log has gained into the views."""
         self._batch.catch_up()
@@ -87,6 +99,15 @@ class History:
         matches = self._log.ids()
         self._batch.fold(track(matches))
         return len(matches)
+
+    def names(self) -> list[Name]:
+        """Of every side, ground, town and series that it has held."""
+        rows = self._views.query("SELECT kind, key, name FROM names ORDER BY rowid")
+        return [Name(NameKind(kind), key, name) for kind, key, name in rows]
+
+    def count_names(self) -> int:
+        """None is ever taken away, so this changes whenever `names` does."""
+        return int(self._views.query("SELECT coalesce(max(rowid), 0) FROM names")[0][0])
 
     def add_totals(self, totals: list[OfficialTotal]) -> None:
         self._book.add_totals(totals)
@@ -134,15 +155,26 @@ class History:
             None,
         )
 
+    def prepare(self, until: float | None = None) -> Iterator[None]:
+        """Sum the live matches for `lookups`, pausing after each, so that an event loop can go on."""
+        return self._speed.prepare(until)
+
     @contextmanager
     def lookups(self, until: float | None = None) -> Iterator[Lookups]:
         """One consistent view of the history, less live balls logged after `until`. Never await inside."""
         connection = self._db.conn
         connection.execute("BEGIN")
         try:
-            self._speed.show(until)
+            self._speed.show(until, self._clock.now())
             yield Lookups(
-                self._db, self._log, self._speed, self.players, self.coverage, self._book, self._now(), until
+                views=self._views,
+                log=self._log,
+                speed=self._speed,
+                players=self.players,
+                coverage=self.coverage,
+                book=self._book,
+                now=self._now(),
+                until=until,
             )
         finally:
             connection.commit()  # only the speed layer's own tables have changed

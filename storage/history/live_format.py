@@ -3,7 +3,7 @@
 The structs are the log's own, so that the engine's can change freely. Only ever add fields, with defaults.
 """
 
-from datetime import datetime
+from datetime import date, datetime
 
 from msgspec import Struct
 
@@ -40,6 +40,11 @@ class Heading(Logged, frozen=True):
     series: str = ""
     venue: str = ""
     city: str = ""
+    country: str = ""
+    season: str = ""
+    stage: str = ""
+    number: int = 0
+    dates: tuple[date, ...] = ()
 
 
 class Person(Logged, frozen=True):
@@ -126,16 +131,21 @@ class LiveEntry(Logged, frozen=True):
 def heading_of(fixture: Fixture) -> Heading:
     one, other = fixture.teams
     return Heading(
-        (one.name, other.name),
-        (one.short, other.short),
-        fixture.format.value,
-        fixture.start,
-        fixture.women,
-        fixture.international,
-        fixture.title,
-        fixture.series,
-        fixture.venue,
-        fixture.city,
+        teams=(one.name, other.name),
+        shorts=(one.short, other.short),
+        format=fixture.format.value,
+        start=fixture.start,
+        women=fixture.women,
+        international=fixture.international,
+        title=fixture.title,
+        series=fixture.series,
+        venue=fixture.venue,
+        city=fixture.city,
+        country=fixture.country,
+        season=fixture.season,
+        stage=fixture.stage,
+        number=fixture.number,
+        dates=fixture.dates,
     )
 
 
@@ -214,6 +224,11 @@ class Reader:
             series=heading.series,
             venue=heading.venue,
             city=heading.city,
+            country=heading.country,
+            season=heading.season,
+            stage=heading.stage,
+            number=heading.number,
+            dates=heading.dates,
         )
         self.players = {key: Player(key, it.name, it.short, it.card_name) for key, it in people.items()}
 

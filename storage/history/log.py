@@ -78,21 +78,19 @@ class Log:
         sql = "SELECT body FROM log WHERE source = ? AND match = ? ORDER BY revision DESC, id DESC LIMIT 1"
         return next((body for (body,) in self._sql(sql, [CRICSHEET, match])), None)
 
-    def live_entries(
-        self, match: str, after: int = 0, until: float | None = None
-    ) -> tuple[int, list[LiveEntry]]:
-        """The entries that follow the one numbered `after`, and the number of the last."""
-        sql = "SELECT id, body, at FROM log WHERE source = ? AND match = ? AND id > ? ORDER BY id"
-        entries = []
-        for number, body, at in self._sql(sql, [LIVE, match, after]).fetchall():
-            if until is not None and at is not None and at > until:
-                break
-            after = number
-            entries.append(_DECODER.decode(body))
-        return after, entries
+    def has_cricsheet_copy(self, match: str) -> bool:
+        sql = "SELECT 1 FROM log WHERE source = ? AND match = ? LIMIT 1"
+        return bool(self._sql(sql, [CRICSHEET, match]).fetchall())
 
-    def live_copy(self, match: str, until: float | None = None) -> LiveMatch:
-        return LiveMatch().after(self.live_entries(match, until=until)[1])
+    def live_entries(self, match: str, after: int = 0) -> list[tuple[int, float | None, LiveEntry]]:
+        """The entries that follow the one numbered `after`, each with its number and time."""
+        sql = "SELECT id, at, body FROM log INDEXED BY log_of_live_play WHERE source = 'live' AND match = ?"
+        rows = self._sql(f"{sql} AND id > ? ORDER BY id", [match, after]).fetchall()
+        return [(number, at, _DECODER.decode(body)) for number, at, body in rows]
+
+    def live_copy(self, match: str) -> LiveMatch:
+        return LiveMatch().after(entry for _, _, entry in self.live_entries(match))
 
     def live_since(self, time: float) -> list[str]:
-        return [match for (match,) in self._sql("SELECT DISTINCT match FROM log WHERE at > ?", [time])]
+        sql = "SELECT DISTINCT match FROM log INDEXED BY log_by_time WHERE at > ?"
+        return [match for (match,) in self._sql(sql, [time])]

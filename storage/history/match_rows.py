@@ -3,18 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, timedelta
+from enum import StrEnum
 from typing import NamedTuple
 
+from msgspec import json
 from msgspec.structs import replace
 
-from core.cricket.match import NOT_OUT, Closure, Format, Phase, Player
+from core.cricket.match import NOT_OUT, Fixture, Format, Phase, Player
 from core.cricket.played import PlayedInnings, PlayedMatch
-from core.cricket.records import Feat
+from core.cricket.records import HOLDERS_APART, Feat
 from core.cricket.scorecard import Innings, Scorecard, record_ball, record_score
-from core.identity.grounds import ground_of
+from core.identity.grounds import ground_of, town_of
 from core.identity.players import CRICINFO
 from core.identity.scopes import has_records, scopes_of
+from core.identity.stages import VOID_MATCHES, stage_key
 from core.identity.teams import name_key
+from core.identity.topics import series_of
+from storage.history.cards import BallByBall, Turn, pack, partnerships, read_balls, turns_of
+from storage.history.slices import VOID
 
 Row = tuple[object, ...]
 # Which copy of a match counts: Cricsheet's under Cricinfo's id, Cricsheet's under another, or the live one.
@@ -24,14 +30,38 @@ LOCAL_DAY_SLACK = timedelta(hours=5)
 _BOWLING_BASE = 1000
 
 
-class MatchRows(NamedTuple):
+class Likeness(NamedTuple):
+    """What tells two copies of one match, under different ids, from two matches."""
+
     match: str
     trust: int
-    likeness: str  # the same for two copies of a match, whatever their ids
+    text: str  # the same for both copies
     day: str
-    matches: list[Row]
-    figures: list[Row]
-    feats: list[Row]
+
+
+class NameKind(StrEnum):
+    """What a name in the history is of."""
+
+    TEAM = "team"
+    GROUND = "ground"
+    TOWN = "town"
+    SERIES = "series"
+
+
+class Name(NamedTuple):
+    """A name that a question may use, and the key that a slice knows it by."""
+
+    kind: NameKind
+    key: str
+    name: str
+
+
+class MatchRows(NamedTuple):
+    """All that one match adds to the views."""
+
+    likeness: Likeness
+    tables: tuple[list[Row], ...]  # in the order of `views.TABLES`
+    names: list[Name]
 
 
 def score_rank(runs: int, not_out: bool) -> int:
@@ -64,39 +94,67 @@ def scorecard(match: PlayedMatch) -> Scorecard:
 
 
 def rows_of(match: PlayedMatch, *, live: bool) -> MatchRows:
-    fixture, match_format = match.fixture, match.fixture.format
-    scopes, start = scopes_of(fixture, match.match_type), fixture.start.astimezone(UTC)
-    day, ground = start.date().isoformat(), ground_of(fixture)
-    played = [each for each in match.innings if not match_format.is_super_over(each.score.innings)]
-    card = scorecard(match)[: len(played)]
-    trust = LIVE_COPY if live else CRICSHEET_COPY if fixture.id.isdigit() else RENAMED_COPY
-    teams = sorted(team.id for team in fixture.teams)
-    likeness = f"{teams[0]} {teams[1]} {match_format} {card[0].runs if card else ''}"
-    slack, length = LOCAL_DAY_SLACK * live, timedelta(days=4 * (match_format is Format.MULTI_DAY))
-    about = (
-        *(day, start.isoformat(), (start - slack).date().isoformat()),
-        (start + slack + length).date().isoformat(),
-        trust,
-        not live or (match.result.phase is Phase.OVER and all(map(_adds_up, played))),
-        *(match.match_type, *teams, *(team.name for team in fixture.teams)),
-        match.result.winner.id if match.result.winner else "",
-        *(match.outcome or "", match.result.summary, name_key(ground), ground, likeness),
-    )
-    figures = list(_figures(match, card))
-    feats = [
-        (feat, wicket, rank, day, fixture.id, innings.number, *rest, side.id, fixture.opponent(side).name)
-        for innings, each in zip(card, played, strict=True)
-        for feat, wicket, rank, *rest in _feats(innings, each)
-        for side in (fixture.opponent(innings.team) if feat is Feat.BOWLING else innings.team,)
+    fixture = match.fixture
+    played = [each for each in match.innings if not fixture.format.is_super_over(each.score.innings)]
+    card = [
+        (innings, read_balls(innings, each)) for innings, each in zip(scorecard(match), played, strict=False)
     ]
-    return MatchRows(
-        fixture.id,
-        trust,
-        likeness,
-        day,
-        [(fixture.id, each.id, each.name, "", each is scopes[0], *about) for each in scopes],
+    teams, day = sorted(team.id for team in fixture.teams), fixture.start.astimezone(UTC).date().isoformat()
+    trust = LIVE_COPY if live else CRICSHEET_COPY if fixture.id.isdigit() else RENAMED_COPY
+    text = f"{teams[0]} {teams[1]} {fixture.format} {card[0][0].runs if card else ''}"
+    likeness, scopes = Likeness(fixture.id, trust, text, day), scopes_of(fixture, match.match_type)
+    whole = not live or (match.result.phase is Phase.OVER and all(map(_adds_up, played)))
+    names = _names(fixture)
+    about = _about(match, likeness, whole, {each.kind: each.key for each in names})
+    matches: list[Row] = [(fixture.id, each.id, each is scopes[0], *about) for each in scopes]
+    if fixture.id in VOID_MATCHES:
+        return MatchRows(likeness, (matches, [], [], [], []), names)
+    players, turns = turns_of(match, card)
+    figures, packed = list(_figures(players, turns)), pack(match, card, turns)
+    feats = [(innings.number, each) for innings, seen in card for each in _feats(innings, seen)]
+    tables: tuple[list[Row], ...] = (
+        matches,
         [(player, each.id, day, fixture.id, *rest) for each in scopes for player, *rest in figures],
-        [(each.id, *feat, name_key(ground)) for each in scopes if has_records(each) for feat in feats],
+        [
+            (each.id, *feat[:3], day, fixture.id, number, *feat[3:])
+            for each in filter(has_records, scopes)
+            for number, feat in feats
+        ],
+        [(fixture.id, packed.players, packed.turns, packed.totals, packed.stands)],
+        [(fixture.id, packed.duels)],
+    )
+    return MatchRows(likeness, tables, names)
+
+
+def _names(fixture: Fixture) -> list[Name]:
+    ground, town, series = ground_of(fixture), town_of(fixture).name, series_of(fixture)
+    names = [
+        *(Name(NameKind.TEAM, team.id, team.name) for team in fixture.teams),
+        Name(NameKind.GROUND, name_key(ground), ground),
+        Name(NameKind.TOWN, name_key(town), town),
+        *([Name(NameKind.SERIES, series.id, series.name)] if series else []),
+    ]
+    return [each for each in names if each.key]
+
+
+def _about(match: PlayedMatch, likeness: Likeness, whole: bool, keys: dict[NameKind, str]) -> Row:
+    """The columns of `matches` that are the same in each of the match's scopes."""
+    fixture, start, result = match.fixture, match.fixture.start.astimezone(UTC), match.result
+    slack = LOCAL_DAY_SLACK * (likeness.trust == LIVE_COPY)
+    length = timedelta(days=4 * (fixture.format is Format.MULTI_DAY))
+    return (
+        *(likeness.day, start.isoformat(), (start - slack).date().isoformat()),
+        *((start + slack + length).date().isoformat(), likeness.trust, whole, match.match_type),
+        *sorted(team.id for team in fixture.teams),
+        *(team.name for team in fixture.teams),
+        result.winner.id if result.winner else "",
+        VOID if fixture.id in VOID_MATCHES else match.outcome or "",
+        *(result.summary, keys.get(NameKind.GROUND, ""), likeness.text),
+        *(fixture.days[-1].isoformat(), fixture.format.value, fixture.women, keys.get(NameKind.SERIES, "")),
+        *(fixture.season, stage_key(fixture.stage), fixture.number),
+        *(keys.get(NameKind.TOWN, ""), town_of(fixture).host),
+        match.innings[0].score.team.id if match.innings else "",
+        json.encode(result.result) if result.result else None,
     )
 
 
@@ -114,63 +172,47 @@ def _name(player: Player) -> str:
     return player.card_name or player.name
 
 
-def _figures(match: PlayedMatch, card: Scorecard) -> Iterator[Row]:
-    players = {player.id: player for side in match.lineups.values() for player in side}
-    scores: dict[str, list[tuple[int, int, bool]]] = {}
-    spells: dict[str, list[tuple[int, int, int]]] = {}
-    for innings in card:
-        out = {fall.dismissal.player.id for fall in innings.falls if fall.dismissal}
-        for key, batting in innings.batters.items():
-            players.setdefault(key, batting.player)
-            scores.setdefault(key, []).append((batting.runs, batting.balls, key in out))
-        for key, bowling in innings.bowlers.items():
-            players.setdefault(key, bowling.player)
-            spells.setdefault(key, []).append((bowling.balls, bowling.runs, bowling.wickets))
-    for key, player in players.items():
-        batted, bowled = scores.get(key, ()), spells.get(key, ())
+def _figures(players: dict[str, Player], turns: dict[tuple[str, int], Turn]) -> Iterator[Row]:
+    """What the record book needs of each player: runs, wickets, and the ranks of their best of each."""
+    theirs: dict[str, list[Turn]] = defaultdict(list)
+    for (key, _), turn in turns.items():
+        theirs[key].append(turn)
+    for key, own in theirs.items():
         yield (
-            *(key, _name(player), len(batted), sum(out for _, _, out in batted)),
-            *(sum(runs for runs, _, _ in batted), sum(balls for _, balls, _ in batted)),
-            *(sum(50 <= runs < 100 for runs, _, _ in batted), sum(runs >= 100 for runs, _, _ in batted)),
-            max((score_rank(runs, not out) for runs, _, out in batted), default=None),
-            *(sum(balls for balls, _, _ in bowled), sum(runs for _, runs, _ in bowled)),
-            *(sum(taken for _, _, taken in bowled), sum(taken >= 5 for _, _, taken in bowled)),
-            max((bowling_rank(taken, runs) for _, runs, taken in bowled), default=None),
+            *(
+                key,
+                _name(players[key]),
+                sum([each.runs for each in own]),
+                sum([each.wickets for each in own]),
+            ),
+            max([score_rank(each.runs, not each.out) for each in own if each.batted], default=None),
+            max([bowling_rank(each.wickets, each.conceded) for each in own if each.had_a_bowl], default=None),
         )
 
 
-def _feats(innings: Innings, played: PlayedInnings) -> Iterator[tuple[Feat, int, int, int, int, bool, str]]:
-    """Each as its kind, wicket, rank, value and cost, whether it was unbeaten, and its holder."""
+def _feats(innings: Innings, seen: BallByBall) -> Iterator[tuple[Feat, int, int, int, int, str, str]]:
+    """Each as its kind, wicket, rank, value and cost, and the names and ids of its holders."""
     if not (innings.runs or innings.balls):
         return
-    standing = innings.closure is not Closure.ALL_OUT
-    yield Feat.TOTAL, 0, innings.runs, innings.runs, innings.wickets, standing, innings.team.name
+    yield Feat.TOTAL, 0, innings.runs, innings.runs, innings.wickets, innings.team.name, ""
     if not innings.batters:
         return
     top = max(innings.batters.values(), key=lambda each: each.runs)
     not_out = not innings.dismissal_of(top.player.id)
-    yield Feat.SCORE, 0, score_rank(top.runs, not_out), top.runs, 0, not_out, _name(top.player)
+    yield Feat.SCORE, 0, score_rank(top.runs, not_out), top.runs, 0, *_holders([top.player])
     best = max(innings.bowlers.values(), key=lambda each: bowling_rank(each.wickets, each.runs))
     rank = bowling_rank(best.wickets, best.runs)
-    yield Feat.BOWLING, 0, rank, best.wickets, best.runs, False, _name(best.player)
-    if all(fall.dismissal for fall in innings.falls):
-        ends = [0, *(fall.runs for fall in innings.falls), innings.runs]
-        for wicket, names in _partners(innings, played).items():
-            runs, unbroken = ends[wicket] - ends[wicket - 1], wicket > innings.wickets
-            yield Feat.STAND, wicket, score_rank(runs, unbroken), runs, 0, unbroken, names
+    yield Feat.BOWLING, 0, rank, best.wickets, best.runs, *_holders([best.player])
+    for each in partnerships(innings, seen):
+        yield (
+            Feat.STAND,
+            each.wicket,
+            score_rank(each.runs, each.unbroken),
+            each.runs,
+            0,
+            *_holders(each.batters),
+        )
 
 
-def _partners(innings: Innings, played: PlayedInnings) -> dict[int, str]:
-    """Who made the runs for each wicket, in batting order: two, or more where a batter retired."""
-    shared: dict[int, set[str]] = defaultdict(set)
-    numbers = {fall.dismissal: number for number, fall in enumerate(innings.falls, 1)}
-    wicket = 1
-    for ball in played.deliveries:
-        shared[wicket].update((ball.batter.id, (ball.non_striker or ball.batter).id))
-        if ball.dismissals:
-            wicket = max(wicket, *(numbers.get(each, 0) + 1 for each in ball.dismissals))
-    partners = {}
-    for wicket, keys in shared.items():
-        names = [_name(each.player) for key, each in innings.batters.items() if key in keys]
-        partners[wicket] = " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
-    return partners
+def _holders(players: list[Player]) -> tuple[str, str]:
+    return HOLDERS_APART.join(map(_name, players)), HOLDERS_APART.join(each.id for each in players)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlite_utils import Database
 
 from core.cricket.match import Fixture, Format, Lineups, Team
-from core.cricket.records import Best, Career, Feat, RecordBook, Records, Scope
+from core.cricket.records import HOLDERS_APART, Best, Career, Feat, RecordBook, Records, Scope
 from core.identity.scopes import has_records, scopes_of
 from storage.database import writing
 from storage.history.coverage import Coverage
@@ -102,10 +102,12 @@ class RecordBookReader:
             return None
 
         def best(feat: Feat, wicket: int = 0) -> Best | None:
-            sql = f"""SELECT value, cost, holder, rank, day FROM all_feats
+            sql = f"""SELECT value, cost, holder, holder_ids, rank, day FROM all_feats
                 WHERE {before} AND feat = ? AND wicket = ? ORDER BY rank DESC, day LIMIT 1"""
-            for value, cost, holder, _, day in self._sql(sql, (*values, feat, wicket)):
-                return Best(value, cost if feat is Feat.BOWLING else 0, holder, int(day[:4]))
+            for value, cost, holder, ids, _, day in self._sql(sql, (*values, feat, wicket)):
+                return Best(
+                    value, cost if feat is Feat.BOWLING else 0, self._named(holder, ids), int(day[:4])
+                )
             return None
 
         return Records(
@@ -117,6 +119,13 @@ class RecordBookReader:
             best(Feat.BOWLING),
             {wicket: stand for wicket in range(1, 11) if (stand := best(Feat.STAND, wicket))},
         )
+
+    def _named(self, holder: str, ids: str | None) -> str:
+        """By the names that fans know. A side has no ids, nor has a row that an upgrade has yet to reach."""
+        if not ids:
+            return holder
+        pairs = zip(ids.split(HOLDERS_APART), holder.split(HOLDERS_APART), strict=False)
+        return HOLDERS_APART.join(self._players.name_of(*each) for each in pairs)
 
     def _summed(self, scope: Scope, ids: set[str], moment: Moment) -> Career | None:
         matches, runs, wickets, score, bowling, doubt = self._since(scope, ids, moment, "")

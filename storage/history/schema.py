@@ -83,3 +83,67 @@ def m002_views_and_sources(db: Database) -> None:
         "CREATE INDEX listed_by_scope ON listed (scope, start)",
         "CREATE TABLE notes (name TEXT PRIMARY KEY, day TEXT NOT NULL)",
     )
+
+
+@migrations()
+def m003_cards(db: Database) -> None:
+    """Adds the views that questions read. The record book keeps its rows until each is computed again."""
+    _run(db, "DROP TRIGGER careers_gain", "DROP TRIGGER careers_lose", "DROP TABLE careers")
+    played = "match != '1473495'"  # a void match, which was counted
+    _remake(
+        db,
+        "matches",
+        # `first_day` and `last_day` are the widest that its dates can be; `end_day` is its last as stated.
+        """match TEXT, scope TEXT, widest INTEGER, day TEXT, start TEXT, first_day TEXT, last_day TEXT,
+        trust INTEGER, whole INTEGER, match_type TEXT, team1 TEXT, team2 TEXT, name1 TEXT, name2 TEXT,
+        winner TEXT, outcome TEXT, summary TEXT, ground_key TEXT, likeness TEXT, end_day TEXT, format TEXT,
+        women INTEGER, series TEXT, season TEXT, stage TEXT, number INTEGER, town TEXT, host TEXT,
+        batted_first TEXT, result BLOB, PRIMARY KEY (match, scope)""",
+    )
+    _remake(
+        db,
+        "figures",
+        """player TEXT, scope TEXT, day TEXT, match TEXT, name TEXT, runs INTEGER, wickets INTEGER,
+        best_score INTEGER, best_bowling INTEGER, PRIMARY KEY (player, scope, day, match)""",
+        played,
+    )
+    _remake(
+        db,
+        "feats",
+        """scope TEXT, feat TEXT, wicket INTEGER, rank INTEGER, day TEXT, match TEXT, innings INTEGER,
+        value INTEGER, cost INTEGER, holder TEXT, holder_ids TEXT,
+        PRIMARY KEY (scope, feat, wicket, rank DESC, day, match, innings)""",
+        played,
+    )
+    _run(
+        db,
+        "CREATE INDEX matches_by_scope ON matches (scope, day, whole)",
+        "CREATE INDEX matches_by_day ON matches (day)",
+        "CREATE INDEX matches_by_team1 ON matches (team1, team2, day)",
+        "CREATE INDEX matches_by_team2 ON matches (team2)",
+        "CREATE INDEX matches_by_ground ON matches (ground_key)",
+        "CREATE INDEX matches_by_town ON matches (town)",
+        "CREATE INDEX matches_by_series ON matches (series)",
+        "CREATE INDEX matches_by_likeness ON matches (likeness)",
+        "CREATE INDEX matches_in_part ON matches (scope) WHERE NOT whole",
+        "CREATE INDEX figures_by_match ON figures (match)",
+        "CREATE INDEX feats_by_match ON feats (match)",
+        "CREATE TABLE cards (match TEXT PRIMARY KEY, players BLOB, turns BLOB, totals BLOB, stands BLOB)",
+        "CREATE TABLE duels (match TEXT PRIMARY KEY, duels BLOB)",
+        "CREATE TABLE names (kind TEXT, key TEXT, name TEXT, UNIQUE (kind, key, name))",
+        "CREATE INDEX log_of_live_play ON log (match) WHERE source = 'live'",
+        "CREATE INDEX pending_by_source ON pending (source)",
+        "INSERT OR IGNORE INTO pending SELECT DISTINCT match, 'outdated', 0 FROM matches",
+    )
+
+
+def _remake(db: Database, table: str, definition: str, kept: str = "1") -> None:
+    """Give a view other columns, keeping what the `kept` rows hold in those that remain."""
+    db.execute(f"CREATE TABLE remade ({definition}) WITHOUT ROWID")
+    columns = ", ".join(each for each in db["remade"].columns_dict if each in db[table].columns_dict)
+    _run(
+        db,
+        f"INSERT INTO remade ({columns}) SELECT {columns} FROM {table} WHERE {kept}",
+        f"DROP TABLE {table}",
+        f"ALTER TABLE remade RENAME TO {table}",
+    )

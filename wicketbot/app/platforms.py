@@ -7,6 +7,7 @@ from pydantic import SecretStr
 
 from bots.chat import Platform
 from bots.questions import resolve
+from bots.wording.scopes import subject_label
 from core.errors import WicketbotError
 from core.identity.topics import match_topic
 from storage.bot.chats import Follow
@@ -148,7 +149,7 @@ def _follow(setting: str, typed: str, store: Store) -> Follow:
     found = resolve(typed, (), store.states.known_teams())
     others = found.others
     if chosen := found.chosen:
-        return Follow(chosen.topic, chosen.label)
+        return Follow(chosen.topic, subject_label(chosen.subject))
     choice = (
         f"it may be {' or '.join(each.typed for each in others)}"
         if others

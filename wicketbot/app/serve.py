@@ -24,6 +24,7 @@ from wicketbot.app.knowledge import Knowledge
 from wicketbot.app.platforms import configured_platforms, follow_on_pages
 from wicketbot.app.settings import Settings
 from wicketbot.jobs import history_sync, news_sync
+from wicketbot.jobs.history_upgrade import upgrading
 from wicketbot.ops.health import serve_health
 from wicketbot.ops.home import exclusive
 from wicketbot.ops.logs import redacted, start_logging
@@ -78,6 +79,7 @@ async def serve(settings: Settings, source: Callable[[Knowledge, Clock], ScoreSo
         follow_on_pages(settings, bot.store)
         scheduler = AsyncIOScheduler(timezone=UTC)
         bot.start(scheduler)
+        await stack.enter_async_context(upgrading(knowledge.history, settings, monitor.report))
         stack.push_async_callback(history_sync.schedule(scheduler, settings, monitor.report).stop)
         crawl = news_sync.schedule(scheduler, settings, monitor.report, bot.outbox.announce_news)
         stack.push_async_callback(crawl.stop)

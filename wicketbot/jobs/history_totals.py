@@ -4,6 +4,7 @@ from datetime import date, timedelta
 
 from bots.wording.scopes import scope_name, scope_plural
 from core.cricket.match import Format
+from core.cricket.records import Scope
 from core.errors import WicketbotError
 from core.identity import well_known
 from core.identity.players import CRICINFO, People
@@ -12,8 +13,9 @@ from core.identity.teams import GENDER, make_team, name_key, senior_id, slug
 from core.identity.topics import edition
 from core.importers.official_totals import TotalsRow
 from storage.history import History
-from storage.history.lookups import CareerLine, Lookups
+from storage.history.lookups import Lookups
 from storage.history.record_book import OfficialTotal
+from storage.history.slices import Slice
 from storage.players.directory import REGISTER_ID
 
 _AGREEMENT = 0.99  # scorers differ by a run here and there
@@ -23,6 +25,7 @@ def import_totals(history: History, people: People, rows: list[TotalsRow], today
     """Store all of the rows or none, and say how each was understood."""
     totals: dict[tuple[str, str, date], OfficialTotal] = {}
     understood = []
+    history.upgrade()
     with history.lookups() as lookups:
         if lookups.is_empty():
             raise WicketbotError(
@@ -31,16 +34,16 @@ def import_totals(history: History, people: People, rows: list[TotalsRow], today
         for row in rows:
             if row.as_of > today + timedelta(days=1):
                 raise WicketbotError(f"{row.where}: the as-of date {row.as_of} is in the future")
-            person, line = _career(lookups, _candidates(history, people, row), row)
+            person, scope = _career(lookups, _candidates(history, people, row), row)
             name = lookups.name_of(person) or row.player
-            _check(lookups, person, name, line, row)
+            _check(lookups, person, name, scope, row)
             figures = (row.runs, row.wickets, row.best_score, *(row.best_bowling or (None, None)))
-            total = OfficialTotal(person, line.scope.id, row.as_of, *figures)
+            total = OfficialTotal(person, scope.id, row.as_of, *figures)
             if totals.setdefault(total[:3], total) != total:
                 raise WicketbotError(
-                    f"{row.where}: an earlier row gives other {scope_name(line.scope)} totals for {name}"
+                    f"{row.where}: an earlier row gives other {scope_name(scope)} totals for {name}"
                 )
-            understood.append(_describe(name, line, row))
+            understood.append(_describe(name, scope, row))
     history.add_totals(list(totals.values()))
     return understood
 
@@ -102,9 +105,13 @@ def _scope_ids(row: TotalsRow) -> set[str]:
     return ids
 
 
-def _career(lookups: Lookups, candidates: dict[str, str], row: TotalsRow) -> tuple[str, CareerLine]:
+def _career(lookups: Lookups, candidates: dict[str, str], row: TotalsRow) -> tuple[str, Scope]:
     scopes = _scope_ids(row)
-    found = [(key, line) for key in candidates for line in lookups.career(key) if line.scope.id in scopes]
+    found = [
+        (key, scope)
+        for key in candidates
+        for scope in lookups.careers.breakdown(key, Slice(scopes=tuple(scopes))).wider
+    ]
     who = (row.player or row.id)[:80]
     if not found:
         raise WicketbotError(
@@ -120,26 +127,26 @@ def _career(lookups: Lookups, candidates: dict[str, str], row: TotalsRow) -> tup
     return found[0]
 
 
-def _check(lookups: Lookups, person: str, name: str, line: CareerLine, row: TotalsRow) -> None:
+def _check(lookups: Lookups, person: str, name: str, scope: Scope, row: TotalsRow) -> None:
     """The record is a part of the career, so a smaller total is another player's, or another day's."""
     # Matches that began in the week before may not have ended.
-    earlier = lookups.career(person, before=row.as_of - timedelta(days=5))
-    held = next((each for each in earlier if each.scope == line.scope), None)
+    earlier = Slice(scopes=(scope.id,), last=row.as_of - timedelta(days=6))
+    held = lookups.careers.breakdown(person, earlier).total
     for what in ("runs", "wickets", "best_score") if held else ():
         stated, on_record = getattr(row, what), getattr(held, what)
         if stated is not None and stated < on_record * _AGREEMENT:
             raise WicketbotError(
                 f"{row.where}: {what.replace('_', ' ')} {stated:,} is below the {on_record:,} that {name} "
-                f"has in {scope_plural(line.scope)} on record by {row.as_of}; "
+                f"has in {scope_plural(scope)} on record by {row.as_of}; "
                 "check the player, the format and the date"
             )
 
 
-def _describe(name: str, line: CareerLine, row: TotalsRow) -> str:
+def _describe(name: str, scope: Scope, row: TotalsRow) -> str:
     figures = (
         f"{row.runs:,} runs" if row.runs is not None else "",
         f"{row.wickets:,} wickets" if row.wickets is not None else "",
         f"highest {row.best_score}" if row.best_score is not None else "",
         "best {}/{}".format(*row.best_bowling) if row.best_bowling else "",
     )
-    return f"{name}, {scope_plural(line.scope)}, as of {row.as_of}: {', '.join(filter(None, figures))}"
+    return f"{name}, {scope_plural(scope)}, as of {row.as_of}: {', '.join(filter(None, figures))}"

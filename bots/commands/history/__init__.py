@@ -1,29 +1,57 @@
-"""/stats, /h2h, /records, and /scorecard of a past match."""
+"""/stats, /top, /records and /h2h. Each reads the same questions, and the words decide the kind of answer."""
 
-from bots.chat import Command
-from bots.commands.context import CommandDefinition
-from bots.commands.history.matches import head_to_head, past_scorecard
-from bots.commands.history.records import records
-from bots.commands.history.stats import stats
+from msgspec.structs import replace
+
+from bots.chat import Message
+from bots.commands.asking import Asked, is_a_known_player, sources_for
+from bots.commands.context import CommandContext, CommandDefinition, Refusal
+from bots.commands.history.access import delay_note, history_for, require_matches
+from bots.commands.history.records import records, top
+from bots.commands.history.rivalries import head_to_head
+from bots.commands.history.stats import player_stats
 from bots.commands.match_lookup import suggest_targets
 from bots.commands.players import suggest_players
+from bots.questions.question import Cue, Part
+from bots.wording import history as words
+from core.identity.topics import rivals_for
+from storage.history.lookups import Lookups
 
-__all__ = ["COMMANDS", "past_scorecard"]
+
+async def answer(context: CommandContext) -> Message:
+    command = context.request.command
+    if command == "stats" and not context.argument:
+        raise Refusal(words.whose_career(), words.stats_example())
+    async with history_for(context) as lookups:
+        require_matches(context, lookups)
+        message = _answer(Asked(context, sources_for(context, about_players=command == "stats")), lookups)
+    return replace(message, body=(*message.body, *delay_note(context)))
+
+
+def _answer(asked: Asked, lookups: Lookups) -> Message:
+    question, command = asked.question, asked.context.request.command
+    if question.players and (command == "stats" or all(map(is_a_known_player, question.players))):
+        return player_stats(asked, lookups)
+    if command == "top" or question.has(Part.MEASURE, Part.COUNT):
+        return top(asked, lookups)
+    if command == "h2h" or Cue.HEAD_TO_HEAD in question.cues:
+        return head_to_head(asked, lookups, needs_two=True)
+    if command == "records":
+        return records(asked, lookups)
+    if question.unknown or not question.typed:
+        return _nobody(asked, lookups)
+    if question.sides or any(map(rivals_for, asked.competitions)):
+        return head_to_head(asked, lookups, needs_two=False)
+    return records(asked, lookups)
+
+
+def _nobody(asked: Asked, lookups: Lookups) -> Message:
+    asked.only(*Part, example=words.stats_example())
+    raise Refusal(words.whose_career(), words.stats_example())
+
 
 COMMANDS = (
-    CommandDefinition(
-        Command("stats", "A player's career", "player", "Such as Kohli", lookup=True), stats, suggest_players
-    ),
-    CommandDefinition(
-        Command("h2h", "Two teams' record against each other", "teams", "Such as IND-AUS", lookup=True),
-        head_to_head,
-        suggest_targets,
-    ),
-    CommandDefinition(
-        Command(
-            "records", "The highest and the best", "of", "A format, competition, team or ground", lookup=True
-        ),
-        records,
-        suggest_targets,
-    ),
+    CommandDefinition(words.STATS, answer, suggest_players),
+    CommandDefinition(words.TOP, answer),
+    CommandDefinition(words.RECORDS, answer, suggest_targets),
+    CommandDefinition(words.H2H, answer, suggest_targets),
 )

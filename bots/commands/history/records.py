@@ -1,125 +1,163 @@
-"""/records."""
+"""/records and /top: the best of any slice."""
 
-import re
 from collections.abc import Iterator
-from typing import NamedTuple
-
-from rapidfuzz import fuzz, process
+from dataclasses import replace
 
 from bots.chat import Button, Message
-from bots.commands.context import CommandContext, Refusal, rows
-from bots.commands.history.arguments import delay_note, history_for, require_matches
-from bots.commands.match_lookup import meant_target
+from bots.commands.asking import OF_A_MATCH, Asked
+from bots.commands.context import Refusal, rows
+from bots.commands.history.slicing import internationals, nothing_on_record, place_word, settle
+from bots.commands.history.stats import SITUATIONS
+from bots.questions.question import Cue, Part
+from bots.questions.understood import Understood
 from bots.wording import figures as fig
-from bots.wording.history import highlight_line, leaders_line
-from bots.wording.scopes import matches_of, scope_name
-from core.cricket.records import Feat, Scope
-from core.identity.scopes import has_records, international, international_named
-from core.identity.teams import GENDER, name_key
-from storage.history.lookups import EVERYWHERE, Lookups, Within
+from bots.wording import history as history_words
+from bots.wording import rankings as words
+from bots.wording.questions import described
+from bots.wording.scopes import scope_name
+from core.cricket.match import Format
+from core.cricket.records import Scope
+from core.identity.scopes import has_records, international, scope_with_id
+from storage.history.figures import Measure
+from storage.history.lookups import Lookups
+from storage.history.match_rows import NameKind
+from storage.history.rankings import Rankings
 
-_OFFERED = 8
-_GROUND_KEY = 26  # as much of it as a button has room for
-_SHORTEST_GROUND = 4
-_PRESSED = re.compile(r"in:(\S+)(?: team:(\S+)| at:(\S+))?")
-_USUAL = ("Test", "ODI", "T20I", "Women's ODI", "Women's T20I", "IPL", "Cricket World Cup", "T20 World Cup")
-_EXAMPLES = "Try /records ODI, /records IPL, /records IND or /records Wankhede."
-
-
-class _Subject(NamedTuple):
-    scope: str = ""  # how its id begins
-    within: Within = EVERYWHERE
-
-
-async def records(context: CommandContext) -> Message:
-    with history_for(context) as lookups:
-        require_matches(lookups)
-        subject = _subject(context, lookups)
-        within = subject.within
-        scopes = [
-            each
-            for each in lookups.scopes(within, "" if any(within) else subject.scope)
-            if has_records(each[0])
-        ]
-        scopes.sort(key=lambda each: ":" in each[0].id)  # at Lord's, Tests before the county's T20s
-        named = [each for each in scopes if subject.scope in (each[0].id, each[0].id.partition(":")[0], "")]
-        if not named:
-            raise Refusal(f"I have no such matches on record for “{context.argument}”.", _EXAMPLES)
-        scope, matches = named[0]
-        whole = lookups.is_whole(scope)
-        basis = f"In {'all' if whole else 'the'} {matches_of(scope, matches)}" + " on record" * (not whole)
-        lines = fig.lines(*_bests(lookups, scope, within))
-        place = lookups.name_within(within)
-    others = [each for each in scopes if each != named[0]]
-    headline = fig.dotted(f"🏅 {fig.capitalised(scope_name(scope))} records", place)
-    return Message(headline, (basis, "", *lines, *delay_note(context)), rows(_buttons(others, within), 2))
+_LISTED, MOST_LISTED, _LEADERS, _OFFERED = 10, 25, 3, 6
+_FEATS = (
+    *(Measure.HIGHEST_TOTAL, Measure.LOWEST_TOTAL, Measure.HIGHEST_CHASE, Measure.HIGHEST_SCORE),
+    *(Measure.FASTEST_FIFTY, Measure.FASTEST_HUNDRED, Measure.BEST_BOWLING, Measure.HIGHEST_STAND),
+)
+_SUMS = (Measure.RUNS, Measure.WICKETS, Measure.SIXES)
+_USUAL = (
+    *(international(each, False).id for each in (Format.MULTI_DAY, Format.ONE_DAY, Format.T20)),
+    *("odi-women", "t20i-women", "ipl:t20", "world-cup:one_day", "t20-world-cup:t20"),
+)
 
 
-def _subject(context: CommandContext, lookups: Lookups) -> _Subject:
-    typed = context.argument
-    if pressed := _PRESSED.fullmatch(typed):
-        ground = pressed[3] and min(
-            (each for each in lookups.grounds() if each.startswith(pressed[3])), default="?"
-        )
-        return _Subject(pressed[1], Within(pressed[2] or "", ground or ""))
-    women = any(GENDER.findall(typed)) or bool(re.match(r"w(odi|t20|test)", typed, re.IGNORECASE))
-    if match_format := international_named(typed) or international_named(f"{typed}I"):  # "T20" for T20Is
-        return _Subject(international(match_format, women).id)
-    if not typed:
-        raise Refusal(
-            "Records of what?", _EXAMPLES, buttons=(Button(each, f"records {each}") for each in _USUAL)
-        )
-    if (target := meant_target(context, typed)) and target.competition:
-        return _Subject(target.competition.id)
-    match_format = next(filter(None, map(international_named, typed.split())), None)
-    if target and len(teams := target.teams) == 1:
-        women, within = teams[0].id.endswith("-women"), Within(team=teams[0].id)
-    elif target:
-        raise Refusal("For two teams, use /h2h.", buttons=[Button(target.label, f"h2h {target.typed}")])
-    else:
-        name = " ".join(word for word in GENDER.sub("", typed).split() if not international_named(word))
-        within = Within(ground=_ground(lookups, name))
-    return _Subject(international(match_format, women).id if match_format else "", within)
-
-
-def _ground(lookups: Lookups, typed: str) -> str:
-    key, grounds = name_key(typed), lookups.grounds()
-    if key in grounds:
-        return key
-    found = [
-        each for each, name in grounds.items() if "".join(word[0] for word in name.lower().split()) == key
-    ]
-    if not found and len(key) >= _SHORTEST_GROUND:
-        found = [each for each in grounds if key in each] or [
-            each
-            for each, _, _ in process.extract(key, list(grounds), scorer=fuzz.partial_ratio, score_cutoff=85)
-        ]
-    if len(found) == 1:
-        return found[0]
-    if found:
-        buttons = (Button(grounds[each], f"records {grounds[each]}") for each in found[:_OFFERED])
-        raise Refusal("Which ground?", buttons=buttons)
-    raise Refusal(f"I don't know “{typed}”.", _EXAMPLES)
-
-
-def _buttons(scopes: list[tuple[Scope, int]], within: Within) -> Iterator[Button]:
-    narrow = f" team:{within.team}" if within.team else f" at:{within.ground[:_GROUND_KEY]}" * any(within)
-    for scope, _ in scopes[:_OFFERED]:
-        yield Button(fig.capitalised(scope_name(scope)), f"records in:{scope.id}{narrow}")
-
-
-def _bests(lookups: Lookups, scope: Scope, within: Within) -> Iterator[str]:
-    for label, feat, lowest in (
-        ("Highest total", Feat.TOTAL, False),
-        ("Lowest total", Feat.TOTAL, True),
-        ("Highest score", Feat.SCORE, False),
-        ("Best bowling", Feat.BOWLING, False),
+def records(asked: Asked, lookups: Lookups) -> Message:
+    question = asked.question
+    asked.only(*OF_A_MATCH, *SITUATIONS, Part.LATEST, example=history_words.records_example())
+    if not question.has(
+        Part.SIDES, Part.COMPETITION, Part.FORMAT, Part.PLACE, Part.HOST, Part.SCOPE, Part.INTERNATIONAL
     ):
-        if best := lookups.best(scope, feat, within, lowest=lowest):
-            yield highlight_line(label, feat, best)
-    if not any(within):
-        yield leaders_line("Most runs", lookups.leaders(scope, bowling=False))
-        yield leaders_line("Most wickets", lookups.leaders(scope, bowling=True))
-    for wicket in range(1, 11):
-        if best := lookups.best(scope, Feat.STAND, within, wicket):
-            yield highlight_line(f"{fig.ordinal(wicket)} wicket", Feat.STAND, best)
+        buttons = _scope_buttons(asked, list(map(scope_with_id, _USUAL)))
+        raise Refusal(words.records_of_what(), history_words.records_example(), buttons=buttons)
+    understood, others = _in_one_scope(asked, lookups, _settled(asked, lookups))
+    rankings = _rankings(lookups, understood, feats=True)
+    people = asked.context.services.people
+    lines = [words.record_line(each, best, people) for each in _FEATS for best in rankings.feats(each, 1)]
+    lines += [words.leaders_line(each, rankings.leaders(each, _LEADERS).leaders, people) for each in _SUMS]
+    stands = asked.button(words.stands_button(), f"stands {question.text}")
+    return Message(
+        words.records_headline(understood),
+        (_basis(lookups, understood, rankings), "", *fig.lines(*lines)),
+        rows([*asked.rivals, *_scope_buttons(asked, others), stands], 2),
+    )
+
+
+def top(asked: Asked, lookups: Lookups) -> Message:
+    question, people = asked.question, asked.context.services.people
+    parts = (*OF_A_MATCH, *SITUATIONS, Part.LATEST, Part.MEASURE, Part.WICKET, Part.COUNT)
+    asked.only(*parts, example=history_words.top_example())
+    if question.count > MOST_LISTED:
+        raise Refusal(words.too_long_a_list(MOST_LISTED))
+    measure, count = question.measure or _implied_measure(asked), question.count or _LISTED
+    understood, others = _widely(asked, lookups, _settled(asked, lookups))
+    rankings = _rankings(lookups, understood, feats=measure.is_feat)
+    ranked = asked.context.request.command == "top" or question.wicket or Cue.TOP in question.cues
+    by_wicket = measure is Measure.HIGHEST_STAND and not ranked
+    if by_wicket:
+        stands = (best for wicket in range(1, 11) for best in rankings.feats(measure, 1, wicket))
+        lines = [words.stand_line(each, people) for each in stands]
+    elif measure.is_feat:
+        lines = words.feat_lines(measure, rankings.feats(measure, count, question.wicket), people)
+    else:
+        lines = words.leader_lines(measure, rankings.leaders(measure, count), people)
+    if not question.measure and measure is Measure.RUNS:
+        asked.rivals.append(asked.button(words.measure_name(Measure.WICKETS), f"wickets {question.text}"))
+    return Message(
+        words.top_headline(described(understood, words.measure_name(measure, question.wicket))),
+        (_basis(lookups, understood, rankings), "", *(lines or [words.none_so_far()])),
+        rows([*asked.rivals, *_scope_buttons(asked, others)], 2),
+    )
+
+
+def _implied_measure(asked: Asked) -> Measure:
+    cues = asked.question.cues
+    return (
+        Measure.HIGHEST_SCORE
+        if Cue.SCORE in cues
+        else Measure.WICKETS
+        if Cue.BOWLING in cues
+        else Measure.RUNS
+    )
+
+
+def _settled(asked: Asked, lookups: Lookups) -> Understood:
+    understood = settle(asked, lookups)
+    if understood.latest:  # "last IPL" has become a season by now
+        asked.refuse(asked.question.typed[Part.LATEST], history_words.top_example())
+    if understood.women is None and not understood.competition and len(understood.scopes) > 1:
+        men = tuple(each for each in understood.scopes if each in internationals(False))
+        if lookups.holds(replace(understood, scopes=men).slice()):
+            return replace(understood, scopes=men)
+    return understood
+
+
+def _widely(asked: Asked, lookups: Lookups, understood: Understood) -> tuple[Understood, list[Scope]]:
+    """Where the words name no cricket in particular, internationals; for a club, what it plays most."""
+    kind, women = understood.kind, bool(understood.women)
+    if kind and kind.international is False:
+        return replace(understood, women=women), []
+    if not (understood.scopes or understood.competition):
+        wide = replace(understood, scopes=internationals(women, *([(kind.format,)] if kind else [])))
+        if lookups.holds(wide.slice()):
+            offered = (*wide.scopes, scope_with_id("wpl:t20" if women else "ipl:t20"))
+            held = [each for each in offered if lookups.holds(replace(understood, scopes=(each,)).slice())]
+            return wide, [each for each in held if (each,) != wide.scopes]
+    return _in_one_scope(asked, lookups, understood)
+
+
+def _in_one_scope(asked: Asked, lookups: Lookups, understood: Understood) -> tuple[Understood, list[Scope]]:
+    """With the other scopes that the same side or ground has matches in."""
+    if understood.kind and understood.kind.international is False:
+        return replace(understood, women=bool(understood.women)), []
+    anywhere = not (understood.team or understood.opponent or understood.place or understood.host)
+    if understood.competition or (anywhere and understood.scopes):
+        return understood, []
+    if anywhere and understood.kind:
+        return replace(
+            understood, scopes=internationals(bool(understood.women), (understood.kind.format,))
+        ), []
+    scopes = lookups.scopes(replace(understood, scopes=()).slice())
+    # At Lord's, Tests come before the county's T20s, and the catch-all comes last anywhere.
+    scopes.sort(key=lambda each: (not has_records(each), ":" in each.id, each in internationals(True)))
+    chosen = understood.scopes or tuple(scopes[:1])
+    return replace(understood, scopes=chosen), [each for each in scopes if each not in chosen]
+
+
+def _rankings(lookups: Lookups, understood: Understood, *, feats: bool) -> Rankings:
+    rankings = lookups.rankings(understood.slice(), feats=feats)
+    if not rankings.matches:
+        raise nothing_on_record(understood)
+    return rankings
+
+
+def _basis(lookups: Lookups, understood: Understood, rankings: Rankings) -> str:
+    scope = understood.scopes[0] if len(understood.scopes) == 1 else None
+    return words.basis(
+        scope, rankings.matches, whole=bool(scope and lookups.is_whole(scope, understood.slice().last))
+    )
+
+
+def _scope_buttons(asked: Asked, scopes: list[Scope]) -> Iterator[Button]:
+    question = asked.question
+    for part in (Part.SCOPE, Part.FORMAT, Part.INTERNATIONAL):
+        if typed := question.typed.get(part):
+            question = replace(question, text=question.retyped(typed, ""))
+    if len(question.place) == 1 and question.place[0].kind is NameKind.GROUND:
+        shorter = min(question.typed[Part.PLACE], place_word(question.place[0]), key=len)
+        question = replace(question, text=question.retyped(question.typed[Part.PLACE], shorter))
+    for scope in scopes[: _OFFERED + 2]:
+        yield asked.button(fig.capitalised(scope_name(scope)), f"in:{scope.id} {question.text}".strip())

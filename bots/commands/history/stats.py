@@ -1,70 +1,175 @@
-"""/stats."""
+"""/stats: one player's figures, several side by side, or a batter's against a bowler."""
 
-from bots.chat import Button, Message
+from dataclasses import replace
+
+from bots.chat import Message
 from bots.commands import players
-from bots.commands.context import CommandContext, Refusal, rows
-from bots.commands.history.arguments import delay_note, history_for, require_matches
-from bots.commands.match_lookup import understand
-from bots.wording.history import GAPS, career_lines
-from bots.wording.players import label
-from bots.wording.scopes import scope_name
-from core.identity.players import Found, Person
-from core.identity.scopes import international, international_named
-from core.identity.teams import GENDER, make_team, name_key, slug
-from storage.history.lookups import CareerLine, Lookups
+from bots.commands.asking import OF_A_MATCH, Asked
+from bots.commands.context import Refusal, rows
+from bots.commands.history.slicing import nothing_on_record, settle
+from bots.questions.question import Cue, Link, Part
+from bots.questions.understood import Understood
+from bots.wording import careers as words
+from bots.wording import history as history_words
+from bots.wording.players import label, why_incomplete
+from bots.wording.questions import described
+from core.cricket.records import Scope
+from core.identity.players import Person
+from core.identity.teams import make_team
+from storage.history.careers import Breakdown
+from storage.history.figures import Figures
+from storage.history.lookups import Lookups
+from storage.history.slices import EVERYTHING, Slice
 
-_SHOWN = 5
-
-
-async def stats(context: CommandContext) -> Message:
-    if not context.argument:
-        raise Refusal("Whose career? Try /stats Kohli, or /stats Bumrah IPL.")
-    with history_for(context) as lookups:
-        require_matches(lookups)
-        name, people, within = _people(context, lookups)
-        person, others = players.settled(context, name, people)
-        career = lookups.career(person.id, make_team(person.team))
-    shown = [each for each in career if _is_named(each, within)] or career[:_SHOWN]
-    body = [line for each in shown for line in ("", *career_lines(each))]
-    rest = [scope_name(each.scope) for each in career if each not in shown]
-    if rest and not within:
-        body += ["", f"Also played: {', '.join(rest)}"]
-    if not all(each.whole for each in shown):
-        body += ["", GAPS]
-    return Message(f"📊 {label(person)}", (*body, *delay_note(context)), rows(others))
+SITUATIONS = (Part.SCOPE, Part.HOME, Part.RESULT, Part.CHASING)
+_SCOPES_SHOWN, _TABLES_SHOWN, _MOST_PLAYERS, _MOST_LISTED = 5, 3, 3, 10
+# By the share of their balls that they bowled and did not face: a real bowler, and a real batter.
+_BOWLS, _BATS = 0.35, 0.8
 
 
-def _people(context: CommandContext, lookups: Lookups) -> tuple[str, Found, str]:
-    """The name, who it may be, and the format or competition named after it."""
-    typed, words = context.argument, context.argument.split()
-    for at in range(len(words), 0, -1)[:4]:
-        name, within = " ".join(words[:at]), " ".join(words[at:])
-        found = players.find(context, name)
-        if found.sure and not within:
-            players.require_record(found.people[0])
-        if found.people and _played(lookups, found.people[0], within):
-            break
-        found = Found()
-    # "India" is a side before it is a misspelt Indiya.
-    if not any(slug(name) in slug(each.name) for each in found.people):
-        side, _ = understand(context.services, typed, context.services.tracker.listed)
-        if side:
-            button = Button(f"Records: {side.label}", f"records {side.typed}")
-            raise Refusal("/stats is for players, as in /stats Kohli.", buttons=[button])
-    if not found.people:
-        raise Refusal(f"I have no matches on record for “{typed}”.", "Try a surname, as in /stats Kohli.")
-    return name, found, within
+def player_stats(asked: Asked, lookups: Lookups) -> Message:
+    question, example = asked.question, history_words.stats_example()
+    asked.only(Part.PLAYERS, *OF_A_MATCH, *SITUATIONS, Part.LATEST, Part.MEASURE, example=example)
+    if len(question.players) > _MOST_PLAYERS:
+        asked.refuse(question.players[_MOST_PLAYERS].typed, words.too_many_players(_MOST_PLAYERS))
+    if question.measure and not words.is_of_a_player(question.measure):
+        asked.refuse(question.typed[Part.MEASURE], example)
+    people = list(dict.fromkeys(asked.people))
+    for each in people:
+        players.require_record(each)
+    understood = _for_or_against(asked, lookups, settle(asked, lookups), people[0])
+    if len(people) == 1:
+        return _career(asked, lookups, people[0], understood)
+    if len(people) == 2 and (duel := _duel(asked, lookups, people, understood)):
+        return duel
+    return _side_by_side(asked, lookups, people, understood)
 
 
-def _played(lookups: Lookups, person: Person, within: str) -> bool:
-    if not within:
-        return bool(lookups.name_of(person.id))
-    return any(_is_named(each, within) for each in lookups.career(person.id))
+def _for_or_against(asked: Asked, lookups: Lookups, understood: Understood, person: Person) -> Understood:
+    """ "Kohli RCB" is for that side, and "Kohli Australia" against it."""
+    team, links = understood.team, [each.link for each in asked.question.sides]
+    if not team or Link.FOR in links or lookups.careers.played(person.id, Slice(team=team.id)):
+        return understood
+    return replace(understood, team=understood.opponent, opponent=team)
 
 
-def _is_named(line: CareerLine, typed: str) -> bool:
-    typed = typed.casefold().removeprefix("in ")
-    if match_format := international_named(typed):
-        return line.scope in (international(match_format, False), international(match_format, True))
-    key = name_key(GENDER.sub("", typed))
-    return bool(key) and key in name_key(scope_name(line.scope))
+def _breakdown(lookups: Lookups, person: Person, understood: Understood) -> Breakdown:
+    count, innings = understood.latest or (0, False)
+    within = replace(understood.slice(), women=None)
+    return lookups.careers.breakdown(person.id, within, count, by_innings=innings)
+
+
+def _career(asked: Asked, lookups: Lookups, person: Person, understood: Understood) -> Message:
+    career = _breakdown(lookups, person, understood)
+    if not career.total:
+        raise _nothing(understood, [person])
+    within = replace(understood.slice(), women=None)
+    whole_careers = not understood.latest and replace(within, scopes=(), format=None) == EVERYTHING
+    lines = career.wider | career.narrower if within == EVERYTHING and not understood.latest else career.wider
+    ranked = sorted(lines, key=lambda scope: -lines[scope].matches)
+    shown, team = ranked[:_SCOPES_SHOWN], make_team(person.team) if person.team else None
+    body: list[str] = []
+    if measure := asked.question.measure:
+        body += words.focus_lines(measure, career.total, career.wider)
+    if understood.latest:
+        body += words.latest_lines(career.latest[:_MOST_LISTED], career.total)
+    else:
+        for scope in shown:
+            official = lookups.official(person.id, scope, team) if whole_careers else None
+            body += [
+                "",
+                *words.career_lines(
+                    scope, lines[scope], whole=lookups.is_whole(scope, within.last), official=official
+                ),
+            ]
+        if len(career.wider) > 1 and within != EVERYTHING:
+            body += ["", *words.total_lines(career.total)]
+        if rest := ranked[_SCOPES_SHOWN:]:
+            body += ["", words.also_played(rest)]
+    headline = words.career_headline(described(understood, label(person)))
+    return Message(headline, (*body, *_caveats(lookups, understood, [person], shown)), rows(asked.rivals))
+
+
+def _duel(asked: Asked, lookups: Lookups, people: list[Person], understood: Understood) -> Message | None:
+    """None if the two are rather to be compared, as two batters are."""
+    link, cues = asked.question.players[1].link, asked.question.cues
+    insists = link is Link.FACING or not cues.isdisjoint((Cue.HEAD_TO_HEAD, Cue.BOWLING))
+    if not insists and (link is not Link.VERSUS or Cue.COMPARE in cues):
+        return None
+    shares = {each: lookups.careers.bowling_share(each.id) for each in people}
+    batter, bowler = people
+    apt = [
+        (one, other)
+        for one, other in (people, people[::-1])
+        if shares[one] < _BATS and shares[other] > _BOWLS
+    ]
+    if link is not Link.FACING:
+        batter, bowler = apt[0] if apt else sorted(people, key=shares.__getitem__)
+    within = replace(understood.slice(), women=None)
+    lines = lookups.careers.duel(
+        batter.id, bowler.id, within, understood.latest.how_many if understood.latest else 0
+    )
+    if not (apt or insists) or not (lines or link is Link.FACING):
+        if lines:
+            asked.rivals.append(
+                asked.button(words.duel_label(batter, bowler), _paired(asked, batter, "facing", bowler))
+            )
+        return None
+    compare = asked.button(words.side_by_side_label(), _paired(asked, batter, ",", bowler))
+    what = described(understood, words.duel_label(batter, bowler))
+    if not lines:
+        raise Refusal(history_words.nothing_on_record(what), *_reasons(people), buttons=[compare])
+    body = (*words.duel_lines(lines), *_caveats(lookups, understood, people, list(lines)))
+    return Message(words.duel_headline(what), body, rows([compare, *asked.rivals]))
+
+
+def _paired(asked: Asked, one: Person, between: str, other: Person) -> str:
+    """The question's other words, after those two players."""
+    question = asked.question
+    text, first, second = f" {question.text} ", *(f" {each.typed} " for each in question.players[:2])
+    before, _, rest = text.partition(first)
+    after = f" {rest}".partition(second)[2]
+    return " ".join(f"{players.argument(one)} {between} {players.argument(other)} {before} {after}".split())
+
+
+def _side_by_side(asked: Asked, lookups: Lookups, people: list[Person], understood: Understood) -> Message:
+    careers = [_breakdown(lookups, each, understood) for each in people]
+    if not any(each.total for each in careers):
+        raise _nothing(understood, people)
+    scopes = list(dict.fromkeys(scope for each in careers for scope in each.wider))
+    columns = {scope: [each.wider.get(scope) for each in careers] for scope in scopes}
+    scopes.sort(
+        key=lambda scope: (-sum(map(bool, columns[scope])), ":" in scope.id, -_matches(columns[scope]))
+    )
+    shown, rest = scopes[:_TABLES_SHOWN], scopes[_TABLES_SHOWN:]
+    tables = [
+        line
+        for scope in shown
+        for line in words.comparison(scope, people, columns[scope], asked.question.measure)
+    ]
+    headline = words.career_headline(described(understood, words.names(people)))
+    also = ("", words.also_played(rest)) if rest else ()
+    return Message(
+        headline, (*tables, *also, *_caveats(lookups, understood, people, shown)), rows(asked.rivals)
+    )
+
+
+def _matches(figures: list[Figures | None]) -> int:
+    return sum(each.matches for each in figures if each)
+
+
+def _nothing(understood: Understood, people: list[Person]) -> Refusal:
+    message = nothing_on_record(understood, words.names(people)).message
+    return Refusal(message.headline, *(_reasons(people) or map(str, message.body)))
+
+
+def _reasons(people: list[Person]) -> list[str]:
+    return list(filter(None, map(why_incomplete, people)))
+
+
+def _caveats(
+    lookups: Lookups, understood: Understood, people: list[Person], scopes: list[Scope]
+) -> tuple[str, ...]:
+    if all(lookups.is_whole(each, understood.slice().last) for each in scopes):
+        return ()
+    return "", *_reasons(people), history_words.gaps()

@@ -1,4 +1,4 @@
-"""The well-known sides and competitions, read from the TOML files beside this one."""
+"""The well-known sides, competitions and places, read from the TOML files beside this one."""
 
 import tomllib
 from functools import cache
@@ -6,6 +6,8 @@ from importlib.resources import files
 from typing import Any
 
 from msgspec import Struct, convert
+
+from core.cricket.match import Format
 
 FULL_MEMBERS, ASSOCIATES, DEFUNCT = "full-members", "associates", "defunct"
 
@@ -32,8 +34,31 @@ class Contest(Struct, frozen=True, forbid_unknown_fields=True):
     name: str
     spelt: tuple[str, ...] = ()  # its name in other sources and other years
     called: tuple[str, ...] = ()
+    format: Format | None = None  # None if it is played in several
     women_of: str = ""  # the men's competition, for a women's one with a name of its own
     tests_between: tuple[str, ...] = ()  # for a trophy, which feeds often list as a plain tour
+    tests_among: tuple[str, ...] = ()  # likewise, for a league of many sides
+
+
+class Ground(Struct, frozen=True, forbid_unknown_fields=True):
+    """A ground that goes by several names."""
+
+    name: str
+    was: tuple[str, ...] = ()
+    called: tuple[str, ...] = ()
+    town: str = ""  # for sources that give none
+
+
+@cache
+def grounds() -> tuple[Ground, ...]:
+    listed = _read("places")["grounds"]
+    return tuple(convert({"name": name, **fields}, Ground) for name, fields in listed.items())
+
+
+@cache
+def hosts() -> dict[str, tuple[str, ...]]:
+    """The towns of each national side."""
+    return convert(_read("places")["hosts"], dict[str, tuple[str, ...]])
 
 
 @cache

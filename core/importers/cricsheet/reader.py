@@ -125,6 +125,7 @@ class _Reader:
             stage=info.event.stage,
             group=str(info.event.group),
             dates=info.dates,
+            number=info.event.match_number,
         )
         innings: list[PlayedInnings] = []
         for number, each in enumerate(self._raw.innings, 1):

@@ -61,7 +61,7 @@ async def test_buttons_settle_namesakes(ask):
 
 
 async def test_stats_of_a_stranger_says_so(ask):
-    assert "no matches on record for “Qzqzq”" in (await ask("/stats Qzqzq")).text
+    assert "I don't know “Qzqzq”" in (await ask("/stats Qzqzq")).text
 
 
 async def test_stats_is_right_up_to_the_last_ball_unless_the_chat_has_a_delay(ask):

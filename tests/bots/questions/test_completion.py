@@ -3,12 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bots.questions import complete, resolve
+from bots.wording.scopes import subject_label
 from core.cricket.match import Phase
 from tests.bots.questions.listings import BUSY_DAY, listing
 
 
 def labels(typed, listed=()):
-    return [each.label for each in complete(typed, listed)]
+    return [subject_label(each.subject) for each in complete(typed, listed)]
 
 
 def test_with_no_text_live_matches_come_first_then_coming_ones():

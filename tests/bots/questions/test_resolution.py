@@ -3,12 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bots.questions import MAX_TYPED, Resolution, resolve
-from bots.wording.scopes import competition_name
+from bots.wording.scopes import competition_name, subject_label
 from core.cricket.match import Phase
 from core.errors import WicketbotError
 from core.identity import well_known
 from core.identity.teams import make_team
-from core.identity.topics import edition, series_topic, team_topic, topics_of
+from core.identity.topics import edition, pair_topic, series_topic, team_topic
 from tests.bots.questions.listings import BUSY_DAY, listing
 
 quick = settings(derandomize=True, deadline=None, max_examples=200)
@@ -21,7 +21,7 @@ def topic(typed, listed=(), known=()):
 
 
 def labels(targets):
-    return [each.label for each in targets]
+    return [subject_label(each.subject) for each in targets]
 
 
 @pytest.mark.parametrize(
@@ -94,7 +94,10 @@ def test_teams_pairs_and_competitions_are_told_apart(typed, expected):
 
 def test_when_four_india_sides_play_australias_the_senior_men_are_meant_and_the_others_offered():
     found = resolve("IND-AUS", BUSY_DAY)
-    assert (found.chosen.topic, found.chosen.label) == ("pair:australia|india", "India v Australia (men)")
+    assert (found.chosen.topic, subject_label(found.chosen.subject)) == (
+        "pair:australia|india",
+        "India v Australia (men)",
+    )
     assert sorted(labels(found.others)) == [
         "Australia v India (women)",
         "India A v Australia A (men)",
@@ -212,7 +215,7 @@ def test_a_listed_pair_is_reached_by_its_names_with_a_text_that_fits_a_button(da
     level = data.draw(st.sampled_from(["", " A", " Under-19s"] if circuit == "associates" else [""]))
     update = listing(one + level, other + level, women=data.draw(st.booleans()))
     chosen = resolve(" v ".join(team.name for team in update.fixture.teams), [update]).chosen
-    assert chosen.topic == topics_of(update.fixture)[1] == topic(chosen.typed)
+    assert chosen.topic == pair_topic(*update.fixture.teams) == topic(chosen.typed)
     assert len(f"follow {chosen.typed}".encode()) <= 64
 
 

@@ -35,7 +35,16 @@ TYPED = {
     "scorecard": ["IND", "IND-AUS 2023", "IND-AUS 1999"],
     "chart": ["z" * 300],
     "live": ["off", "off"],
-    "stats": ["Kohli", "India"],
+    "stats": [
+        "Kohli",
+        "India",
+        "Kohli last 2",
+        "Kohli v Starc",
+        "Kohli, Rohit",
+        "Kohli 2023 sixes",
+        "Kohli 1999",
+    ],
+    "top": ["wickets 2023", "average", "stands", "Kohli 2023 2024"],
     "h2h": ["IND-AUS", "ENG-PAK"],
     "records": ["T20I", "IND"],
     "trending": ["IND", "IND women"],
@@ -89,11 +98,11 @@ async def test_no_english_escapes_in_the_reply_to_any_command(anywhere):
     game.bowl(150)
     commands = {each.name: each for each in rig.bot.dispatcher.commands}
     assert TYPED.keys() == commands.keys()
-    names = names_in(game.match) | latin_words(f"Indian Premier League IPL UTC ENG PAK {NONSENSE}")
+    names = names_in(game.match) | latin_words(
+        f"Indian Premier League IPL T20 World Cup UTC ENG PAK {NONSENSE}"
+    )
     names |= latin_words(" ".join(each.name for each in sides() if each.circuit == FULL_MEMBERS))
     for command, arguments in TYPED.items():
-        if command in ("stats", "h2h", "records", "scorecard", "help"):
-            continue
         for argument in ("", NONSENSE, *arguments) if commands[command].argument else ("",):
             speak(rig, chat)
             rig.skip(10)  # or it is too many commands

@@ -24,6 +24,9 @@ def fixture(series, sides=("India", "Australia"), women=False, match_format=Form
 def test_a_fixture_belongs_to_its_match_pair_teams_and_series():
     assert topics_of(fixture("Asia Cup 2025")) == (
         "match:7",
+        "pair:australia|india/t20",
+        "team:india/t20",
+        "team:australia/t20",
         "pair:australia|india",
         "team:india",
         "team:australia",
@@ -91,7 +94,7 @@ def test_a_test_between_england_and_australia_is_the_ashes_whatever_the_feed_cal
     test = fixture(
         "England tour of Australia 2025/26", ("Australia", "England"), match_format=Format.MULTI_DAY
     )
-    assert topics_of(test)[-2:] == ("series:ashes", "series:england-tour-of-australia")
+    assert topics_of(test)[-3:-1] == ("series:ashes", "series:england-tour-of-australia")
 
 
 def test_a_test_championship_final_is_not_for_a_trophy():

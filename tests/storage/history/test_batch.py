@@ -8,15 +8,14 @@ from msgspec.structs import replace
 from sqlite_utils import Database
 
 from core.cricket.match import Format
-from core.cricket.records import Feat
-from core.identity.scopes import international
 from core.importers.cricsheet.files import MatchFile
 from storage.history import History, batch
 from storage.history.batch import Imported
-from tests.past import balls_of, career_runs, follow, load, opener, past, runs_of
+from storage.history.figures import Measure
+from storage.history.slices import EVERYTHING
+from storage.history.views import TABLES
+from tests.past import balls_of, career_runs, careers, follow, load, opener, past, runs_of
 from tests.standins.cricsheet import cricsheet_file
-
-T20I = international(Format.T20, False)
 
 
 def dump(home):
@@ -42,7 +41,7 @@ def test_a_career_is_the_sum_of_its_balls(history, match_format):
     bowler = balls_of(matches[0])[0].bowler
     bowled = [ball for match in matches for ball in balls_of(match) if ball.bowler == bowler]
     with history.lookups() as lookups:
-        line = lookups.career(bowler.id)[0]
+        (line,) = careers(lookups, bowler.id).values()
     assert (line.matches, line.runs) == (3, runs_of(bowler, *matches))
     assert line.bowled == sum(ball.legal for ball in bowled)
     assert line.wickets == sum(out.bowler is not None for ball in bowled for out in ball.dismissals)
@@ -98,7 +97,7 @@ def test_the_views_can_be_rebuilt_from_the_log_alone(history, home):
     load(history, past(1), past(2))
     follow(history, past(3))
     before = dump(home)
-    for table in ("matches", "figures", "feats", "careers"):
+    for table in (*TABLES, "names"):
         Database(home / "history.db").execute(f"DELETE FROM {table}")
     assert history.rebuild() == 3
     assert dump(home) == before
@@ -139,5 +138,5 @@ def test_a_stand_broken_by_a_retirement_names_all_who_made_it(history):
     balls = (replace(first.deliveries[0], non_striker=third), *first.deliveries[1:])
     load(history, replace(match, innings=(replace(first, deliveries=balls),)))
     with history.lookups() as lookups:
-        holder = lookups.best(T20I, Feat.STAND, wicket=1).holder
-    assert third.card_name in holder and holder.count(",") == 1
+        (stand,) = lookups.rankings(EVERYTHING).feats(Measure.HIGHEST_STAND, 1, wicket=1)
+    assert third.card_name in [each.name for each in stand.players] and len(stand.players) == 3

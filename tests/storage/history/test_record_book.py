@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from core.cricket.match import Format, Phase, Player, Status, Update
 from core.cricket.records import EMPTY, RecordBook
 from core.errors import WicketbotError
+from core.identity.scopes import scope_with_id
 from core.identity.teams import make_team
 from storage.history import coverage, record_book
 from storage.history.record_book import OfficialTotal
@@ -206,7 +207,7 @@ def test_a_club_career_is_not_called_whole_because_the_players_country_has_no_ma
     for lacking, whole in (((), True), ((missed,), False)):
         read_lists(history, as_of, today + timedelta(days=1), *lacking)
         with history.lookups() as lookups:
-            assert bool(lookups.career(player.id, INDIA)[0].official) == whole
+            assert bool(lookups.official(player.id, scope_with_id("ipl:t20"), INDIA)) == whole
 
 
 SEEN_LIVE = Player("cricinfo:7", "Opener 1", "Opener 1")

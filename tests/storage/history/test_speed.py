@@ -2,7 +2,6 @@ import sqlite3
 import time
 from contextlib import closing
 from datetime import date
-from itertools import product
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -13,11 +12,13 @@ from msgspec.structs import replace
 from sqlite_utils import Database
 
 from core.cricket.match import Format, Phase, Player, Status, Update
-from core.cricket.records import Feat
 from core.engine.context import MatchContext
 from core.engine.step import step
 from core.identity.scopes import international
 from storage.history import History
+from storage.history.figures import Measure
+from storage.history.slices import EVERYTHING, Slice
+from storage.history.views import TABLES
 from tests.core.rig import SetClock
 from tests.past import (
     AUSTRALIA,
@@ -26,6 +27,7 @@ from tests.past import (
     NoForecasts,
     balls_of,
     career_runs,
+    careers,
     follow,
     load,
     looks,
@@ -37,6 +39,8 @@ from tests.past import (
 T20I = international(Format.T20, False)
 MATCH = past(1)
 BATTER = balls_of(MATCH)[0].batter
+BOWLING_SIDE = MATCH.fixture.opponent(balls_of(MATCH)[0].team)
+RIVALRY = Slice(team=INDIA.id, opponent=AUSTRALIA.id)
 
 
 def bowl(state, balls, match=MATCH):
@@ -50,12 +54,14 @@ def runs_in(balls):
 
 def answers(history):
     with history.lookups() as lookups:
+        rankings = lookups.rankings(EVERYTHING)
         return (
-            [lookups.career(each.id) for side in MATCH.lineups.values() for each in side],
-            lookups.head_to_head(INDIA.id, AUSTRALIA.id),
-            [lookups.best(T20I, feat, wicket=wicket) for feat, wicket in product(Feat, range(11))],
-            [lookups.leaders(T20I, bowling=each) for each in (False, True)],
-            lookups.scopes(),
+            [careers(lookups, each.id) for side in MATCH.lineups.values() for each in side],
+            [lookups.careers.duel(BATTER.id, each.id, EVERYTHING) for each in MATCH.lineups[BOWLING_SIDE.id]],
+            lookups.results(RIVALRY),
+            [rankings.feats(each, 3) if each.is_feat else rankings.leaders(each, 3) for each in Measure],
+            [rankings.feats(Measure.HIGHEST_STAND, 1, wicket) for wicket in range(1, 11)],
+            lookups.scopes(EVERYTHING),
         )
 
 
@@ -161,12 +167,12 @@ def test_a_delayed_look_leaves_out_the_latest_balls_even_of_a_finished_match(hom
         then, clock.time = clock.time, clock.time + 60
         follow(history, MATCH)
         with history.lookups(then) as lookups:
-            assert lookups.head_to_head(INDIA.id, AUSTRALIA.id) == []
+            assert lookups.results(RIVALRY) == []
             assert len(balls_of(lookups.match(MATCH.fixture.id))) == 4
         with history.lookups(then - 1) as lookups:
             assert lookups.is_empty()
         with history.lookups() as lookups:
-            assert lookups.head_to_head(INDIA.id, AUSTRALIA.id)[0].matches == 1
+            assert lookups.results(RIVALRY)[0].matches == 1
 
 
 def test_a_match_that_never_ends_moves_on_to_the_views_and_can_still_resume(home):
@@ -204,8 +210,8 @@ def test_an_entry_in_the_first_format_can_always_be_read(history, home):
     }
     Database(home / "history.db")["log"].insert(entry)
     with history.lookups() as lookups:
-        batter, bowler = lookups.career("a")[0], lookups.career("c")[0]
-    assert (batter.scope, batter.runs, batter.balls, batter.outs, bowler.wickets) == (T20I, 4, 2, 1, 1)
+        batter, bowler = careers(lookups, "a")[T20I], careers(lookups, "c")[T20I]
+    assert (batter.runs, batter.balls, batter.outs, bowler.wickets) == (4, 2, 1, 1)
 
 
 _WHICH = st.integers(0, 2)
@@ -250,7 +256,7 @@ def test_views_plus_live_balls_equal_a_full_rebuild_wherever_the_split_falls(ste
             )
             assert career_runs(history, player) == live + runs_of(player, *imported.values())
         history.close()
-        for table in ("matches", "figures", "feats", "careers"):
+        for table in TABLES:
             Database(Path(folder) / "history.db").execute(f"DELETE FROM {table}")
         with closing(History(Path(folder))) as rebuilt:
             rebuilt.rebuild()

@@ -9,9 +9,10 @@ from itertools import chain
 import pytest
 
 from core.cricket.match import Format
+from core.identity.scopes import scope_with_id
 from core.importers.cricsheet.files import find_matches
 from storage.history import History
-from tests.past import INDIA, balls_of, past, runs_of
+from tests.past import INDIA, balls_of, careers, past, runs_of
 from tests.process import BotProcess, wicketbot
 from tests.shared_data import SHARED, match_file, needs_shared
 from tests.standins.cricsheet import CricsheetStandIn, archive, cricsheet_file
@@ -124,6 +125,5 @@ def test_kohlis_14000th_run_needs_his_official_total(real_home):
 @needs_shared
 def test_an_ipl_career_agrees_with_the_published_one(real_home):
     with closing(History(real_home)) as history, history.lookups() as lookups:
-        lines = lookups.career(history.players.search("V Kohli")[0].id)
-    ipl = next(each for each in lines if each.scope.name == "IPL")
+        ipl = careers(lookups, history.players.search("V Kohli")[0].id)[scope_with_id("ipl:t20")]
     assert (ipl.runs, ipl.hundreds, ipl.fifties, ipl.best_score) == (8661, 8, 63, 113)

@@ -1,0 +1,122 @@
+"""What /follow's argument names: one thing or several, each perhaps in one format."""
+
+from typing import NamedTuple
+
+from bots.chat import Button
+from bots.commands import players
+from bots.commands.asking import OF_A_MATCH, Asked, sources_for
+from bots.commands.context import CommandContext, Refusal
+from bots.commands.match_lookup import fitting, match_button
+from bots.questions.periods import Span
+from bots.questions.question import Link, NamedSide, Part
+from bots.questions.reader import split
+from bots.questions.resolution import alternatives
+from bots.questions.sides import is_only_in, meet
+from bots.questions.subjects import Subject, topic_of
+from bots.wording import following as words
+from bots.wording import replies
+from bots.wording.players import label as player_label
+from bots.wording.scopes import subject_label
+from core.cricket.match import Phase, Update
+from core.identity.players import Fit
+from core.identity.teams import slug
+from core.identity.topics import Competition, formats_of, in_format, match_topic
+from storage.bot.chats import MATCH, PLAYER, Follow
+
+_LONGEST_ABBREVIATION = 4
+
+
+class Target(NamedTuple):
+    """Something to follow, with buttons for what else its words might have meant."""
+
+    follow: Follow
+    others: list[Button]
+
+
+def targets(context: CommandContext, listed: list[Update]) -> list[Target]:
+    """All that the argument names. If any of it is unclear, it refuses, so that nothing is followed."""
+    typed = context.argument
+    if typed.startswith(MATCH):
+        return [_one_match(context, [each for each in listed if match_topic(each.fixture.id) == typed])]
+    sources = sources_for(context, ahead=True)
+    questions = [
+        Asked(context, sources, each) for each in ([typed] if typed[0] == '"' else split(typed, sources))
+    ]
+    for before, each in zip(questions, questions[1:], strict=False):  # noqa: RUF007
+        if set(each.question.typed) == {Part.FORMAT}:  # "India Tests and ODIs"
+            each.question.sides, each.question.gender = before.question.sides, before.question.gender
+    found = (_target(each, listed) for each in questions)
+    return list({each.follow.topic: each for each in found}.values())
+
+
+def _target(asked: Asked, listed: list[Update]) -> Target:
+    question = asked.question
+    if question.players:
+        return _player(asked)
+    asked.only(*OF_A_MATCH, Part.NEXT, Part.LIVE, example=words.examples())
+    period = question.period
+    if period and period.last < asked.today:
+        asked.refuse(question.typed[Part.PERIOD], words.examples())
+    if question.has(Part.STAGE, Part.NUMBER, Part.PLACE, Part.NEXT) or (period and period.span is Span.DAYS):
+        found = [each for each in fitting(asked, listed)[1] if each.status.phase is not Phase.OVER]
+        coming = [each for each in found if each.status.phase is Phase.COMING]
+        return _one_match(asked.context, coming[:1] if question.next else found)
+    if question.host and len(question.sides) == 1:  # "India in England" is their series
+        question.sides.append(NamedSide(question.host, Link.VERSUS))
+    elif question.host:
+        asked.refuse(question.typed[Part.HOST], words.examples())
+    return _subject(asked)
+
+
+def _subject(asked: Asked) -> Target:
+    question, current, kind = asked.question, asked.sources.current, asked.question.format
+    readings: list[Subject] = [*asked.side_readings] or [*asked.competitions]
+    if not readings:
+        raise Refusal(words.follow_what(), words.examples())
+    sides = question.sides
+    subject = asked.playing(readings, " ".join(each.typed for each in sides) or question.competition)
+    if isinstance(subject, Competition):
+        if kind and formats_of(subject) != (kind.format,):
+            asked.refuse(question.typed[Part.FORMAT], words.examples())
+        kind = None
+    elif (
+        len(sides) == 2 and not sides[1].link and not (meet(*subject) or topic_of(subject) in current.listed)
+    ):
+        raise Refusal(replies.not_known(asked.text), words.examples())
+    elif question.competition and not is_only_in(subject, asked.competitions):
+        asked.refuse(question.competition, words.examples())
+    target, ending = current.target(subject), f" {question.typed[Part.FORMAT]}" if kind else ""
+    others = [
+        Button(subject_label(it.subject), f"follow {it.typed}{ending}")
+        for it in alternatives(subject, readings, current)
+    ]
+    if kind:
+        follow = Follow(in_format(target.topic, kind.format), words.in_format(subject_label(subject), kind))
+        return Target(follow, others)
+    return Target(Follow(target.topic, subject_label(subject)), others + _namesake(asked))
+
+
+def _namesake(asked: Asked) -> list[Button]:
+    """Boland and Washington are both sides and players."""
+    if len(asked.text) <= _LONGEST_ABBREVIATION or " " in asked.text:
+        return []
+    found = players.find(asked.context, asked.text)
+    named = [each for each in found.people if slug(asked.text) in slug(each.name).split("-")]
+    return players.buttons(asked.context, named[:1]) if found.fit is not Fit.LOOSE else []
+
+
+def _player(asked: Asked) -> Target:
+    asked.only(Part.PLAYERS, example=words.examples())
+    if len(named := asked.question.players) > 1:
+        asked.refuse(named[1].typed, words.examples())
+    (person,) = asked.people
+    players.require_active(person)
+    return Target(Follow(PLAYER + person.id, player_label(person)), asked.rivals)
+
+
+def _one_match(context: CommandContext, found: list[Update]) -> Target:
+    if not (ahead := [each for each in found if each.status.phase is not Phase.OVER]):
+        raise Refusal(words.match_is_over())
+    if len(ahead) > 1:
+        raise Refusal(replies.which_match(), buttons=(match_button(each, "follow") for each in ahead))
+    return Target(Follow(match_topic(ahead[0].fixture.id), words.match_label(ahead[0].fixture)), [])

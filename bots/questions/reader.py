@@ -1,0 +1,183 @@
+"""The one reader of questions: from a text to what it asks, with every word accounted for."""
+
+from datetime import date
+
+from bots.questions.periods import Span, one_day, period_in
+from bots.questions.phrase import words_of
+from bots.questions.question import Cue, Kind, Link, NamedPlayer, NamedSide, Part, Question
+from bots.questions.sides import Prominence, is_a_league, prominence
+from bots.questions.terms import Sources, Term, Word, cut, words_in
+from core.cricket.match import Format, Team
+from core.identity import well_known
+from core.identity.grounds import towns
+from core.identity.players import Fit
+from core.identity.teams import name_key
+from storage.history.figures import Measure
+
+MOST_WORDS = 30
+_BOXING_DAY = "boxing day"
+# Where two words name measures, the second may only say the first more exactly: "bowlers by economy".
+_LOOSE_MEASURES = (Measure.RUNS, Measure.WICKETS)
+_PEOPLE = frozenset({"batsman", "batsmen", "batter", "batters", "bowler", "bowlers"})
+
+
+def split(text: str, sources: Sources) -> list[str]:
+    """The things that a list names. The "and" of Trinidad and Tobago parts nothing."""
+    words = words_in(text)
+    if len(words) > MOST_WORDS:
+        return [text]
+    parts: list[list[Word]] = [[]]
+    for term in cut(words, sources):
+        if term.meaning == (Link.AND,):
+            parts.append([])
+        else:
+            parts[-1] += words[term.start : term.end]
+    return (
+        [" ".join(word.typed for word in each) for each in parts if each]
+        if all(parts[:2]) and parts[1:]
+        else [text]
+    )
+
+
+def read(text: str, sources: Sources) -> Question:
+    words = words_in(text)
+    if len(words) > MOST_WORDS:
+        return Question(text=text, unknown=[words[MOST_WORDS].typed])
+    return _Reader(words, sources).question
+
+
+class _Reader:
+    """Gives each term its place in the question."""
+
+    def __init__(self, words: list[Word], sources: Sources) -> None:
+        self._sources = sources
+        self.question = question = Question(text=" ".join(each.full for each in words))
+        if boxing_day := _BOXING_DAY in question.text:
+            at = question.text[: question.text.index(_BOXING_DAY)].count(" ")
+            words = words[:at] + words[at + 2 :]
+        self._words = words
+        self._towns: list[NamedSide] = []  # sides whose name is a town's too
+        link: Link | None = None
+        terms = cut(words, sources)
+        for index, term in enumerate(terms):
+            link = self._place(term, link, terms[index + 1 : index + 2])
+        self._tell_towns_from_sides()
+        self._doubt_stray_players()
+        self._refine_measure()
+        if boxing_day:
+            self._on_boxing_day()
+        for part, named in ((Part.PLAYERS, question.players), (Part.SIDES, question.sides)):
+            if named:
+                question.typed[part] = named[-1].typed
+
+    def _place(self, term: Term, link: Link | None, following: list[Term]) -> Link | None:
+        """Returns the link that the next name has."""
+        question, meaning = self.question, term.meaning
+        typed = " ".join(each.full for each in self._words[term.start : term.end])
+        if meaning is None:
+            question.unknown.append(self._words[term.start].typed)
+        elif isinstance(meaning, NamedPlayer):
+            question.players.append(meaning._replace(typed=typed, link=link))
+        elif isinstance(meaning, NamedSide):
+            self._place_side(meaning._replace(link=link), following)
+        else:
+            for each in meaning:
+                if isinstance(each, Link):
+                    return each
+                if isinstance(each, Cue):
+                    question.cues.add(each)
+                else:
+                    self._set(*each, typed)
+            # "against the Aussies", "in the 2016 IPL"
+            return link if not meaning or link is Link.VERSUS else None
+        return None
+
+    def _place_side(self, side: NamedSide, following: list[Term]) -> None:
+        teams = self._teams(side)
+        before_versus = any(each.meaning == (Link.VERSUS,) for each in following)
+        hosts = [each for each in teams if each.name in well_known.hosts()]
+        if side.link is Link.IN and hosts and not before_versus:
+            self._set(Part.HOST, hosts[0].name, side.typed)
+            return
+        self.question.sides.append(side)
+        if name_key(side.typed) in towns() and side.link in (None, Link.AND) and not before_versus:
+            self._towns.append(side)
+
+    def _teams(self, side: NamedSide) -> list[Team]:
+        return [each.team for each in self._sources.current.sides.fits(words_of(side.typed))]
+
+    def _set(self, part: Part, value: object, typed: str) -> None:
+        question, name = self.question, part.name.lower()
+        held = getattr(question, name)
+        if part not in question.typed or self._refines(part, held, value):
+            setattr(question, name, value)
+            question.typed[part] = typed
+        elif held != value and not self._refines(part, value, held, typed):
+            question.surplus.append(typed)
+
+    def _refines(self, part: Part, loose: object, exact: object, loosely_typed: str = "") -> bool:
+        """Whether the second says what the first did, and more."""
+        if isinstance(loose, Kind) and isinstance(exact, Kind):
+            return loose.format is exact.format and loose.international is None
+        if part is Part.PLACE and isinstance(loose, tuple) and isinstance(exact, tuple):
+            return loose[0].key in towns() and exact[0].key not in towns()  # "Eden Gardens, Kolkata"
+        typed = loosely_typed or self.question.typed.get(part)
+        return part is Part.MEASURE and loose in _LOOSE_MEASURES and typed in _PEOPLE
+
+    def _tell_towns_from_sides(self) -> None:
+        """ "Perth" is a town in "Perth Test 2024", and the Scorchers in "Perth BBL"."""
+        question = self.question
+        for side in self._towns:
+            others = [self._teams(each) for each in question.sides if each is not side]
+            nations = any(prominence(team) <= Prominence.ASSOCIATE for teams in others for team in teams[:1])
+            international = (
+                nations or question.international or (question.format and question.format.international)
+            )
+            famous = any(prominence(each) is Prominence.IPL for each in self._teams(side))
+            club = famous or others or self._sources.ahead or self._is_a_league()
+            if international or len(others) > 1 or question.place or not club:
+                question.sides.remove(side)
+                place = self._sources.past.place(name_key(side.typed), guess=False)
+                self._set(Part.PLACE, place.places if place else (), side.typed)
+
+    def _is_a_league(self) -> bool:
+        found = (
+            self._sources.current.series.fits(self.question.competition) if self.question.competition else ()
+        )
+        return any(map(is_a_league, found))
+
+    def _doubt_stray_players(self) -> None:
+        """A word that only some obscure player's name explains is more likely a word that is not known."""
+        question = self.question
+        for index, each in reversed(list(enumerate(question.players))):
+            known = each.found.people[0].well_known and (each.found.sure or each.found.fit is not Fit.LOOSE)
+            if known or each.found.fit is Fit.WHOLE:
+                continue
+            linked = each.link or any(after.link for after in question.players[index + 1 : index + 2])
+            if len(question.players) > 1 and not linked:
+                question.unknown.append(question.players.pop(index).typed)
+
+    def _refine_measure(self) -> None:
+        question = self.question
+        if Cue.BOWLING in question.cues and question.measure is Measure.AVERAGE:
+            question.measure = Measure.BOWLING_AVERAGE
+        elif Cue.BOWLING in question.cues and question.measure is Measure.STRIKE_RATE:
+            question.unknown.append(f"bowling {question.typed[Part.MEASURE]}")
+        elif (
+            _PEOPLE & {"bowler", "bowlers"} & set(question.text.split())
+            and question.measure is Measure.AVERAGE
+        ):
+            question.measure = Measure.BOWLING_AVERAGE
+        if question.wicket and question.measure is not Measure.HIGHEST_STAND:
+            question.unknown.append(question.typed.pop(Part.WICKET))
+
+    def _on_boxing_day(self) -> None:
+        question, sources = self.question, self._sources
+        period = question.period
+        if period and (period.span is not Span.YEARS or period.first.year != period.last.year):
+            question.surplus.append(_BOXING_DAY)
+            return
+        nearest = period_in("26 dec", sources.today, ahead=sources.ahead)
+        question.period = one_day(date(period.first.year, 12, 26)) if period else nearest
+        question.typed.setdefault(Part.PERIOD, _BOXING_DAY)
+        question.format = question.format or Kind(Format.MULTI_DAY, True)
