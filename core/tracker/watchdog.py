@@ -91,6 +91,8 @@ class MatchWatchdog:
     def __init__(self, poll_seconds: float, state: MatchState | None, changed_at: float) -> None:
         self._poll, self._position, self.moved_at = poll_seconds, _position(state), changed_at
         self._last_ball = state.window.last if state else 0
+        self._scores, self._scores_at = state.scores if state else (), changed_at
+        self._balls_since_scores = 0  # reads that brought a new ball, since the list's scores changed
         self._trailing_since: float | None = None
         self._unlisted_since: float | None = None
         self._play: Alarm | None = None
@@ -109,17 +111,26 @@ class MatchWatchdog:
             self._trailing_since = None
         if trailing and self._trailing_since is None:
             self._trailing_since = now
+        self._balls_since_scores += state.window.last != self._last_ball
+        if state.scores != self._scores:
+            self._scores, self._scores_at, self._balls_since_scores = state.scores, now, 0
         self._last_ball = state.window.last
         live, still = state.status.phase is Phase.LIVE, (now - self.moved_at) / self._poll
-        allowed, fixture = polls_allowed_still(state), state.fixture
+        self.is_still = live and still >= polls_allowed_still(state) * DOUBT_SHARE
+        self._play = self._judge(state, now, no_commentary) if live else None
+
+    def _judge(self, state: MatchState, now: float, no_commentary: bool) -> Alarm | None:
+        fixture = state.fixture
+        if (too_long := (now - self.moved_at) / self._poll - polls_allowed_still(state)) >= 0:
+            return _aged(stood_still(fixture), too_long)
         behind = 0 if self._trailing_since is None else (now - self._trailing_since) / self._poll
-        self.is_still = live and still >= allowed * DOUBT_SHARE
-        if live and still >= allowed:
-            self._play = _aged(stood_still(fixture), still - allowed)
-        elif live and behind >= NO_BALLS_POLLS:
-            self._play = _aged(missing_balls(fixture, bool(state.window.latest), no_commentary), behind)
-        else:
-            self._play = None
+        if behind >= NO_BALLS_POLLS:
+            return _aged(missing_balls(fixture, bool(state.window.latest), no_commentary), behind)
+        list_still = (now - self._scores_at) / self._poll
+        if state.scores and self._balls_since_scores >= FAR_AHEAD and list_still >= PLAY_POLLS:
+            text = f"the match list's entry for {match_name(fixture)} has stopped, while its balls go on"
+            return _aged(Alarm(text, True, fixture.id), list_still)
+        return None
 
     def see_listing(self, state: MatchState | None, now: float, *, listed: bool) -> None:
         """Call it after each good read of the list."""

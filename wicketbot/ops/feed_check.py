@@ -51,7 +51,8 @@ async def _check(feed: EspnFeed, settings: Settings) -> str:
     listed = await feed.matches(None, notes)
     live = sum(each.status.phase is Phase.LIVE for each in listed)
     remark, alarms, tried = "no live or recent match has balls to check", [], set()
-    for sample in _samples(listed) or _samples(await _yesterdays(feed)):
+    yesterday = datetime.now(UTC).date() - timedelta(days=1)
+    for sample in _samples(listed) or _samples(await feed.matches(yesterday, notes)):
         tried.add(sample.fixture.id)
         balls, found = await _read(feed, sample)
         alarms += found
@@ -66,14 +67,16 @@ async def _check(feed: EspnFeed, settings: Settings) -> str:
     return f"{len(listed)} matches listed, {live} live; {remark}"
 
 
-async def _yesterdays(feed: EspnFeed) -> list[Update]:
-    return await feed.matches(datetime.now(UTC).date() - timedelta(days=1))
-
-
 def _samples(listed: list[Update]) -> list[Update]:
-    """Matches in which there has been play: the live first, and internationals first among those."""
-    begun = [each for each in listed if each.status.phase is Phase.LIVE or each.scores]
-    begun.sort(key=lambda each: (each.status.phase is not Phase.LIVE, not each.fixture.international))
+    """The live before the finished, those with a score first, and internationals first among those."""
+    begun = [each for each in listed if each.status.phase is not Phase.COMING]
+    begun.sort(
+        key=lambda each: (
+            each.status.phase is not Phase.LIVE,
+            not each.scores,
+            not each.fixture.international,
+        )
+    )
     return begun[:MOST_TRIED]
 
 

@@ -12,6 +12,8 @@ from core.feeds.recorder import Recorder
 from core.feeds.recording import is_recording, recorded_updates
 from core.simulation.match import simulate
 from tests.core.rig import CONTEXT, gist, replayed
+from tests.core.tracker.following import until
+from tests.core.tracker.mutations import changing, renamed
 from wicketbot.cli.record import record
 
 MATCH = simulate(3, Format.T20)
@@ -98,3 +100,13 @@ async def test_record_lists_the_matches_when_the_id_is_wrong(run_record, tmp_pat
     assert "1384439  India v Australia" in result.output
     assert "not one of the feed's current matches" in str(result.exception)
     assert list(tmp_path.iterdir()) == []
+
+
+async def test_a_list_that_cannot_be_read_can_still_be_recorded(rig, run_record, tmp_path, monkeypatch):
+    monkeypatch.setenv("WICKETBOT_POLL_SECONDS", "0.001")
+    rig.espn.rewrite = changing("scores[].events", renamed)
+    recording = asyncio.create_task(run_record("1384439"))
+    await until(lambda: len(rig.espn.asked("scorepanel")) > 2)
+    rig.espn.rewrite = None
+    assert (await recording).exit_code == 0
+    assert b"eventsV2" in gzip.decompress((tmp_path / "1384439.recording.gz").read_bytes())

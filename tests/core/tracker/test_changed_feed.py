@@ -210,6 +210,13 @@ async def test_commentary_that_stops_while_the_score_moves_is_told_of(rig):
     assert "commentary of match 7" in rig.problems[PLAY][0]
 
 
+async def test_a_list_that_stops_while_the_balls_go_on_is_told_of(rig):
+    game = await live(rig)
+    for game.list_lag in range(1, 22):
+        await play(rig, game, 1, polls_a_ball=4)
+    assert "entry for match 7" in rig.problems[PLAY][0]
+
+
 async def test_commentary_that_only_trails_raises_no_alarm(rig):
     game = await live(rig, balls=30)
     game.lag = 15

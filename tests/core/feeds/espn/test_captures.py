@@ -10,8 +10,10 @@ from core.cricket.match import Batting, Closure, Fixture, Format, Pause, Phase, 
 from core.engine.facts.play import Wicket
 from core.engine.step import step
 from core.feeds.espn.balls import Cursor, join_pages, read_page
+from core.feeds.espn.inspection import check_commentary, check_summary
 from core.feeds.espn.lineups import read_sheets
 from core.feeds.espn.matches import read_matches
+from core.feeds.reply_notes import ReplyNotes
 from core.identity.teams import make_team
 from tests.core.rig import CONTEXT, of
 from tests.shared_data import SHARED, needs_shared, real_match
@@ -148,3 +150,26 @@ def test_a_whole_match_with_no_running_figures_is_summed():
         ("stumped", ("Samarawickrama",)),
     ]
     assert wickets[-1].dismissal.player.name == "Ripon Mondol"
+
+
+@pytest.mark.parametrize("body", captures("score*"))
+def test_no_real_list_has_a_fault(body):
+    listed = read_matches(body, notes := ReplyNotes())
+    assert all(each.fixture.format_known for each in listed)
+    assert (notes.faults, notes.incomplete) == (set(), False)
+
+
+@pytest.mark.parametrize("body", captures("playbyplay_test*") + captures("playbyplay*LIVE*"))
+def test_no_real_page_of_balls_has_a_fault(body):
+    sides = {item["team"]["displayName"] for item in json.loads(body)["commentary"]["items"]}
+    update = join_pages(
+        between(*sides, "Another side"), {1: replace(read_page(body), page_index=1)}, Cursor()
+    )
+    checks = check_commentary([body], update)
+    assert "balls" in checks
+    assert ReplyNotes(checks=checks).faults == set()
+
+
+@pytest.mark.parametrize("body", captures("summary*"))
+def test_no_real_summary_has_a_fault(body):
+    assert check_summary(body, has_toss=True, has_begun=True).faults == set()

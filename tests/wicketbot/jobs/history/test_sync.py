@@ -213,3 +213,26 @@ async def test_the_background_sync_can_be_turned_off(world):
     scheduler = AsyncIOScheduler()
     history_sync.schedule(scheduler, world.settings.model_copy(update={"history_sync": False}), print)
     assert not scheduler.get_jobs()
+
+
+async def test_matches_that_answer_code_2404_do_not_stall_the_sync(world):
+    for seed in (2, 3, 4, 5):
+        world.espn.fail(500, match=world.played(seed, 2).id, body=b'{"code":2404}')
+    game = world.played(6, 3)
+    job = await world.sync()
+    assert (job.failed, job.filled.missing, world.holds(game)) == (False, 4, True)
+
+
+@pytest.mark.parametrize("blanks", [1, 2])
+async def test_a_day_with_a_blank_entry_is_asked_for_again_and_is_not_complete_until_then(world, blanks):
+    game, left = world.played(2, 3), [{}] * blanks
+
+    def blank(what, body):
+        if what == "scorepanel" and body["scores"] and left:
+            body["scores"][0]["events"] = [left.pop()]
+
+    world.espn.rewrite = blank
+    await world.sync()
+    assert world.holds(game) == (blanks == 1)
+    await world.sync()
+    assert world.holds(game)
