@@ -9,7 +9,8 @@ from msgspec import Struct
 from core.cricket.match import NOT_OUT, Closure, Fixture, Format, Lineups, Score, Team, Toss
 from core.cricket.played import PlayedInnings, PlayedMatch
 from core.cricket.result import Outcome
-from core.cricket.scorecard import Scorecard, record_ball
+from core.cricket.scorecard import Scorecard
+from core.cricket.scoring import record_ball
 
 # The balls at which the tempo of an innings changes.
 PHASE_STARTS = {

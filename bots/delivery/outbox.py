@@ -7,10 +7,12 @@ from msgspec.structs import replace
 
 from bots.delivery.courier import Courier
 from bots.delivery.monitor import DeliveryMonitor
-from bots.wording.events import by_ball, describe, in_every_language, reminder, struck_out
+from bots.delivery.reminders import Reminder
+from bots.wording.events import by_ball, describe, in_every_language, struck_out
 from core.clock import Clock
 from core.cricket.match import Fixture, Lineups, Phase, Update
 from core.engine.events import Change, Event
+from core.engine.facts.match import Postponed
 from core.engine.facts.play import Arrival
 from core.engine.state import MatchState
 from core.errors import StorageError
@@ -21,9 +23,6 @@ from storage.bot.alerts import Content, NewAlert
 from storage.bot.chats import NEWS, OPERATOR, PLAYER, Follow
 from storage.bot.place import Place
 from storage.bot.store import Store
-
-REMINDER_SECONDS = 3600
-_TOO_LATE_TO_REMIND = 300
 
 
 class Outbox:
@@ -102,17 +101,18 @@ class Outbox:
         ):
             return
         yield NewAlert(event.key, event.revision, event.change, content, topics)
+        if isinstance(fact, Postponed):
+            yield from Reminder(self._store.alerts, fixture).struck_out()
         if previous and event.change is Change.RETRACT:
             withdrawn = in_every_language(partial(struck_out, previous, event, fixture))
             yield NewAlert(event.key, event.revision, Change.AMEND, withdrawn, topics)
 
     def remind(self, listed: Sequence[Update]) -> None:
-        """Raise the reminder of each followed match that starts within the hour. Repeats are dropped."""
+        """Raise or correct the reminder of each followed match that is to come."""
+        now = self._clock.now()
         for fixture in (each.fixture for each in listed if each.status.phase is Phase.COMING):
-            ahead = fixture.start.timestamp() - self._clock.now()
-            if _TOO_LATE_TO_REMIND < ahead <= REMINDER_SECONDS and self.is_followed(fixture, {}):
-                content = in_every_language(partial(reminder, fixture))
-                self._raise(f"{fixture.id}:0:reminder", content, topics_of(fixture))
+            if self.is_followed(fixture, {}) and (due := Reminder(self._store.alerts, fixture).due(now)):
+                self._announce(self._store.alerts.add(due, now), now)
 
     def tell_operator(self, place: Place, text: str) -> None:
         self._store.chats.follow_alone(place, Follow(OPERATOR, ""))

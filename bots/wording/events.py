@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bots.wording import alerts, records, stages  # noqa: F401 - they register their words
 from bots.wording import figures as fig
 from bots.wording.language import _, current_language, in_language, ngettext, other_languages
-from bots.wording.scene import Scene, correction, words
+from bots.wording.scene import Scene, alert, correction, words
 from core.cricket.match import Fixture, Score
 from core.engine.events import Change, Event
 from core.engine.facts.match import Result
@@ -61,16 +61,32 @@ def struck_out(original: Content, retraction: Event, fixture: Fixture) -> Conten
     told = original.in_language(current_language())
     # An alert that release 0.1.0 stored has no story.
     story = told.story or words(retraction.fact, _scene(retraction, fixture)).story
+    return _withdrawn(told, story)
+
+
+def _withdrawn(told: Content, story: str) -> Content:
     text = ("🚫 " + _("Withdrawn: {story}").format(story=story),)
-    return replace(told, lines=text, joined=text, translations={})
+    return replace(told, lines=text, joined=text, starts=None, translations={})
 
 
 def reminder(fixture: Fixture) -> Content:
-    headline = "⏰ " + _("{match} starts soon").format(match=fig.versus(fixture))
-    text, title = fig.lines(headline, fig.occasion(fixture)), fig.short_versus(fixture)
-    return Content(
-        text, Switch.REMINDERS, starts=fixture.start, match=fixture.id, title=title, standing=title
-    )
+    return _about_the_start(fixture, "⏰", _("{match} starts soon"))
+
+
+def start_moved(fixture: Fixture) -> Content:
+    """Corrects a reminder."""
+    return _about_the_start(fixture, "✏️", _("Correction: {match} has a new start time"))
+
+
+def reminder_struck_out(fixture: Fixture) -> Content:
+    told = reminder(fixture)
+    return _withdrawn(told, told.story)
+
+
+def _about_the_start(fixture: Fixture, icon: str, text: str) -> Content:
+    story, title = text.format(match=fig.versus(fixture)), fig.short_versus(fixture)
+    content = alert(icon, story, fig.occasion(fixture), switch=Switch.REMINDERS)
+    return replace(content, starts=fixture.start, match=fixture.id, title=title, standing=title)
 
 
 def catch_up_headline(updates: int, wickets: int, standing: str) -> str:

@@ -44,6 +44,8 @@ def result_words(result: MatchResult, winner: Team | None, summary: str) -> str:
 
 def from_data(result: MatchResult, winner: Team | None) -> str:
     """ "India won by 99 runs (DLS)". Empty for a win whose winner is not known."""
+    if result.postponed:
+        return _("Match postponed")
     if result.outcome is not Outcome.WON:
         text = _(_UNDECIDED[result.outcome])
     elif winner:

@@ -11,7 +11,16 @@ from bots.wording.reasons import why
 from bots.wording.result import match_over, result_words
 from bots.wording.scene import Scene, alert, correction, words
 from core.cricket.match import Closure, Format, Pause, Score
-from core.engine.facts.match import InningsEnd, InningsTerms, Paused, Result, Resumed, TossWon
+from core.engine.facts.match import (
+    InningsEnd,
+    InningsTerms,
+    Paused,
+    Postponed,
+    Rescheduled,
+    Result,
+    Resumed,
+    TossWon,
+)
 from core.engine.facts.play import Started, SuperOver
 from storage.bot.alerts import Content
 from storage.bot.preferences import Switch
@@ -120,6 +129,18 @@ def _resumed(fact: Resumed, scene: Scene) -> Content:
     new_day = fact.after is Pause.STUMPS and fact.day
     what = _("Day {day} begins").format(day=fact.day) if new_day else _("Play resumes")
     return alert("▶️", dotted(what, scene.situation), switch=Switch.BREAKS)
+
+
+@words.register
+def _postponed(fact: Postponed, scene: Scene) -> Content:
+    story = _("{match} is postponed").format(match=fig.versus(scene.fixture))
+    return alert("📅", story, fig.occasion(scene.fixture), switch=Switch.RESULTS)
+
+
+@words.register
+def _rescheduled(fact: Rescheduled, scene: Scene) -> Content:
+    story = _("{match} is back on").format(match=fig.versus(scene.fixture))
+    return replace(alert("📅", story, fig.occasion(scene.fixture), switch=Switch.RESULTS), starts=fact.start)
 
 
 @words.register

@@ -57,6 +57,10 @@ class Player(Value, frozen=True):
     card_name: str = ""  # as on a scorecard, "V Kohli": the join between live play and history
 
 
+# Stands in a delivery for a striker or a bowler whom the feed leaves out. No card or event names them.
+UNKNOWN_PLAYER = Player("unknown:player", "?", "?")
+
+
 class Fixture(Value, frozen=True, kw_only=True):
     """Who plays whom, where, when and in what."""
 

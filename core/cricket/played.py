@@ -1,9 +1,24 @@
 """A match whose every ball is known, and how to play it again as a feed's updates."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from core.cricket.match import Delivery, Fixture, Lineups, Phase, Score, Status, Toss, Update, Value
+from core.cricket.match import (
+    NOT_OUT,
+    UNKNOWN_PLAYER,
+    Delivery,
+    Fixture,
+    Lineups,
+    Phase,
+    Score,
+    Status,
+    Toss,
+    Update,
+    Value,
+)
 from core.cricket.result import Method, Outcome
+
+PENALTY_RUNS = 5
 
 
 class PlayedInnings(Value, frozen=True):
@@ -11,6 +26,26 @@ class PlayedInnings(Value, frozen=True):
 
     score: Score  # at its end
     deliveries: tuple[Delivery, ...]
+
+    @property
+    def adds_up(self) -> bool:
+        """Whether the balls account for the total, so that each player's figures can be trusted."""
+        balls, score = self.deliveries, self.score
+        out = {each.player.id for ball in balls for each in ball.dismissals if each.kind not in NOT_OUT}
+        unnamed = any(UNKNOWN_PLAYER.id in (ball.batter.id, ball.bowler.id) for ball in balls)
+        if unnamed or len(out) != score.wickets:
+            return False
+        spare = score.runs - sum(ball.runs for ball in balls)
+        if not spare or sum(ball.legal for ball in balls) < score.balls:
+            return not spare
+        # No ball is missing. A live feed shows penalty runs only in the total, and a scorer's second
+        # thoughts only in the running figures.
+        made: Counter[str] = Counter()
+        for ball in balls:
+            stated = ball.stated and ball.stated.batter
+            made[ball.batter.id] = stated.runs if stated else made[ball.batter.id] + ball.bat_runs
+        by_the_card = spare + sum(ball.bat_runs for ball in balls) - made.total()
+        return any(each >= 0 and each % PENALTY_RUNS == 0 for each in (spare, by_the_card))
 
 
 class PlayedMatch(Value, frozen=True, kw_only=True):

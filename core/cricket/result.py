@@ -42,6 +42,7 @@ class MatchResult(Struct, frozen=True, kw_only=True, omit_defaults=True, gc=Fals
     by_innings: bool = False  # by an innings and `by_runs`
     method: Method | None = None
     tiebreak: Tiebreak | None = None
+    postponed: bool = False  # no result for now: it may be listed again
 
 
 _OUTCOMES = {
@@ -52,6 +53,7 @@ _OUTCOMES = {
     "won": Outcome.WON,
 }
 _OUTCOME = re.compile(r"\b(tied?|drawn?|won(?! (?:the )?toss))\b")
+POSTPONED = re.compile(r"\b(postponed|rescheduled)\b", re.IGNORECASE)
 _MARGIN = re.compile(r"\bwon by (?:an )?(inn\w* (?:&|and) )?(\d{1,4}) (run|wicket|wkt)")
 _METHODS = {
     Method.DLS: re.compile(r"\b(dls|d/l|duckworth)\b"),
@@ -76,6 +78,8 @@ def read_result(summary: str, *, has_winner: bool, otherwise: Outcome = Outcome.
     if tiebreak and outcome in (Outcome.WON, Outcome.TIE):
         settled = has_winner or " won " in words
         return MatchResult(outcome=Outcome.TIE, method=method, tiebreak=tiebreak if settled else None)
+    if outcome is Outcome.NO_RESULT and POSTPONED.search(words):
+        return MatchResult(outcome=outcome, postponed=True)
     if outcome is not Outcome.WON or not (margin := _MARGIN.search(words)):
         return MatchResult(outcome=outcome, method=method)
     count, in_runs = int(margin[2]), margin[3] == "run"

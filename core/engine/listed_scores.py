@@ -2,8 +2,9 @@
 
 from msgspec.structs import replace
 
-from core.cricket.match import Format, Pause, Phase, Score, Status, Update
-from core.cricket.scorecard import Innings, Scorecard, latest_begun, record_score
+from core.cricket.match import Closure, Format, Pause, Phase, Score, Status, Update
+from core.cricket.scorecard import Innings, Scorecard, innings_in, latest_begun
+from core.cricket.scoring import WICKETS, record_score
 from core.engine.facts.match import Paused
 from core.engine.ledger import Claims
 from core.engine.rules.match import HOLD_UPS
@@ -39,9 +40,25 @@ def newest_listing(state: MatchState, update: Update, bowled: Scorecard) -> tupl
         (now < was and not overturned)
         or 0 < new.day < old.day
         or (new.phase is Phase.COMING and was[0] > 0)
-        or (old.phase is Phase.OVER and now <= was)
+        or (old.phase is Phase.OVER and now <= was and not state.postponed)
     )
     return (old, state.scores) if stale else (new, update.scores)
+
+
+def without_absentees(scores: tuple[Score, ...], bowled: Scorecard) -> tuple[Score, ...]:
+    """The list gives ten wickets for any side that is all out, though a batter was absent or retired."""
+
+    def corrected(score: Score) -> Score:
+        innings = innings_in(bowled, score.innings)
+        if not innings or innings.wickets >= WICKETS:
+            return score
+        level = score.runs == innings.runs and score.balls <= innings.balls
+        ended_on_a_wicket = level and innings.falls and innings.falls[-1].balls == innings.balls
+        if innings.closure is Closure.ALL_OUT or ended_on_a_wicket:
+            return replace(score, wickets=innings.wickets, closure=Closure.ALL_OUT)
+        return score
+
+    return tuple(corrected(each) if each.wickets >= WICKETS else each for each in scores)
 
 
 def is_ahead(line: Score | Innings, innings: Innings, match_format: Format) -> bool:
@@ -49,7 +66,9 @@ def is_ahead(line: Score | Innings, innings: Innings, match_format: Format) -> b
     # Lists count The Hundred's balls in no settled way.
     if line.balls != innings.balls and match_format is not Format.HUNDRED:
         return line.balls > innings.balls
-    more = line.runs > innings.runs or line.wickets > innings.wickets
+    more = line.runs > innings.runs or (
+        line.wickets > innings.wickets and innings.closure is not Closure.ALL_OUT
+    )
     return more and (line.runs >= innings.runs or match_format is not Format.HUNDRED)
 
 

@@ -29,6 +29,12 @@ class MatchState(Value, frozen=True, kw_only=True):
     doubts: int = 0  # updates in a row that would retract an event but brought no new ball
 
     @property
+    def postponed(self) -> bool:
+        """It was put off before a ball was bowled. It is finished until the feed lists it again."""
+        result = self.status.result
+        return bool(result and result.postponed) and not any(each.at for each in self.card)
+
+    @property
     def score_only(self) -> bool:
         """Play has begun, and the feed has given no ball of it."""
         return not self.window.spans and any(each.balls for each in self.card)

@@ -3,7 +3,8 @@
 from msgspec.structs import replace
 
 from core.cricket.match import Closure, Delivery, Format, Phase, Score, Update
-from core.cricket.scorecard import Innings, Scorecard, at_time, balls_bowled, record_ball, time_of
+from core.cricket.scorecard import Innings, Scorecard, at_time, balls_bowled, time_of
+from core.cricket.scoring import record_ball
 from core.cricket.time_of_play import time_of_status
 from core.engine import listed_scores
 from core.engine.context import MatchContext
@@ -44,7 +45,8 @@ def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[
     match_format = update.fixture.format
     claims = Claims(update.fixture.id, state.ledger)
     window = _play_balls(context, claims, match_format, state, update.deliveries)
-    status, scores = listed_scores.newest_listing(state, update, window.card)
+    status, listed = listed_scores.newest_listing(state, update, window.card)
+    scores = listed_scores.without_absentees(listed, window.card)
 
     trailing = listed_scores.is_ahead_of_card(scores, window.card, match_format)
     waited = min(state.waited + 1, PATIENCE) if trailing and window.last == state.window.last else 0
@@ -62,7 +64,7 @@ def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[
     after = MatchState(
         fixture=update.fixture,
         status=status,
-        scores=scores,
+        scores=listed,
         toss=update.toss or state.toss,
         lineups=update.lineups or state.lineups,
         cursor=update.cursor or state.cursor,

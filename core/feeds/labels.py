@@ -1,4 +1,4 @@
-"""Reads a match's competition, season, stage and group from the labels that providers give it."""
+"""Reads a match's competition, season, stage, group and number from the labels that providers give it."""
 
 import re
 from datetime import date, timedelta
@@ -7,6 +7,7 @@ MAX_DAYS = 7  # that a match can span, with a reserve day
 
 _SEASON = re.compile(r",? ?\b((?:19|20)\d\d)(?:[/-](?:\d\d)?(\d\d))?\b")
 _GROUP = re.compile(r"\b(?:Group|Pool) (\w{1,2})\b|\b(\w+) Group\b", re.IGNORECASE)
+_NUMBER = re.compile(r"(?:(\d{1,3})(?:st|nd|rd|th) |Match (\d{1,3})\b)")
 _ASIDE = re.compile(r" ?\(.*?\)")
 _STAGE = re.compile(r"final|qualifier|eliminator|challenger|knock.?out|play.?off|super|round", re.IGNORECASE)
 
@@ -32,6 +33,12 @@ def group_in(title: str) -> str:
     """The "A" of "Group A" or "Pool A", or the "North" of "North Group"."""
     found = _GROUP.search(title)
     return (found[1] or found[2]) if found else ""
+
+
+def number_in(title: str) -> int:
+    """The 2 of "2nd ODI" or "Match 2"; 0 for "2nd Semi-Final", which is not the series' second match."""
+    found = _NUMBER.match(title)
+    return int(found[1] or found[2]) if found and not stage_in(title.partition(",")[0]) else 0
 
 
 def days_between(first: date, last: date) -> tuple[date, ...]:

@@ -61,7 +61,7 @@ def recorded_updates(path: Path) -> Iterator[Update]:
     """What the feed client made of each poll. A recording that was cut short plays as far as it goes."""
     try:
         with suppress(EOFError), gzip.open(path) as file:
-            playback = _Playback(msgspec.json.decode(file.readline(1000), type=Header).match)
+            playback = Playback(msgspec.json.decode(file.readline(1000), type=Header).match)
             while line := file.readline(MAX_LINE_BYTES):
                 if len(line) == MAX_LINE_BYTES:
                     raise MatchFileError(f"{path}: a poll is over the limit of {MAX_LINE_BYTES // 10**6} MB")
@@ -71,7 +71,9 @@ def recorded_updates(path: Path) -> Iterator[Update]:
         raise MatchFileError(f"{path}: not a whole recording ({error})") from None
 
 
-class _Playback:
+class Playback:
+    """Turns one match's recorded polls, in order, into updates."""
+
     def __init__(self, match: str) -> None:
         self._match = match
         self._bodies: dict[str, bytes] = {}

@@ -156,6 +156,12 @@ class Alerts:
         # Not through the cache: if this transaction fails, another alert will get the same id.
         return self._read(latest).content if latest else None
 
+    def latest(self, key: str) -> tuple[int, Alert] | None:
+        """The last alert with that key, and its revision."""
+        sql = "SELECT revision, id FROM alerts WHERE key = ? ORDER BY id DESC LIMIT 1"
+        row = self._db.execute(sql, (key,)).fetchone()
+        return (row[0], self._read(row[1])) if row else None
+
     def add(self, bundle: Sequence[NewAlert], now: float) -> list[NewAlert]:
         """Store the alerts of one ball, and return those that are not repeats."""
         first, added = None, []

@@ -75,7 +75,9 @@ class Store:
     def prune(self, now: float) -> Iterator[None]:
         """Delete what is no longer needed, pausing after each small batch."""
         names = {"sent": now - KEEP_SENT, "owed": now - KEEP_OWED, "match": MATCH}
-        ended = "SELECT match FROM states GROUP BY match HAVING max(at) < :sent AND max(finished)"
+        # A postponed match may be listed again, so its follows last until it is gone.
+        ended = """SELECT match FROM states GROUP BY match HAVING max(at) < :sent AND max(finished)
+            AND NOT EXISTS (SELECT 1 FROM alerts WHERE key = match || ':0:status:postponed:1')"""
         gone = "SELECT match FROM states GROUP BY match HAVING max(at) < :owed"
         for statement in (
             """DELETE FROM outgoing_messages WHERE id IN (SELECT id FROM outgoing_messages

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from msgspec import json
 from msgspec.structs import replace
 
-from core.cricket.match import NOT_OUT, Fixture, Format, Phase, Player
+from core.cricket.match import Fixture, Format, Phase, Player
 from core.cricket.played import PlayedInnings, PlayedMatch
 from core.cricket.records import HOLDERS_APART, Feat
-from core.cricket.scorecard import Innings, Scorecard, record_ball, record_score
+from core.cricket.scorecard import Innings, Scorecard
+from core.cricket.scoring import record_ball, record_score
 from core.identity.grounds import ground_of, town_of
 from core.identity.players import CRICINFO
 from core.identity.scopes import has_records, scopes_of
@@ -164,8 +165,7 @@ def _adds_up(innings: PlayedInnings) -> bool:
     ids = {each.id for ball in balls for each in (ball.batter, ball.bowler)}
     if any(":" in each and not each.startswith(CRICINFO) for each in ids):
         return False
-    out = {each.player.id for ball in balls for each in ball.dismissals if each.kind not in NOT_OUT}
-    return (sum(ball.runs for ball in balls), len(out)) == (innings.score.runs, innings.score.wickets)
+    return innings.adds_up
 
 
 def _name(player: Player) -> str:

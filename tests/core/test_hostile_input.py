@@ -11,7 +11,8 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
 from core.cricket.match import Format, Score
-from core.cricket.scorecard import Innings, record_score
+from core.cricket.scorecard import Innings
+from core.cricket.scoring import record_score
 from core.errors import FeedError, MatchFileError
 from core.feeds import decoding, http, recording
 from core.feeds.espn import EspnFeed

@@ -29,6 +29,8 @@ WON, TIE, DRAW, NO_RESULT = Outcome
         ("Match tied (England won the boundary count)", True, TIE, {"tiebreak": Tiebreak.BOUNDARY_COUNT}),
         ("Match drawn (Mumbai won on 1st innings)", False, DRAW, {}),
         ("Kent won the toss; match abandoned", False, NO_RESULT, {}),
+        ("Match postponed", False, NO_RESULT, {"postponed": True}),
+        ("Kent won by 1 run (rescheduled match)", True, WON, {"by_runs": 1}),
         ("No result", False, NO_RESULT, {}),
     ],
 )
@@ -82,6 +84,11 @@ def test_a_series_name_gives_the_competition_and_season(series, competition, sea
 )
 def test_a_title_gives_the_stage_and_group(title, stage, group):
     assert (labels.stage_in(title), labels.group_in(title)) == (stage, group)
+
+
+def test_a_title_gives_the_number_in_the_series():
+    titles = ("2nd ODI", "41st Match, Super Eights", "Match 7", "2nd Semi-Final", "Final")
+    assert list(map(labels.number_in, titles)) == [2, 41, 7, 0, 0]
 
 
 def test_a_test_with_no_stated_dates_spans_five_days():

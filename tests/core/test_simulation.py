@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.cricket.match import BOWLERS_WICKETS, Closure, Format
-from core.cricket.scorecard import record_ball
+from core.cricket.scoring import record_ball
 from core.identity.teams import make_team
 from core.simulation.match import DEMO_SEED, simulate
 

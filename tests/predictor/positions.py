@@ -8,7 +8,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from core.cricket.match import Dismissal, Score
-from core.cricket.scorecard import Innings, record_ball, record_score
+from core.cricket.scorecard import Innings
+from core.cricket.scoring import record_ball, record_score
 from core.simulation.match import simulate
 from predictor.load import best_fitted, load_forecaster, refresh_ratings
 from predictor.tally import cards

@@ -1,5 +1,7 @@
 """The stages of a match: the toss, each innings' end and terms, breaks, and the result."""
 
+from datetime import datetime
+
 from msgspec.structs import force_setattr
 
 from core.cricket.forecast import Forecast
@@ -57,6 +59,21 @@ class Resumed(Fact, frozen=True, tag="Resumed"):
     of_ball = False
     after: Pause
     day: int = 0
+
+
+class Postponed(Fact, frozen=True, tag="Postponed"):
+    """The match has been put off before its first ball."""
+
+    kind = "status"
+    of_ball = False
+
+
+class Rescheduled(Fact, frozen=True, tag="Rescheduled"):
+    """A postponed match is listed again."""
+
+    kind = "status"
+    of_ball = False
+    start: datetime | None  # None if it is already under way
 
 
 class Result(Fact, frozen=True, tag="Result"):

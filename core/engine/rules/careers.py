@@ -39,7 +39,9 @@ def bowlers_to_judge(play: Play) -> Iterable[str]:
     if not play.ball:
         return ()
     after = play.after
-    return after.bowlers if after.closure or after.falls is not play.before.falls else (play.ball.bowler.id,)
+    if after.closure or after.falls is not play.before.falls:
+        return after.bowlers
+    return (after.bowler,) if after.bowler in after.bowlers else ()
 
 
 def wickets_moved(play: Play, player: str) -> tuple[int, int]:
@@ -60,9 +62,8 @@ def _pass_mark(play: Play, player: Player, career: Career, was: int, now: int, *
 
 
 def career_runs(play: Play) -> None:
-    if not play.ball:
+    if not (player := play.striker):
         return
-    player = play.ball.batter
     for career in _careers(play, player.id):
         was, now = runs_moved(play, player.id)
         if career.runs is not None and was != now:
@@ -82,9 +83,8 @@ def career_wickets(play: Play) -> None:
 
 
 def best_scores(play: Play) -> None:
-    if not play.ball:
+    if not (player := play.striker):
         return
-    player = play.ball.batter
     for career in _careers(play, player.id):
         if not career.score or career.score.value < NOTABLE_SCORE:
             continue

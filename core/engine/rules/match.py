@@ -1,6 +1,8 @@
 """Rules for the course of a match: the toss, each innings' end and terms, breaks, and the result."""
 
-from core.cricket.match import Format, Pause, Score
+from itertools import count
+
+from core.cricket.match import Format, Pause, Phase, Score
 from core.cricket.scorecard import (
     Innings,
     Scorecard,
@@ -10,7 +12,16 @@ from core.cricket.scorecard import (
     lead,
     match_lead,
 )
-from core.engine.facts.match import InningsEnd, InningsTerms, Paused, Result, Resumed, TossWon
+from core.engine.facts.match import (
+    InningsEnd,
+    InningsTerms,
+    Paused,
+    Postponed,
+    Rescheduled,
+    Result,
+    Resumed,
+    TossWon,
+)
 from core.engine.rules.rule import MatchChange
 
 HOLD_UPS = frozenset({Pause.RAIN, Pause.WET_OUTFIELD, Pause.BAD_LIGHT, Pause.DELAY})
@@ -105,9 +116,19 @@ def breaks(change: MatchChange) -> None:
             claims.claim(key, at, Resumed(before.pause, after.status.day), score)
 
 
+def postponements(change: MatchChange) -> None:
+    before, after, claims = change.before, change.after, change.claims
+    if before.postponed == after.postponed or (after.finished and not after.postponed):
+        return
+    start = after.fixture.start if after.status.phase is Phase.COMING else None
+    fact, name = (Postponed(), "postponed") if after.postponed else (Rescheduled(start), "rescheduled")
+    keys = (claims.key(0, type(fact), name, number) for number in count(1))
+    claims.claim(next(key for key in keys if not claims.standing(key)), 0, fact, None)
+
+
 def result(change: MatchChange) -> None:
     after = change.after
-    if not (after.finished or change.before.finished):
+    if not (after.finished or change.before.finished) or after.postponed:
         return
     key, (at, score) = change.claims.key(0, Result), _position(after.card)
     told = change.claims.standing(key)
@@ -120,4 +141,4 @@ def result(change: MatchChange) -> None:
         change.claims.withdraw(key, told.at, score)
 
 
-RULES = (toss, innings_ends, terms, breaks, result)
+RULES = (postponements, toss, innings_ends, terms, breaks, result)

@@ -64,9 +64,9 @@ def _one_pair(play: Play) -> bool:
 
 
 def batter_milestones(play: Play) -> None:
-    if not play.ball:
+    if not (play.ball and play.striker):
         return
-    key = play.ball.batter.id
+    key = play.striker.id
     batting, earlier = play.after.batters[key], play.before.batters.get(key)
     had = (earlier.runs if earlier else batting.runs - play.ball.bat_runs) // MILESTONE
     has = batting.runs // MILESTONE
@@ -82,20 +82,23 @@ def five_wickets(play: Play) -> None:
     before, after = play.before, play.after
     # A reprieve can show on another bowler's ball.
     for key in (play.ball.bowler.id,) if after.falls is before.falls else after.bowlers:
-        bowling, earlier = after.bowlers[key], before.bowlers.get(key)
-        if earlier and earlier.wickets < 5 <= bowling.wickets:
+        if not (earlier := before.bowlers.get(key)):
+            continue
+        bowling = after.bowlers[key]
+        if earlier.wickets < 5 <= bowling.wickets:
             play.claim(FiveWickets(5, bowling), key)
-        elif earlier and bowling.wickets < 5 <= earlier.wickets:
+        elif bowling.wickets < 5 <= earlier.wickets:
             play.withdraw(FiveWickets, key)
 
 
 def hat_tricks(play: Play) -> None:
     ball, after = play.ball, play.after
-    if not (ball and ball.dismissals) or play.match_format.is_super_over(after.number):
+    if not ball or after.falls is play.before.falls or play.match_format.is_super_over(after.number):
         return
     streak = after.streaks.get(ball.bowler.id, 0)
     if streak >= 3:
-        victim = next(each.player for each in ball.dismissals if each.bowler)
+        outs = (each.dismissal for each in reversed(after.falls))
+        victim = next(each.player for each in outs if each and each.bowler)
         play.claim(HatTrick(streak, after.bowlers[ball.bowler.id]), victim.id)
 
 

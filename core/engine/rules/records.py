@@ -54,7 +54,7 @@ def highest_scores(play: Play) -> None:
     for book in _books(play):
         if not book.score:
             continue
-        for player in filter(None, (play.ball.batter, play.ball.non_striker)):
+        for player in filter(None, (play.striker, play.ball.non_striker)):
             now = after.batters[player.id].runs
             was = runs_moved(play, player.id)[0] if player is play.ball.batter else now
             if max(was, now) <= book.score.value:

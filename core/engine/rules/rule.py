@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from core.cricket.match import Delivery, Format
+from core.cricket.match import UNKNOWN_PLAYER, Delivery, Format, Player
 from core.cricket.scorecard import Innings, Scorecard
 from core.engine.context import MatchContext
 from core.engine.facts.fact import Fact
@@ -21,6 +21,11 @@ class Play:
     before: Innings
     after: Innings
     ball: Delivery | None
+
+    @property
+    def striker(self) -> Player | None:
+        """Who faced the ball, if there was one and the feed says."""
+        return self.ball.batter if self.ball and self.ball.batter.id != UNKNOWN_PLAYER.id else None
 
     def key(self, kind: type[Fact], *parts: str | int) -> str:
         return self.claims.key(self.after.number, kind, *parts)

@@ -10,12 +10,14 @@ from core.feeds.decoding import plain
 _LONGEST_TEXT = 3000
 _NAME = r"[^,!:/\d][^,!:/]{0,59}?"
 _RUNS = r"no run|\d runs?|four|six"
+_WAYS = "Caught&Bowled|Caught|Bowled|Lbw|Stumped"
 # Only the opening clauses count, since the prose says "wide" and "four" too.
 _BALL = re.compile(
-    rf"(?P<bowler>{_NAME}) to (?P<batter>{_NAME}), "
+    rf"(?P<bowler>{_NAME}) to (?P<batter>{_NAME}), (?:[\d.]{{2,6}} ?k(?:ph|m/h), )?"
     rf"(?=(?i:no ball|(?:\d )?wides?|(?:leg )?byes|out|{_RUNS})\b)"
     r"(?i:(?P<no_ball>no ball\b(?:, )?)?(?:(?:(?P<wides>\d) )?(?P<wide>wides?)(?:[,!.]|$) ?)?"
-    rf"(?:(?P<leg>leg )?(?P<byes>byes), )?(?:(?P<runs>{_RUNS})(?:[,!.]|$) ?)?)(?P<out>out\b(?=.*!!))?"
+    rf"(?:(?P<leg>leg )?(?P<byes>byes), )?(?:(?P<runs>{_RUNS})(?:[,!.]|$) ?)?)"
+    rf"(?P<out>out\b(?=.*!!| (?:{_WAYS}|{_NAME} Run Out)\b[^!]{{0,70}}!))?"
 )
 _HOW = "c and b|c & b|c|st|lbw|b|hit wicket|hit wkt|run out|obs|obstructing|handled"
 _CLOSING = re.compile(
@@ -33,9 +35,9 @@ _KINDS = {
     "obstructing": "obstructing the field",
     "handled": "handled the ball",
 }
-_HEADLINE = re.compile(r" (Caught&Bowled|Caught|Bowled|Lbw|Stumped)\b[^!]*!!")
+_HEADLINE = re.compile(rf" ({_WAYS})\b[^!]*!")
 _FIELDERS = re.compile(rf"(?:\(sub\) ?)?({_NAME}) b .*|\((.{{1,130}})\)")
-_COMPLETED = re.compile(r"!! (\d) runs? completed")
+_COMPLETED = re.compile(r"! (\d) runs? completed")
 _ARRIVAL = re.compile(rf"({_NAME}), [^,]+, comes to the crease|({_NAME}) and ({_NAME}) are at the crease")
 
 

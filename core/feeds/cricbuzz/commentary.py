@@ -36,7 +36,8 @@ from core.identity.teams import slug
 KEPT_BALLS = 60
 _SHORT_GAMES = {"t10": 60, "sixes": 36}
 # A player has two names: the commentary's "M Tharupathi", and in notes and scores "Malsha Tharupathi".
-_CALLED, _NAMED = "cricbuzz:call", "cricbuzz:name"
+# The note that opens an innings has either, so it counts as a source of its own.
+_CALLED, _NAMED, _OPENER = "cricbuzz:call", "cricbuzz:name", "cricbuzz:opener"
 
 
 class Start(Enum):
@@ -175,6 +176,12 @@ class Commentary:
         matcher.enrol([player])
         return matcher.first_seen(player)
 
+    def _opener(self, name: str, team: Team) -> Player:
+        # As a name of its own, "Ravindra" would fit Ravindra Jadeja, whom the commentary calls "Jadeja".
+        known = (each for member in self._matchers[team.id].members for each in member.names.values())
+        is_a_first_name = any(each.startswith(f"{name} ") for each in known)
+        return self._player(name, _CALLED if is_a_first_name else _OPENER, team)
+
     def _bowling(self, miniscore: schema.Miniscore, bowler: Player, team: Team) -> Bowling | None:
         # At an over's end the two have already changed places.
         for each in (miniscore.bowler_striker, miniscore.bowler_non_striker):
@@ -189,7 +196,11 @@ class Commentary:
         crease: list[Player] = []
         bowled: Counter[int] = Counter()
         for line, ball in _once_each(lines):
-            arrived = [self._player(each, _NAMED, team) for each in line.arrivals]
+            opening = len(line.arrivals) == 2
+            arrived = [
+                self._opener(each, team) if opening else self._player(each, _NAMED, team)
+                for each in line.arrivals
+            ]
             batter = self._player(ball.batter, _CALLED, team) if ball else None
             for player in [batter] if batter else arrived:
                 if player not in crease:  # if two are in, one has retired, and nothing says which

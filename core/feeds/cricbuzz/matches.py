@@ -118,6 +118,7 @@ def _fixture(info: schema.Info, group: str) -> Fixture:
         season=labels.season_in(series),
         stage=labels.stage_in(title),
         group=labels.group_in(title),
+        number=labels.number_in(title),
         dates=_dates(info),
     )
 

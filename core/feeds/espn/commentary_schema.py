@@ -47,6 +47,7 @@ class Over(Node, frozen=True):
 class Innings(Node, frozen=True):
     """The innings' running totals after this ball."""
 
+    number: Period = 0
     runs: Count | None = None
     wickets: Wickets | None = None
     balls: Count | None = None
@@ -57,12 +58,13 @@ class Innings(Node, frozen=True):
 
 
 class Dismissal(Node, frozen=True):
-    """On every item. It counts only where `dismissal` is true."""
+    """On every item. `dismissal` is true for a wicket; a retirement has only its `type`."""
 
     dismissal: bool = False
     type: str = ""
     text: str = ""
     batsman: Role = Role()
+    bowler: Role = Role()
     fielder: Role = Role()
 
 
@@ -87,7 +89,7 @@ class Item(Node, frozen=True):
     bowler: Bowler = Bowler()
     over: Over = Over()
     innings: Innings = Innings()
-    dismissal: Dismissal = Dismissal()
+    dismissal: Dismissal | None = None
 
 
 class Page(Node, Generic[T], frozen=True):

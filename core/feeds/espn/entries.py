@@ -7,7 +7,7 @@ from datetime import date, datetime
 from msgspec.structs import replace
 
 from core.cricket.match import Closure, Fixture, Format, Pause, Phase, Score, Status, Team, Update
-from core.cricket.result import Outcome, read_result
+from core.cricket.result import POSTPONED, Outcome, read_result
 from core.errors import UnreadableReply
 from core.feeds import labels
 from core.feeds.decoding import balls_in, listed_team, plain, spelt_out, start_time
@@ -96,6 +96,7 @@ def _fixture(event: schema.Event, league: schema.League, season: schema.Season) 
         season=labels.season_in(series) or str(event.season.year or season.year),
         stage=labels.stage_in(title),
         group=labels.group_in(title),
+        number=labels.number_in(title),
         dates=_dates(plain(event.description), start),
     )
 
@@ -119,6 +120,8 @@ def _status(event: schema.Event, winners: list[Team]) -> Status:
     phase = _PHASES.get(raw.type.state) or _DESCRIBED.get(words) or (pause and Phase.LIVE)
     if not phase:
         raise UnreadableReply(state_fault(event))
+    if POSTPONED.search(description) and not winners:  # in whichever state, and whatever the summary says
+        return Status(Phase.OVER, summary if POSTPONED.search(summary) else description)
     if phase is Phase.OVER:
         summary, winner = spelt_out(summary or description), winners[0] if len(winners) == 1 else None
         otherwise = Outcome.DRAW if str(raw.type.id) == _DRAWN else Outcome.NO_RESULT

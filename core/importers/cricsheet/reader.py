@@ -25,6 +25,7 @@ from core.cricket.match import (
 )
 from core.cricket.played import PlayedInnings, PlayedMatch
 from core.cricket.result import MatchResult, Method, Outcome, Tiebreak
+from core.cricket.scoring import WICKETS
 from core.errors import MatchFileError
 from core.identity.teams import make_team, slug
 from core.importers.cricsheet import schema
@@ -80,6 +81,18 @@ def _result(raw: schema.Outcome) -> MatchResult:
         method=_METHODS.get(raw.method, Method.OTHER) if raw.method else None,
         tiebreak=tiebreak,
     )
+
+
+def _nobody_left(raw: schema.Innings, balls: list[Delivery], wickets: int) -> bool:
+    """Whether the side was all out, counting those who were absent, or retired and did not come back."""
+    if wickets + len(raw.absent_hurt) >= WICKETS:
+        return True
+    if not (balls and balls[-1].dismissals) or 0 < balls[-1].ball_limit <= balls[-1].balls:
+        return False
+    # One who came back was either out later, or was at the crease at the end.
+    last = balls[-1]
+    gone = {out.player for ball in balls[:-1] for out in ball.dismissals} - {last.batter, last.non_striker}
+    return len(gone | {out.player for out in last.dismissals}) + len(raw.absent_hurt) >= WICKETS
 
 
 class _Players(dict[str, Player]):
@@ -170,7 +183,7 @@ class _Reader:
         closure = None
         if raw.forfeited or raw.declared:
             closure = Closure.FORFEITED if raw.forfeited else Closure.DECLARED
-        elif wickets + len(raw.absent_hurt) >= 10 and not 0 < target <= runs:
+        elif _nobody_left(raw, balls, wickets) and not 0 < target <= runs:
             closure = Closure.ALL_OUT
         elif number < len(self._raw.innings):
             closure = Closure.COMPLETE

@@ -2,7 +2,16 @@
 
 from core.cricket.match import Closure, Format, Pause
 from core.engine.events import Change
-from core.engine.facts.match import InningsEnd, InningsTerms, Paused, Result, Resumed, TossWon
+from core.engine.facts.match import (
+    InningsEnd,
+    InningsTerms,
+    Paused,
+    Postponed,
+    Rescheduled,
+    Result,
+    Resumed,
+    TossWon,
+)
 from core.engine.facts.overs import OverForecast
 from core.engine.facts.play import HatTrick, Started, SuperOver, Wicket
 from tests.core.rig import assert_never_twice, changes, of
@@ -198,3 +207,12 @@ async def test_a_hat_trick_can_span_two_overs_but_not_two_bowlers(rig):
     game.bowl(6)
     (feat,) = of(await rig.poll(), HatTrick)
     assert feat.score.balls == 13
+
+
+async def test_a_match_that_is_postponed_twice_has_one_notice_for_each_change(rig):
+    game = await rig.follow(scripted("1 W"))
+    for change in (lambda: game.abandon("Match postponed"), game.resume) * 2:
+        change()
+        await rig.poll(70)
+    assert [type(each.fact) for each in rig.events] == [Postponed, Rescheduled] * 2
+    assert_never_twice(rig.events)

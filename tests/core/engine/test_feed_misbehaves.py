@@ -240,7 +240,9 @@ async def test_a_dismissal_that_comes_before_the_total_counts_in_its_own_score(r
 
 async def test_a_total_that_moves_before_the_dismissal_is_named_makes_one_alert(rig):
     game = await rig.follow(scripted("1 1 W"))
-    game.tamper = lambda items: [each | {"dismissal": {}} for each in items]
+    game.tamper = lambda items: [
+        each | {"dismissal": {}, "bowler": each["bowler"] | {"wickets": 0}} for each in items
+    ]
     game.bowl(3)
     await rig.poll(3)
     game.tamper = None

@@ -4,11 +4,13 @@ import zipfile
 import pytest
 
 from core.batches import BATCH_BYTES, in_batches
-from core.cricket.match import Format
+from core.cricket.match import Closure, Format
+from core.cricket.scoring import record_ball
 from core.errors import MatchFileError
 from core.importers.cricsheet import files
 from core.importers.cricsheet.files import MatchFile, find_matches
 from core.importers.cricsheet.reader import read_match
+from tests.shared_data import needs_shared, real_match
 
 
 def ball(runs=1, **more):
@@ -146,3 +148,42 @@ def test_a_zip_that_parts_its_folders_with_backslashes_keeps_its_ids(tmp_path):
     with zipfile.ZipFile(tmp_path / "matches.zip", "w") as archive:
         archive.writestr("matches\\77.json", "{}")
     assert [each.id for each in find_matches([tmp_path / "matches.zip"])] == ["77"]
+
+
+def bowled(match):
+    """The balls in each bowler's figures, in each innings."""
+    card = ()
+    for each in (each for innings in match.innings for each in innings.deliveries):
+        card = record_ball(card, each, match.fixture.format)
+    return [[spell.balls for spell in innings.bowlers.values()] for innings in card]
+
+
+def test_a_miscounted_over_is_one_over_in_its_bowlers_figures():
+    match = read(document([ball()] * 7, [ball(bowler="D Spinner")] * 5, [ball()] * 2))
+    assert bowled(match) == [[8, 6]]
+
+
+@needs_shared
+def test_nobody_bowls_more_than_four_overs_in_a_real_t20_with_a_seven_ball_over():
+    assert max(max(each) for each in bowled(real_match(1472524))) == 24
+
+
+@pytest.mark.parametrize(("comes_back", "closure"), [(False, Closure.ALL_OUT), (True, None)])
+def test_nine_down_is_all_out_if_a_batter_retired_and_did_not_come_back(comes_back, closure):
+    def leaves(name, kind):
+        return [ball(0, batter=name, wickets=[{"player_out": name, "kind": kind}])]
+
+    out = [leaves(f"Batter {number}", "bowled") for number in range(1 - comes_back, 10 - comes_back)]
+    assert read(document(leaves("Batter 0", "retired hurt"), *out)).innings[0].score.closure is closure
+
+
+@needs_shared
+def test_india_were_all_out_for_36_with_a_batter_retired_hurt():
+    match = real_match(1223869)
+    score, fixture = match.innings[2].score, match.fixture
+    assert (score.runs, score.wickets, score.closure) == (36, 9, Closure.ALL_OUT)
+    assert (fixture.season, fixture.number, [each.day for each in fixture.days]) == (
+        "2020/21",
+        1,
+        [17, 18, 19],
+    )

@@ -24,6 +24,7 @@ def ball(text, *bold):
         ("1 run, outside edge", {"bat_runs": 1}),
         ("4 runs, overthrows", {"bat_runs": 4}),
         ("FOUR, wide and short", {"bat_runs": 4, "boundary": True}),
+        ("133.7kph, 1 run, on a length", {"bat_runs": 1}),
         ("SIX", {"bat_runs": 6, "boundary": True}),
         ("wide, four feet outside off", {"wides": 1}),
         ("wide. Far too wide", {"wides": 1}),
@@ -74,3 +75,7 @@ def test_an_entry_with_no_proper_names_is_no_ball(text):
 @given(st.text(), st.text())
 def test_no_prose_changes_what_a_ball_was(prose, bold):
     assert ball(f"{OPENING}2 runs, {prose}", bold) == ball(f"{OPENING}2 runs")
+
+
+def test_a_wicket_needs_only_one_exclamation_mark():
+    assert ball(OPENING + "B0$ Caught by Keeper 6! A fine take", "out").out == Out("Opener 1", "caught")

@@ -204,3 +204,16 @@ async def test_a_reply_of_too_many_values_is_refused_before_it_is_decoded(api):
     api.server.canned["/matches/v1/live"] = b'{"typeMatches": [' + b"{}," * 600_000 + b"{}]}"
     with pytest.raises(FeedError, match="500,000 values"):
         await api.feed.matches()
+
+
+async def test_openers_whom_the_first_note_names_by_surname_are_one_player_each(api):
+    game = api.server.add(T20)
+    surnames = (each.name.split()[-1] for each in (BALLS[0].batter, BALLS[0].non_striker))
+    game.steps[0].before[:] = [entry(1, "B0$", " and ".join(surnames) + " are at the crease.")]
+    cursor, batters = (), set()
+    for _ in range(6):
+        game.bowl(2)
+        update = await api.feed.balls((await api.feed.matches())[0], cursor)
+        cursor = update.cursor
+        batters |= {each for ball in update.deliveries for each in (ball.batter, ball.non_striker)}
+    assert len(batters) == len({each for ball in BALLS[:12] for each in (ball.batter, ball.non_striker)})

@@ -191,8 +191,8 @@ def test_a_match_whose_side_has_only_a_dash_for_a_name_is_left_out():
 
 
 @pytest.mark.parametrize("damage", [{"period": 4}, {"sequence": 200_003}])
-def test_a_ball_that_is_put_in_two_innings_at_once_is_left_out(damage):
-    assert not delivery(item() | damage).deliveries
+def test_a_ball_that_is_put_in_two_innings_at_once_goes_where_most_of_its_fields_say(damage):
+    assert delivery(item() | damage) == delivery(item())
 
 
 @pytest.mark.parametrize("sequence", [0, 7, -1, 10**15])
