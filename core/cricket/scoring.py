@@ -39,14 +39,16 @@ def record_ball(card: Scorecard, ball: Delivery, match_format: Format) -> Scorec
         innings = replace(innings, target=target, ball_limit=ball_limit, terms_at=ball.sequence)
 
     runs = innings.runs + ball.runs if stated.runs is None else stated.runs
-    balls, bowler, crease = max(ball.balls, innings.balls), ball.bowler, _crease(innings, ball)
+    balls = ball.balls if ball.balls > innings.balls else innings.balls
+    striker, partner, bowler = ball.batter.id, ball.non_striker, ball.bowler
+    crease = (striker, partner.id) if partner and striker != _UNKNOWN else _crease_from_one(innings, ball)
     if stated.wickets is not None and stated.wickets < len(innings.falls):
         innings = _with_reprieves(innings, crease)
     elif len(innings.crease) == 1 and innings.falls:
         innings = _with_the_right_batter_out(innings, ball)
     falls, streaks, retirements = innings.falls, innings.streaks, innings.retirements
-    if ball.batter.id in retirements:
-        retirements = {key: each for key, each in retirements.items() if key != ball.batter.id}
+    if striker in retirements:
+        retirements = {key: each for key, each in retirements.items() if key != striker}
     batters = _batters_after(innings, ball, stated)
     taken, all_out = 0, False
     if ball.dismissals or (stated.wickets is not None and stated.wickets != len(falls)):
@@ -70,13 +72,10 @@ def record_ball(card: Scorecard, ball: Delivery, match_format: Format) -> Scorec
         credits = falls if taken or stated.bowler else None
         bowlers = {**bowlers, bowler.id: _bowling_after(innings, ball, stated, credits, match_format)}
 
-    after = Innings(
-        number=innings.number,
-        team=innings.team,
+    after = replace(
+        innings,
         runs=runs,
         balls=balls,
-        target=innings.target,
-        ball_limit=innings.ball_limit,
         falls=falls,
         batters=batters,
         bowlers=bowlers,
@@ -87,8 +86,6 @@ def record_ball(card: Scorecard, ball: Delivery, match_format: Format) -> Scorec
         overs=_overs_after(innings, runs, balls, match_format),
         closure=_closure(innings, runs, WICKETS if all_out else len(falls), balls, match_format),
         at=ball.sequence,
-        former_terms=innings.former_terms,
-        terms_at=innings.terms_at,
         time=time_of_ball(time_of(card), ball, balls_bowled(card)) if ball.day else innings.time,
     )
     return (*card[:-1], after)
@@ -118,11 +115,9 @@ def _is_repeat(innings: Innings, ball: Delivery, stated: Stated) -> bool:
     return ball.balls < innings.balls and not adds
 
 
-def _crease(innings: Innings, ball: Delivery) -> tuple[str, ...]:
-    striker, partner = ball.batter.id, ball.non_striker
-    if partner and striker != _UNKNOWN:
-        return striker, partner.id
-    named = partner.id if partner else striker
+def _crease_from_one(innings: Innings, ball: Delivery) -> tuple[str, ...]:
+    """Who is in, when the ball names no more than one of the two."""
+    named = (ball.non_striker or ball.batter).id
     if named == _UNKNOWN:
         return innings.crease
     # The other of the two is whoever was in before, if only one fits.

@@ -62,7 +62,7 @@ def _pass_mark(play: Play, player: Player, career: Career, was: int, now: int, *
 
 
 def career_runs(play: Play) -> None:
-    if not (player := play.striker):
+    if not (play.context.book.careers and (player := play.striker)):
         return
     for career in _careers(play, player.id):
         was, now = runs_moved(play, player.id)
@@ -83,7 +83,7 @@ def career_wickets(play: Play) -> None:
 
 
 def best_scores(play: Play) -> None:
-    if not (player := play.striker):
+    if not (play.context.book.careers and (player := play.striker)):
         return
     for career in _careers(play, player.id):
         if not career.score or career.score.value < NOTABLE_SCORE:

@@ -64,10 +64,9 @@ def _one_pair(play: Play) -> bool:
 
 
 def batter_milestones(play: Play) -> None:
-    if not (play.ball and play.striker):
+    if not play.ball or not (batting := play.after.batters.get(key := play.ball.batter.id)):
         return
-    key = play.striker.id
-    batting, earlier = play.after.batters[key], play.before.batters.get(key)
+    earlier = play.before.batters.get(key)
     had = (earlier.runs if earlier else batting.runs - play.ball.bat_runs) // MILESTONE
     has = batting.runs // MILESTONE
     if has > had:

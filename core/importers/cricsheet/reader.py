@@ -52,7 +52,6 @@ _METHODS = {
 _UNDECIDED = {"tie": Outcome.TIE, "draw": Outcome.DRAW}
 _INITIALS = re.compile(r"^[A-Z]+ (?=\S)| \(\d+\)$")
 _DECODER = msgspec.json.Decoder(schema.Match)
-_NO_EXTRAS = schema.Extras()
 
 
 def read_match(file: MatchFile) -> PlayedMatch:
@@ -80,6 +79,18 @@ def _result(raw: schema.Outcome) -> MatchResult:
         by_innings=bool(raw.by.innings),
         method=_METHODS.get(raw.method, Method.OTHER) if raw.method else None,
         tiebreak=tiebreak,
+    )
+
+
+def _with_extras(ball: Delivery, extras: schema.Extras) -> Delivery:
+    # Set apart because a call with more than 15 keywords is several times slower, and few balls have extras.
+    return replace(
+        ball,
+        wides=extras.wides,
+        no_balls=extras.noballs,
+        byes=extras.byes,
+        leg_byes=extras.legbyes,
+        penalty=extras.penalty,
     )
 
 
@@ -222,14 +233,14 @@ class _Reader:
                 raise ValueError(f"over {over.over} of innings {number} is out of order")
             previous, legal = over.over, 0
             for index, ball in enumerate(over.deliveries, 1):
-                extras, runs = ball.extras or _NO_EXTRAS, ball.runs
-                legal += not (extras.wides or extras.noballs)
+                extras, runs = ball.extras, ball.runs
+                legal += not (extras and (extras.wides or extras.noballs))
                 # Umpires miscount, so an over ends on its last ball, be that the fifth or the seventh.
                 if index < len(over.deliveries):
                     gone = min(legal, per_over - 1)
                 else:
                     gone = min(legal, per_over) if over is raw.overs[-1] else per_over
-                yield Delivery(
+                delivery = Delivery(
                     sequence=sequence_of(number, over.over, index),
                     innings=number,
                     team=team,
@@ -241,15 +252,11 @@ class _Reader:
                     target=target,
                     ball_limit=limit,
                     boundary=runs.batter in (4, 6) and not runs.non_boundary,
-                    wides=extras.wides,
-                    no_balls=extras.noballs,
-                    byes=extras.byes,
-                    leg_byes=extras.legbyes,
-                    penalty=extras.penalty,
                     dismissals=tuple(self._dismissal(each, ball) for each in ball.wickets)
                     if ball.wickets
                     else (),
                 )
+                yield _with_extras(delivery, extras) if extras else delivery
 
     def _dismissal(self, wicket: schema.Wicket, ball: schema.Ball) -> Dismissal:
         fielders = tuple(
