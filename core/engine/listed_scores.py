@@ -116,7 +116,7 @@ def with_listed(innings: Innings, score: Score | None, match_format: Format, tak
         return record_score(innings, score, match_format)
     # Only the list tells of a declaration, or of an innings that rain or injury ended.
     agree = not ahead and score.runs >= innings.runs and score.wickets == innings.wickets
-    if agree and score.closure and score.closure != innings.closure:
+    if agree and score.closure and innings.closure not in (score.closure, Closure.ALL_OUT):
         return replace(innings, closure=score.closure)
     return innings
 

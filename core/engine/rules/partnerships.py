@@ -21,12 +21,14 @@ def stand_start(innings: Innings, wicket: int) -> int:
 def the_pair(play: Play) -> tuple[Player, ...]:
     """The two at the crease, in batting order, if they alone have made the runs since the last wicket."""
     ball, falls, batters = play.ball, play.before.falls, play.after.batters
-    if not (ball and play.striker and ball.non_striker) or len(batters) != len(falls) + 2:
+    if not ball or len(batters) != len(falls) + 2:
         return ()
     # A wicket that only the total showed fell at a score that nobody knows.
     if not all(each.dismissal for each in play.after.falls) or len(play.after.falls) < len(falls):
         return ()
-    return tuple(each.player for key, each in batters.items() if key in (ball.batter.id, ball.non_striker.id))
+    named = (ball.batter.id, ball.non_striker.id) if ball.non_striker else play.before.crease
+    pair = tuple(each.player for key, each in batters.items() if key in named)
+    return pair if len(pair) == 2 else ()
 
 
 def century_stands(play: Play) -> None:

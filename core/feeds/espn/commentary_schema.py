@@ -60,7 +60,7 @@ class Innings(Node, frozen=True):
 class Dismissal(Node, frozen=True):
     """On every item. `dismissal` is true for a wicket; a retirement has only its `type`."""
 
-    dismissal: bool = False
+    dismissal: bool | None = None
     type: str = ""
     text: str = ""
     batsman: Role = Role()

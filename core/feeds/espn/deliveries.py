@@ -122,7 +122,7 @@ def _delivery(
     ):
         if out.kind not in NOT_OUT:
             out, batting, at_other_end = _as_written(out, raw.text, batting, at_other_end)
-        dismissals = (out,)
+        dismissals = () if out.player is UNKNOWN_PLAYER else (out,)  # then it is left to the total
     bowling = None
     if figures.conceded is not None and _is_given(figures):
         bowling = Bowling(player=bowler, balls=figures.balls, runs=figures.conceded, wickets=figures.wickets)
@@ -201,13 +201,11 @@ def _dismissal(
     kind = _KINDS.get(kind, kind)
     if kind.startswith("retired") and kind not in ("retired out", "retired not out"):
         kind = "retired hurt"
-    if not (raw.dismissal or kind in NOT_OUT):  # a retirement comes without the flag
+    if raw.dismissal is False and kind not in NOT_OUT:  # the flag is false for a retirement
         return None
     credited = kind in BOWLERS_WICKETS
-    # Only a bowler's wicket is surely the striker's. Any other that names nobody is left to the total.
+    # Only a bowler's wicket is surely the striker's.
     player = players.named(raw.batsman.athlete) or (striker if credited else UNKNOWN_PLAYER)
-    if player is UNKNOWN_PLAYER:
-        return None
     fielder, written = players.named(raw.fielder.athlete), _FIELDER.search(text)
     fielders: tuple[str, ...] = ()
     if kind == "caught" and (" c & b " in text or (fielder and fielder.id == bowler.id)):

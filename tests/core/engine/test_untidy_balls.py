@@ -80,6 +80,7 @@ UNTIDY = {
         [25], lambda item: changed(item, bowler={"athlete": item["bowler"]["athlete"] | {"id": None}})
     ),
     "no dismissals": at(range(99), lambda item: item | {"dismissal": None}),
+    "no flag on a dismissal": at([25], lambda item: changed(item, dismissal={"dismissal": None})),
     "a total that lags the wicket": at([24], lambda item: changed(item, innings={"wickets": 0})),
 }
 

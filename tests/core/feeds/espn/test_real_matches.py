@@ -66,6 +66,11 @@ def test_the_last_wicket_with_a_batter_absent_is_one_wicket_and_all_out():
     assert (chase.wickets, chase.closure) == (9, Closure.ALL_OUT)
 
 
+def test_a_side_whose_last_batter_retired_stays_all_out_whatever_the_list_calls_it():
+    (match,) = polls(["1223869"])
+    assert check(*match).state.card[2].closure is Closure.ALL_OUT
+
+
 @pytest.mark.parametrize(
     "match_id",
     [
