@@ -32,6 +32,7 @@ _NO_BALL, _WIDE, _BYE, _LEG_BYE = "5", "6", "7", "8"
 _KINDS = {"leg before wicket": "lbw", "retired not out (hurt)": "retired hurt", "": "out"}
 _FIELDER = re.compile(r" (?:c|st) (.+?) b | run out \((.+?)\) \d")
 _FIGURES = re.compile(r" (\d{1,3}) \((?:\d+m )?(\d{1,4})b (\d\d?)x4 (\d\d?)x6\)")
+_OVER_ITEMS = 12  # enough to span an over
 _FIGURES_SLACK = 2  # balls by which a dismissal's text and the running figures can differ
 
 _side = lru_cache(maxsize=256)(side_named)
@@ -77,16 +78,19 @@ def read_deliveries(
             item, innings, position, team, extras, players, match_format
         )
         previous = max(previous, ball.sequence)
-        if index < reread and ball.sequence <= known and _lacks_something(item, ball):
+        is_old = index < reread and ball.sequence <= known
+        if is_old and _may_have_been_fuller(item, ball, near_the_start=index < min(_OVER_ITEMS, reread - 1)):
             # It must not replace a fuller copy. The run has no gaps, so it starts after this ball.
             balls = {key: each for key, each in balls.items() if key > ball.sequence}
     return [balls[each] for each in sorted(balls)]
 
 
-def _lacks_something(item: schema.Item, ball: Delivery) -> bool:
-    return item.dismissal is None or any(
-        each is UNKNOWN_PLAYER or each.id.startswith(NAME_ONLY) for each in (ball.batter, ball.bowler)
-    )
+def _may_have_been_fuller(item: schema.Item, ball: Delivery, *, near_the_start: bool) -> bool:
+    """Whether the feed has dropped part of it, or the item that named its players is no longer read."""
+    players = (ball.batter, ball.bowler)
+    if UNKNOWN_PLAYER in players:
+        return near_the_start or item.batsman.total_runs is None or item.bowler.conceded is None
+    return item.dismissal is None or any(each.id.startswith(NAME_ONLY) for each in players)
 
 
 def _extras(item: schema.Item) -> tuple[int, int, int, int]:

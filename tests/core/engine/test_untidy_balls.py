@@ -114,6 +114,13 @@ async def test_a_wicket_whose_bowler_is_unknown_is_told_by_name_and_credited_to_
     assert (rig.state(game).card[0].bowlers, rig.state(game).card[0].runs) == ({}, 4)
 
 
+async def test_a_wait_in_the_over_of_an_unknown_bowler_raises_no_alarm(rig):
+    unknown = at(range(12, 18), lambda item: blank(item, "bowler") | {"shortText": "? to Opener, 2 runs"})
+    await ball_by_ball(rig, scripted("2 " * 16), unknown)
+    await rig.poll(12)
+    assert rig.reports == []
+
+
 async def test_a_ball_that_names_nobody_still_counts_and_puts_nobody_on_the_card(rig):
     nameless = at([0], lambda item: blank(item, "batsman") | {"dismissal": {}, "shortText": "X to Y, FOUR"})
     game = await ball_by_ball(rig, scripted("4 2"), nameless)

@@ -70,6 +70,27 @@ def test_any_description_but_live_is_a_pause(description, pause):
     assert read(raw)[0].status.pause is pause
 
 
+@pytest.mark.parametrize("state", ["pre", "post"])
+def test_a_match_described_as_postponed_is_so_in_any_state(state):
+    raw = event(0)
+    raw["status"]["type"] |= {"state": state, "description": "Postponed"}
+    assert read(raw)[0].status.result.postponed
+
+
+@pytest.mark.parametrize(
+    ("start", "stated", "days"),
+    [
+        ("2026-10-31T21:30Z", "Nov 1 2026", [1]),
+        ("2026-10-29T23:30Z", "Oct 30-Nov 2 2026", [30, 31, 1, 2]),
+        ("2026-12-30T08:00Z", "Dec 30 2026-Jan 1 2027", [30, 31, 1]),
+        ("2026-06-12T10:00Z", "Mar 3 2026", [12]),
+    ],
+)
+def test_the_days_at_the_ground_come_from_the_description(start, stated, days):
+    (listed,) = read(event() | {"date": start, "description": f"8th Match, A Shield at Hobart, {stated}"})
+    assert [each.day for each in listed.fixture.days] == days
+
+
 @pytest.mark.parametrize(
     ("text", "terms"),
     [
