@@ -13,7 +13,7 @@ from core.tracker.watchdog import Alarm
 
 FORMAT, PLAY = PARTS = "feed format", "live play"
 CLEAR_POLLS = 6  # for how long a fault must be gone, since caches can serve the old and the new in turn
-LINGER_POLLS = 8640  # for how long a finished match's faults stand, if no other match is read soundly
+LINGER_SECONDS = 86_400  # for how long a finished match's faults stand, if no other match is read soundly
 MOST_NAMED = 4
 
 
@@ -65,7 +65,7 @@ class FeedAlarms:
         if alarms:
             self._lingering = [Alarm(each.text, False) for each in alarms]
             self._commentary_fault_at = now
-        elif now - self._commentary_fault_at > LINGER_POLLS * self._poll or any(
+        elif now - self._commentary_fault_at > LINGER_SECONDS or any(
             each.state and each.state.window.latest for each in followed
         ):
             self._lingering = []

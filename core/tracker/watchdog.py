@@ -15,7 +15,7 @@ VANISHED_POLLS = 18  # for how long a live match may be in no list
 NO_BALLS_POLLS = 30  # for how long the list may be far ahead of the balls, which trail it by two minutes
 FAR_AHEAD = 12  # balls
 # After this long the provider has most likely just dropped the match, and the bot is no longer unhealthy.
-ESSENTIAL_POLLS = 2160
+ESSENTIAL_SECONDS = 6 * 3600
 
 _INTERVALS = (Pause.DRINKS, Pause.LUNCH, Pause.TEA, Pause.DINNER, Pause.INNINGS_BREAK)
 
@@ -122,14 +122,14 @@ class MatchWatchdog:
     def _judge(self, state: MatchState, now: float, no_commentary: bool) -> Alarm | None:
         fixture = state.fixture
         if (too_long := (now - self.moved_at) / self._poll - polls_allowed_still(state)) >= 0:
-            return _aged(stood_still(fixture), too_long)
+            return self._aged(stood_still(fixture), too_long)
         behind = 0 if self._trailing_since is None else (now - self._trailing_since) / self._poll
         if behind >= NO_BALLS_POLLS:
-            return _aged(missing_balls(fixture, bool(state.window.latest), no_commentary), behind)
+            return self._aged(missing_balls(fixture, bool(state.window.latest), no_commentary), behind)
         list_still = (now - self._scores_at) / self._poll
         if state.scores and self._balls_since_scores >= FAR_AHEAD and list_still >= PLAY_POLLS:
             text = f"the match list's entry for {match_name(fixture)} has stopped, while its balls go on"
-            return _aged(Alarm(text, True, fixture.id), list_still)
+            return self._aged(Alarm(text, True, fixture.id), list_still)
         return None
 
     def see_listing(self, state: MatchState | None, now: float, *, listed: bool) -> None:
@@ -140,8 +140,7 @@ class MatchWatchdog:
         if self._unlisted_since is None:
             self._unlisted_since = now
         if (polls := (now - self._unlisted_since) / self._poll) >= VANISHED_POLLS:
-            self._vanished = _aged(vanished(state.fixture), polls)
+            self._vanished = self._aged(vanished(state.fixture), polls)
 
-
-def _aged(alarm: Alarm | None, polls: float) -> Alarm | None:
-    return alarm._replace(essential=False) if alarm and polls >= ESSENTIAL_POLLS else alarm
+    def _aged(self, alarm: Alarm | None, polls: float) -> Alarm | None:
+        return alarm._replace(essential=False) if alarm and polls * self._poll >= ESSENTIAL_SECONDS else alarm

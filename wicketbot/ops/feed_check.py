@@ -15,7 +15,7 @@ from core.tracker.feed_alarms import list_alarms, summary
 from core.tracker.journal import Saved
 from core.tracker.match_list import days_listing
 from core.tracker.watchdog import (
-    ESSENTIAL_POLLS,
+    ESSENTIAL_SECONDS,
     FAR_AHEAD,
     Alarm,
     balls_behind,
@@ -109,7 +109,7 @@ async def _since_saved(feed: EspnFeed, saved: Saved, listed: list[Update], poll:
     if entry := next((each for each in listed if each.fixture.id == fixture.id), None):
         unmoved = (entry.status, entry.scores) == (state.status, state.scores)
         return [stood_still(fixture)] if unmoved and polls >= polls_allowed_still(state) else []
-    if not can_vanish(state) or polls >= ESSENTIAL_POLLS:
+    if not can_vanish(state) or polls * poll >= ESSENTIAL_SECONDS:
         return []
     for day in days_listing(fixture):
         if any(each.fixture.id == fixture.id for each in await feed.matches(day)):

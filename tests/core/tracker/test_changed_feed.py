@@ -6,7 +6,7 @@ from core.cricket.match import Format
 from core.engine.facts.match import Result
 from core.engine.facts.play import Wicket
 from core.tracker.feed_alarms import FORMAT, PLAY
-from core.tracker.watchdog import ESSENTIAL_POLLS, PLAY_POLLS
+from core.tracker.watchdog import ESSENTIAL_SECONDS, PLAY_POLLS
 from tests.core.rig import POLL, of
 from tests.core.scripts import scripted
 from tests.core.tracker.following import MATCH, live, soon
@@ -142,7 +142,7 @@ async def test_a_frozen_feed_shows_its_age_and_then_is_told_of(rig):
     await rig.poll(PLAY_POLLS - 45)
     assert "stood still" in rig.problems[PLAY][0] and "wicketbot record 7" in rig.problems[PLAY][0]
     assert rig.problems[PLAY][1]
-    rig.clock.time += ESSENTIAL_POLLS * POLL
+    rig.clock.time += ESSENTIAL_SECONDS
     await rig.poll()
     assert not rig.problems[PLAY][1]
     await play(rig, game, 1)
