@@ -12,7 +12,7 @@ from bots.commands import players
 from bots.commands.context import CommandContext, Refusal
 from bots.questions.past_names import PastNames
 from bots.questions.periods import looks_like_a_date
-from bots.questions.question import Link, NamedPlayer, Part
+from bots.questions.question import Cue, Link, NamedPlayer, Part
 from bots.questions.reader import read
 from bots.questions.resolution import best_readings, choose
 from bots.questions.sides import meet, prominence
@@ -22,11 +22,11 @@ from bots.questions.understood import Understood
 from bots.wording import questions as words
 from bots.wording import replies
 from bots.wording.scopes import subject_label
-from core.cricket.match import Team
+from core.cricket.match import Team, Update
 from core.identity.players import Fit, Person
 from core.identity.scopes import scope_with_id
 from core.identity.teams import make_team, take_apart
-from core.identity.topics import Competition, formats_of, series_key
+from core.identity.topics import ICC_EVENTS, Competition, formats_of, series_key
 from storage.history import History
 
 # The parts that pick matches, whether past or listed.
@@ -83,6 +83,11 @@ class Asked:
         unusable = [typed for part, typed in question.typed.items() if part not in parts]
         if extra := [*question.surplus, *unusable, *(each.typed for each in question.sides[2:])]:
             self.refuse(extra[0], example)
+
+    def without_cues(self, *cues: Cue, example: str) -> None:
+        """Refuse words that ask for another kind of answer, as "win" does in "biggest win"."""
+        for typed in filter(None, map(self.question.cues.get, cues)):
+            self.refuse(typed, example)
 
     def refuse(self, typed: str, example: str) -> None:
         without = self.question.retyped(typed, "")
@@ -147,6 +152,8 @@ class Asked:
         """Those that the words may mean: "World Cup" is two."""
         if not (typed := self.question.competition):
             return []
+        if typed == ICC_EVENTS.name.lower():
+            return [Competition(ICC_EVENTS.id, ICC_EVENTS.name, women=bool(self.women))]
         text, kind = typed + " women" * bool(self.women), self.question.format
         lesser = [
             each for each in self.sources.past.series.get(series_key(typed)) if each.women or not self.women
@@ -192,6 +199,10 @@ class Asked:
         sides: list[tuple[Team, ...]] = self.side_readings or [()]
         competitions: list[Competition | None] = [*self.competitions] or [None]
         return {(teams, each): self.understood(teams, each) for teams in sides for each in competitions}
+
+    def fits_any(self, listed: Sequence[Update]) -> bool:
+        zone = self.context.preferences.tz
+        return any(each.fits(it.fixture, zone) for each in self.readings().values() for it in listed)
 
     def understood(self, teams: tuple[Team, ...] = (), competition: Competition | None = None) -> Understood:
         """With those teams in the roles that the words give them."""

@@ -20,7 +20,7 @@ from bots.wording.scopes import subject_label
 from core.cricket.match import Phase, Update
 from core.identity.players import Fit
 from core.identity.teams import slug
-from core.identity.topics import Competition, formats_of, in_format, match_topic
+from core.identity.topics import ICC_EVENTS, Competition, formats_of, in_format, match_topic
 from storage.bot.chats import MATCH, PLAYER, Follow
 
 _LONGEST_ABBREVIATION = 4
@@ -76,6 +76,8 @@ def _subject(asked: Asked) -> Target:
     sides = question.sides
     subject = asked.playing(readings, " ".join(each.typed for each in sides) or question.competition)
     if isinstance(subject, Competition):
+        if subject.id == ICC_EVENTS.id:
+            asked.refuse(question.typed[Part.COMPETITION], words.examples())
         if kind and formats_of(subject) != (kind.format,):
             asked.refuse(question.typed[Part.FORMAT], words.examples())
         kind = None

@@ -29,6 +29,7 @@ _PHASES = (Phase.LIVE, Phase.COMING, Phase.OVER)
 _RECENT = (
     18 * 3600
 )  # for this long after its last day began, a finished match is more wanted than the next one
+_RESERVE_DAY = 24 * 3600
 
 
 class View(NamedTuple):
@@ -154,9 +155,11 @@ async def meant_matches(context: CommandContext) -> list[str]:
 
 def _nearest(found: list[Update], now: float) -> Update:
     """A match that has just ended, or else the next one."""
-    ended = {each.fixture.id: _last_day_began(each.fixture) for each in in_phase(found, Phase.OVER)}
-    just_over = [each for each in found if now - ended.get(each.fixture.id, 0) < _RECENT]
-    return max(just_over, key=lambda each: ended[each.fixture.id], default=found[0])
+    last = max(in_phase(found, Phase.OVER), key=lambda each: _last_day_began(each.fixture), default=None)
+    # A feed need not say that a match ran into its reserve day, so allow for one unless the next is near.
+    soon = found[0].status.phase is Phase.COMING and found[0].fixture.start.timestamp() - now < _RECENT
+    recent = _RECENT + _RESERVE_DAY * (not soon)
+    return last if last and now - _last_day_began(last.fixture) < recent else found[0]
 
 
 def _last_day_began(fixture: Fixture) -> float:

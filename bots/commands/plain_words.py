@@ -1,16 +1,18 @@
 """Answering a message that is no command. It only ever looks things up: a guess changes nothing."""
 
+import re
+from contextlib import suppress
 from dataclasses import replace
 
-from bots.chat import Message
+from bots.chat import Button, Message
 from bots.commands import history, lookups, trending
 from bots.commands.asking import Asked, is_a_known_player, sources_for
 from bots.commands.context import CommandContext, Refusal
 from bots.commands.history.past_matches import is_about_the_past, results
-from bots.commands.match_lookup import in_phase, listed_if_possible
+from bots.commands.match_lookup import listed_for, listed_if_possible, listed_matches
 from bots.questions.question import Cue, Link, Part
 from bots.wording import questions as words
-from core.cricket.match import Phase
+from bots.wording import replies
 from core.identity.topics import rivals_for
 
 _LOOKUPS = {
@@ -21,6 +23,7 @@ _LOOKUPS = {
 # What a cue asks for, the most telling first.
 _ASKS_FOR = {Cue.SCORECARD: "scorecard", Cue.PREDICT: "predict", Cue.CHART: "chart"}
 _RESULTS = "results"
+_CHANGE = re.compile(r"(?<= )(?:un)?follow\b")
 
 
 async def answer(context: CommandContext) -> Message | None:
@@ -29,6 +32,9 @@ async def answer(context: CommandContext) -> Message | None:
     question = asked.question
     strays = [each for each in question.players if not is_a_known_player(each)]
     about_figures = question.measure or Cue.STATS in question.cues
+    if change := _CHANGE.search(question.text):  # offered, and never done unasked
+        meant = question.text[change.start() :]
+        raise Refusal(replies.did_you_mean(meant), buttons=[Button(f"/{meant}", meant)])
     if question.unknown or (strays and not about_figures):
         first = question.text.partition(" ")[0]
         if first in (*question.unknown, *(each.typed for each in strays if not _is_a_misspelt_star(asked))):
@@ -72,8 +78,13 @@ async def _command(asked: Asked) -> str | None:
         return await _about_a_player(asked)
     if question.has(Part.MEASURE, Part.COUNT) or Cue.TOP in cues:
         return "top"
-    if Cue.HEAD_TO_HEAD in cues or (len(question.sides) == 2 and cues & {Cue.RECORDS, Cue.STATS}):
+    counts_wins = Cue.RESULT in cues and "how many" in question.text
+    if len(question.sides) == 2 and (counts_wins or cues.keys() & {Cue.RECORDS, Cue.STATS, Cue.COMPARE}):
         return "h2h"
+    if counts_wins and Cue.MATCHES not in cues and question.competition:  # titles, which are not counted
+        raise Refusal(words.cannot_use("how many"), words.plain_examples())
+    if Cue.HEAD_TO_HEAD in cues or counts_wins:
+        return "stats" if len(question.sides) == 1 and not question.host else "h2h"
     if Cue.RECORDS in cues or Cue.STATS in cues:
         return "records" if Cue.RECORDS in cues else "stats"
     return await _about_matches(asked)
@@ -84,7 +95,9 @@ async def _about_a_player(asked: Asked) -> str:
     now = question.live or (question.period and question.period.first == asked.today)
     linked = any(each.link in (Link.VERSUS, Link.AND) for each in question.players)
     if not linked and (now or (Cue.SCORE in question.cues and len(question.typed) == 1)):
-        return "score"
+        with suppress(Refusal):  # one who is in no listed match has a career all the same
+            if (await listed_for(asked, await listed_matches(asked.context)))[1] or now:
+                return "score"
     return "stats"
 
 
@@ -99,21 +112,12 @@ async def _about_matches(asked: Asked) -> str | None:
         if Cue.RESULT not in cues and long_ago and (rivalry or question.competition):
             return "h2h" if rivalry else "records"
         return _RESULTS
-    listed = await listed_if_possible(asked.context) or []
-    zone = asked.context.preferences.tz
-    if Cue.RESULT in cues:
-        # "Who won?" of a match that is still on is answered by its score.
-        return "score" if not question.typed and in_phase(listed, Phase.LIVE) else _RESULTS
-    if Cue.SCORE in cues:
+    if Cue.RESULT in cues or Cue.SCORE in cues:
         return "score"
     if Cue.MATCHES in cues or (period and period.first > asked.today):
         return "matches"
     if question.sides or question.has(Part.STAGE, Part.NUMBER):
-        if (
-            period
-            or question.live
-            or any(each.fits(it.fixture, zone) for each in asked.readings().values() for it in listed)
-        ):
+        if period or question.live or asked.fits_any(await listed_if_possible(asked.context) or []):
             return "score"
         if question.has(Part.STAGE, Part.NUMBER):
             return "scorecard"

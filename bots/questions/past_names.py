@@ -53,10 +53,13 @@ class PastNames:
                 key := name_key(ground.name), Name(NameKind.GROUND, key, ground.name)
             )
             self._places.add(map(name_key, (*ground.was, *ground.called)), name, guessable=True)
+        hosts = set(map(name_key, well_known.hosts()))  # "in Australia" is not at Stadium Australia
         for name in self.grounds.values():
             if name.key not in towns():
                 self._places.add([name.key], name, guessable=True)
-                self._parts.add(_parts(name.name), name, guessable=True)
+                self._parts.add(
+                    (each for each in _parts(name.name) if each not in hosts), name, guessable=True
+                )
 
     def place(self, key: str, *, guess: bool) -> PlaceFit | None:
         if found := self._places.get(key):

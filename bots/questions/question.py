@@ -110,7 +110,7 @@ class Question:
     typed: dict[Part, str] = field(default_factory=dict)
     unknown: list[str] = field(default_factory=list)
     surplus: list[str] = field(default_factory=list)  # understood, but at odds with earlier words
-    cues: set[Cue] = field(default_factory=set)
+    cues: dict[Cue, str] = field(default_factory=dict)  # each with its words
     players: list[NamedPlayer] = field(default_factory=list)
     sides: list[NamedSide] = field(default_factory=list)
     competition: str = ""  # as typed, since gender and dates may settle which it is

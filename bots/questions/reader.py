@@ -1,21 +1,17 @@
 """The one reader of questions: from a text to what it asks, with every word accounted for."""
 
-from datetime import date
-
-from bots.questions.periods import Span, one_day, period_in
+from bots.questions.corrections import correct
 from bots.questions.phrase import words_of
 from bots.questions.question import Cue, Kind, Link, NamedPlayer, NamedSide, Part, Question
 from bots.questions.sides import Prominence, is_a_league, prominence
 from bots.questions.terms import Sources, Term, Word, cut, words_in
-from core.cricket.match import Format, Team
+from core.cricket.match import Team
 from core.identity import well_known
 from core.identity.grounds import towns
-from core.identity.players import Fit
 from core.identity.teams import name_key
 from storage.history.figures import Measure
 
 MOST_WORDS = 30
-_BOXING_DAY = "boxing day"
 # Where two words name measures, the second may only say the first more exactly: "bowlers by economy".
 _LOOSE_MEASURES = (Measure.RUNS, Measure.WICKETS)
 _PEOPLE = frozenset({"batsman", "batsmen", "batter", "batters", "bowler", "bowlers"})
@@ -52,20 +48,14 @@ class _Reader:
     def __init__(self, words: list[Word], sources: Sources) -> None:
         self._sources = sources
         self.question = question = Question(text=" ".join(each.full for each in words))
-        if boxing_day := _BOXING_DAY in question.text:
-            at = question.text[: question.text.index(_BOXING_DAY)].count(" ")
-            words = words[:at] + words[at + 2 :]
         self._words = words
-        self._towns: list[NamedSide] = []  # sides whose name is a town's too
+        self._towns: list[NamedSide] = []  # sides whose name is a town's or a ground's too
         link: Link | None = None
         terms = cut(words, sources)
         for index, term in enumerate(terms):
             link = self._place(term, link, terms[index + 1 : index + 2])
         self._tell_towns_from_sides()
-        self._doubt_stray_players()
-        self._refine_measure()
-        if boxing_day:
-            self._on_boxing_day()
+        correct(question, sources)
         for part, named in ((Part.PLAYERS, question.players), (Part.SIDES, question.sides)):
             if named:
                 question.typed[part] = named[-1].typed
@@ -75,7 +65,7 @@ class _Reader:
         question, meaning = self.question, term.meaning
         typed = " ".join(each.full for each in self._words[term.start : term.end])
         if meaning is None:
-            question.unknown.append(self._words[term.start].typed)
+            question.unknown.append(" ".join(each.typed for each in self._words[term.start : term.end]))
         elif isinstance(meaning, NamedPlayer):
             question.players.append(meaning._replace(typed=typed, link=link))
         elif isinstance(meaning, NamedSide):
@@ -85,7 +75,7 @@ class _Reader:
                 if isinstance(each, Link):
                     return each
                 if isinstance(each, Cue):
-                    question.cues.add(each)
+                    question.cues[each] = typed
                 else:
                     self._set(*each, typed)
             # "against the Aussies", "in the 2016 IPL"
@@ -100,7 +90,8 @@ class _Reader:
             self._set(Part.HOST, hosts[0].name, side.typed)
             return
         self.question.sides.append(side)
-        if name_key(side.typed) in towns() and side.link in (None, Link.AND) and not before_versus:
+        place = self._sources.past.place(name_key(side.typed), guess=False)
+        if place and place.in_full and side.link in (None, Link.AND) and not before_versus:
             self._towns.append(side)
 
     def _teams(self, side: NamedSide) -> list[Team]:
@@ -145,39 +136,3 @@ class _Reader:
             self._sources.current.series.fits(self.question.competition) if self.question.competition else ()
         )
         return any(map(is_a_league, found))
-
-    def _doubt_stray_players(self) -> None:
-        """A word that only some obscure player's name explains is more likely a word that is not known."""
-        question = self.question
-        for index, each in reversed(list(enumerate(question.players))):
-            known = each.found.people[0].well_known and (each.found.sure or each.found.fit is not Fit.LOOSE)
-            if known or each.found.fit is Fit.WHOLE:
-                continue
-            linked = each.link or any(after.link for after in question.players[index + 1 : index + 2])
-            if len(question.players) > 1 and not linked:
-                question.unknown.append(question.players.pop(index).typed)
-
-    def _refine_measure(self) -> None:
-        question = self.question
-        if Cue.BOWLING in question.cues and question.measure is Measure.AVERAGE:
-            question.measure = Measure.BOWLING_AVERAGE
-        elif Cue.BOWLING in question.cues and question.measure is Measure.STRIKE_RATE:
-            question.unknown.append(f"bowling {question.typed[Part.MEASURE]}")
-        elif (
-            _PEOPLE & {"bowler", "bowlers"} & set(question.text.split())
-            and question.measure is Measure.AVERAGE
-        ):
-            question.measure = Measure.BOWLING_AVERAGE
-        if question.wicket and question.measure is not Measure.HIGHEST_STAND:
-            question.unknown.append(question.typed.pop(Part.WICKET))
-
-    def _on_boxing_day(self) -> None:
-        question, sources = self.question, self._sources
-        period = question.period
-        if period and (period.span is not Span.YEARS or period.first.year != period.last.year):
-            question.surplus.append(_BOXING_DAY)
-            return
-        nearest = period_in("26 dec", sources.today, ahead=sources.ahead)
-        question.period = one_day(date(period.first.year, 12, 26)) if period else nearest
-        question.typed.setdefault(Part.PERIOD, _BOXING_DAY)
-        question.format = question.format or Kind(Format.MULTI_DAY, True)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bots.questions import vocabulary
 from bots.questions.past_names import PastNames, is_a_tour
-from bots.questions.periods import period_in
+from bots.questions.periods import Span, looks_like_a_date, period_in, years
 from bots.questions.question import Link, NamedPlayer, NamedSide, Part
 from bots.questions.resolution import glued_pairs
 from bots.questions.sides import is_well_known
@@ -26,14 +26,18 @@ from storage.bot.chats import PLAYER
 _WORD = re.compile(
     r"(?:player|in|team|at):[\w:-]+|(?<![^\W_])\d{1,4}(?:[-/.]\d{1,4}){1,2}(?![^\W_])|[,&]|[^\W_]+(?:['’][^\W_]+)*"
 )
-_RUN_TOGETHER = re.compile(r"\b(?:(last|top)(\d\d?)|([a-z]{2,}|sa20|ilt20)(20\d\d))\b")
+_RUN_TOGETHER = re.compile(
+    r"\b(?:(last|top)(\d\d?)|([a-z]{2,}|sa20|ilt20)(20\d\d)|(ipl|wpl|c?wc|bgt|ct)(\d\d))\b"
+)
+_TWO_K = re.compile(r"\b2k(\d\d)\b")
+_BY_EDITION = ("bbl", "wbbl", "psl")  # "BBL 14" is no year
 _LONGEST_TERM, _LONGEST_NAME = 9, 4  # in words
 _MOST_STRANGE_WORDS = 10  # each is looked up among all players, which takes time
 
 # What a term costs. Fewer terms and surer meanings come cheaper.
 _AT_A_PLACE, _WORD_OF_OURS, _WANTED_STAR, _WELL_KNOWN, _PLACE, _STAR = 0.8, 0.85, 0.9, 1.0, 1.05, 1.1
 _LESSER, _PART_OF_A_PLACE, _OBSCURE, _MISSPELT, _MISSPELT_PLAYER, _UNKNOWN = 1.25, 1.35, 1.4, 1.7, 1.8, 5.0
-_SEVERAL_LOOSE_WORDS, _PLAYERS_ADJOIN = 0.8, 2.0
+_DOUBT, _SEVERAL_LOOSE_WORDS, _PLAYERS_ADJOIN = 0.01, 0.9, 2.0
 
 
 class Word(NamedTuple):
@@ -66,7 +70,9 @@ class Sources:
 
 
 def words_in(text: str) -> list[Word]:
-    spaced = _RUN_TOGETHER.sub(lambda found: " ".join(filter(None, found.groups())), text.casefold())
+    spaced = _RUN_TOGETHER.sub(
+        lambda found: " ".join(filter(None, found.groups())), _TWO_K.sub(r"20\1", text.casefold())
+    )
     words = []
     for typed in _WORD.findall(spaced.replace("v/s", "vs").replace("–", "-")):
         full = typed if not typed.isalnum() and not {"'", "’"} & set(typed) else slug(typed) or typed
@@ -89,6 +95,11 @@ def cut(words: list[Word], sources: Sources) -> list[Term]:
     return min((each for (end, _), each in best.items() if end == len(words)), key=lambda each: each[0])[1]
 
 
+def _is_a_competition(term: Term) -> bool:
+    first = term.meaning[0] if term.meaning else None
+    return isinstance(first, tuple) and first[0] is Part.COMPETITION
+
+
 def _is_a_star(term: Term) -> bool:
     return isinstance(term.meaning, NamedPlayer) and term.meaning.found.people[0].well_known
 
@@ -107,6 +118,7 @@ class _Glossary:
 
     def terms(self) -> Iterator[Term]:
         exact = [term for run in self._runs for term in self._exact(*run)]
+        exact += [*self._years_beside([each for each in exact if _is_a_competition(each)]), *self._can()]
         yield from exact
         explained = {at for term in exact if term.cost <= _PLACE for at in range(term.start, term.end)}
         strange = set(range(len(self._words))) - explained
@@ -120,6 +132,27 @@ class _Glossary:
                 if is_strange:
                     yield from self._misspelt(start, end)
 
+    def _years_beside(self, competitions: list[Term]) -> Iterator[Term]:
+        """The 23 of "WC 23", and the season of "this IPL"."""
+        words, year = [each.full for each in self._words], self._sources.today.year
+        for start, end, *_ in competitions:
+            short = "".join(words[end : end + 1])
+            if (
+                re.fullmatch("[0-9]{2}", short)
+                and int(short) <= year % 100 + 1
+                and words[start] not in _BY_EDITION
+            ):
+                period = years(2000 + int(short), 2000 + int(short))
+                yield Term(end, end + 1, _WELL_KNOWN, ((Part.PERIOD, period),))
+            if start and words[start - 1] in ("this", "current"):
+                period = years(year, year)._replace(span=Span.LATEST_SEASON)
+                yield Term(start - 1, start, _WORD_OF_OURS - _DOUBT, ((Part.PERIOD, period),))
+
+    def _can(self) -> Iterator[Term]:
+        """It is Canada, but not in "Can India win?"."""
+        if len(self._words) > 2 and self._words[0].full == "can" and self._own[1] != (Link.VERSUS,):
+            yield Term(0, 1, _WORD_OF_OURS, ())
+
     def _spellings(self, start: int, end: int) -> list[tuple[str, ...]]:
         full = tuple(each.full for each in self._words[start:end])
         return list(dict.fromkeys((full, (*full[:-1], self._words[end - 1].bare))))
@@ -132,8 +165,13 @@ class _Glossary:
         for words in self._spellings(start, end):
             if period := period_in(" ".join(words), sources.today, ahead=sources.ahead):
                 yield Term(start, end, _WORD_OF_OURS, ((Part.PERIOD, period),))
+            elif (
+                looks_like_a_date(" ".join(words)) or " ".join(words) in vocabulary.PHRASES_BEYOND_THE_RECORD
+            ):
+                yield Term(start, end, _WORD_OF_OURS, None)
             if (meaning := vocabulary.meaning_of(words)) is not None:
-                yield Term(start, end, _WORD_OF_OURS, meaning)
+                # In "ODI 19 Nov 2023" the number is the day's.
+                yield Term(start, end, _WORD_OF_OURS + _DOUBT * words[-1].isdecimal(), meaning)
             if not (len(words) == 1 and words[0] in BEYOND_THE_RECORD):
                 yield from self._names(start, end, words, guess=False)
 

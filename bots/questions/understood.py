@@ -10,7 +10,7 @@ from core.cricket.records import Scope
 from core.identity.grounds import ground_of, town_of
 from core.identity.stages import KNOCKOUTS, stage_key
 from core.identity.teams import name_key
-from core.identity.topics import Competition, series_topic, topics_of
+from core.identity.topics import Competition, series_in, topics_of
 from storage.history.match_rows import Name, NameKind
 from storage.history.slices import Slice
 
@@ -43,7 +43,7 @@ class Understood:
             scopes=tuple(each.id for each in self.scopes),
             format=self.kind.format if self.kind else None,
             women=None if self.scopes or self.team or self.opponent else self.women,
-            series=self.competition.id if self.competition and not self.scopes else "",
+            series=series_in(self.competition) if self.competition and not self.scopes else (),
             season=period.season if period else "",
             first=period.first if period else date.min,
             last=period.last if period else date.max,
@@ -73,7 +73,8 @@ class Understood:
         return all(
             (
                 all(each.id in playing for each in (self.team, self.opponent) if each),
-                not self.competition or series_topic(self.competition) in topics_of(fixture),
+                not self.competition
+                or any(f"series:{it}" in topics_of(fixture) for it in series_in(self.competition)),
                 not kind or fixture.format is kind.format,
                 not wants_international or fixture.international,
                 self.women in (None, fixture.women),

@@ -15,7 +15,7 @@ from storage.history.figures import Measure
 Meaning = tuple[tuple[Part, object] | Cue | Link, ...]
 
 _FILLERS = """the, a, an, of, is, are, was, were, be, been, it, its, there, that, this, what, whats, which,
-    who, whos, whom, how, hows, how many, how much, many, has, have, had, did, does, do, done, doing, me,
+    who, whos, whom, how, hows, how many, how much, many, has, have, had, did, does, do, done, me,
     tell me, tell us, show, give, get, got, find, list, see, check, want, i, my, you, can you, could you,
     can i, do you know, please, pls, plz, hey, hi, hello, ok, bot, bro, yo, thanks, any, all, about, on,
     from, to, by, with, during, his, her, their, he, she, they, so far, ever, all time, alltime, of all
@@ -24,10 +24,14 @@ _FILLERS = """the, a, an, of, is, are, was, were, be, been, it, its, there, that
     took, take, taken, picked, season, year, series, tournament, edition, league, format, stadium, ground,
     venue, innings, inns, batting, individual, full, going, going on, happening, number of, holds, tour,
     details, info, update, updates, every, only, just, start, starts, starting, begin, performed, perform,
-    fared, fare, times, look like"""
+    fared, fare, times, look like, will, would, boxing day,
+    im, hes, am, we, our, them, him, know, wanna, need to know, let me know, some, sir, bhai,
+    kya, hai, ka, ki, mein, yet, as, summary, stage, whole"""
 _CUES = {
     Cue.SCORE: """score, scores, scoreline, scor, scre, status, situation, who is batting, whos batting,
-        latest score, latest scores, current score, who is winning, whos winning""",
+        latest score, latest scores, current score, who is winning, whos winning, winning, doing, need,
+        needed, required, to win, target, run rate, required rate, overs left, balls left, who is bowling,
+        crease""",
     Cue.SCORECARD: "scorecard, scorecards, card, scoreboard, scoresheet",
     Cue.RESULT: """won, who won, winner, winners, result, results, champion, champions, what happened,
         happened, win, beat""",
@@ -39,7 +43,8 @@ _CUES = {
         chance, chances, odds, win probability, win chance, win chances, win percentage, projected score""",
     Cue.CHART: "chart, graph, worm",
     Cue.STATS: "stats, stat, statistics, career, numbers, profile, performance, performances, figures",
-    Cue.HEAD_TO_HEAD: "h2h, head to head, head 2 head, rivalry, matchup, match up, won more, more wins",
+    Cue.HEAD_TO_HEAD: """h2h, head to head, head 2 head, rivalry, matchup, match up, won more, more wins,
+        wins, beaten, win loss""",
     Cue.RECORDS: "records, record",
     Cue.TOP: "top, most, best, highest, leading, leader, leaders, leaderboard, biggest, greatest, max",
     Cue.COMPARE: "compare, comparison, compared, side by side, better, more",
@@ -89,8 +94,8 @@ _MEASURES = {
         batsmen, batter, batters, orange cap, top scorer""",
     Measure.WICKETS: """wickets, wicket, wkts, wkt, wicket taker, wicket takers, bowler, bowlers, purple cap,
         scalps""",
-    Measure.SIXES: "sixes, 6s, sixs, maximums, six hitter, six hitters",
-    Measure.FOURS: "fours, 4s",
+    Measure.SIXES: "six, sixes, 6s, sixs, maximums, six hitter, six hitters",
+    Measure.FOURS: "fours, 4s, four hitters",
     Measure.HUNDREDS: f"{_HUNDREDS}, century, ton, century makers",
     Measure.DOUBLE_HUNDREDS: f"200s, {_each('double', f'{_HUNDREDS}, century, hundred')}",
     Measure.FIFTIES: f"{_FIFTIES}, fifty, half century",
@@ -137,7 +142,8 @@ _OTHERS: dict[tuple[Part, object], str] = {
     (Part.LATEST, Latest(1)): "last, latest, previous, most recent",
     (Part.LATEST, Latest(5)): "recent, recently, lately, form, recent form, current form, last few",
     (Part.NEXT, True): "next, upcoming, coming, coming up, up next, again",
-    (Part.LIVE, True): "live, now, right now, on now, ongoing, current, currently, in progress",
+    (Part.LIVE, True): "live, now, right now, on now, ongoing, current, currently, in progress, this match",
+    (Part.COMPETITION, "icc events"): "icc, icc events, icc event, icc tournaments, icc tournament",
     (Part.WICKET, 1): "opening",
 }
 # Cricket's own words for what the record cannot tell. Listed so that none is taken for a surname.
@@ -146,8 +152,15 @@ BEYOND_THE_RECORD = frozenset(
     powerplay power death middle over overs ball balls dot dots opener position catches catch stumpings keeper
     maidens toss night day pink white debut age young old ranking rankings rank points table standings worst
     least fewest slowest lowest hat trick hattrick boundaries extras wides man motm squad weather pitch rain
-    icc not no without except excluding good bad king super short long love qualifier qualifiers wins losses
+    not no without except excluding good bad king super short long love qualifier qualifiers losses
     title titles trophies price salary wife height net worth""".split()  # noqa: SIM905
+)
+
+PHRASES_BEYOND_THE_RECORD = frozenset(
+    (
+        *("most wins", "most titles", "run out", "run outs", "not out", "not outs", "most out"),
+        *("this series", "this tour", "this tournament", "current series", "of the match", "of the series"),
+    )
 )
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -155,7 +168,7 @@ _NTH = rf"([1-9]\d?(?:st|nd|rd|th)|{'|'.join(_ORDINALS)})"
 _LATEST = re.compile(
     rf"(?:last|past|previous|recent|latest) (?:{COUNT}( innings| inns| knocks| scores)?|(innings|knock))"
 )
-_TOP = re.compile(rf"(?:top|best) {COUNT}")
+_TOP = re.compile(rf"(?:top|best) (?!six$){COUNT}")
 _NEXT = re.compile(rf"next {COUNT}")
 _WICKET = re.compile(rf"(?:{_NTH}|last) (?:wicket|wkt)")
 _NUMBERED = re.compile(rf"{_NTH} (test|odi|t20i?|match|game)|(test|odi|t20i?|match|game) (?:no )?([1-9]\d?)")

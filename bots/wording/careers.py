@@ -13,7 +13,7 @@ from storage.history.careers import Appearance, DuelFigures
 from storage.history.figures import Figures, Measure
 
 _PART_TIME = 3  # less bowling than this, in balls a match, is a batter's occasional over
-_LABEL, _COLUMN = 9, 8  # characters, so that three players fit a phone
+_LABEL, _COLUMNS = 8, 28  # characters, so that the table fits a phone
 _NONE = "–"
 
 
@@ -189,7 +189,7 @@ def comparison(
     heads = [each.name.split()[-1] for each in people]
     if len(set(heads)) < len(heads):
         heads = [each.name.split()[0] for each in people]
-    width = _COLUMN + 2 * (len(people) == 2)
+    width = min(_COLUMNS // len(people), 11)
     table = [
         ("", *heads),
         *((_(_FIGURES[each][1]), *(_value(each, it) for it in figures)) for each in measures),
@@ -221,7 +221,7 @@ def duel_lines(scopes: dict[Scope, DuelFigures]) -> list[str]:
 
 def _duel(duel: DuelFigures) -> tuple[str, str]:
     made = ngettext("{runs} from {balls} ball", "{runs} from {balls} balls", duel.balls)
-    out = ngettext("out {count} time", "out {count} times", duel.outs) if duel.outs else _("never out")
+    out = ngettext("out once", "out {count} times", duel.outs) if duel.outs else _("never out")
     innings = ngettext("{count} innings", "{count} innings", duel.innings).format(count=duel.innings)
     dots = ngettext("{count} dot", "{count} dots", duel.dots).format(count=duel.dots)
     return (

@@ -1,5 +1,7 @@
 """The history commands' menus and refusals, and the words for results and rivalries."""
 
+from collections.abc import Sequence
+
 from bots.chat import Command
 from bots.questions.understood import Understood
 from bots.wording import figures as fig
@@ -10,7 +12,8 @@ from bots.wording.state import title
 from bots.wording.times import duration
 from core.cricket.match import Phase, Team
 from core.cricket.played import PlayedMatch
-from core.identity.scopes import has_records, scopes_of
+from core.cricket.records import Scope
+from core.identity.scopes import ScopeKind, ScopeParts, has_records, parts_of, scopes_of
 from storage.history.lookups import Meeting, Results
 
 STATS = Command(
@@ -73,7 +76,21 @@ def delayed(delay: float) -> str:
     return "⏱ " + _("Live play is {duration} behind, as this chat asked.").format(duration=duration(delay))
 
 
-def gaps() -> str:
+def lacks_matches(scopes: Sequence[Scope]) -> bool:
+    """Whether any is of men's internationals, where the record's gaps are widest."""
+    parts = filter(None, (parts_of(each.id) for each in scopes))
+    return any(
+        not each.women and (each.kind is ScopeKind.INTERNATIONAL or _is_global(each)) for each in parts
+    )
+
+
+def _is_global(parts: ScopeParts) -> bool:
+    return parts.name in ("World Cup", "T20 World Cup", "Champions Trophy", "Asia Cup")
+
+
+def gaps(scopes: Sequence[Scope] = ()) -> str:
+    if lacks_matches(scopes):
+        return _("The record has gaps: it starts in 2002, and lacks matches with Afghanistan's men.")
     return _("The record has gaps, so official figures may differ.")
 
 
@@ -94,15 +111,13 @@ def why_missing(understood: Understood) -> tuple[str, ...]:
     return ()
 
 
-def why_short(understood: Understood) -> tuple[str, ...]:
+def why_short(understood: Understood, *, of_nations: bool) -> tuple[str, ...]:
     """Why the record may not hold a whole rivalry."""
     if reason := why_missing(understood):
         return reason
-    return (
-        (gaps(),)
-        if understood.period or understood.latest
-        else (_("The record starts in 2002, and its early years have gaps."),)
-    )
+    if understood.period or understood.latest or not of_nations:
+        return (gaps(),)
+    return (_("The record starts in 2002, and its early years have gaps."),)
 
 
 def _lacks_a_side(understood: Understood) -> bool:
@@ -168,4 +183,5 @@ def card_headline(match: PlayedMatch) -> str:
     """ "India v Sri Lanka · Final, Mumbai · World Cup 2011"."""
     scope = scopes_of(match.fixture, match.match_type)[-1]
     name = scope_name(scope) if has_records(scope) else ""
-    return fig.dotted(title(match.fixture), f"{name} {match.fixture.start.year}".strip())
+    series = "" if ":" in scope.id and name else match.fixture.competition
+    return fig.dotted(title(match.fixture), series, f"{name} {match.fixture.start.year}".strip())

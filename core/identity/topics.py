@@ -22,6 +22,18 @@ class Competition(Value, frozen=True):
     well_known: bool = False  # it is in the directory
 
 
+# Fans speak of these together. It is no series of a feed's, so it cannot be followed.
+ICC_EVENTS = Competition("icc-events", "ICC events")
+_ICC_EVENTS = ("world-cup", "t20-world-cup", "champions-trophy", TEST_CHAMPIONSHIP)
+
+
+def series_in(competition: Competition) -> tuple[str, ...]:
+    """The ids of the series that it stands for."""
+    if competition.id != ICC_EVENTS.id:
+        return (competition.id,)
+    return tuple(each + "-women" * competition.women for each in _ICC_EVENTS)
+
+
 def match_topic(match_id: str) -> str:
     return f"match:{match_id}"
 

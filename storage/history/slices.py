@@ -16,7 +16,7 @@ class Slice:
     scopes: tuple[str, ...] = ()  # any of these, which must not overlap
     format: Format | None = None
     women: bool | None = None
-    series: str = ""
+    series: tuple[str, ...] = ()
     season: str = ""
     first: date = date.min
     last: date = date.max
@@ -45,7 +45,7 @@ class Slice:
             ("m.widest", not (self.scopes or each_scope)),
             ("m.format = :format", self.format),
             ("m.women = :women", self.women is not None),
-            ("m.series = :series", self.series),
+            (f"m.series IN ({_named('series', self.series)})", self.series),
             ("m.season = :season", self.season),
             ("m.end_day >= :first" if self.any_day else "m.day >= :first", self.first != date.min),
             ("m.day >= date(:first, '-14 days')", self.any_day and self.first != date.min),
@@ -84,7 +84,7 @@ class Slice:
     def values(self) -> dict[str, object]:
         """The parameters of its SQL."""
         values = {name: getattr(self, name) for name in self.__dataclass_fields__}
-        for name in ("scopes", "stages"):
+        for name in ("scopes", "series", "stages"):
             values |= {f"{name}{index}": each for index, each in enumerate(values.pop(name))}
         return values | {"first": self.first.isoformat(), "last": self.last.isoformat()}
 

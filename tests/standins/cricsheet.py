@@ -59,12 +59,14 @@ def cricsheet_file(match):
     number = fixture.title.removeprefix("Match ")
     info = {
         "teams": list(sides),
-        "dates": [fixture.start.date().isoformat()],
+        "dates": [each.isoformat() for each in fixture.dates or [fixture.start.date()]],
+        "season": fixture.season,
         "match_type": match.match_type,
         "gender": "female" if fixture.women else "male",
         "team_type": "international" if fixture.international else "club",
         "balls_per_over": fixture.format.balls_per_over,
-        "event": {"name": fixture.series} | ({"match_number": int(number)} if number.isdigit() else {}),
+        "event": {"name": fixture.series, "stage": fixture.stage}
+        | ({"match_number": int(number)} if number.isdigit() else {}),
         "venue": fixture.venue,
         "outcome": {"winner": winner.name} if match.outcome == "won" else {"result": match.outcome},
         "players": {name: [*map(_name, side)] for name, side in sides.items()},

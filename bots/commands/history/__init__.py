@@ -23,7 +23,10 @@ async def answer(context: CommandContext) -> Message:
         raise Refusal(words.whose_career(), words.stats_example())
     async with history_for(context) as lookups:
         require_matches(context, lookups)
-        message = _answer(Asked(context, sources_for(context, about_players=command == "stats")), lookups)
+        sources = sources_for(context, about_players=command == "stats")
+        # The command's own word is a part of "top 5" and "top score".
+        text = f"top {context.argument}" if command == "top" else context.argument
+        message = _answer(Asked(context, sources, text), lookups)
     return replace(message, body=(*message.body, *delay_note(context)))
 
 
@@ -34,7 +37,7 @@ def _answer(asked: Asked, lookups: Lookups) -> Message:
     if command == "top" or question.has(Part.MEASURE, Part.COUNT):
         return top(asked, lookups)
     if command == "h2h" or Cue.HEAD_TO_HEAD in question.cues:
-        return head_to_head(asked, lookups, needs_two=True)
+        return head_to_head(asked, lookups, needs_two=command == "h2h")
     if command == "records":
         return records(asked, lookups)
     if question.unknown or not question.typed:

@@ -10,7 +10,7 @@ from bots.commands.context import CommandContext, Refusal, rows
 from bots.commands.history.access import delay_note, history_for, require_current
 from bots.commands.history.rivalries import head_to_head
 from bots.commands.history.slicing import nothing_on_record, settle
-from bots.commands.match_lookup import listed_if_possible
+from bots.commands.match_lookup import in_phase, listed_if_possible
 from bots.questions.periods import Span, one_day
 from bots.questions.question import Cue, Part, Stage
 from bots.questions.understood import Understood
@@ -20,9 +20,9 @@ from bots.wording import replies
 from bots.wording.questions import described
 from bots.wording.result import status_words
 from bots.wording.scorecard import innings_card
-from core.cricket.match import Phase, Update
+from core.cricket.match import Format, Phase, Update
 from core.cricket.played import PlayedMatch
-from core.identity.scopes import ScopeKind, parts_of, scopes_of
+from core.identity.scopes import ScopeKind, international, parts_of, scopes_of
 from core.identity.stages import FINAL
 from core.identity.topics import match_topic, rivals_for
 from storage.bot.chats import MATCH
@@ -94,6 +94,7 @@ def _chosen(understood: Understood, meetings: list[Meeting]) -> tuple[Meeting, l
     if len(meetings) == 1 or (latest.how_many == 1 if latest else not understood.period):
         return meetings[0], meetings[1 : _OTHERS + 1] if understood.stage or understood.place else []
     big = [each for each in meetings if _weight(each) == 0]
+    big = [each for each in big if each.scope == international(Format.MULTI_DAY, False)] or big
     if understood.place and not understood.team and 0 < len(big) <= 2:  # "Gabba 2021" is a Test there
         return big[-1], [each for each in sorted(meetings, key=_weight) if each != big[-1]][:_OTHERS]
     offered = meetings[: latest.how_many] if latest else sorted(meetings, key=_weight)
@@ -110,8 +111,13 @@ async def past_result(context: CommandContext) -> Message | None:
     if not context.argument or context.argument.startswith(MATCH):
         return None
     asked = Asked(context, sources_for(context))
-    wanted = is_about_the_past(asked) or Cue.RESULT in asked.question.cues
-    return await results(context, asked) if wanted else None
+    if is_about_the_past(asked):
+        return await results(context, asked)
+    if Cue.RESULT not in asked.question.cues or asked.question.players:
+        return None
+    # "Did India win?" of a match that is still on is answered by its score.
+    live = in_phase(await listed_if_possible(context) or [], Phase.LIVE)
+    return None if not asked.question.period and asked.fits_any(live) else await results(context, asked)
 
 
 async def results(context: CommandContext, asked: Asked) -> Message:

@@ -7,7 +7,7 @@ from bots.chat import Button, Message
 from bots.commands.asking import OF_A_MATCH, Asked
 from bots.commands.context import Refusal, rows
 from bots.commands.history.slicing import internationals, nothing_on_record, place_word, settle
-from bots.commands.history.stats import SITUATIONS
+from bots.commands.history.stats import NOT_OF_FIGURES, SITUATIONS
 from bots.questions.question import Cue, Part
 from bots.questions.understood import Understood
 from bots.wording import figures as fig
@@ -51,7 +51,7 @@ def records(asked: Asked, lookups: Lookups) -> Message:
     stands = asked.button(words.stands_button(), f"stands {question.text}")
     return Message(
         words.records_headline(understood),
-        (_basis(lookups, understood, rankings), "", *fig.lines(*lines)),
+        (_basis(lookups, understood, rankings), "", *fig.lines(*lines), *_caveat(understood)),
         rows([*asked.rivals, *_scope_buttons(asked, others), stands], 2),
     )
 
@@ -65,7 +65,7 @@ def top(asked: Asked, lookups: Lookups) -> Message:
     measure, count = question.measure or _implied_measure(asked), question.count or _LISTED
     understood, others = _widely(asked, lookups, _settled(asked, lookups))
     rankings = _rankings(lookups, understood, feats=measure.is_feat)
-    ranked = asked.context.request.command == "top" or question.wicket or Cue.TOP in question.cues
+    ranked = question.wicket or Cue.TOP in question.cues
     by_wicket = measure is Measure.HIGHEST_STAND and not ranked
     if by_wicket:
         stands = (best for wicket in range(1, 11) for best in rankings.feats(measure, 1, wicket))
@@ -78,7 +78,7 @@ def top(asked: Asked, lookups: Lookups) -> Message:
         asked.rivals.append(asked.button(words.measure_name(Measure.WICKETS), f"wickets {question.text}"))
     return Message(
         words.top_headline(described(understood, words.measure_name(measure, question.wicket))),
-        (_basis(lookups, understood, rankings), "", *(lines or [words.none_so_far()])),
+        (_basis(lookups, understood, rankings), "", *(lines or [words.none_so_far()]), *_caveat(understood)),
         rows([*asked.rivals, *_scope_buttons(asked, others)], 2),
     )
 
@@ -95,6 +95,10 @@ def _implied_measure(asked: Asked) -> Measure:
 
 
 def _settled(asked: Asked, lookups: Lookups) -> Understood:
+    question = asked.question
+    awarded = question.typed.get(Part.MEASURE, "").endswith(" cap")
+    cues = (*NOT_OF_FIGURES, *[Cue.RESULT] * (not awarded), *[Cue.HEAD_TO_HEAD] * (len(question.sides) < 2))
+    asked.without_cues(*cues, example=history_words.top_example())
     understood = settle(asked, lookups)
     if understood.latest:  # "last IPL" has become a season by now
         asked.refuse(asked.question.typed[Part.LATEST], history_words.top_example())
@@ -148,6 +152,12 @@ def _basis(lookups: Lookups, understood: Understood, rankings: Rankings) -> str:
     scope = understood.scopes[0] if len(understood.scopes) == 1 else None
     return words.basis(
         scope, rankings.matches, whole=bool(scope and lookups.is_whole(scope, understood.slice().last))
+    )
+
+
+def _caveat(understood: Understood) -> tuple[str, ...]:
+    return (
+        ("", history_words.gaps(understood.scopes)) if history_words.lacks_matches(understood.scopes) else ()
     )
 
 

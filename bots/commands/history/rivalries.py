@@ -7,7 +7,8 @@ from bots.commands.asking import OF_A_MATCH, Asked
 from bots.commands.context import Refusal, rows
 from bots.commands.history.slicing import nothing_on_record, settle
 from bots.commands.history.stats import SITUATIONS
-from bots.questions.question import Part
+from bots.questions.question import Cue, Part
+from bots.questions.sides import Prominence, prominence
 from bots.questions.understood import Understood
 from bots.wording import figures as fig
 from bots.wording import history as words
@@ -22,6 +23,7 @@ _LATEST, _MOST_LATEST = 3, 10
 
 def head_to_head(asked: Asked, lookups: Lookups, *, needs_two: bool) -> Message:
     asked.only(*OF_A_MATCH, *SITUATIONS, Part.LATEST, example=words.h2h_example())
+    asked.without_cues(Cue.PREDICT, Cue.TOP, example=words.h2h_example())
     understood = _with_both_sides(settle(asked, lookups))
     team, opponent, latest = understood.team, understood.opponent, understood.latest
     if not team or (needs_two and not opponent):
@@ -36,7 +38,7 @@ def head_to_head(asked: Asked, lookups: Lookups, *, needs_two: bool) -> Message:
         body += ["", words.among_them(), *among]
     body += ["", words.latest(), *map(words.meeting_line, meetings[:_MOST_LATEST])]
     if not all(lookups.is_whole(each.scope, within.last) for each in results):
-        body += ["", *words.why_short(understood)]
+        body += ["", *words.why_short(understood, of_nations=prominence(team) <= Prominence.ASSOCIATE)]
     buttons = [
         Button(fig.day(each.day), f"scorecard {match_topic(each.match)}") for each in meetings[:_LATEST]
     ]

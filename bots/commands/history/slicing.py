@@ -99,7 +99,9 @@ def place_word(place: Name) -> str:
 def _with_season(asked: Asked, lookups: Lookups, understood: Understood) -> Understood:
     """A competition's season can span the new year: "BBL 2023" is 2023/24, and "last IPL" the latest."""
     period, cues = understood.period, asked.question.cues
-    last_one = understood.latest == Latest(1) and not period and cues.isdisjoint((Cue.MATCH, Cue.SCORECARD))
+    last_one = (
+        understood.latest == Latest(1) and not period and cues.keys().isdisjoint((Cue.MATCH, Cue.SCORECARD))
+    )
     by_season = period and period.span in (Span.LATEST_SEASON, Span.LAST_SEASON)
     one_year = period and period.span is Span.YEARS and period.first.year == period.last.year
     if not (understood.competition and (by_season or last_one or (one_year and not understood.stage))):

@@ -22,7 +22,8 @@ from storage.history.lookups import Lookups
 from storage.history.slices import EVERYTHING, Slice
 
 SITUATIONS = (Part.SCOPE, Part.HOME, Part.RESULT, Part.CHASING)
-_SCOPES_SHOWN, _TABLES_SHOWN, _MOST_PLAYERS, _MOST_LISTED = 5, 3, 3, 10
+NOT_OF_FIGURES = (Cue.PREDICT, Cue.CHART, Cue.NEWS, Cue.WHEN)
+_SCOPES_SHOWN, _TABLES_SHOWN, _MOST_PLAYERS, _MOST_LISTED = 5, 3, 4, 10
 # By the share of their balls that they bowled and did not face: a real bowler, and a real batter.
 _BOWLS, _BATS = 0.35, 0.8
 
@@ -30,6 +31,8 @@ _BOWLS, _BATS = 0.35, 0.8
 def player_stats(asked: Asked, lookups: Lookups) -> Message:
     question, example = asked.question, history_words.stats_example()
     asked.only(Part.PLAYERS, *OF_A_MATCH, *SITUATIONS, Part.LATEST, Part.MEASURE, example=example)
+    alone = len(question.players) == 1 and not question.sides
+    asked.without_cues(*NOT_OF_FIGURES, Cue.RESULT, *[Cue.HEAD_TO_HEAD] * alone, example=example)
     if len(question.players) > _MOST_PLAYERS:
         asked.refuse(question.players[_MOST_PLAYERS].typed, words.too_many_players(_MOST_PLAYERS))
     if question.measure and not words.is_of_a_player(question.measure):
@@ -92,8 +95,12 @@ def _career(asked: Asked, lookups: Lookups, person: Person, understood: Understo
 
 def _duel(asked: Asked, lookups: Lookups, people: list[Person], understood: Understood) -> Message | None:
     """None if the two are rather to be compared, as two batters are."""
-    link, cues = asked.question.players[1].link, asked.question.cues
-    insists = link is Link.FACING or not cues.isdisjoint((Cue.HEAD_TO_HEAD, Cue.BOWLING))
+    link, cues = asked.question.players[1].link or Link.VERSUS, asked.question.cues
+    insists = (
+        link is Link.FACING
+        or asked.context.request.command == "h2h"
+        or not cues.keys().isdisjoint((Cue.HEAD_TO_HEAD, Cue.BOWLING))
+    )
     if not insists and (link is not Link.VERSUS or Cue.COMPARE in cues):
         return None
     shares = {each: lookups.careers.bowling_share(each.id) for each in people}
@@ -172,4 +179,4 @@ def _caveats(
 ) -> tuple[str, ...]:
     if all(lookups.is_whole(each, understood.slice().last) for each in scopes):
         return ()
-    return "", *_reasons(people), history_words.gaps()
+    return "", *_reasons(people), history_words.gaps(scopes)

@@ -15,8 +15,9 @@ from core.cricket.match import Format, Phase, Player, Status, Update
 from core.engine.context import MatchContext
 from core.engine.step import step
 from core.identity.scopes import international
-from storage.history import History
+from storage.history import History, speed
 from storage.history.figures import Measure
+from storage.history.match_rows import rows_of
 from storage.history.slices import EVERYTHING, Slice
 from storage.history.views import TABLES
 from tests.core.rig import SetClock
@@ -261,3 +262,20 @@ def test_views_plus_live_balls_equal_a_full_rebuild_wherever_the_split_falls(ste
         with closing(History(Path(folder))) as rebuilt:
             rebuilt.rebuild()
             assert answers(rebuilt) == merged
+
+
+def test_looks_with_different_delays_sum_each_moment_of_a_match_once(home, monkeypatch):
+    clock, balls, state, summed = SetClock(), balls_of(MATCH), None, []
+    monkeypatch.setattr(speed, "rows_of", lambda *args, **how: summed.append(1) or rows_of(*args, **how))
+    with closing(History(home, clock)) as history:
+        began = clock.time
+        for count in range(10):
+            clock.time = began + 30 * count
+            history.record_live(state := bowl(state, balls[count : count + 1]))
+        for count in [*range(10)] * 3:
+            assert career_runs(history, BATTER, began + 30 * count + 1) == runs_in(balls[: count + 1])
+            assert career_runs(history, BATTER) == runs_in(balls[:10])
+        assert len(summed) == 10
+        clock.time += 3600
+        assert career_runs(history, BATTER) == runs_in(balls[:10])
+        assert history._views.query("SELECT count(*) FROM versions_of_cards") == [(1,)]
