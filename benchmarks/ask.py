@@ -3,17 +3,19 @@
     python -m benchmarks.ask FILE --home DATA_FOLDER
 
 Each line is a command or plain words; anything after a tab, and any line that begins with #, is ignored.
-The folder is upgraded if need be, and gains the made-up matches of `fill_the_list`, so give it a copy.
+The folder is upgraded if need be. The bot runs on a copy, with the made-up matches of `fill_the_list` on.
 """
 
 import argparse
 import asyncio
+import shutil
 import sys
 import time
 from contextlib import asynccontextmanager, closing
 from itertools import count
 from pathlib import Path
 
+from benchmarks.figures import scratch
 from bots.chat import Request
 from core.cricket.match import Format
 from core.identity.teams import make_team
@@ -76,8 +78,10 @@ def fill_the_list(rig):
 async def fan_of(home):
     with closing(History(home)) as history:
         history.upgrade()
-    async with Rig(home) as rig:
-        yield Fan(rig)
+    with scratch() as folder:
+        shutil.copy(home / "history.db", folder)
+        async with Rig(folder) as rig:
+            yield Fan(rig)
 
 
 async def ask_all(lines, home, most_lines):
@@ -96,7 +100,7 @@ async def ask_all(lines, home, most_lines):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("file", help="the questions, or - for standard input")
-    parser.add_argument("--home", type=Path, required=True, help="a copy of a data folder")
+    parser.add_argument("--home", type=Path, required=True, help="a data folder that holds a history")
     parser.add_argument("--lines", type=int, help="print only so many lines of each reply")
     options = parser.parse_args()
     text = sys.stdin.read() if options.file == "-" else Path(options.file).read_text(encoding="utf-8")

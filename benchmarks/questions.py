@@ -3,7 +3,6 @@
 import asyncio
 import gc
 import random
-import shutil
 import sys
 import time
 from collections import defaultdict
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from benchmarks.ask import fan_of, fill_the_list
 from benchmarks.costs import HISTORY, drawn, whole_home
-from benchmarks.figures import scratch, spread
+from benchmarks.figures import spread
 from core.cricket.match import Format
 from core.identity.topics import competition_of
 from core.importers.cricsheet.reader import read_match
@@ -135,10 +134,7 @@ def main():
     if not HISTORY.is_dir():
         print("The reference history is absent.")
         return
-    with scratch() as folder:
-        asyncio.run(
-            measure(shutil.copytree(Path(sys.argv[1]) if sys.argv[1:] else whole_home(), folder / "home"))
-        )
+    asyncio.run(measure(Path(sys.argv[1]) if sys.argv[1:] else whole_home()))
 
 
 if __name__ == "__main__":

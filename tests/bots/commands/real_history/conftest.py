@@ -1,6 +1,6 @@
 import os
-import shutil
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -15,7 +15,7 @@ def whole_home(tmp_path_factory):
     """The whole reference history. To save its import, name a folder that has it in WHOLE_HISTORY_HOME."""
     home = tmp_path_factory.mktemp("whole") / "home"
     if ready := os.environ.get("WHOLE_HISTORY_HOME"):
-        return shutil.copytree(ready, home, ignore=shutil.ignore_patterns("wicketbot.db*"))
+        return Path(ready)
     with closing(History(home)) as history:
         history.import_files(find_matches(sorted((SHARED / "history").glob("*.zip"))), print)
     return home
