@@ -52,6 +52,7 @@ class Season(NamedTuple):
     label: str
     first: date
     last: date
+    spans_new_year: bool  # it ran through December, and was not just put off for months
 
 
 class Lookups:
@@ -151,10 +152,15 @@ class Lookups:
 
     def seasons(self, within: Slice) -> list[Season]:
         """In order."""
-        sql = f"""SELECT season, min(day), max(day) FROM all_matches m WHERE {within.match_sql()}
-            GROUP BY season ORDER BY min(day)"""
+        sql = f"""SELECT season, min(day), max(day), max(day LIKE '%-12-%') FROM all_matches m
+            WHERE {within.match_sql()} GROUP BY season ORDER BY min(day)"""
         rows = self._sql(sql, within.values)
-        return [Season(label, *map(date.fromisoformat, days)) for label, *days in rows]
+        return [
+            Season(
+                label, date.fromisoformat(first), date.fromisoformat(last), december and first[:4] != last[:4]
+            )
+            for label, first, last, december in rows
+        ]
 
 
 def _status(teams: tuple[Team, Team], winner: str, summary: str, result: bytes | None) -> Status:

@@ -112,7 +112,7 @@ def _with_season(asked: Asked, lookups: Lookups, understood: Understood) -> Unde
     if one_year and period:
         year = period.first.year
         near = [each for each in seasons if each.label and each.first.year <= year <= each.last.year]
-        if all(each.first.year == each.last.year for each in near):
+        if not any(each.spans_new_year for each in near):
             return understood
         chosen = next((each for each in near if each.first.year == year), near[-1])
         typed = asked.question.typed[Part.PERIOD]

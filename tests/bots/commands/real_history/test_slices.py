@@ -168,7 +168,7 @@ async def compare(fan, luck, kind):
             )
         wanted = ([value for _, value in sums.most_common(10)] + [0] * 10)[:10]
         typed, patterns = f"/top {kind} {words}", [rf"^{place}\. .*\) ([\d,]+) · " for place in range(1, 11)]
-    text = (await fan.ask(typed)).text
+    text = (await fan.ask(typed)).text.replace("out once", "out 1 time")
     return typed, text, [number(each, text) for each in patterns], wanted
 
 
