@@ -216,6 +216,7 @@ class DiscordStandIn(DiscordGateway):
                 self._rewrite(interaction.original, data)
             case 8:
                 interaction.choices = [(each["name"], each["value"]) for each in data["choices"]]
+        interaction.deferred = body["type"] in (5, 6)
         interaction.answered, interaction.took = True, time.monotonic() - interaction.at
         made = (
             {"resource": {"type": 4, "message": self._describe(interaction.original)}}

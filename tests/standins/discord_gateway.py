@@ -29,6 +29,7 @@ class Interaction:
     chat: str
     original: Received | None = None  # the pressed message, until there is a reply of its own
     answered: bool = False
+    deferred: bool = False
     thinking: bool = False
     private: bool = False
     choices: list | None = None

@@ -82,14 +82,15 @@ async def test_scorecard_has_every_batter_even_if_a_test_takes_several_messages(
     assert all(ball.batter.short in text for ball in game.balls[:-1])
 
 
-async def test_a_chart_is_drawn_and_uploaded_once_for_a_state(anywhere):
+async def test_a_chart_is_drawn_once_for_a_state(anywhere):
     rig = anywhere
     game = rig.list_match()
     assert "Nothing to draw yet" in (await rig.ask(rig.chat.private(1), "/chart IND")).text
     game.bowl(70)
     first, second = [await rig.ask(rig.chat.private(number), "/chart IND") for number in (1, 2)]
     assert first.picture.startswith(b"\x89PNG")
-    assert (second.picture, rig.chat.uploads) == (first.picture, 1)
+    # On Discord each message has a copy of its own.
+    assert (second.picture, rig.chat.uploads) == (first.picture, 1 if rig.chat.name == "telegram" else 2)
     game.bowl(6)
     assert (await rig.ask(rig.chat.private(1), "/chart IND")).picture != first.picture
 
