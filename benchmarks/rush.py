@@ -77,11 +77,12 @@ async def telegram(home, scale):
                 await ask(standin.private(next(numbers)))
             asking, lags = asyncio.create_task(keep_asking()), []
             for _ in range(WICKETS):
-                await asyncio.sleep(1)
-                (out,) = game.bowl_until(lambda ball: ball.dismissals).dismissals
+                # The balls before it go first, with time for any alert of theirs.
+                game.bowl(next(n for n, ball in enumerate(game.balls[game.bowled :]) if ball.dismissals))
+                await asyncio.sleep(10)
+                (out,) = game.bowl(1)[0].dismissals
                 await standin.until(lambda out=out: len(heard(out)) == FOLLOWERS, 300)
                 lags.append(max(heard(out)) - game.served[game.bowled - 1])
-                await asyncio.sleep(10)
             asking.cancel()
             memory = family_mb(bot.process.pid)
     replies = [each for each in standin.received if each.chat in asked]

@@ -111,7 +111,7 @@ class Pacer:
                 self.obey(wait, place)
         return await self.reply(place, request)
 
-    async def reply(self, place: Place, request: Callable[[], Awaitable[T]]) -> T:
+    async def reply(self, place: Place, request: Callable[[], Awaitable[T]], *, typical: bool = False) -> T:
         """Make a request, once, in the replies' next turn."""
         slot = None
         while not slot:
@@ -122,7 +122,7 @@ class Pacer:
                     await self._until_open(self._free)
                     if chat.opens() <= self._clock.monotonic():  # or another request got in first
                         slot = self.take(place, reply=True)
-        return await self.timed(slot, request())
+        return await self.timed(slot, request(), typical=typical)
 
     async def wait_for_chat(self, place: Place) -> None:
         """Until that chat's own rates allow a reply. Raises `Wait` if that is too far off."""

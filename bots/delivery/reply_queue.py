@@ -152,6 +152,6 @@ class ReplyQueue:
             if pacer:
                 await pacer.wait_for_chat(place)
             async with self._sending:
-                await (pacer.reply(place, send) if pacer else send())
+                await (pacer.reply(place, send, typical=not message.in_place) if pacer else send())
 
         await with_retries(once, partial(pacer.obey, place=place) if pacer else None)

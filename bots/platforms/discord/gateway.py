@@ -20,7 +20,10 @@ GRACE_SECONDS = 30  # Discord drops every connection now and then, and it is soo
 RECENT_BUCKETS = 1024  # twenty seconds' worth at full speed; the pacer keeps to each channel's rate too
 LONGEST_SLEEP = 30  # the least that discord.py allows
 
-_ANSWERED = (InteractionType.application_command, InteractionType.autocomplete, InteractionType.component)
+_ANSWERED = {
+    each.value
+    for each in (InteractionType.application_command, InteractionType.autocomplete, InteractionType.component)
+}
 
 
 class Listening(NamedTuple):
@@ -53,8 +56,13 @@ class Gateway(discord.Client):
         # discord.py keeps a channel's rate bucket for five minutes, and scans them all for each new one.
         bucket = lru_cache(RECENT_BUCKETS)(lambda key: Ratelimit(LONGEST_SLEEP))
         self.http.get_ratelimit = bucket  # type: ignore[method-assign]
-        # Every message in every server comes here, and few are for the bot: no objects are built for them.
-        self._connection.parsers.update(MESSAGE_CREATE=self._read_message, MESSAGE_UPDATE=lambda raw: None)
+        # These are read as plain JSON, since building the library's objects is slow: every message in every
+        # server comes here, and interactions come in thousands.
+        self._connection.parsers.update(
+            INTERACTION_CREATE=self._read_interaction,
+            MESSAGE_CREATE=self._read_message,
+            MESSAGE_UPDATE=lambda raw: None,
+        )
 
     async def listen(self, listening: Listening, shard: int, shards: int) -> None:
         """Hand events to the dispatcher until the connection fails in a way that discord.py cannot mend."""
@@ -93,11 +101,12 @@ class Gateway(discord.Client):
             problem = "the connection to Discord is down"
             self._alarm = self.loop.call_later(GRACE_SECONDS, self._dispatcher.report, self._part, problem)
 
-    async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type in _ANSWERED:
-            await InteractionHandler(
-                interaction, self._dispatcher, self._listening.crowd, self._timeout
-            ).run()
+    def _read_interaction(self, raw: dict[str, Any]) -> None:
+        if raw.get("type") in _ANSWERED:
+            self.dispatch("raw_interaction", raw)
+
+    async def on_raw_interaction(self, raw: dict[str, Any]) -> None:
+        await InteractionHandler(raw, self, self._dispatcher, self._listening.crowd, self._timeout).run()
 
     def _read_message(self, raw: dict[str, Any]) -> None:
         if self.user and (request := plain_request(raw, self.user.id, self._listening.send)):

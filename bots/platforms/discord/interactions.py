@@ -4,7 +4,8 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager, suppress
-from typing import Any
+from functools import cached_property
+from typing import Any, cast
 
 import discord
 from discord import Interaction, InteractionType, Permissions
@@ -58,33 +59,42 @@ class InteractionHandler:
     """One interaction, from its arrival to its last reply."""
 
     def __init__(
-        self, interaction: Interaction, dispatcher: Dispatcher, crowd: Crowd, timeout: float
+        self,
+        raw: dict[str, Any],
+        client: discord.Client,
+        dispatcher: Dispatcher,
+        crowd: Crowd,
+        timeout: float,
     ) -> None:
-        self._interaction = interaction
-        self._dispatcher = dispatcher
+        self._raw, self._client, self._dispatcher = raw, client, dispatcher
         self._crowd, self._timeout = crowd, timeout
         self._unanswered = ExitStack()  # it holds this interaction's place in the crowd
         self._acknowledged = self._private = False
-        self._pressed = interaction.type is InteractionType.component
+        self._pressed = raw["type"] == InteractionType.component.value
         self._responding = asyncio.Lock()
         self._thinking = False  # Discord shows its "thinking" notice, which the first reply replaces
 
-        data: dict[str, Any] = dict(interaction.data or {})
+        data, server = raw.get("data") or {}, raw.get("guild_id")
         options = {each["type"]: str(each["value"]) for each in data.get("options", ())}
         if self._pressed:
             self._command, _, self._argument = data["custom_id"].rstrip(PADDING).partition(" ")
         else:
             self._command, self._argument = data.get("name", ""), options.get(_STRING, "")
-        chat = (interaction.guild_id and options.get(_CHANNEL)) or str(interaction.channel_id)
+        chat = (server and options.get(_CHANNEL)) or raw.get("channel_id") or raw["channel"]["id"]
         self._named_channel: dict[str, Any] = data.get("resolved", {}).get("channels", {}).get(chat, {})
-        self._place = discord_place(chat, interaction.guild_id)
+        self._place = discord_place(chat, server)
+
+    @cached_property
+    def _interaction(self) -> Interaction:
+        """Built only when it is needed, which in a crowd is after all have been deferred."""
+        return Interaction(data=cast(Any, self._raw), state=self._client._connection)
 
     async def run(self) -> None:
         try:
             with self._unanswered:
                 self._unanswered.enter_context(self._crowd.unanswered())
                 await asyncio.sleep(0)  # so that all which came with it are counted
-                if self._interaction.type is InteractionType.autocomplete:
+                if self._raw["type"] == InteractionType.autocomplete.value:
                     await self._suggest()
                 else:
                     await self._answer()
@@ -130,7 +140,7 @@ class InteractionHandler:
             reply=self._reply,
             is_admin=self._is_admin,
             missing_permission=self._missing_permission,
-            user=str(self._interaction.user.id),
+            user=str(self._raw.get("member", self._raw)["user"]["id"]),
             pressed=self._pressed,
             paced=False,
             reply_privately=self._reply_privately,
@@ -149,11 +159,15 @@ class InteractionHandler:
             await self._stop_thinking()
 
     async def _defer(self) -> None:
+        raw = self._raw
+
         async def defer() -> None:
             if not self._acknowledged:
                 async with self._request():
                     if not self._acknowledged:  # a reply may have been on its way
-                        await self._interaction.response.defer(ephemeral=self._private)
+                        await self._crowd.defer(
+                            raw["id"], raw["token"], pressed=self._pressed, private=self._private
+                        )
                         self._thinking = not self._pressed
 
         with suppress(SendError):  # the reply will meet the same fault, and tell of it

@@ -79,7 +79,9 @@ class DiscordPlatform:
                 )
         except SendError as error:
             log.warning("Discord's slash commands were not updated: %s", error)
-        self._listening = self._listening or asyncio.create_task(self._listen(dispatcher))
+        self._listening = self._listening or asyncio.create_task(
+            self._listen(dispatcher, gateway.http.user_agent)
+        )
         link = discord.utils.oauth_url(application, permissions=PERMISSIONS)
         return f"Discord: invite {gateway.user} with {link}"
 
@@ -118,8 +120,15 @@ class DiscordPlatform:
             "Discord refuses the token: set WICKETBOT_DISCORD_TOKEN to the one on your application's Bot page"
         )
 
-    async def _listen(self, dispatcher: Dispatcher) -> None:
-        pause, listening = 0.5, Listening(dispatcher, self.send, Crowd())
+    async def _listen(self, dispatcher: Dispatcher, user_agent: str) -> None:
+        crowd = Crowd(user_agent)
+        try:
+            await self._keep_listening(Listening(dispatcher, self.send, crowd))
+        finally:
+            await crowd.close()
+
+    async def _keep_listening(self, listening: Listening) -> None:
+        pause, dispatcher = 0.5, listening.dispatcher
         while True:
             began = time.monotonic()
             try:
