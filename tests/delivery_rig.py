@@ -172,7 +172,7 @@ def wicket_lines(texts):
     return [line for text in texts for line in text.split("\n") if "WICKET" in line]
 
 
-class _Steady:
+class SteadyForecaster:
     def forecast(self, card):
         return Forecast(0.6, 400, 380, 420)
 
@@ -193,7 +193,7 @@ class Playing:
         return None if update is None else self.take(update)
 
     def take(self, update):
-        self.state, events = step(MatchContext(_Steady()), self.state, update)
+        self.state, events = step(MatchContext(SteadyForecaster()), self.state, update)
         self.outbox.commit(self.state, events, late=False)
         self.events += events
         return events
@@ -216,7 +216,7 @@ class DeliveryRig:
         self.platform, self.clock, self.monitor = platform, clock or LoopClock(), Monitor()
         self.worst_lag, self.monitor.delivered = 0, self._delivered
         self.store = Store(home)
-        self.outbox = Outbox(self.store, self.clock, _Steady(), self.monitor)
+        self.outbox = Outbox(self.store, self.clock, SteadyForecaster(), self.monitor)
         self.banned, self.chart = set(), None
         self.courier = self.outbox.couriers[platform.name] = Courier(
             platform,
@@ -227,7 +227,9 @@ class DeliveryRig:
             lambda place: place.chat not in self.banned,
             paid_daily,
         )
-        self.cards = LiveCards(self.courier, self.store, self.clock, lambda state: MatchContext(_Steady()), 5)
+        self.cards = LiveCards(
+            self.courier, self.store, self.clock, lambda state: MatchContext(SteadyForecaster()), 5
+        )
 
     def _delivered(self, platform, lag):
         self.worst_lag = max(self.worst_lag, lag)

@@ -7,7 +7,17 @@ import zlib
 from collections.abc import Callable
 from contextlib import suppress
 
-from bots.chat import ChatClosed, ChatGone, ChatMoved, Message, MessageGone, Rejected, SendError, Wait
+from bots.chat import (
+    ChatClosed,
+    ChatGone,
+    ChatMoved,
+    Message,
+    MessageGone,
+    Rejected,
+    SendError,
+    UnknownRefusal,
+    Wait,
+)
 from bots.delivery.courier import Courier
 from bots.delivery.pacer import Slot
 from bots.wording.language import in_language
@@ -24,6 +34,7 @@ from storage.bot.store import Store
 log = logging.getLogger(__name__)
 
 _TICK = 0.05
+_RETRY_SECONDS = 60  # Discord bans an address whose requests are refused too often
 
 
 def _checksum(message: Message) -> int:
@@ -44,6 +55,7 @@ class LiveCards:
         self._courier, self._platform, self._pacer = courier, courier.platform, courier.pacer
         self._store, self._clock, self._context, self._every = store, clock, context, every
         self._editing: set[tuple[int, str]] = set()  # by chat and message
+        self._retry_at: dict[tuple[int, str], float] = {}
 
     def _render(self, state: MatchState, language: str) -> Message:
         forecast = None if state.finished else self._context(state).model.forecast(state.card)
@@ -84,6 +96,8 @@ class LiveCards:
 
     async def _round(self, edits: asyncio.TaskGroup) -> None:
         cards, name = self._store.cards, self._platform.name
+        moment = self._clock.monotonic()
+        self._retry_at = {key: at for key, at in self._retry_at.items() if at > moment}
         for view in cards.views(name):
             match, delay, language = view
             await asyncio.sleep(0)
@@ -96,6 +110,8 @@ class LiveCards:
                 await asyncio.sleep(0 if self._pacer.has_spare(place) else _TICK)
                 if not self._courier.admits(place):
                     cards.remove(card)
+                elif key in self._retry_at:
+                    cards.edited(card, 0, self._clock.now())  # to the back of the line
                 elif self._pacer.has_spare(place) and not (
                     key in self._editing or self._courier.owes(card.chat.id)
                 ):
@@ -117,6 +133,8 @@ class LiveCards:
                 cards.remove(card)
             except SendError as error:
                 log.info("cannot edit the card in %s: %s", place.chat, error)
+                if isinstance(error, UnknownRefusal):
+                    self._retry_at[card.chat.id, card.posted] = self._clock.monotonic() + _RETRY_SECONDS
             finally:
                 self._editing.discard((card.chat.id, card.posted))
             if final and shown:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bots.chat import Rejected, SendError, UnknownRefusal, Wait
 from bots.delivery.budget import Budget
-from bots.delivery.chat_queue import FIRST, QueuePosition
+from bots.delivery.chat_queue import FIRST, HEAD_START, QueuePosition
 from bots.delivery.health import DeliveryHealth
 from bots.delivery.monitor import DeliveryMonitor
 from bots.delivery.resends import PresumedPosted
@@ -71,6 +71,8 @@ class Outcomes:
         else:
             is_edit = bool(attempt.outgoing.posted)
             owed_since = self.clock.moment(None if is_edit else attempt.envelope.due).monotonic
+            if attempt.rank > FIRST and not is_edit:  # a clock that was set back must not hide the wait
+                owed_since = min(owed_since, attempt.rank + HEAD_START)
             attempt.outcome = error = retries.failed(attempt, error, owed_since)
             if isinstance(error, Rejected | PresumedPosted) and not is_edit:
                 self.health.gave_up(place.chat, error)

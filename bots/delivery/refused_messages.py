@@ -12,11 +12,14 @@ from storage.bot.outgoing import OutgoingMessage
 
 _REFUSALS_TO_SKIP = 4  # fewer may be a passing fault
 _REFUSALS_TO_CONFIRM = 2
+_QUICK_SKIPS = 3  # after that the fault is probably the chat's, and skips are far apart
+_SLOW_SKIP_SECONDS = 600.0
 _SKIP_WITHIN = 4.0  # any later, and the refusal that prompted the skip may be out of date
 
 
 @dataclass(slots=True)
 class _Refusals:
+    began: float
     count: int = 0
     overtaken: bool = False  # the chat has accepted a later message, and the count began again
     bad_alerts: frozenset[int] = frozenset()  # those in it that were given up in another chat
@@ -39,7 +42,7 @@ class RefusedMessages:
     def is_at_fault(self, outgoing: OutgoingMessage, reason: str, *, in_outage: bool) -> bool:
         """Count a refusal, and say whether there is now evidence enough to give the message up."""
         messages = self._by_chat.setdefault(outgoing.chat, {})
-        refusals = messages.setdefault(outgoing.id, _Refusals())
+        refusals = messages.setdefault(outgoing.id, _Refusals(began=self._clock.monotonic()))
         refusals.count += 1
         if outgoing.posted:  # an edit, whose words the chat has nearly all got already
             at_fault = refusals.count >= _REFUSALS_TO_SKIP and not in_outage
@@ -57,8 +60,12 @@ class RefusedMessages:
         refusals = self._by_chat.get(outgoing.chat, {}).get(outgoing.id)
         return refusals.bad_alerts.intersection(outgoing.alerts) if refusals else frozenset()
 
-    def is_persistent(self, outgoing: OutgoingMessage) -> bool:
-        return self._by_chat[outgoing.chat][outgoing.id].count >= _REFUSALS_TO_SKIP
+    def allows_skip(self, outgoing: OutgoingMessage) -> bool:
+        """Each skip that is refused fixes one more message, which can then not be merged with the rest."""
+        messages = self._by_chat[outgoing.chat]
+        latest = max(each.began for each in messages.values())
+        is_due = len(messages) <= _QUICK_SKIPS or self._clock.monotonic() > latest + _SLOW_SKIP_SECONDS
+        return is_due and messages[outgoing.id].count >= _REFUSALS_TO_SKIP
 
     def skip_next(self, chat: int) -> None:
         self._skip_by[chat] = self._clock.monotonic() + _SKIP_WITHIN
@@ -74,9 +81,9 @@ class RefusedMessages:
 
     def accepted(self, outgoing: OutgoingMessage) -> None:
         if messages := self._by_chat.get(outgoing.chat):
-            for key in messages:
+            for key, refusals in messages.items():
                 if key < outgoing.id and not outgoing.posted:
-                    messages[key] = _Refusals(overtaken=True)
+                    refusals.overtaken, refusals.count = True, 0
             self._remove(outgoing)
 
     def forget(self, chat: int) -> None:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from bots.chat import NoAnswer, Platform, SendError, TryAgain
+from bots.chat import NoAnswer, Platform, SendError, TryAgain, UnknownRefusal
 from core.clock import Clock
 from storage.bot.outgoing import OutgoingMessage
 
@@ -31,10 +31,14 @@ class Resends:
         self._platform, self._clock = platform, clock
         self._doubts: dict[int, _Doubt] = {}  # by chat
         self._accepted_at = -math.inf
+        # An answer that never comes may have been a refusal, where the last one that came was.
+        self._refusing: set[int] = set()
+        self._last_was_refused = False
         self._trial = asyncio.Lock()
 
     def forget(self, chat: int) -> None:
         self._doubts.pop(chat, None)
+        self._refusing.discard(chat)
 
     async def post(self, outgoing: OutgoingMessage, send: Callable[[], Awaitable[str]]) -> str:
         doubt = self._doubts.get(outgoing.chat)
@@ -70,8 +74,15 @@ class Resends:
         except TryAgain as error:
             doubt = self._doubts[outgoing.chat] = doubt or _Doubt(message=outgoing.id)
             doubt.since = self._clock.monotonic()
-            doubt.silences += isinstance(error, NoAnswer)
+            if isinstance(error, NoAnswer):
+                may_be_refused = self._last_was_refused or outgoing.chat in self._refusing
+                doubt.silences = 1 if may_be_refused else doubt.silences + 1
             raise
+        except UnknownRefusal:
+            self._last_was_refused = True
+            self._refusing.add(outgoing.chat)
+            raise
+        self._last_was_refused = False
         self._accepted_at = self._clock.monotonic()
         self.forget(outgoing.chat)
         return posted

@@ -9,7 +9,7 @@ from bots.delivery.chat_queue import QueuePosition
 from bots.delivery.outage import OutageDetector, back_off
 from bots.delivery.pacer import Pacer
 from bots.delivery.refused_messages import RefusedMessages
-from bots.delivery.resends import PresumedPosted
+from bots.delivery.resends import PROMPT_SECONDS, PresumedPosted
 from bots.delivery.send_attempt import SendAttempt
 from core.clock import Clock
 
@@ -26,7 +26,7 @@ class _Failures:
     """One chat's failures in a row."""
 
     owed_since: float
-    successes: int  # the platform's, when this chat began to fail
+    began: float
     tries: int = 0
     until: float = 0
     error: Exception | None = None
@@ -39,7 +39,7 @@ class RetryPolicy:
     def __init__(self, pacer: Pacer, clock: Clock) -> None:
         self._pacer, self._clock = pacer, clock
         self._chats: dict[int, _Failures] = {}
-        self._successes = 0
+        self._last_accepted = -math.inf
         self.outage = OutageDetector(clock)
         self.refused = RefusedMessages(clock)
 
@@ -82,7 +82,9 @@ class RetryPolicy:
         self.refused.accepted(attempt.outgoing)
         if not ends_outage:
             return []
-        self._successes += 1
+        now = self._clock.monotonic()
+        if now < attempt.slot.started + PROMPT_SECONDS:  # a late answer shows only how things were
+            self._last_accepted = now
         return self._end_outage() if self.outage.chats else []
 
     def failed(self, attempt: SendAttempt, error: Exception, owed_since: float) -> Exception:
@@ -101,7 +103,7 @@ class RetryPolicy:
 
         failures = self.hold(chat, owed_since)
         # Other chats have been served since this one began to fail, so the fault is its own.
-        is_alone = failures.successes < self._successes and (
+        is_alone = failures.began < self._last_accepted and (
             self._keeps_failing(chat) or isinstance(error, ChatGone | ChatClosed)
         )
         # A chat that is closed stays so for long, and its old messages say nothing of the platform today.
@@ -125,15 +127,16 @@ class RetryPolicy:
                     failures.until = now + back_off(failures.tries - 1, _CLOSED_RETRY)
                 soon = max(now, self._pacer.opens_for(attempt.chat.place)) + _SKIP_MARGIN
                 if not attempt.skips and (
-                    self.refused.is_persistent(attempt.outgoing) if is_own else outage.allow_skip(soon)
+                    self.refused.allows_skip(attempt.outgoing) if is_own else outage.allow_skip(soon)
                 ):
                     self.refused.skip_next(chat)
         return error
 
     def hold(self, chat: int, owed_since: float) -> _Failures:
         """Hold one chat back, for longer each time."""
-        failures = self._chats.setdefault(chat, _Failures(owed_since=owed_since, successes=self._successes))
-        failures.until = self._clock.monotonic() + back_off(failures.tries, _LONGEST_RETRY)
+        now = self._clock.monotonic()
+        failures = self._chats.setdefault(chat, _Failures(owed_since=owed_since, began=now))
+        failures.until = now + back_off(failures.tries, _LONGEST_RETRY)
         failures.tries += 1
         failures.owed_since = min(failures.owed_since, owed_since)
         return failures
@@ -142,7 +145,7 @@ class RetryPolicy:
         """Since when each failing chat has been owed an alert, unless it has itself asked for the wait."""
         now = self._clock.monotonic()
         for chat, failures in self._chats.items():
-            is_alone = failures.successes < self._successes
+            is_alone = failures.began < self._last_accepted
             match failures.error:
                 case ChatClosed() | ChatGone():
                     continue

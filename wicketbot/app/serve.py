@@ -4,9 +4,12 @@ import asyncio
 import ctypes
 import gc
 import logging
+import os
 import signal
 import sqlite3
 import sys
+import threading
+import time
 from collections.abc import Callable, Coroutine
 from contextlib import AsyncExitStack, suppress
 from datetime import UTC
@@ -33,22 +36,40 @@ from wicketbot.ops.monitor import Monitor
 log = logging.getLogger(__name__)
 
 TRIM_SECONDS = 10
+STOP_SECONDS = 9.5  # Docker allows ten
+
+_stop_asked = threading.Event()
 
 
 def stop_signal() -> asyncio.Future[None]:
     """Done on SIGTERM or Ctrl-C."""
     loop = asyncio.get_running_loop()
     stopped: asyncio.Future[None] = loop.create_future()
+
+    def stop() -> None:
+        _stop_asked.set()
+        if not stopped.done():
+            stopped.set_result(None)
+
     for number in (signal.SIGTERM, signal.SIGINT):
         with suppress(NotImplementedError):  # on Windows, Ctrl-C cancels the main task instead
-            loop.add_signal_handler(number, lambda: None if stopped.done() else stopped.set_result(None))
+            loop.add_signal_handler(number, stop)
     return stopped
+
+
+def _exit_if_stopping_hangs() -> None:
+    """An abrupt exit loses nothing, since all that is owed is stored."""
+    _stop_asked.wait()
+    time.sleep(STOP_SECONDS)
+    log.warning("Not all had stopped after %g s, so the bot exits without waiting", STOP_SECONDS)
+    os._exit(0)
 
 
 def run_until_stopped(settings: Settings, main: Callable[[], Coroutine[Any, Any, None]]) -> None:
     """Run a long-lived process: alone on its data folder, and with no token in anything that it prints."""
     start_logging(settings.secrets)
     logging.getLogger("apscheduler.executors.default").addFilter(_is_a_fault)
+    threading.Thread(target=_exit_if_stopping_hangs, daemon=True).start()
     with exclusive(settings.home):
         try:
             asyncio.run(main())

@@ -1,6 +1,6 @@
 import asyncio
 
-from bots.chat import Wait
+from bots.chat import UnknownRefusal, Wait
 from tests.delivery_rig import delivery_rig, on_a_simulated_clock
 
 
@@ -103,3 +103,21 @@ async def test_an_alert_raised_just_after_an_edit_goes_at_once_and_the_next_keep
         assert first.at - raised < 0.1
         assert second.at - first.at >= 1
         assert not rig.platform.refused
+
+
+@on_a_simulated_clock
+async def test_a_card_whose_edit_is_refused_in_unfamiliar_words_is_kept_and_tried_seldom(home):
+    async with delivery_rig(home, cards=True) as rig:
+        match, tries = await with_cards(rig, [1]), []
+
+        async def refuse(*edit):
+            tries.append(edit)
+            raise UnknownRefusal("odd")
+
+        edit, rig.platform.edit = rig.platform.edit, refuse
+        match.until("wicket")
+        await asyncio.sleep(300)
+        assert 0 < len(tries) <= 5
+        rig.platform.edit, before = edit, len(rig.platform.edits)
+        await asyncio.sleep(70)
+        assert len(rig.platform.edits) == before + 1

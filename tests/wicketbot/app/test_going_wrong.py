@@ -47,6 +47,11 @@ def follow(home, standin, chats):
             store.chats.follow(standin.place(chat), INDIA)
 
 
+def on_x(x):
+    names = ("x_api_key", "x_api_secret", "x_access_token", "x_access_secret")
+    return dict(zip(names, x.keys, strict=True)) | {"x_url": x.url, "x_follow": "India"}
+
+
 def wickets(standin, chat):
     return "".join(standin.texts(chat)).count("WICKET")
 
@@ -194,7 +199,7 @@ async def test_refused_paid_sends_go_at_the_free_rate(home, espn, telegram):
     game, chats = listed(espn), [telegram.private(number) for number in range(60)]
     follow(home, telegram, chats)
     telegram.may_pay = False
-    async with BotProcess(home, espn, telegram, telegram_paid_daily=1000):
+    async with BotProcess(home, espn, telegram, poll_seconds=1, telegram_paid_daily=1000):
         await under_way(espn, game, telegram)
         next_wicket(game)
         await telegram.until(lambda: all(wickets(telegram, chat) == 1 for chat in chats))
@@ -224,11 +229,10 @@ async def test_a_post_that_is_answered_after_16_seconds_comes_at_most_twice(home
 async def test_x_goes_on_after_one_refused_post_and_keys_that_cannot_post_are_an_outage(home, espn):
     game = listed(espn)
     async with XStandIn() as x:
-        names = ("x_api_key", "x_api_secret", "x_access_token", "x_access_secret")
-        settings = dict(zip(names, x.keys, strict=True)) | {"x_url": x.url, "x_follow": "India"}
+        settings = on_x(x)
         doctor = await asyncio.to_thread(wicketbot, home, "doctor", espn_url=espn.url, **settings)
         assert "?    x: signs in as @wicketbot. That cannot prove that it may post" in doctor.stdout
-        async with BotProcess(home, espn, **settings):
+        async with BotProcess(home, espn, poll_seconds=1, **settings):
             await under_way(espn, game, x)
             x.refuse = x.bot_refused
             refused = next_wicket(game)
@@ -256,3 +260,16 @@ def test_a_demo_whose_reader_goes_away_ends_quietly(home, lines):
         demo.stdout.close()
         assert demo.stderr.read() == b""
         assert demo.wait() in (0, 1)
+
+
+@pytest.mark.slow
+async def test_a_platform_that_hangs_does_not_keep_the_bot_from_stopping(home, espn):
+    game = listed(espn)
+    async with XStandIn(hang_seconds=600) as x:
+        async with BotProcess(home, espn, **on_x(x)) as bot:
+            await under_way(espn, game, x)
+            x.fail("hang")
+            next_wicket(game)
+            await x.until(lambda: x.received)
+            assert await bot.kill(signal.SIGTERM) == 0
+        assert "Not all had stopped" in bot.output
