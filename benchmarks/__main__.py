@@ -13,8 +13,8 @@ from benchmarks.figures import COMMON, FULL, scratch
 ROOT = Path(__file__).parent.parent
 # `accuracy` needs weights (docs/forecasts.md), and `cluster` an environment of its own (make bench-cluster).
 EVERY = (
-    *("latency", "polling", "delivery", "crowd", "rush", "faults", "load", "history", "questions"),
-    *("replay", "forecast", "chart", "news", "news_accuracy", "stopwatch"),
+    *("latency", "polling", "delivery", "crowd", "rush", "faults", "soak", "load", "history"),
+    *("questions", "replay", "forecast", "chart", "news", "news_accuracy", "stopwatch"),
 )
 
 

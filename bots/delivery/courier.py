@@ -95,7 +95,8 @@ class Courier:
         # A chat's rank is about when its oldest alert fell due.
         owed = [(each.rank, key) for key, each in self._in_flight.items() if key not in self._retries]
         owed += [*self._retries.unexplained(), (self._audiences.oldest, 0)]
-        if self.pacer.opens() < self._clock.monotonic() + 1:  # or the rate limit explains the wait
+        # While the pacer is closed for long, the rate limit explains the queue's wait.
+        if self._queue.ready and self.pacer.opens() < self._clock.monotonic() + 1:
             owed.append((self._queue.lowest_rank(), 0))
         since, key = min((each for each in owed if each[0] > FIRST), default=(math.inf, 0))
         chat = self._store.chats.get(key)
