@@ -14,6 +14,7 @@ from core.engine.facts.partnerships import Partnership
 from core.engine.facts.play import BatterMilestone, FiveWickets, HatTrick, Wicket
 from core.engine.step import step
 from core.feeds.recording import Playback, Poll
+from tests.core.feeds.espn.alarm_probe import AlarmProbe
 from tests.core.rig import CONTEXT, of, standing
 from tests.shared_data import SHARED, real_match
 
@@ -50,12 +51,13 @@ def polls(wanted):
         yield match_id, (msgspec.convert(each, Poll) for each in _recordings().polls(match_id, rows, match))
 
 
-def played(feed_updates):
+def played(feed_updates, after_step=lambda update, state: None):
     """The last state, every event, and each innings as the log of live play would hold it."""
     state, events, balls = None, [], []
     for update in feed_updates:
         state, raised = step(CONTEXT, state, update)
         events += raised
+        after_step(update, state)
         if recent := state.window.balls:
             while balls and balls[-1].sequence >= recent[0].sequence:
                 balls.pop()
@@ -68,7 +70,17 @@ def played(feed_updates):
 
 
 def from_espn(match_id, recorded):
-    return played(filter(None, map(Playback(match_id).play, recorded)))
+    """As `played`, with the alarms that the replies would have raised."""
+    playback, probe, latest = Playback(match_id), AlarmProbe(), []
+
+    def feed_updates():
+        for poll in recorded:
+            latest[:] = [poll]
+            yield playback.play(poll)
+
+    match = played(filter(None, feed_updates()), lambda *step: probe.see(*latest, *step))
+    match.alarms = probe.raised
+    return match
 
 
 def from_cricsheet(match_id):

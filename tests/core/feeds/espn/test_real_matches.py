@@ -1,6 +1,7 @@
 """ESPN's own rows for 884 whole matches, against Cricsheet's account of each."""
 
 import pytest
+from msgspec.structs import replace
 
 from core.cricket.match import Closure
 from core.engine.events import Change
@@ -57,7 +58,22 @@ def check(match_id, recorded):
     assert all(each.fact.dismissal for each in of(live.events, Wicket)), match_id
     assert Change.RETRACT not in {each.change for each in live.events}, match_id
     assert live.state.finished, match_id
+    assert live.alarms == set(), match_id
     return live
+
+
+def test_the_same_replies_with_a_field_renamed_do_raise_an_alarm():
+    ((match_id, recorded),) = polls(["1175358"])
+    changed = (
+        replace(
+            poll,
+            replies=tuple(
+                replace(each, body=each.body.replace('"legByes"', '"lb"')) for each in poll.replies
+            ),
+        )
+        for poll in recorded
+    )
+    assert from_espn(match_id, changed).alarms == {"commentary.items[].over.legByes is missing"}
 
 
 def test_the_last_wicket_with_a_batter_absent_is_one_wicket_and_all_out():
