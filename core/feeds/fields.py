@@ -77,6 +77,16 @@ def first_missing(value: Any, path: str) -> str | None:
     return None if depth is None else ".".join(keys[: depth + 1]).removesuffix("[]")
 
 
+def values_at(value: Any, path: str) -> list[Any]:
+    """Whatever stands at the path, other than nulls."""
+    found = [value]
+    for key in _keys(path):
+        found = [each.get(key.removesuffix("[]")) for each in found if isinstance(each, dict)]
+        if key.endswith("[]"):
+            found = [element for each in found if isinstance(each, list) for element in each]
+    return [each for each in found if each is not None]
+
+
 @cache
 def _keys(path: str) -> list[str]:
     return path.split(".")

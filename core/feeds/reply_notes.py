@@ -17,8 +17,9 @@ class Harm(IntEnum):
 class Fault(NamedTuple):
     """A field that is not as the decoders expect."""
 
-    text: str  # for the operator, with the field's path
+    text: str  # for the operator
     harm: Harm
+    path: str = ""  # of the field, where it is one field
 
 
 class FieldCheck(NamedTuple):
@@ -35,7 +36,7 @@ class ReplyNotes:
 
     max_age: float = 0  # seconds for which asking again would only get the same reply from a cache
     checks: dict[str, FieldCheck] = field(default_factory=dict)  # by part; in a match list, by match id
-    incomplete: bool = False  # a list had an entry that was blank, or could not be read
+    incomplete: bool = False  # a list had an entry that was blank, or could not be read for what it is
     no_commentary: bool = False  # the provider says that it has none for this match
     from_cricbuzz: bool = False  # so a fault in ESPN's replies costs fans nothing just now
 

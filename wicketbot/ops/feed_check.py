@@ -52,7 +52,10 @@ async def _check(feed: EspnFeed, settings: Settings) -> str:
     live = sum(each.status.phase is Phase.LIVE for each in listed)
     remark, alarms, tried = "no live or recent match has balls to check", [], set()
     yesterday = datetime.now(UTC).date() - timedelta(days=1)
-    for sample in _samples(listed) or _samples(await feed.matches(yesterday, notes)):
+    if not (samples := _samples(listed)):
+        samples = _samples(await feed.matches(yesterday, earlier := ReplyNotes()))
+        notes.checks |= earlier.checks
+    for sample in samples:
         tried.add(sample.fixture.id)
         balls, found = await _read(feed, sample)
         alarms += found

@@ -5,12 +5,13 @@ replies are checked. A required field is one that every real reply has had, and 
 other that the decoders read is a fault only once it has been seen in that match and then goes.
 """
 
+import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
 from core.cricket.match import Phase, Update
 from core.feeds.espn import commentary_schema, schema
-from core.feeds.fields import first_missing, fits, leaves, salvaged
+from core.feeds.fields import first_missing, fits, leaves, salvaged, values_at
 from core.feeds.reply_notes import Fault, FieldCheck, Harm
 
 BALLS_TO_AGREE = 3  # a fault in fewer of the latest balls is a scorer's slip
@@ -49,7 +50,9 @@ _LINES = tuple(
     f"{_SIDES}linescores[].{key}" for key in ("runs", "wickets", "overs", "isBatting", "description")
 )
 _STATUS = ("status.type.state", "status.type.description")
-_ENTRY_OPTIONAL = [path for path in leaves(schema.Event) if not path.startswith("status.")]
+# A score and a status may change their keys with the phase, so those are watched only in play.
+_ENTRY_OPTIONAL = [path for path in leaves(schema.Event) if not re.search(r"status\.|score|winner", path)]
+_LIVE_ENTRY_OPTIONAL = [*_ENTRY_OPTIONAL, _SIDES + "score", *leaves(schema.Status, _CONTEST + "status")]
 _SUMMARY = (
     "rosters[].team.displayName",
     "rosters[].roster[].athlete.id",
@@ -64,19 +67,25 @@ def check(
     shared = frozenset.intersection(
         *(_faults(each, kind, prefix, required) for each in values[-BALLS_TO_AGREE:])
     )
-    absent = {}
+    present, absent = set(), {}
     for path in optional:
-        if all(gap := _missing(each, path) for each in values):
-            absent[path] = Fault(f"{prefix}{gap} is missing", Harm.DETAIL)
-    return FieldCheck(shared, frozenset(optional).difference(absent), absent)
+        if (gap := _missing(values[-1], path)) and all(_missing(each, path) for each in values):
+            absent[prefix + path] = _fault(prefix + gap, "is missing", Harm.DETAIL)
+        elif values_at(values[-1], path):
+            present.add(prefix + path)
+    return FieldCheck(shared, frozenset(present), absent)
+
+
+def _fault(path: str, problem: str, harm: Harm) -> Fault:
+    return Fault(f"{path} {problem}", harm, path)
 
 
 def _faults(value: Any, kind: Any, prefix: str, required: Collection[str]) -> frozenset[Fault]:
     gaps = filter(None, (_missing(value, path) for path in required))
-    faults = {Fault(f"{prefix}{gap} is missing", Harm.ALERTS) for gap in gaps}
+    faults = {_fault(prefix + gap, "is missing", Harm.ALERTS) for gap in gaps}
     for path in () if fits(value, kind) else salvaged(value, kind)[1]:
         harm = Harm.ALERTS if any(each.startswith(path) for each in required) else Harm.DETAIL
-        faults.add(Fault(f"{(prefix + path).removesuffix('.')} is of the wrong type", harm))
+        faults.add(_fault((prefix + path).removesuffix("."), "is of the wrong type", harm))
     return frozenset(faults)
 
 
@@ -87,11 +96,8 @@ def _missing(value: Any, path: str) -> str | None:
 
 def _is_nobody(value: Any, path: str) -> bool:
     """Whether the path leads into an athlete that the scorer left blank, as in "? to Shoaib Malik"."""
-    if "[]" in path:
-        return False
-    for key in path.split(".")[:-1]:
-        value = value[key]
-    return not value or value.get("id") in ("", "0", 0)
+    athletes = values_at(value, path.rpartition(".")[0])
+    return all(not each or (isinstance(each, dict) and each.get("id") in ("", "0", 0)) for each in athletes)
 
 
 def check_commentary(bodies: Sequence[bytes], update: Update) -> dict[str, FieldCheck]:
@@ -133,32 +139,18 @@ def check_entry(event: Any, league: Any, phase: Phase | None) -> FieldCheck:
     where = _CONTEST if contest_has_status or first_missing(event, "status") else ""
     required = [*_ENTRY, *(where + each for each in _STATUS)]
     # A minor match can be live with no score in either form.
-    if any(side.get("score") or side.get("linescores") for side in _sides(event)):
+    if any(values_at(event, _SIDES + "score")) or any(values_at(event, _SIDES + "linescores")):
         required += [_SIDES + "score", *_LINES]
         if first_missing(event, _SIDES + "linescores[].value"):  # its name in older replies
             required.append(_SIDES + "linescores[].period")
     if phase is Phase.OVER:
         required += [_SIDES + "winner", where + "status.summary"]
-    # What a status and a score hold changes with the phase, so they are watched only in play.
-    optional = [
-        path
-        for path in _ENTRY_OPTIONAL
-        if phase is Phase.LIVE or not any(map(path.__contains__, ("status.", "score", "winner")))
-    ]
-    entry = check(
-        [event], schema.Event, "events[].", required, [each for each in optional if "linescores" not in each]
-    )
+    optional = _LIVE_ENTRY_OPTIONAL if phase is Phase.LIVE else _ENTRY_OPTIONAL
+    entry = check([event], schema.Event, "events[].", required, optional)
     series = check([league], schema.League, "leagues[].", (), ("id", "name"))
-    renamed = {f"league {path}": fault for path, fault in series.absent.items()}
-    present = entry.present.union(f"league {path}" for path in series.present)
-    return FieldCheck(entry.faults | series.faults, present, {**entry.absent, **renamed})
-
-
-def _sides(event: Any) -> list[dict[str, Any]]:
-    try:
-        return [each for each in event["competitions"][0]["competitors"] if isinstance(each, dict)]
-    except (TypeError, LookupError):
-        return []
+    return FieldCheck(
+        entry.faults | series.faults, entry.present | series.present, {**entry.absent, **series.absent}
+    )
 
 
 def check_summary(body: bytes, *, has_toss: bool, has_begun: bool) -> FieldCheck:

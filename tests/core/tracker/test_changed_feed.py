@@ -10,7 +10,7 @@ from core.tracker.watchdog import ESSENTIAL_SECONDS, PLAY_POLLS
 from tests.core.rig import POLL, of
 from tests.core.scripts import scripted
 from tests.core.tracker.following import MATCH, live, soon
-from tests.core.tracker.mutations import changing, removed, renamed, set_to
+from tests.core.tracker.mutations import boxed, changing, removed, renamed, set_to
 
 CONTEST = "scores[].events[].competitions[]"
 ITEM = "commentary.items[]"
@@ -33,6 +33,8 @@ async def play(rig, game, balls, polls_a_ball=1):
         (f"{CONTEST}.status.type.state", set_to("live"), "state is 'live'", "named"),
         (f"{CONTEST}.class", removed, "class is missing", "named"),
         ("scores[].events", renamed, "events is missing", "named"),
+        ("scores[].events[].date", set_to("14/10/2026"), "14/10/2026", "named"),
+        (f"{ITEM}.bowler", boxed, "bowler is of the wrong type", "either"),
         ("scores", renamed, "`scores` is missing", "named"),
         ("commentary", renamed, "`commentary`", "unnamed"),
         ("commentary.items", renamed, "commentary.items is missing", "unnamed"),

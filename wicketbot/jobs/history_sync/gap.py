@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from core.cricket.match import Phase, Update
 from core.errors import FeedError, FeedRefused
 from core.feeds.feed import Feed
-from core.feeds.reply_notes import Harm, ReplyNotes
+from core.feeds.reply_notes import ReplyNotes
 from storage.history import History
 from storage.history.coverage import ARCHIVE_THROUGH, BROKEN_ON
 from wicketbot.jobs.history_sync.cricsheet import PUBLISHING_LAG
@@ -77,10 +77,7 @@ class GapFiller:
         if notes.incomplete:
             await asyncio.sleep(max(self._pause, notes.max_age))
             listed = await self._feed.matches(day, notes := ReplyNotes())
-        known = [each for each in listed if each.fixture.format_known]
-        # With a field at fault, any match could be an international that seems not to be.
-        in_doubt = any(each.harm > Harm.DETAIL for each in notes.faults)
-        return known, not (notes.incomplete or in_doubt)
+        return [each for each in listed if each.fixture.format_known], not notes.incomplete
 
     async def _fetch(self, listed: Update) -> None:
         try:
