@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from math import inf
@@ -20,6 +19,7 @@ from core.feeds.feed import Feed
 from core.feeds.reply_notes import Fault, FieldHistory, Harm, ReplyNotes
 from core.tracker.context_cache import ContextCache
 from core.tracker.journal import Journal, Saved
+from core.tracker.match_lineups import MatchLineups
 from core.tracker.match_list import MatchList
 from core.tracker.paced_read import PacedRead
 from core.tracker.rhythm import LONGEST_WAIT, After, Rhythm
@@ -34,8 +34,6 @@ LATE_POLLS = 30
 # Polls between reads.
 BREAK_POLLS = 6
 STUMPS_POLLS = 18
-LINEUPS_POLLS = 3
-LATE_LINEUPS_POLLS = 30  # once play has begun without them, as they may never come
 
 AfterCommit = Callable[[MatchState, tuple[Delivery, ...]], None]
 # An update, its context, whether it is late, and whether its events are kept from chats.
@@ -96,8 +94,10 @@ class MatchPoller:
             services.backoff.report,
             services.on_read_end,
         )
-        self._toss, self.lineups = (saved.state.toss, saved.state.lineups) if saved else (None, {})
-        self._read_at = self._lineups_at = self._lineups_cached_until = -inf
+        self.lineups = MatchLineups(
+            services.feed, services.backoff, services.clock, services.poll_seconds, self.state
+        )
+        self._read_at = -inf
         self._misses = 0
         self._fields = FieldHistory()
         self.on_cricbuzz = False
@@ -172,7 +172,7 @@ class MatchPoller:
         return BREAK_POLLS if resting else 1
 
     def older_than(self, polls: float) -> bool:
-        return self._since(self._read_at) >= polls
+        return self._services.clock.monotonic() - self._read_at >= polls * self._services.poll_seconds
 
     async def look(self, seconds: float) -> MatchState | None:
         """The state, read again if it is old. If there is an older one, wait only so long for better."""
@@ -195,9 +195,6 @@ class MatchPoller:
         self._services.backoff.forget(self.id)
         self._services.backoff.forget(f"lineups {self.id}")
 
-    def _since(self, then: float) -> float:
-        return (self._services.clock.monotonic() - then) / self._services.poll_seconds
-
     async def _read(self, notes: ReplyNotes) -> None:
         # The listing is taken first: one newer than the balls would seem to show play that they lack.
         listed, state, match_list = self.listed, self.state, self._services.match_list
@@ -218,10 +215,12 @@ class MatchPoller:
         if moved and state and state.pause and listed.status.pause:
             await match_list.reading.run()  # so that "play resumes" comes before the play
             listed = self.listed
-        if self._lineups_due(listed, moved):
-            await self._read_lineups(listed)
-        toss = self._toss or listed.toss
-        update = replace(listed, deliveries=deliveries, cursor=cursor, toss=toss, lineups=self.lineups)
+        if not self.distant and self.lineups.is_due(listed, state, has_new_ball=moved):
+            self._fields.take(await self.lineups.read(listed))
+        toss = self.lineups.toss or listed.toss
+        update = replace(
+            listed, deliveries=deliveries, cursor=cursor, toss=toss, lineups=self.lineups.by_team
+        )
         if self._is_worth_a_step(update):
             self._step(listed, update)
         self._read_at = self._services.clock.monotonic()
@@ -248,33 +247,15 @@ class MatchPoller:
 
     async def _balls(self, listed: Update, notes: ReplyNotes) -> Update | None:
         state, services = self.state, self._services
-        if listed.status.phase is Phase.COMING and not (listed.toss or self._toss or (state and state.card)):
+        if listed.status.phase is Phase.COMING and not (
+            listed.toss or self.lineups.toss or (state and state.card)
+        ):
             return listed
         request = partial(services.feed.balls, listed, state.cursor if state else (), notes)
         try:
             return await services.backoff.call(self.id, request)
         except FeedError:
             return None
-
-    def _lineups_due(self, listed: Update, moved: bool) -> bool:
-        state = self.state
-        cached = self._services.clock.monotonic() < self._lineups_cached_until
-        if cached or self.distant or (self._toss and len(self.lineups) == 2):
-            return False
-        if state and state.card:
-            return self._since(self._lineups_at) >= LATE_LINEUPS_POLLS
-        tossed = listed.toss is not None and not (state and state.toss)
-        return moved or tossed or self._since(self._lineups_at) >= LINEUPS_POLLS
-
-    async def _read_lineups(self, listed: Update) -> None:
-        services, notes = self._services, ReplyNotes()
-        self._lineups_at = services.clock.monotonic()
-        with suppress(FeedError):
-            request = partial(services.feed.lineups, listed, notes)
-            toss, lineups = await services.backoff.call(f"lineups {self.id}", request, essential=False)
-            self._toss, self.lineups = toss or self._toss, self.lineups | lineups
-        self._fields.take(notes)
-        self._lineups_cached_until = services.clock.monotonic() + notes.max_age
 
     def _step(self, listed: Update, update: Update) -> None:
         services, before = self._services, self.state

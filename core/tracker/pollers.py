@@ -46,7 +46,7 @@ class Pollers:
 
     def lineups_of(self, match: str) -> Lineups:
         poller = self.get(match)
-        return self.lineup_fetcher.lineups.get(match, {}) | (poller.lineups if poller else {})
+        return self.lineup_fetcher.lineups.get(match, {}) | (poller.lineups.by_team if poller else {})
 
     def restore(self) -> None:
         """Go on with the followed matches that were unfinished when the bot last stopped."""

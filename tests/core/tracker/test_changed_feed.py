@@ -34,12 +34,12 @@ async def play(rig, game, balls, polls_a_ball=1):
         (f"{CONTEST}.class", removed, "class is missing", "named"),
         ("scores[].events", renamed, "events is missing", "named"),
         ("scores[].events[].date", set_to("14/10/2026"), "14/10/2026", "named"),
-        (f"{ITEM}.bowler", boxed, "bowler is of the wrong type", "either"),
+        (f"{ITEM}.bowler", boxed, "bowler is of the wrong type", "named"),
         ("scores", renamed, "`scores` is missing", "named"),
         ("commentary", renamed, "`commentary`", "unnamed"),
         ("commentary.items", renamed, "commentary.items is missing", "unnamed"),
-        (f"{ITEM}.batsman", renamed, "items[].batsman is missing", "either"),
-        (f"{ITEM}.dismissal", renamed, "items[].dismissal is missing", "unnamed"),
+        (f"{ITEM}.batsman", renamed, "items[].batsman is missing", "named"),
+        (f"{ITEM}.dismissal", renamed, "items[].dismissal is missing", "named"),
     ],
 )
 async def test_a_changed_field_is_named_at_once_and_the_wicket_is_still_told(
@@ -52,7 +52,7 @@ async def test_a_changed_field_is_named_at_once_and_the_wicket_is_still_told(
     assert named in text and "wicketbot record" in text and essential
     assert rig.tracker.is_stale(game.id) or path.startswith(CONTEST)
     (told,) = of(events + await play(rig, game, 4, polls_a_ball=8), Wicket)
-    assert wicket in ("either", "named" if told.fact.dismissal else "unnamed")
+    assert wicket == ("named" if told.fact.dismissal else "unnamed")
     rig.espn.rewrite = None
     await play(rig, game, 20)
     assert rig.problems == {}
