@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+from contextlib import closing
 
 from confluent_kafka import Producer
 
@@ -9,12 +10,12 @@ from core.cricket.match import Format
 from core.engine.facts.overs import OverForecast
 from core.engine.facts.play import Wicket
 from core.simulation.match import simulate
-from predictor.load import load_forecaster
 from tests.cluster.services import PREFIX, connect, until
 from tests.predictor.positions import move_ratings_on, shipped
 from tests.shared_data import needs_shared, real_match
 from tests.standins.cricbuzz import KEY, CricbuzzStandIn
 from tests.standins.discord import DiscordStandIn
+from wicketbot.app.knowledge import Knowledge
 from wicketbot.cluster.messages import DeadLetter, Progress, Topic
 
 
@@ -69,10 +70,10 @@ async def test_the_job_forecasts_with_the_crawlers_ratings(deployment):
     await until(lambda: node.has_every_ball(game), "five overs")
     state = node.state(game)
     (sent,) = (each.fact.forecast for each in state.ledger.standing() if isinstance(each.fact, OverForecast))
-    moved, unmoved = (
-        each.for_match(state.fixture, state.lineups, state.toss).forecast(state.card)
-        for each in (load_forecaster(deployment.home("crawler")), shipped())
-    )
+    match = state.fixture, state.lineups, state.toss
+    with closing(Knowledge(deployment.home("crawler"))) as knowledge:
+        moved = knowledge.context(*match).model.forecast(state.card)
+    unmoved = shipped().for_match(*match).forecast(state.card)
     assert sent == moved != unmoved
 
 
@@ -139,7 +140,7 @@ async def test_a_crawler_that_was_replaced_while_frozen_stands_down_and_undoes_n
     game.rewrite(-1, dismissals=())
     await until(lambda: "Correction" in node.heard(chat), "the correction")
     old.signal(signal.SIGCONT)
-    await until(lambda: "Relieved" in old.output, "the old crawler to stand down")
+    await until(lambda: "Another crawler leads now" in old.output, "the old crawler to stand down")
     await hears(node, chat, a_wicket(game))
     changes = [change for key, _, change, _ in node.alerts()[game.id] if ":wicket:" in key]
     assert changes == ["raise", "retract", "amend", "raise"]
