@@ -14,6 +14,7 @@ import time
 from contextlib import asynccontextmanager, closing
 from itertools import count
 from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks.figures import scratch
 from bots.chat import Request
@@ -22,6 +23,8 @@ from core.identity.teams import make_team
 from storage.bot.place import Place
 from storage.history import History
 from tests.rig import Rig
+
+POLL_SECONDS = 10  # as in a real bot, so that polling is no part of what is timed
 
 
 async def yes():
@@ -72,6 +75,7 @@ def fill_the_list(rig):
     rig.list_match(3, teams=franchises, hours_ahead=3, international=False, series="Indian Premier League")
     rig.list_match(4, Format.MULTI_DAY, teams=teams("South Africa", "New Zealand"), hours_ahead=24)
     rig.list_match(5, hours_ahead=72, title="2nd T20I")
+    rig.skip(6 * POLL_SECONDS)  # or the lists read at the start would still do
 
 
 @asynccontextmanager
@@ -80,8 +84,9 @@ async def fan_of(home):
         history.upgrade()
     with scratch() as folder:
         shutil.copy(home / "history.db", folder)
-        async with Rig(folder) as rig:
-            yield Fan(rig)
+        with patch("tests.rig.POLL", POLL_SECONDS):
+            async with Rig(folder) as rig:
+                yield Fan(rig)
 
 
 async def ask_all(lines, home, most_lines):

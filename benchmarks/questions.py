@@ -123,6 +123,7 @@ async def with_delays(fan):
 
 async def measure(home):
     async with fan_of(home) as fan:
+        gc.freeze()  # as the bot does once it has started
         print("Whole commands, wording included")
         await every_kind(fan)
         print(f"{DELAYED_CHATS} chats ask /records at once, with {LIVE} matches in play")

@@ -11,7 +11,9 @@ class Scope(Value, frozen=True):
     """A run of matches that has records of its own: an international format, or a competition."""
 
     id: str
-    name: str  # a proper name only, such as "ODI" or "IPL"; `bots.wording.scopes` has what fans read
+    # In English, for readers of the cluster's messages. What fans read is in `bots.wording.scopes`.
+    name: str
+    plural: str = ""
 
 
 class Feat(StrEnum):

@@ -86,8 +86,13 @@ def _other(match_format: Format, women: bool) -> Scope:
 
 @cache
 def scope_with_id(key: str) -> Scope:
-    parts = parts_of(key)
-    return Scope(key, parts.name if parts else key)
+    if not (parts := parts_of(key)):
+        return Scope(key, key)
+    if parts.kind is ScopeKind.INTERNATIONAL:
+        name = "women's " * parts.women + parts.name
+        return Scope(key, name, f"{name}s")
+    name = "Women's " * parts.women + parts.name
+    return Scope(key, name, f"{name} matches")
 
 
 def parts_of(key: str) -> ScopeParts | None:

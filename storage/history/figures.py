@@ -70,10 +70,12 @@ class Figures(NamedTuple):
 
 def figures_of(turns: Column) -> Figures:
     """From rows of `Turn`."""
-    rows = list(map(Turn._make, turns.tolist()))
     total = Turn._make(turns.sum(axis=0, dtype=np.int64).tolist())
-    best_score, not_out = max(((each.runs, not each.out) for each in rows if each.batted), default=(0, False))
-    spell = max(((each.wickets, -each.conceded) for each in rows if each.had_a_bowl), default=None)
+    column = dict(zip(Turn._fields, turns.T.astype(np.int64), strict=True))
+    runs, out, wickets = column["runs"], column["out"], column["wickets"]
+    best_score, not_out = divmod(int((2 * runs + 1 - out)[column["batted"] > 0].max(initial=0)), 2)
+    most_wickets = int(wickets.max())
+    costs = column["conceded"][(wickets == most_wickets) & (column["had_a_bowl"] > 0)]
     return Figures(
         matches=total.first,
         innings=total.batted,
@@ -82,18 +84,26 @@ def figures_of(turns: Column) -> Figures:
         balls=total.balls,
         fours=total.fours,
         sixes=total.sixes,
-        fifties=sum(50 <= each.runs < 100 for each in rows),
-        hundreds=sum(each.runs >= 100 for each in rows),
-        double_hundreds=sum(each.runs >= 200 for each in rows),
-        ducks=sum(each.out and not each.runs for each in rows),
+        fifties=_count((runs >= 50) & (runs < 100)),
+        hundreds=_count(runs >= 100),
+        double_hundreds=_count(runs >= 200),
+        ducks=_count((out > 0) & (runs == 0)),
         best_score=best_score,
-        not_out=not_out,
-        most_sixes=max(each.sixes for each in rows),
-        fastest_fifty=min((each.balls_to_fifty for each in rows if each.balls_to_fifty), default=0),
-        fastest_hundred=min((each.balls_to_hundred for each in rows if each.balls_to_hundred), default=0),
+        not_out=bool(not_out),
+        most_sixes=int(column["sixes"].max()),
+        fastest_fifty=_fewest(column["balls_to_fifty"]),
+        fastest_hundred=_fewest(column["balls_to_hundred"]),
         bowled=total.bowled,
         conceded=total.conceded,
         wickets=total.wickets,
-        five_fors=sum(each.wickets >= 5 for each in rows),
-        best_bowling=Best(spell[0], -spell[1]) if spell else None,
+        five_fors=_count(wickets >= 5),
+        best_bowling=Best(most_wickets, int(costs.min())) if len(costs) else None,
     )
+
+
+def _count(passed: Column) -> int:
+    return int(np.count_nonzero(passed))
+
+
+def _fewest(balls: Column) -> int:
+    return int(balls[balls > 0].min()) if balls.any() else 0
