@@ -4,15 +4,14 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from heapq import heappop, heappush
 
-
-async def _next_pass() -> None:
-    await asyncio.sleep(0)
+# A send or a deferral takes several passes of the event loop. With a command in each, it would crawl.
+_PASSES_BETWEEN = 8
 
 
 class Turnstile:
-    """Tasks go through lowest ticket first, with a `pause` between: by default, one pass of the loop."""
+    """Tasks go through lowest ticket first. Between two, other work runs and any `pause` is awaited."""
 
-    def __init__(self, pause: Callable[[], Awaitable[None]] = _next_pass) -> None:
+    def __init__(self, pause: Callable[[], Awaitable[None]] | None = None) -> None:
         self._pause = pause
         self._waiting: list[tuple[int, asyncio.Future[None]]] = []
         self._turning: asyncio.Task[None] | None = None
@@ -30,4 +29,7 @@ class Turnstile:
             _, turn = heappop(self._waiting)
             if not turn.cancelled():
                 turn.set_result(None)
-                await self._pause()
+                for _ in range(_PASSES_BETWEEN):
+                    await asyncio.sleep(0)
+                if self._pause:
+                    await self._pause()

@@ -32,22 +32,25 @@ class Fans:
     async def _score(self, context):
         if context.argument == "slow":
             await asyncio.sleep(10)
+        if context.argument == "heavy":
+            asyncio.get_running_loop()._leaping.now += 0.05  # the loop is held for that long
         return Message("score", (context.argument, str(self.rig.clock.monotonic())))
 
     async def _set(self, context):
         self.changes.append(context.argument)
         return Message("set", (context.argument, ""))
 
-    def ask(self, chat, command="score", argument="", *, user="", group=False):
+    def ask(self, chat, command="score", argument="", *, user="", group=False, paced=True):
         place = Place("strict", str(chat), group=group)
         request = Request(
             place=place,
             command=command,
             argument=str(argument),
-            reply=lambda message: self.rig.platform.send(place, message, ""),
+            reply=lambda message: self.rig.platform.send(place, message, "") if paced else asyncio.sleep(0.1),
             is_admin=None,
             missing_permission=None,
             user=str(user),
+            paced=paced,
         )
         self._tasks.append(asyncio.create_task(self._dispatcher.handle(request)))
 
@@ -99,6 +102,18 @@ async def test_alerts_and_replies_each_keep_half_and_lend_what_they_leave(home, 
     together = [each for each in fans.alerts() if each.at < replies[-1].at]
     assert rate(replies) > 14 and rate(together) > 14
     assert rate(fans.alerts()[len(together) :]) > 28
+
+
+@on_a_simulated_clock
+async def test_alerts_keep_moving_between_commands_that_each_hold_the_event_loop(home):
+    async with fans_of(home) as fans:
+        fans.rig.follow(range(100))
+        for chat in range(1000, 1300):
+            fans.ask(chat, argument="heavy", paced=False)
+        fans.rig.at_a_wicket()
+        await fans.answered()
+        await fans.rig.settled()
+    assert rate(fans.alerts()) > 15
 
 
 @on_a_simulated_clock
