@@ -1,6 +1,8 @@
 """One connection to Discord, and the events that come over it."""
 
 import asyncio
+import logging
+from collections.abc import Coroutine
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -8,12 +10,14 @@ import discord
 from discord import InteractionType
 from discord.http import Ratelimit, Route
 
-from bots.chat import Dispatcher, Request
+from bots.chat import Dispatcher
 from bots.platforms.discord.crowd import Crowd
 from bots.platforms.discord.errors import without_retries
 from bots.platforms.discord.interactions import InteractionHandler, discord_place
 from bots.platforms.discord.messages import Send, plain_request
 from bots.platforms.proxy import proxy_for
+
+log = logging.getLogger(__name__)
 
 PART = "discord commands"
 GRACE_SECONDS = 30  # Discord drops every connection now and then, and it is soon resumed
@@ -32,6 +36,7 @@ class Listening(NamedTuple):
     dispatcher: Dispatcher
     send: Send
     crowd: Crowd
+    answering: set[asyncio.Task[None]]  # the requests in hand
 
 
 class Gateway(discord.Client):
@@ -103,17 +108,24 @@ class Gateway(discord.Client):
 
     def _read_interaction(self, raw: dict[str, Any]) -> None:
         if raw.get("type") in _ANSWERED:
-            self.dispatch("raw_interaction", raw)
+            self._answer(self._handle_interaction(raw))
 
-    async def on_raw_interaction(self, raw: dict[str, Any]) -> None:
+    async def _handle_interaction(self, raw: dict[str, Any]) -> None:
         await InteractionHandler(raw, self, self._dispatcher, self._listening.crowd, self._timeout).run()
 
     def _read_message(self, raw: dict[str, Any]) -> None:
         if self.user and (request := plain_request(raw, self.user.id, self._listening.send)):
-            self.dispatch("plain_words", request)
+            self._answer(self._dispatcher.handle(request))
 
-    async def on_plain_words(self, request: Request) -> None:
-        await self._dispatcher.handle(request)
+    def _answer(self, work: Coroutine[Any, Any, None]) -> None:
+        task = asyncio.create_task(work)
+        self._listening.answering.add(task)
+        task.add_done_callback(self._answered)
+
+    def _answered(self, task: asyncio.Task[None]) -> None:
+        self._listening.answering.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("A Discord request failed", exc_info=error)
 
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
         self._dispatcher.chat_gone(discord_place(channel.id, channel.guild.id))

@@ -27,6 +27,7 @@ from bots.platforms.discord.gateway import PART, Gateway, Listening
 from bots.platforms.discord.interactions import slash_command
 from bots.platforms.discord.markup import to_edit, to_send
 from bots.platforms.discord.shards import Shards
+from bots.platforms.stopping import wind_up
 from core.errors import WicketbotError
 from storage.bot.place import Place
 
@@ -121,11 +122,12 @@ class DiscordPlatform:
         )
 
     async def _listen(self, dispatcher: Dispatcher, user_agent: str) -> None:
-        crowd = Crowd(user_agent)
+        listening = Listening(dispatcher, self.send, Crowd(user_agent), set())
         try:
-            await self._keep_listening(Listening(dispatcher, self.send, crowd))
+            await self._keep_listening(listening)
         finally:
-            await crowd.close()
+            await wind_up(listening.answering)
+            await listening.crowd.close()
 
     async def _keep_listening(self, listening: Listening) -> None:
         pause, dispatcher = 0.5, listening.dispatcher

@@ -13,6 +13,7 @@ from telegram import CallbackQuery, ChatMember, Update
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
 from bots.chat import Dispatcher, Request
+from bots.platforms.stopping import wind_up
 from bots.platforms.telegram.errors import out_of_reach, seconds_to_wait
 from bots.platforms.telegram.inbox import Inbox, RawUpdate
 from bots.platforms.telegram.requests import Requests, Tap, command_in, telegram_place
@@ -49,11 +50,8 @@ class Listener:
     async def stop(self) -> None:
         """Commands in hand get a moment to finish. The rest stay in the inbox for the next start."""
         self._poller.cancel()
-        if self._tasks:
-            await asyncio.wait(self._tasks, timeout=2)
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(self._poller, *self._tasks, return_exceptions=True)
+        await wind_up(self._tasks)
+        await asyncio.gather(self._poller, return_exceptions=True)
 
     async def _poll(self) -> None:
         offset = failures = 0

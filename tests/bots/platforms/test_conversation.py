@@ -6,6 +6,7 @@ import pytest
 
 from bots.chat import Button, ChatGone, Message, MessageGone, Wait
 from bots.delivery.pictures import send_picture_or_words
+from bots.platforms import stopping
 from tests.bots.platforms.rig import CHART, adapter, rigged
 
 MENU = Message("Settings", ("Everything",), ((Button("Fewer", "settings key moments"),),))
@@ -64,6 +65,15 @@ async def test_an_in_place_reply_replaces_the_buttons_message(rig):
 async def test_an_in_place_reply_to_a_typed_command_is_a_new_message(rig):
     rig.dispatcher.answer = lambda request: request.reply(Message("Saved", in_place=True))
     assert (await rig.standin.ask(rig.chat, "/help")).text == "Saved"
+
+
+async def test_a_request_still_waiting_does_not_outlive_the_adapter(rig, monkeypatch):
+    monkeypatch.setattr(stopping, "_GRACE_SECONDS", 0.01)
+    waiting = asyncio.get_running_loop().create_future()
+    rig.dispatcher.answer = lambda request: waiting
+    await rig.request("/score")
+    await rig.platform.stop()
+    assert waiting.cancelled()
 
 
 async def test_a_command_may_be_answered_twice(rig):

@@ -59,6 +59,7 @@ TYPED = {
     "forget": [],
 }
 NONSENSE = "zzqq"
+PLAIN_WORDS = ("score?", "when is the next india match", "who won yesterday", "follow IND", NONSENSE)
 NOT_WORDS = re.compile(r"\[\d+:\w\]|(?<!\w)/[a-z2]+")  # Discord's timestamps, and commands
 
 
@@ -108,10 +109,14 @@ async def test_no_english_escapes_in_the_reply_to_any_command(anywhere):
             rig.skip(10)  # or it is too many commands
             await rig.ask(chat, f"/{command} {argument}".strip())
             await rig.chat.until(lambda: "📌" not in rig.chat.texts(chat)[-1])  # a reply follows the card
+    speak(rig, private := rig.chat.private(1))
+    for count, words in enumerate(PLAIN_WORDS, 1):
+        await getattr(rig.chat, "write", rig.chat.say)(private, words)
+        await rig.chat.until(lambda count=count: len(rig.chat.texts(private)) == count)
     state = await rig.bot.tracker.look(game.id)
     for each in rig.bot.tracker.context(state).model.similar(state.card):
         names |= latin_words(f"{each.batting} {each.bowling}")
-    found = escaped(rig.chat.messages[chat], names)
+    found = escaped(rig.chat.received, names)
     assert not found, "\n".join(sorted(found))
 
 
