@@ -193,6 +193,8 @@ class Game:
 
 
 class EspnStandIn:
+    routes = ("/cricket/{what:scorepanel}", "/cricket/{league}/{what:playbyplay|summary}")
+
     def __init__(self):
         self.url = ""
         self.games = {}
@@ -204,8 +206,7 @@ class EspnStandIn:
 
     async def __aenter__(self):
         app = web.Application()
-        app.router.add_get("/cricket/{what:scorepanel}", self._answer)
-        app.router.add_get("/cricket/{league}/{what:playbyplay|summary}", self._answer)
+        app.add_routes(web.get(each, self._answer) for each in self.routes)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()
         await web.TCPSite(self._runner, "127.0.0.1", 0).start()
