@@ -18,7 +18,7 @@ from core.simulation.match import simulate
 from tests.standins.discord import DiscordStandIn
 from tests.standins.espn import EspnStandIn
 from tests.standins.telegram import TelegramStandIn
-from wicketbot.app.bot import Bot, polling
+from wicketbot.app.bot import Bot, polling, reading_seasons
 from wicketbot.app.knowledge import Knowledge
 from wicketbot.app.settings import Settings
 
@@ -71,7 +71,8 @@ class Rig:
         platform.limits = replace(platform.limits, overall=(), chat=(), group=())
         self._feed, knowledge = EspnFeed(self.espn.url), Knowledge(self.settings.home)
         source = polling(self._feed, knowledge, self.clock, POLL)
-        self.bot = Bot(self.settings, source, [platform], knowledge, self.clock)
+        seasons = reading_seasons(self.settings.model_copy(update={"espn_url": self.espn.url}), self.clock)
+        self.bot = Bot(self.settings, source, [platform], knowledge, self.clock, seasons=seasons)
         self._scheduler = AsyncIOScheduler(timezone=UTC)
         self.bot.start(self._scheduler)
         self._scheduler.start()

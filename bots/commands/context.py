@@ -8,6 +8,7 @@ from bots.charts.cache import ChartCache
 from bots.chat import Button, Command, Message, Request
 from bots.delivery.cards import LiveCards
 from bots.delivery.outbox import Outbox
+from bots.tournaments import Tournaments
 from bots.wording import replies
 from core.clock import Clock
 from core.errors import WicketbotError
@@ -36,6 +37,7 @@ class Services:
     charts: ChartCache
     cards: dict[str, LiveCards]  # by platform
     clock: Clock
+    tournaments: Tournaments
 
 
 class Refusal(WicketbotError):

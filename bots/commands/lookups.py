@@ -9,6 +9,7 @@ from bots.commands.context import CommandContext, CommandDefinition, Refusal, ro
 from bots.commands.history.past_matches import past_result, past_scorecard
 from bots.commands.match_lookup import match_button, meant_match, meant_matches, suggest_targets, view
 from bots.commands.matches import matches
+from bots.commands.table import with_season
 from bots.wording import lookups as words
 from bots.wording.result import status_words
 from bots.wording.scorecard import innings_card
@@ -103,7 +104,7 @@ async def live(context: CommandContext) -> Message:
 COMMANDS = (
     CommandDefinition(words.MATCHES, matches, suggest_targets),
     CommandDefinition(words.SCORE, score, suggest_targets),
-    CommandDefinition(words.PREDICT, predict, suggest_targets),
+    CommandDefinition(words.PREDICT, with_season(predict), suggest_targets),
     CommandDefinition(words.SCORECARD, scorecard, suggest_targets),
     CommandDefinition(words.CHART, chart, suggest_targets),
     CommandDefinition(words.LIVE, live, suggest_targets),

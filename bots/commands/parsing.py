@@ -8,6 +8,7 @@ from rapidfuzz import fuzz, process
 
 from core.identity.teams import slug
 
+OFF = frozenset({"off", "none", "no", "stop", "0"})
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _UNIT = r"s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?"
 _AMOUNT = rf"(\d{{1,9}}(?:[.,]\d{{1,3}})?)(?!\d) ?({_UNIT})?"
@@ -60,6 +61,12 @@ def hours_in(typed: str) -> tuple[int, int] | None:
     if end < start < 13 * 60 and not (found[3] or found[1].startswith("0")):
         start = (start + 12 * 60) % 1440
     return None if start == end else (start, end)
+
+
+def minute_in(typed: str) -> int | None:
+    """ "08:00", "8", "7.30pm", as a minute of the day."""
+    found = re.fullmatch(rf"(?:at )?{_HOUR}", typed.casefold())
+    return _minute(*found.groups()) if found else None
 
 
 def _minute(hour: str, minute: str | None, half: str | None) -> int | None:

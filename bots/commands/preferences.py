@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from bots.chat import Button, Message
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
-from bots.commands.parsing import hours_in, seconds_in, zone_in, zones_like
+from bots.commands.parsing import OFF, hours_in, seconds_in, zone_in, zones_like
 from bots.wording import preferences as words
 from bots.wording import replies
 from bots.wording import settings_panel as panel
@@ -15,7 +15,6 @@ from storage.bot.preferences import MAX_DELAY, Preferences, Preset, Switch
 
 MAX_MUTE = 365 * 86_400
 _MAY_BE_MINUTES = 5  # from this number up, "/mute N" could mean minutes or hours
-_OFF = {"off", "none", "no", "stop", "0"}
 _SYNONYMS = {"all": "everything", "default": "everything", "results": "result", "no": "off"}
 
 
@@ -76,7 +75,7 @@ def _changed(context: CommandContext) -> tuple[Preferences, str]:
 
 
 def _role(place: Place, typed: str) -> str:
-    if typed in _OFF:
+    if typed in OFF:
         return ""
     found = re.fullmatch(r"<@&(\d{1,20})>|(\d{15,20})", typed)
     # A server's own id is that of its @everyone role.
@@ -93,7 +92,7 @@ async def settings(context: CommandContext) -> Message:
 
 
 def _seconds(typed: str, bare_unit: str, most: int, unreadable: Refusal) -> float:
-    seconds = 0 if typed.casefold() in _OFF else seconds_in(typed, bare_unit)
+    seconds = 0 if typed.casefold() in OFF else seconds_in(typed, bare_unit)
     if seconds is None:
         raise unreadable
     if seconds > most:
@@ -131,7 +130,7 @@ async def quiet(context: CommandContext) -> Message:
             words.quiet_question(context.preferences.quiet), buttons=rows(words.quiet_buttons(), 3)
         )
     hours = hours_in(typed)
-    if not hours and typed.casefold() not in _OFF:
+    if not hours and typed.casefold() not in OFF:
         raise Refusal(words.unreadable_hours(typed))
     preferences = replace(context.preferences, quiet=hours)
     await _save(context, preferences)

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bots.delivery.courier import Courier
 from bots.delivery.monitor import DeliveryMonitor
+from bots.delivery.remarks import RemarkSource, no_remarks, with_remarks
 from bots.delivery.reminders import Reminder
 from bots.wording.events import by_ball, describe, in_every_language, struck_out
 from core.clock import Clock
@@ -34,6 +35,7 @@ class Outbox:
         self._monitor = monitor
         self._people = people
         self.couriers: dict[str, Courier] = {}
+        self.remarks: RemarkSource | None = None
 
     def has_follows(self) -> bool:
         return self._store.chats.anyone_follows_a() or self._store.cards.exist()
@@ -93,7 +95,11 @@ class Outbox:
             players = self.player_topics(fixture, state.lineups)
             topics += tuple(players[each.id] for each in fact.players if each.id in players)
         previous = self._store.alerts.latest_content(event.key) if event.change is not Change.RAISE else None
-        content = in_every_language(lambda: replace(describe(event, fixture), late=late))
+        stands = event.change is not Change.RETRACT
+        remarks = self.remarks.on_event(state, event) if self.remarks and stands else no_remarks
+        content = in_every_language(
+            lambda: with_remarks(replace(describe(event, fixture), late=late), remarks)
+        )
         if (
             previous
             and event.change is Change.AMEND
@@ -111,8 +117,14 @@ class Outbox:
         """Raise or correct the reminder of each followed match that is to come."""
         now = self._clock.now()
         for fixture in (each.fixture for each in listed if each.status.phase is Phase.COMING):
-            if self.is_followed(fixture, {}) and (due := Reminder(self._store.alerts, fixture).due(now)):
-                self._announce(self._store.alerts.add(due, now), now)
+            if self.is_followed(fixture, {}):
+                self.raise_together(Reminder(self._store.alerts, fixture).due(now, self.remarks))
+
+    def raise_together(self, alerts: Sequence[NewAlert]) -> None:
+        """A chat gets those that it is owed as one message. Repeats are dropped."""
+        if alerts:
+            now = self._clock.now()
+            self._announce(self._store.alerts.add(alerts, now), now)
 
     def tell_operator(self, place: Place, text: str) -> None:
         self._store.chats.follow_alone(place, Follow(OPERATOR, ""))
@@ -124,8 +136,7 @@ class Outbox:
         self._raise(f"{NEWS}:{key}", in_every_language(lambda: Content(tuple(word()))), (NEWS,))
 
     def _raise(self, key: str, content: Content, topics: tuple[str, ...]) -> None:
-        now = self._clock.now()
-        self._announce(self._store.alerts.add([NewAlert(key, 1, Change.RAISE, content, topics)], now), now)
+        self.raise_together([NewAlert(key, 1, Change.RAISE, content, topics)])
 
     def _announce(self, alerts: list[NewAlert], now: float) -> None:
         for courier in self.couriers.values() if alerts else ():

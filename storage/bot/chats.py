@@ -17,6 +17,7 @@ PLAYER = "player:"
 MATCH = match_topic("")
 OPERATOR = "operator"
 NEWS = "news"
+DIGEST = "digest:"  # with a chat's id: the topic that carries its daily digest
 
 CHAT_COLUMNS = "chats.id, platform, chats.chat, thread, server, is_group, preferences, served"
 _LATEST_ALERT = "(SELECT coalesce(max(id), 0) FROM alerts)"
@@ -105,8 +106,8 @@ class Chats:
 
     def follows(self, key: int) -> list[Follow]:
         rows = self._db.execute(
-            "SELECT topic, label FROM follows WHERE chat = ? AND topic != ? ORDER BY since, label",
-            (key, OPERATOR),
+            "SELECT topic, label FROM follows WHERE chat = ? AND topic NOT IN (?, ?) ORDER BY since, label",
+            (key, OPERATOR, f"{DIGEST}{key}"),
         )
         return [Follow(*row) for row in rows]
 
@@ -138,9 +139,10 @@ class Chats:
         return bool(self._db.execute(sql, (json.dumps(topics),)).fetchone())
 
     def anyone_follows_a(self, prefix: str = "") -> bool:
-        """Whether any chat follows a topic with that prefix. News and notices do not count."""
+        """Whether any chat follows a topic with that prefix. News, notices and digests do not count."""
         sql = "SELECT 1 FROM follows WHERE topic > ? AND topic < ? || x'ff' AND topic NOT IN (?, ?) LIMIT 1"
-        return bool(self._db.execute(sql, (prefix, prefix, OPERATOR, NEWS)).fetchone())
+        after = prefix or f"{DIGEST}~"  # every other topic sorts after the digests'
+        return bool(self._db.execute(sql, (after, prefix, OPERATOR, NEWS)).fetchone())
 
     def count_follows(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM follows").fetchone()[0])

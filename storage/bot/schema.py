@@ -103,3 +103,19 @@ def create_owners(db: Database) -> None:
 @MIGRATIONS()
 def add_list_checkpoint(db: Database) -> None:
     db.execute("CREATE TABLE list_checkpoint (checkpoint BLOB NOT NULL)")
+
+
+@MIGRATIONS()
+def create_seasons_and_digests(db: Database) -> None:
+    for statement in (
+        "CREATE TABLE seasons (league TEXT PRIMARY KEY, body BLOB NOT NULL)",
+        """CREATE TABLE digests (
+            chat INTEGER PRIMARY KEY REFERENCES chats ON DELETE CASCADE,
+            minute INTEGER NOT NULL, since REAL NOT NULL, last_day TEXT NOT NULL, told TEXT NOT NULL,
+            due REAL NOT NULL)""",
+        "CREATE INDEX digests_by_due ON digests (due)",
+        # The chat's time zone may have changed.
+        """CREATE TRIGGER digests_follow_preferences AFTER UPDATE OF preferences ON chats BEGIN
+            UPDATE digests SET due = 0 WHERE chat = new.id; END""",
+    ):
+        db.execute(statement)

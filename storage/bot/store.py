@@ -9,11 +9,13 @@ from msgspec.structs import replace
 from storage.bot.alerts import Alerts
 from storage.bot.cards import Cards
 from storage.bot.chats import MATCH, Chat, Chats, Follow
+from storage.bot.digests import Digests
 from storage.bot.outgoing import OutgoingMessages
 from storage.bot.owners import Owners
 from storage.bot.place import Place
 from storage.bot.preferences import Preferences
 from storage.bot.schema import open_bot_database
+from storage.bot.seasons import SeasonStore
 from storage.bot.states import States
 from storage.database import transaction
 
@@ -33,6 +35,8 @@ class Store:
         self.states = States(self._db)
         self.cards = Cards(self._db)
         self.owners = Owners(self._db)
+        self.seasons = SeasonStore(self._db)
+        self.digests = Digests(self._db)
 
     def transaction(self) -> AbstractContextManager[None]:
         return transaction(self._db)

@@ -13,22 +13,26 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bots.charts.cache import ChartCache
 from bots.chat import Message, Platform, SendError, TryAgain
-from bots.commands import following, history, lookups, preferences, trending
+from bots.commands import following, history, lookups, preferences, table, trending, week
 from bots.commands.context import Services
 from bots.commands.dispatcher import CommandDispatcher
 from bots.commands.gatekeeper import Gatekeeper
 from bots.delivery.cards import LiveCards
 from bots.delivery.courier import Courier
 from bots.delivery.outbox import Outbox
+from bots.tournaments import Tournaments
 from core.clock import Clock, Timer
 from core.cricket.match import Delivery
 from core.engine.state import MatchState
 from core.errors import StorageError, WicketbotError
+from core.feeds.espn.series import EspnSeries
 from core.feeds.feed import Feed
 from core.reporting import Report
+from core.tournaments.season import SeasonSource
 from core.tracker import Tracker
 from core.tracker.live_scores import LiveScores
 from core.tracker.match_poller import AfterCommit
+from core.tracker.seasons import SeasonReader
 from storage.bot.place import Place
 from storage.bot.store import Store
 from storage.news import News
@@ -43,6 +47,8 @@ log = logging.getLogger(__name__)
 COMMANDS = (
     *following.COMMANDS,
     *lookups.COMMANDS,
+    *table.COMMANDS,
+    *week.COMMANDS,
     *history.COMMANDS,
     *trending.COMMANDS,
     *preferences.COMMANDS,
@@ -53,12 +59,20 @@ _LONGEST_RECONNECT = 300
 _HISTORY_WAIT = 0.01
 
 ScoreSource = Callable[[Outbox, Report, AfterCommit], LiveScores]
+SeasonsFactory = Callable[[LiveScores, Report], SeasonSource]
 
 
 def polling(feed: Feed, knowledge: Knowledge, clock: Clock, poll_seconds: float) -> ScoreSource:
     """Scores from polling a feed in this process."""
     return lambda outbox, report, after_commit: Tracker(
         feed, knowledge.context, outbox, clock, poll_seconds, report, after_commit
+    )
+
+
+def reading_seasons(settings: Settings, clock: Clock) -> SeasonsFactory:
+    """Seasons from asking ESPN in this process."""
+    return lambda scores, report: SeasonReader(
+        EspnSeries(settings.espn_url, settings.contact_url), scores, clock, settings.poll_seconds, report
     )
 
 
@@ -73,12 +87,23 @@ class Bot:
         knowledge: Knowledge,
         clock: Clock,
         monitor: Monitor | None = None,
+        seasons: SeasonsFactory | None = None,
     ) -> None:
         self._settings, self._knowledge, self._clock = settings, knowledge, clock
         self.monitor = monitor = monitor or Monitor(settings.secrets)
         self.store = store = Store(settings.home)
         self.outbox = outbox = Outbox(store, clock, knowledge.people, monitor)
         self.tracker = source(outbox, monitor.report, self._after_commit)
+        self.tournaments = outbox.remarks = Tournaments(
+            source=seasons(self.tracker, monitor.report) if seasons else None,
+            model=knowledge.seasons,
+            scores=self.tracker,
+            store=store,
+            outbox=outbox,
+            clock=clock,
+            poll_seconds=settings.poll_seconds,
+            report=monitor.report,
+        )
         self._charts, self._news = ChartCache(store.states, monitor.report), News(settings.home)
         operator = [settings.operator_chat] if settings.operator_chat and settings.allowed_chats else []
         gatekeeper = Gatekeeper([*settings.allowed_chats, *operator], settings.banned_chats)
@@ -107,6 +132,7 @@ class Bot:
             self._charts,
             self._cards,
             clock,
+            self.tournaments,
         )
         self.dispatcher = CommandDispatcher(services, COMMANDS, gatekeeper, monitor)
         monitor.tell_operator = self._tell_operator
@@ -134,6 +160,7 @@ class Bot:
         for timer in self._timers.values():
             timer.cancel()
         await self.tracker.stop()
+        await self.tournaments.stop()
         await asyncio.sleep(2 * _HISTORY_WAIT)
         couriers = self.outbox.couriers
         await asyncio.gather(*(couriers[name].drain(DRAIN_SECONDS) for name in self.connected))
@@ -231,11 +258,14 @@ class Bot:
     def _after_commit(self, state: MatchState, deliveries: tuple[Delivery, ...]) -> None:
         if len(state.card) > 1 and self.outbox.is_followed(state.fixture, state.lineups):
             self._charts.warm_up()
+        if state.finished:
+            self.tournaments.review()
         # A moment later, so that the first alerts are on their way before history is written.
         asyncio.get_running_loop().call_later(_HISTORY_WAIT, self._knowledge.learn, state, deliveries)
 
     def _act_on_match_list(self) -> None:
         listed = self.tracker.listed
+        self.tournaments.review()
         with suppress(StorageError):  # tried again next time
             self.outbox.remind(listed)
             self.store.states.add_teams({team for each in listed for team in each.fixture.teams})

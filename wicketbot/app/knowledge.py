@@ -12,6 +12,7 @@ from predictor.forecaster import NoForecasts
 from predictor.guard import GuardedModel
 from predictor.load import load_forecaster
 from predictor.regression.matchup import MatchRatings
+from predictor.tournament.model import SeasonForecaster
 from storage.history import History
 
 
@@ -20,6 +21,7 @@ class Knowledge:
         self.history = History(home)
         self.people = self.history.players
         self._forecaster = load_forecaster(home, people=self.people)
+        self.seasons = SeasonForecaster(self._forecaster.for_match)
 
     def context(
         self, fixture: Fixture, lineups: Lineups, toss: Toss | None, match_type: str = ""

@@ -21,7 +21,7 @@ from bots.chat import Platform
 from bots.platforms.terminal import TerminalPlatform
 from core.clock import Clock
 from core.errors import WicketbotError
-from wicketbot.app.bot import Bot, ScoreSource, polling
+from wicketbot.app.bot import Bot, ScoreSource, SeasonsFactory, polling, reading_seasons
 from wicketbot.app.feeds import open_feed
 from wicketbot.app.knowledge import Knowledge
 from wicketbot.app.platforms import configured_platforms, follow_on_pages
@@ -82,8 +82,12 @@ def run_until_stopped(settings: Settings, main: Callable[[], Coroutine[Any, Any,
             raise SystemExit(1) from None
 
 
-async def serve(settings: Settings, source: Callable[[Knowledge, Clock], ScoreSource] | None = None) -> None:
-    """With no `source` of scores, the bot polls the feed itself."""
+async def serve(
+    settings: Settings,
+    source: Callable[[Knowledge, Clock], ScoreSource] | None = None,
+    seasons: SeasonsFactory | None = None,
+) -> None:
+    """With no `source` of scores or of `seasons`, the bot polls the feed itself."""
     stopped = stop_signal()
     platforms = configured_platforms(settings) or [_terminal(settings)]
     knowledge, clock, monitor = Knowledge(settings.home), Clock(), Monitor(settings.secrets)
@@ -94,7 +98,15 @@ async def serve(settings: Settings, source: Callable[[Knowledge, Clock], ScoreSo
             feed = open_feed(settings, monitor.report, clock)
             stack.push_async_callback(feed.close)
             scores = polling(feed, knowledge, clock, settings.poll_seconds)
-        bot = Bot(settings, scores, platforms, knowledge, clock, monitor)
+        bot = Bot(
+            settings,
+            scores,
+            platforms,
+            knowledge,
+            clock,
+            monitor,
+            seasons or reading_seasons(settings, clock),
+        )
         await stack.enter_async_context(serve_health(monitor, settings.health_port, settings.home))
         stack.push_async_callback(bot.stop)
         follow_on_pages(settings, bot.store)

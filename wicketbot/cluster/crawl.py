@@ -14,8 +14,10 @@ from core.cricket.match import Update
 from core.errors import StorageError
 from core.feeds.failover import FailoverFeed
 from core.feeds.feed import Feed
+from core.tournaments.season import Season
 from core.tracker import Tracker, feed_alarms
 from predictor.regression.matchup import MatchRatings
+from wicketbot.app.bot import reading_seasons
 from wicketbot.app.feeds import open_feed
 from wicketbot.app.knowledge import Knowledge
 from wicketbot.app.serve import stop_signal
@@ -25,12 +27,13 @@ from wicketbot.cluster.leader_election import LeaderElection
 from wicketbot.cluster.leader_term import PROBE, LeaderTerm
 from wicketbot.cluster.messages import (
     HEARTBEAT_KEY,
+    BoardMessage,
     Heartbeat,
     LazyProgress,
-    MatchListSnapshot,
     NodeFollows,
     Origin,
     RefreshRequest,
+    SeasonSnapshot,
     Topic,
 )
 from wicketbot.cluster.settings import ClusterSettings
@@ -64,6 +67,7 @@ class Crawler:
             *(feed, knowledge.context, self._journal, clock, settings.poll_seconds),
             *(monitor.report, knowledge.learn),
         )
+        self._seasons: dict[str, Season] = {}  # as last published, so that a new leader need not read them
         self._term: LeaderTerm | None = None
         self._leader_changed = asyncio.Event()
         self._probed_at = self._flink_heard_at = clock.monotonic()
@@ -75,7 +79,7 @@ class Crawler:
             self._bus.read(
                 Topic.REQUESTS, NodeFollows | RefreshRequest, self._on_request, caught_up=requests
             ),
-            self._bus.read(Topic.BOARD, Heartbeat | MatchListSnapshot, self._on_board, caught_up=board),
+            self._bus.read(Topic.BOARD, BoardMessage, self._on_board, caught_up=board),
             self._bus.read(Topic.EVENTS, LazyProgress, self._on_progress, caught_up=events),
             self._run_election(caught_up),
         )
@@ -121,7 +125,14 @@ class Crawler:
                 for saved in self._journal.unfinished():
                     self._feed.adopt(saved.state)
             self._term = LeaderTerm(
-                epoch, self._bus, self._clock, self._settings.poll_seconds, self._tracker, self._ratings
+                epoch,
+                self._bus,
+                self._clock,
+                self._settings.poll_seconds,
+                self._tracker,
+                self._ratings,
+                lambda scores: reading_seasons(self._settings, self._clock)(scores, self._monitor.report),
+                self._seasons,
             )
             self._term.tracker.start()
             self._flink_heard_at = self._clock.monotonic()
@@ -156,7 +167,10 @@ class Crawler:
         elif self._term:
             self._term.take(request, self._monitor)
 
-    async def _on_board(self, message: Heartbeat | MatchListSnapshot, origin: Origin) -> None:
+    async def _on_board(self, message: BoardMessage, origin: Origin) -> None:
+        if isinstance(message, SeasonSnapshot):
+            self._seasons[message.season.league] = message.season
+            return
         self._journal.note_board(message)
         if isinstance(message, Heartbeat):
             before = self._election.epoch

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import closing, suppress
 from functools import partial
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -23,18 +24,20 @@ from wicketbot.cluster.bus import Bus
 from wicketbot.cluster.intake import Intake
 from wicketbot.cluster.leader_election import LeaderElection
 from wicketbot.cluster.messages import (
-    Heartbeat,
+    BoardMessage,
     MatchListSnapshot,
     NodeFollows,
     Origin,
     Progress,
     RefreshAnswer,
+    SeasonSnapshot,
     Subject,
     Topic,
 )
 from wicketbot.cluster.offsets import Offsets
 from wicketbot.cluster.refresh_requests import RefreshRequests
 from wicketbot.cluster.settings import ClusterSettings
+from wicketbot.cluster.streamed_seasons import StreamedSeasons
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +66,7 @@ class StreamedScores:
         self._intake = Intake(outbox, offsets, clock, after_commit)
         self._refresh = RefreshRequests(bus, clock, settings.poll_seconds)
         self._election = LeaderElection(clock, TAKEOVERS_TO_REPORT * settings.takeover_seconds)
+        self.seasons = StreamedSeasons(self._ask, lambda: self._election.vacant)
         self._snapshot: MatchListSnapshot | None = None
         self._listed_at: float | None = None
         self._unfinished: dict[str, MatchState] = {}  # the list may drop a match that goes on
@@ -156,11 +160,12 @@ class StreamedScores:
         return None if then is None else max(self._clock.now() - then, 0)
 
     async def _read_board(self) -> None:
-        await self._bus.read(
-            Topic.BOARD, Heartbeat | MatchListSnapshot, self._on_board, caught_up=self._board_caught_up
-        )
+        await self._bus.read(Topic.BOARD, BoardMessage, self._on_board, caught_up=self._board_caught_up)
 
-    async def _on_board(self, message: Heartbeat | MatchListSnapshot, origin: Origin) -> None:
+    async def _on_board(self, message: BoardMessage, origin: Origin) -> None:
+        if isinstance(message, SeasonSnapshot):
+            self.seasons.hear(message)
+            return
         if isinstance(message, MatchListSnapshot):
             if not self._snapshot or message.epoch >= self._snapshot.epoch:
                 self._snapshot = message
@@ -252,4 +257,5 @@ async def deliver(settings: ClusterSettings) -> None:
             lambda knowledge, clock: partial(
                 StreamedScores, settings, bus, offsets, knowledge.context, clock
             ),
+            lambda scores, report: cast(StreamedScores, scores).seasons,
         )

@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from math import inf
 from typing import Any
@@ -12,6 +12,7 @@ from core.cricket.match import Lineups, Update
 from core.engine.context import MatchContext
 from core.errors import FeedError, StorageError
 from core.single_flight import SingleFlightTask
+from core.tournaments.season import Season, SeasonSource
 from core.tracker import Tracker
 from core.tracker.lineup_fetcher import RETRY_LINEUPS_POLLS
 from predictor.regression.matchup import MatchRatings
@@ -19,11 +20,13 @@ from wicketbot.cluster.bus import Bus
 from wicketbot.cluster.messages import (
     HEARTBEAT_KEY,
     MATCH_LIST_KEY,
+    SEASON_KEY,
     Heartbeat,
     MatchListSnapshot,
     Reading,
     RefreshAnswer,
     RefreshRequest,
+    SeasonSnapshot,
     Stamp,
     Subject,
     Topic,
@@ -44,9 +47,12 @@ class LeaderTerm:
         poll_seconds: float,
         tracker: Callable[..., Tracker],
         ratings: Callable[[Update], MatchRatings | None],
+        season_source: Callable[[Tracker], SeasonSource],
+        published: Mapping[str, Season],
     ) -> None:
         self.epoch, self._bus, self._clock, self._poll_seconds = epoch, bus, clock, poll_seconds
         self.tracker, self._ratings = tracker(on_step=self._publish), ratings
+        self._seasons, self._published = season_source(self.tracker), published
         self._serials = itertools.count(1)
         self._snapshot: MatchListSnapshot | None = None
         self._lineups: dict[str, Lineups] = {}
@@ -57,7 +63,7 @@ class LeaderTerm:
     async def stop(self) -> None:
         for task in self._answering:
             task.cancel()
-        await asyncio.gather(self.tracker.stop(), self._reading_lineups.stop())
+        await asyncio.gather(self.tracker.stop(), self._reading_lineups.stop(), self._seasons.close())
 
     def heartbeat(self, monitor: Monitor, answers: tuple[str, ...] = ()) -> None:
         """Send the match list if it has changed, and then a heartbeat."""
@@ -107,9 +113,17 @@ class LeaderTerm:
                 # By way of Flink, so that the answer reaches the node behind all the events before it.
                 self._send(ask.match, answer=RefreshAnswer(ask.id, answered_at, tracker.is_stale(ask.match)))
                 return
-            with suppress(FeedError):
-                await (tracker.matches() if ask.about is Subject.LIST else self._reading_lineups.run())
+            if ask.about is Subject.SEASON:
+                await self._publish_season(ask.match)
+            else:
+                with suppress(FeedError):
+                    await (tracker.matches() if ask.about is Subject.LIST else self._reading_lineups.run())
             self.heartbeat(monitor, (ask.id,))
+
+    async def _publish_season(self, league: str) -> None:
+        season = await self._seasons.season(league, self._published.get(league))
+        if season and season != self._published.get(league):
+            self._bus.send(Topic.BOARD, SEASON_KEY + league, SeasonSnapshot(self.epoch, season))
 
     async def _read_lineups(self) -> None:
         with suppress(FeedError):

@@ -10,6 +10,7 @@ from core.cricket.match import Delivery, Lineups, Update, Value
 from core.cricket.records import EMPTY, RecordBook
 from core.engine.events import Event
 from core.engine.state import MatchState
+from core.tournaments.season import Season
 from predictor.regression.matchup import MatchRatings
 
 MAX_BYTES = 16 * 2**20  # the first reading of a Test on its last day is about 2 MB
@@ -21,13 +22,14 @@ UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 # The keys on the board topic, which keeps the latest message under each.
 HEARTBEAT_KEY = "pulse"
 MATCH_LIST_KEY = "board"
+SEASON_KEY = "season:"  # with the league's id
 
 
 class Topic(StrEnum):
     """Kafka's topics, without the prefix."""
 
     REQUESTS = "requests"
-    BOARD = "board"  # the leader's heartbeats and match list
+    BOARD = "board"  # the leader's heartbeats, match list and seasons
     UPDATES = "updates"
     EVENTS = "events"
     DEAD_LETTERS = "dead-letters"
@@ -68,6 +70,7 @@ class Subject(StrEnum):
     LIST = "list"
     LINEUPS = "lineups"
     MATCH = "match"
+    SEASON = "season"
 
 
 class RefreshRequest(Message, frozen=True, tag="ask.v1"):
@@ -75,7 +78,7 @@ class RefreshRequest(Message, frozen=True, tag="ask.v1"):
 
     id: str
     about: Subject
-    match: str = ""
+    match: str = ""  # or, for a season, its league
 
 
 class RefreshAnswer(Value, frozen=True):
@@ -104,6 +107,16 @@ class MatchListSnapshot(Message, frozen=True, tag="board.v1"):
     epoch: int
     listed: tuple[Update, ...] = ()
     lineups: dict[str, Lineups] = {}  # noqa: RUF012 - by match
+
+
+class SeasonSnapshot(Message, frozen=True, tag="season.v1"):
+    """One series' calendar, matches and standings, sent when a node asks and they have changed."""
+
+    epoch: int
+    season: Season
+
+
+BoardMessage = Heartbeat | MatchListSnapshot | SeasonSnapshot
 
 
 class Reading(Message, frozen=True, tag="reading.v1"):
@@ -167,6 +180,4 @@ class Origin(NamedTuple):
 
 
 def json_schema() -> dict[str, Any]:
-    return msgspec.json.schema(
-        NodeFollows | RefreshRequest | Heartbeat | MatchListSnapshot | Reading | Progress | DeadLetter
-    )
+    return msgspec.json.schema(NodeFollows | RefreshRequest | BoardMessage | Reading | Progress | DeadLetter)

@@ -1,0 +1,169 @@
+"""/results, /schedule and /digest."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import TypeVar
+
+from bots.chat import Button, Line, Message
+from bots.commands.asking import OF_A_MATCH, Asked, sources_for
+from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
+from bots.commands.history.access import delay_note, history_for
+from bots.commands.history.slicing import settle
+from bots.commands.match_lookup import fitting, followed_by, listed_if_possible, suggest_targets
+from bots.commands.parsing import OFF, minute_in
+from bots.commands.seasons import hidden_from, meant_seasons
+from bots.questions.question import Part
+from bots.questions.understood import Understood
+from bots.wording import lookups as lookup_words
+from bots.wording import replies
+from bots.wording import week as words
+from bots.wording.questions import described
+from core.cricket.match import Phase, Update
+from core.tournaments.past import as_listed
+from core.tournaments.season import RECENT, Season, latest_end
+from storage.bot.chats import Follow
+from storage.bot.digests import Digest
+
+PAGE = 8
+_MOST_PAST = 80  # results from the history
+_STALE_SECONDS = 86_400  # a match still listed as unfinished this long after its end will not be played
+
+T = TypeVar("T")
+
+
+def _page(context: CommandContext, items: Sequence[T]) -> tuple[Sequence[T], tuple[tuple[Button, ...], ...]]:
+    """Those on the page that follows any "#" in the argument, and the buttons to its neighbours."""
+    typed, _, asked = (each.strip() for each in context.argument.partition("#"))
+    pages = -(-len(items) // PAGE)
+    page = min(max(int(asked), 1), pages) if asked.isdecimal() else 1
+    paging = [
+        Button(label, f"{context.request.command} {typed}#{to}")
+        for label, to in ((replies.back(), page - 1), (replies.more(), page + 1))
+        if 0 < to <= pages
+    ]
+    return items[(page - 1) * PAGE : page * PAGE], rows(paging, 2)
+
+
+def _asked(context: CommandContext, *parts: Part, ahead: bool) -> Asked:
+    asked = Asked(context, sources_for(context, ahead=ahead), context.argument.partition("#")[0].strip())
+    asked.only(*OF_A_MATCH, *parts, example=words.example(context.request.command))
+    return asked
+
+
+async def _meant(
+    context: CommandContext, asked: Asked, meant: Understood | None
+) -> tuple[list[Update], Sequence[Season]]:
+    """The matches that the words mean; with none, those that the chat follows, or else the latest."""
+    kept, seasons = context.services.tournaments.seasons, list[Season]()
+    if meant and asked.question.has(Part.SIDES, Part.COMPETITION):
+        sides = Understood(team=meant.team, opponent=meant.opponent, competition=meant.competition)
+        seasons = await meant_seasons(context, sides)
+    elif not meant:
+        seasons = await meant_seasons(context, None)
+    if meant:
+        return [each for each in kept.matches() if meant.fits(each.fixture, context.preferences.tz)], seasons
+    if topics := [each.topic for each in context.follows]:
+        return await followed_by(context, list(kept.matches()), topics), seasons
+    return list(kept.season(RECENT).matches), seasons
+
+
+def _notes(context: CommandContext, seasons: Sequence[Season]) -> tuple[str, ...]:
+    partial = any(each.failing or (each.calendar and not each.has_every_day) for each in seasons)
+    return (words.may_be_incomplete(),) if partial or context.services.tracker.failing else ()
+
+
+async def results(context: CommandContext) -> Message:
+    listed = await listed_if_possible(context)
+    asked = _asked(context, Part.LATEST, ahead=False)
+    meant, past = None, dict[str, tuple[date, float]]()
+    if asked.question.typed:
+        async with history_for(context) as lookups:
+            meant = settle(asked, lookups, any_day=True)
+            meetings = lookups.meetings(meant.slice(any_day=True), _MOST_PAST)
+        past = {each.match: (each.day, 0) for each in reversed(meetings) if each.status.phase is Phase.OVER}
+        if asked.question.has(Part.SIDES) and not asked.question.period and len(asked.side_readings) > 1:
+            meant, past = fitting(asked, listed or [])[0], {}  # of namesakes, the one that is playing
+    recent = await context.services.tournaments.seasons.refreshed(RECENT)
+    matches, seasons = await _meant(context, asked, meant)
+    hidden = hidden_from(context, context.services.tournaments.seasons.matches())
+    known = {each.fixture.id: each for each in matches if each.status.phase is Phase.OVER}
+    when = past | {key: (each.fixture.days[0], each.fixture.start.timestamp()) for key, each in known.items()}
+    latest = [each for each in sorted(when, key=when.__getitem__)[::-1] if each not in hidden]
+    latest = latest[: asked.question.latest.how_many] if asked.question.latest else latest
+    name, notes = (
+        described(meant) if meant else "",
+        (*_notes(context, [recent, *seasons]), *delay_note(context)),
+    )
+    if not latest:
+        raise Refusal(lookup_words.feed_down()) if listed is None else Refusal(words.no_results(name), *notes)
+    shown, buttons = _page(context, latest)
+    if any(each not in known for each in shown):
+        async with history_for(context) as lookups:
+            known |= {
+                each: as_listed(it) for each in shown if each not in known and (it := lookups.match(each))
+            }
+    body = [
+        line
+        for each in shown
+        if each in known
+        for line in ("", *words.result_row(known[each], context.preferences.tz))
+    ]
+    return Message(
+        words.results_headline(name), (*body[1:], *notes), buttons, in_place="#" in context.argument
+    )
+
+
+async def schedule(context: CommandContext) -> Message:
+    listed = await listed_if_possible(context)
+    asked = _asked(context, Part.NEXT, ahead=True)
+    meant = fitting(asked, listed or [])[0] if set(asked.question.typed) - {Part.NEXT} else None
+    matches, seasons = await _meant(context, asked, meant)
+    coming = [
+        each
+        for each in (matches if meant or context.follows else listed or [])
+        if each.status.phase is not Phase.OVER and context.now - latest_end(each.fixture) < _STALE_SECONDS
+    ]
+    name, notes = described(meant) if meant else "", _notes(context, seasons)
+    if not coming:
+        raise (
+            Refusal(lookup_words.feed_down()) if listed is None else Refusal(words.no_fixtures(name), *notes)
+        )
+    shown, buttons = _page(context, sorted(coming, key=lambda each: each.fixture.start))
+    body: list[Line] = [
+        it for each in shown for it in ("", *words.fixture_row(each, context.now, context.preferences))
+    ]
+    headline = words.schedule_headline(name, len(coming))
+    return Message(headline, (*body[1:], *notes), buttons, in_place="#" in context.argument)
+
+
+async def digest(context: CommandContext) -> Message:
+    typed, store = context.argument.casefold(), context.services.store
+    was = store.digests.get(context.chat.id) if context.chat else None
+    minute = was.minute if was else None
+    if typed in OFF - {"0"}:
+        await context.require_admin()
+        if was:
+            with store.transaction():
+                store.digests.remove(was.chat)
+                store.chats.unfollow(was.chat, [was.topic])
+        minute = None
+    elif typed:
+        minute = (minute if was else words.USUAL_MINUTE) if typed == "on" else minute_in(typed)
+        if minute is None:
+            raise Refusal(words.unreadable_time(context.argument))
+        await context.require_admin()
+        await context.require_permission()
+        with store.transaction():
+            chat = store.chats.ensure(context.place)
+            # From the start of this minute, so that "/digest 08:00" typed at 08:00 does not wait a day.
+            now = (was or Digest(chat.id, minute, 0))._replace(minute=minute, since=context.now // 60 * 60)
+            store.digests.save(now)
+            store.chats.follow(context.place, Follow(now.topic, ""))
+    return words.digest_state(minute, context.preferences, follows=bool(context.follows))
+
+
+COMMANDS = (
+    CommandDefinition(words.RESULTS, results, suggest_targets),
+    CommandDefinition(words.SCHEDULE, schedule, suggest_targets),
+    CommandDefinition(words.DIGEST, digest),
+)

@@ -1,0 +1,64 @@
+"""Which results a chat with a delay must not be shown yet."""
+
+from collections.abc import Iterable
+from math import inf
+
+from core.clock import Clock
+from core.cricket.match import Phase, Update
+from core.tournaments.season import latest_end
+from storage.bot.preferences import MAX_DELAY
+from storage.bot.states import States
+
+_REMEMBERED = 4 * MAX_DELAY
+
+
+class Spoilers:
+    """No feed says when a match ended, so a result is taken to be as new as the bot's first sight of it."""
+
+    def __init__(self, states: States, clock: Clock) -> None:
+        self._states, self._clock = states, clock
+        self._live_at: dict[str, float] = {}  # when each match was last seen in play
+        self._over_at: dict[str, float] = {}  # and first seen to be over
+
+    def note(self, matches: Iterable[Update]) -> None:
+        now = self._clock.now()
+        for each in matches:
+            match = each.fixture.id
+            if each.status.phase is Phase.LIVE:
+                self._live_at[match] = now
+                self._over_at.pop(match, None)
+            elif each.status.phase is Phase.OVER and match not in self._over_at:
+                just_now = now - self._live_at.pop(match, -inf) < _REMEMBERED
+                if just_now or now - latest_end(each.fixture) < MAX_DELAY:
+                    self._over_at[match] = now if just_now else min(now, latest_end(each.fixture))
+
+    def hidden(self, matches: Iterable[Update], delay: float) -> frozenset[str]:
+        """The ids of the matches that were, or may have been, in play `delay` seconds ago."""
+        if not delay:
+            return frozenset()
+        begun, shown = (
+            [each for each in matches if each.status.phase is not Phase.COMING],
+            self._clock.now() - delay,
+        )
+        self.note(begun)
+        return frozenset(
+            each.fixture.id
+            for each in begun
+            if each.status.phase is Phase.LIVE or not self._was_over(each.fixture.id, shown)
+        )
+
+    def forget_old(self) -> None:
+        oldest = self._clock.now() - 7 * 86_400
+        self._live_at = {match: at for match, at in self._live_at.items() if at > oldest}
+        self._over_at = {match: at for match, at in self._over_at.items() if at > oldest}
+
+    def _was_over(self, match: str, moment: float) -> bool:
+        """A followed match goes by its stored states, as its result alert does."""
+        seen = self._over_at.get(match)
+        if seen is None:
+            return True
+        then, latest = self._states.as_of(match, moment), self._states.as_of(match)
+        if then and then.state.finished:
+            return True
+        was_followed = then and latest and latest.state.finished and latest.at - seen < MAX_DELAY
+        return seen <= moment and not was_followed

@@ -1,0 +1,117 @@
+import asyncio
+from datetime import UTC, date, datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+
+from bots.tournaments.digests import moment_on, next_day
+from storage.bot.digests import Digest
+from tests.rig import POLL
+from tests.standins.espn_series import IPL
+
+HEADLINE = "Your cricket for"
+
+
+async def test_results_name_the_competition_and_format_and_turn_their_pages(rig):
+    rig.espn.last_week()
+    first = await rig.ask(rig.chat.private(1), "/results IPL")
+    assert first.text.count("Indian Premier League · T20") == 8
+    assert "Rajasthan Royals won" in first.text.split("\n")[1]
+    assert (await rig.press(first, "More ›")).text.count("Chennai Super Kings won") == 3
+
+
+async def test_the_schedule_goes_on_past_the_week_that_the_match_list_has(rig):
+    rig.espn.last_week()
+    rig.espn.fixture(16, "RR-RCB", datetime.now(UTC) + timedelta(days=30), **IPL)
+    text = (await rig.ask(rig.chat.private(1), "/schedule RCB")).text
+    assert "3 matches to come" in text
+    assert "RR v RCB · 16th Match\nIndian Premier League · T20" in text
+
+
+@pytest.mark.parametrize("command", ["/results xyzzy", "/schedule xyzzy", "/table xyzzy", "/digest xyzzy"])
+async def test_words_that_mean_nothing_are_named(rig, command):
+    assert "xyzzy" in (await rig.ask(rig.chat.private(1), command)).text
+
+
+async def set_digest(rig, chat, minutes_ahead=2):
+    at = datetime.fromtimestamp(rig.clock.now() + 60 * minutes_ahead, ZoneInfo("Asia/Kolkata"))
+    await rig.ask(chat, "/timezone Kolkata")
+    assert f"{at:%H:%M}, Asia/Kolkata" in (await rig.ask(chat, f"/digest {at:%I.%M%p}")).text
+
+
+async def pass_time(rig, seconds):
+    """Until every digest that falls due has been dealt with."""
+    rig.skip(seconds)
+    await rig.chat.until(lambda: not rig.bot.store.digests.due(rig.clock.now(), 1))
+    await rig.idle()
+
+
+async def test_a_digest_comes_once_and_silently_with_results_and_table_moves(rig):
+    games, fan = rig.espn.last_week(), rig.chat.private(1)
+    games[12].finish()
+    await rig.ask(fan, "/follow RCB")
+    await set_digest(rig, fan)
+    await pass_time(rig, 125)
+    (sent,) = (each for each in rig.chat.messages[fan] if HEADLINE in each.text)
+    assert sent.silent
+    assert "RCB v KKR · Royal Challengers Bengaluru won" in sent.text
+    assert "RCB up to" in sent.text
+    await rig.stop()
+    await rig.start()
+    await pass_time(rig, -3600)
+    await rig.ask(fan, "/timezone Dhaka")
+    await rig.ask(fan, "/timezone Kolkata")
+    await pass_time(rig, 3700)
+    assert len(rig.heard(fan, HEADLINE)) == 1
+    assert "digest" not in (await rig.ask(fan, "/following")).text
+    await pass_time(rig, 86_400)  # RCB have no match, and yesterday's is not told again
+    assert sum("RCB v KKR · Royal" in each for each in rig.chat.texts(fan)) == 1
+
+
+async def test_nothing_comes_on_an_empty_day_when_muted_or_once_it_is_off(rig):
+    rig.espn.last_week()[12].finish()
+    idle, muted, off, keen = map(rig.chat.private, range(1, 5))
+    for chat in (idle, muted, off, keen):
+        await rig.ask(chat, "/follow Pakistan" if chat == idle else "/follow RCB")
+        await set_digest(rig, chat)
+    await rig.ask(muted, "/mute 1h")
+    await rig.ask(off, "/digest off")
+    await pass_time(rig, 125)
+    assert [len(rig.heard(each, HEADLINE)) for each in (idle, muted, off, keen)] == [0, 0, 0, 1]
+
+
+async def test_a_digest_waits_out_the_chats_delay_and_one_missed_in_an_outage_comes_late(rig):
+    rig.espn.last_week()[12].finish()
+    fan = rig.chat.private(1)
+    await rig.ask(fan, "/follow RCB")
+    await rig.ask(fan, "/delay 600")
+    await set_digest(rig, fan)
+    await rig.stop()
+    rig.skip(3600)
+    await rig.start()
+    await pass_time(rig, 0)
+    await asyncio.sleep(5 * POLL)
+    assert not rig.heard(fan, HEADLINE)
+    rig.skip(601)
+    await rig.chat.until(lambda: rig.heard(fan, HEADLINE))
+
+
+async def test_only_an_admin_sets_a_groups_digest_and_a_digest_alone_polls_nothing(rig):
+    group = rig.chat.group(1)
+    assert "Only admins" in (await rig.ask(group, "/digest 8", admin=False)).text
+    assert "08:00" in (await rig.ask(group, "/digest 8")).text
+    assert not rig.bot.outbox.has_follows()
+
+
+@pytest.mark.parametrize("first", [date(2027, 3, 26), date(2027, 10, 29)])
+@pytest.mark.parametrize("minute", [0, 90, 480])
+def test_there_is_one_a_day_as_the_clocks_change(first, minute):
+    zone, sent = ZoneInfo("Europe/London"), []
+    start = moment_on(first, 0, zone)
+    digest = Digest(1, minute, start)
+    for now in range(int(start), int(start) + 5 * 86_400 - 7200, 600):
+        if moment_on(day := next_day(digest, zone, now), minute, zone) <= now:
+            digest = digest._replace(last_day=day)
+            sent.append(datetime.fromtimestamp(now, zone))
+    assert [each.date() for each in sent] == [first + timedelta(days) for days in range(5)]
+    assert sum(each.hour * 60 + each.minute != minute for each in sent) <= (minute == 90)
