@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from core.cricket.match import Update, Value
 from core.errors import FeedError, MatchFileError
 from core.feeds.espn.balls import Cursor, join_pages, read_page
-from core.feeds.espn.lineups import read_sheets
+from core.feeds.espn.lineups import read_lineups
 from core.feeds.espn.matches import read_matches
 
 MAX_LINE_BYTES = 50_000_000  # the first poll of a Test that is nearly over takes about 20 MB
@@ -90,7 +90,7 @@ class Playback:
                 if reply.what == "playbyplay":
                     pages[int(reply.query.get("page", 1))] = read_page(body)
                 elif reply.what == "summary":
-                    self._take_sheets(body)
+                    self._take_lineups(body)
                 else:
                     self._take_list(body)
         if poll.error or not self._update:
@@ -107,7 +107,7 @@ class Playback:
                     listed, toss=was.toss or listed.toss, lineups=was.lineups, cursor=was.cursor
                 )
 
-    def _take_sheets(self, body: bytes) -> None:
+    def _take_lineups(self, body: bytes) -> None:
         if was := self._update:
-            toss, lineups = read_sheets(body, was.fixture)
+            toss, lineups = read_lineups(body, was.fixture)
             self._update = replace(was, toss=toss or was.toss, lineups=lineups or was.lineups)

@@ -10,7 +10,7 @@ from core.cricket.match import Lineups, Toss, Update
 from core.errors import FeedError
 from core.feeds.espn.balls import Cursor, Page, join_pages, read_page
 from core.feeds.espn.inspection import check_commentary, check_summary
-from core.feeds.espn.lineups import read_sheets
+from core.feeds.espn.lineups import read_lineups
 from core.feeds.espn.matches import read_matches
 from core.feeds.http import Http, Query
 from core.feeds.reply_notes import ReplyNotes
@@ -60,7 +60,7 @@ class EspnFeed:
     async def lineups(self, listed: Update, notes: ReplyNotes | None = None) -> tuple[Toss | None, Lineups]:
         notes = notes or ReplyNotes()
         body = await self._get_for(listed, "summary", {}, notes)
-        toss, lineups = (None, {}) if body is None else read_sheets(body, listed.fixture)
+        toss, lineups = (None, {}) if body is None else read_lineups(body, listed.fixture)
         toss = toss or listed.toss
         if body is not None:
             begun = any(each.balls for each in listed.scores)

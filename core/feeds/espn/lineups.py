@@ -16,12 +16,12 @@ def toss_in(text: str, fixture: Fixture) -> Toss | None:
     return Toss(winner, found[2].lower() == "bat") if found and winner else None
 
 
-def read_sheets(body: bytes, fixture: Fixture) -> tuple[Toss | None, Lineups]:
+def read_lineups(body: bytes, fixture: Fixture) -> tuple[Toss | None, Lineups]:
     summary = schema.decode(body, schema.Summary)
     note = next((each.text for each in summary.notes if each.type == "toss"), "")
     lineups: Lineups = {}
-    for sheet in summary.rosters:
-        players = tuple(filter(None, (each.athlete.player() for each in sheet.roster)))
-        if players and (team := side_named(fixture, sheet.team.title)):
+    for roster in summary.rosters:
+        players = tuple(filter(None, (each.athlete.player() for each in roster.roster)))
+        if players and (team := side_named(fixture, roster.team.title)):
             lineups[team.id] = players
     return toss_in(plain(note), fixture), lineups

@@ -11,7 +11,7 @@ from core.engine.facts.play import Wicket
 from core.engine.step import step
 from core.feeds.espn.balls import Cursor, join_pages, read_page
 from core.feeds.espn.inspection import check_commentary, check_summary
-from core.feeds.espn.lineups import read_sheets
+from core.feeds.espn.lineups import read_lineups
 from core.feeds.espn.matches import read_matches
 from core.feeds.reply_notes import ReplyNotes
 from core.identity.teams import make_team
@@ -65,7 +65,7 @@ def test_every_listed_match_is_read(body):
 @pytest.mark.parametrize("body", captures("summary*"))
 def test_every_team_sheet_is_read(body):
     rosters = json.loads(body)["rosters"]
-    _, lineups = read_sheets(body, between(*(each["team"]["displayName"] for each in rosters)).fixture)
+    _, lineups = read_lineups(body, between(*(each["team"]["displayName"] for each in rosters)).fixture)
     expected = [[f"cricinfo:{each['athlete']['id']}" for each in side["roster"]] for side in rosters]
     assert [[each.id for each in side] for side in lineups.values()] == [each for each in expected if each]
 
@@ -118,7 +118,7 @@ def test_womens_sides_are_their_own():
 
 def test_a_summary_agrees_with_cricsheet():
     match = real_match(1381212)
-    toss, lineups = read_sheets(capture("summary_test*"), match.fixture)
+    toss, lineups = read_lineups(capture("summary_test*"), match.fixture)
     assert (toss.winner.id, toss.bats) == (match.toss.winner.id, match.toss.bats)
     names = [
         {each.card_name for side in sheet.values() for each in side} for sheet in (lineups, match.lineups)

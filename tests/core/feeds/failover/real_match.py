@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from core.cricket.match import Closure, Fixture, Format, Phase, Score, Status, Toss, Update
 from core.cricket.played import PlayedInnings, PlayedMatch
 from core.feeds.espn.balls import Cursor, join_pages, read_page
-from core.feeds.espn.lineups import read_sheets
+from core.feeds.espn.lineups import read_lineups
 from core.identity.teams import make_team
 from tests.shared_data import SHARED
 from tests.standins.cricbuzz_shapes import Step, entry
@@ -53,7 +53,7 @@ def espn_account():
         )
         for score in scores
     )
-    _, lineups = read_sheets((captures / "summary_t20_1537349_post.trimmed.json").read_bytes(), fixture)
+    _, lineups = read_lineups((captures / "summary_t20_1537349_post.trimmed.json").read_bytes(), fixture)
     result = Status(Phase.OVER, "Galle Gallants won by 13 runs", winner=GALLE)
     return PlayedMatch(
         fixture=fixture, toss=Toss(COLOMBO, bats=False), lineups=lineups, innings=innings, result=result
