@@ -3,7 +3,7 @@
 import math
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from heapq import heappop, heappush
 from random import random, randrange
 from typing import NamedTuple
@@ -54,9 +54,10 @@ class ChatQueue:
     def next_wake(self) -> float:
         return self._sleeping[0][0].due if self._wakes_at else math.inf
 
-    def lowest_rank(self) -> float:
+    def lowest_rank(self, leaving_out: Container[int]) -> float:
         """Among the chats that are ready: about when the oldest of their alerts fell due."""
-        return min(filter(math.isfinite, self._ranks.values()), default=math.inf)
+        ranks = (rank for chat, rank in self._ranks.items() if rank > FIRST and chat not in leaving_out)
+        return min(ranks, default=math.inf)
 
     def wakes(self, chat: int) -> float:
         return wake.due if (wake := self._wakes_at.get(chat)) else math.inf

@@ -15,7 +15,8 @@ from bots.delivery.health import DeliveryHealth
 from bots.delivery.monitor import DeliveryMonitor
 from bots.delivery.outcomes import Outcomes
 from bots.delivery.pacer import Pacer
-from bots.delivery.planner import Planner, open_envelope
+from bots.delivery.planner import Planner
+from bots.delivery.preparer import Preparer
 from bots.delivery.resends import Resends
 from bots.delivery.retry_policy import RetryPolicy
 from bots.delivery.send_attempt import SendAttempt
@@ -23,7 +24,6 @@ from bots.delivery.sender import Sender
 from core.clock import Clock, wait_for
 from core.errors import StorageError
 from storage.bot.alerts import NewAlert
-from storage.bot.chats import Chat
 from storage.bot.place import Place
 from storage.bot.store import Store
 
@@ -54,9 +54,8 @@ class Courier:
         self._chart_waiters = ChartWaiters(charts, self._drawn, clock)
         self._audiences = Audiences(store.alerts, platform.name, clock)
         self._budget = Budget(platform, store.outgoing, clock, monitor, paid_daily)
-        self._planner = Planner(store, platform.limits, clock)
-        self._resends = Resends(platform, clock)
-        self._sender = Sender(platform, store, self.pacer, self._resends)
+        resends = Resends(platform, clock)
+        self._sender = Sender(platform, store, self.pacer, resends)
         self._retries = RetryPolicy(self.pacer, clock)
         self._health = DeliveryHealth(platform, clock, monitor)
         self._outcomes = Outcomes(
@@ -69,6 +68,19 @@ class Courier:
             enqueue=self._enqueue,
         )
         self._queue = ChatQueue()
+        self._preparer = Preparer(
+            store=store,
+            planner=Planner(store, platform.limits, clock),
+            pacer=self.pacer,
+            budget=self._budget,
+            retries=self._retries,
+            resends=resends,
+            chart_waiters=self._chart_waiters,
+            queue=self._queue,
+            clock=clock,
+            admits=admits,
+            enqueue=self._enqueue,
+        )
         self._in_flight: dict[int, SendAttempt] = {}
         self._unrecorded: list[SendAttempt] = []
         self._tasks: set[asyncio.Task[None]] = set()
@@ -97,7 +109,7 @@ class Courier:
         owed += [*self._retries.unexplained(), (self._audiences.oldest, 0)]
         # While the pacer is closed for long, the rate limit explains the queue's wait.
         if self._queue.ready and self.pacer.opens() < self._clock.monotonic() + 1:
-            owed.append((self._queue.lowest_rank(), 0))
+            owed.append((self._queue.lowest_rank(leaving_out=self._retries), 0))
         since, key = min((each for each in owed if each[0] > FIRST), default=(math.inf, 0))
         chat = self._store.chats.get(key)
         self._health.check(
@@ -191,12 +203,9 @@ class Courier:
         now = self._clock.monotonic
         try:
             with self._store.transaction():
-                for moved in [
-                    chat
-                    for attempt in self._unrecorded
-                    for chat in attempt.record(self._store, self._clock.now())
-                ]:
-                    self.recheck(moved)
+                for finished in self._unrecorded:
+                    for moved in finished.record(self._store, self._clock.now()):
+                        self.recheck(moved)
                 until = now() + _BATCH_SECONDS
                 for _ in range(_BATCH):
                     if self._opens(paid := self._pays()) > now() or (taken and now() > until):
@@ -220,7 +229,8 @@ class Courier:
 
     def _serve(self, chat: int, rank: float, paid: bool) -> None:
         try:
-            self._prepare(chat, rank, paid)
+            if attempt := self._preparer.prepare(chat, rank, paid):
+                self._in_flight[chat] = attempt
         except (StorageError, sqlite3.Error):
             raise
         except Exception as error:
@@ -228,74 +238,6 @@ class Courier:
             self._monitor.failed(self.platform.name, type(error).__name__)
             self._retries.hold(chat, self._clock.monotonic())
             self._enqueue([chat], self._retries.retry(chat, rank))
-
-    def _prepare(self, key: int, rank: float, paid: bool) -> None:
-        if not (chat := self._store.chats.get(key)):
-            self._owes_nothing(key)
-            return
-        paid, skip = paid and key not in self._budget.free_only, self._retries.refused.to_skip(key)
-        if self._put_off(chat, rank, backs_off=not skip):
-            return
-        if gone := self._retries.confirmed_gone(key):
-            self._store.chats.forget(
-                chat.place if gone.thread_only else Place(chat.place.platform, chat.place.chat)
-            )
-            self._queue.add([key], rank)  # to be cleared from memory once that is committed
-            return
-        self._retries.refused.end_skip(key)
-        outgoing, then, is_new = self._planner.plan(chat, skip)
-        if outgoing and (bad := self._retries.refused.bad_alerts(outgoing)):
-            outgoing = self._planner.without(chat, outgoing, bad)
-        if outgoing and self.admits(chat.place) and (not is_new or self._budget.charge_message()):
-            opened = open_envelope(outgoing, chat, self._clock.now())
-            if not (envelope := self._chart_waiters.illustrated(opened, key, rank)):
-                if skip:
-                    self._retries.refused.skip_next(key)
-                return
-            if paid:
-                self._budget.spend()
-            self._retries.outage.send_started(skips=bool(skip))
-            slot = self.pacer.take(chat.place, paid=paid)
-            self._in_flight[key] = SendAttempt(
-                chat=chat,
-                outgoing=outgoing,
-                envelope=envelope,
-                rank=rank,
-                then=then,
-                slot=slot,
-                paid=paid,
-                is_new=is_new,
-                skips=bool(skip),
-            )
-            return
-        if outgoing:
-            self._store.outgoing.discard(outgoing.id)
-        if skip:  # there was nothing to skip to
-            self._retries.outage.delay_probe()
-            self._enqueue([key], self._retries.retry(key, rank))
-        else:
-            self._owes_nothing(key)
-        if then:
-            self._enqueue([key], then)
-
-    def _put_off(self, chat: Chat, rank: float, *, backs_off: bool) -> bool:
-        """Put the chat back in the queue if it may not be sent to yet, and say so."""
-        if backs_off and rank < (best := self._retries.best_rank(chat.id)):
-            self._queue.add([chat.id], best)
-            return True
-        opens = max(self.pacer.opens_for(chat.place), self._retries.until(chat.id) * backs_off)
-        if chat.id in self._budget.free_only:
-            opens = max(opens, self.pacer.opens(paid=False))
-        if opens <= self._clock.monotonic():
-            return False
-        self._queue.add_later([chat.id], QueuePosition(self.pacer.next_look(opens), rank))
-        return True
-
-    def _owes_nothing(self, chat: int) -> None:
-        self._retries.clear(chat)
-        self._retries.refused.forget(chat)
-        self._resends.forget(chat)
-        self._budget.free_only.discard(chat)
 
     def _drawn(self, chats: list[int], rank: float) -> None:
         self._queue.add(chats, rank)

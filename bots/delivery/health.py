@@ -8,7 +8,7 @@ from core.clock import Clock
 
 STUCK_SECONDS = 240.0  # beyond what the rate limit explains
 _LEAST_SHARE = 0.5  # of the platform's rate, which alerts keep however many replies wait
-_START_SECONDS = 15.0  # to begin on what an earlier process left owing
+_START_SECONDS = 5.0  # to begin on what an earlier process left owing
 _CATCH_UP_SECONDS = 20.0  # for a chat that was stuck to get the messages behind its oldest
 _GIVEN_UP_SECONDS = 3600.0  # for which a message that was given up stays on show
 
@@ -19,7 +19,7 @@ class DeliveryHealth:
     def __init__(self, platform: Platform, clock: Clock, monitor: DeliveryMonitor) -> None:
         self._platform, self._clock, self._monitor = platform, clock, monitor
         self._stuck: str | None = None
-        self._stuck_at = 0.0
+        self._stuck_at, self._was_late = 0.0, False
         self._most_waiting = 0  # since the queue was last empty
         self._started: float | None = None
         self._given_up_at = math.inf
@@ -39,7 +39,10 @@ class DeliveryHealth:
         # A limit over a longer window allows bursts, and the courier knows when it has closed.
         gaps = (each.seconds / each.count for each in self._platform.limits.overall if each.seconds <= 1)
         explained = self._most_waiting * max(gaps, default=0) / _LEAST_SHARE
-        if now - explained > max(owed_since + STUCK_SECONDS, self._started + _START_SECONDS):
+        is_late = now - explained > max(owed_since + STUCK_SECONDS, self._started + _START_SECONDS)
+        # A chat that was rightly held for long looks late for the moment between its hold and its send.
+        was_late, self._was_late = self._was_late, is_late
+        if is_late and was_late:
             whose = f" to chat {chat}" if chat else ""
             self._stuck = f"an alert{whose} has been owed for {(now - owed_since) / 60:.0f} minutes"
             self._stuck_at = now

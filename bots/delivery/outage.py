@@ -5,7 +5,8 @@ from bots.delivery.pacer import LONG_WAIT
 from core.clock import Clock
 
 SEVERAL = 3  # chats that fail in a row, after which no failure is blamed on its chat or message
-_FAILURES_TO_REPORT = 5
+# In a large fan-out a few bad chats come in a row by chance, so a report needs both of these.
+_FAILURES_TO_REPORT, _SECONDS_TO_REPORT = 5, 1.5
 _LONGEST_PROBE_GAP = 5.0
 _SKIP_EVERY = 120.0
 
@@ -29,7 +30,7 @@ class OutageDetector:
         self.problem: str | None = None  # what to tell the operator
         self.next_probe = 0.0
         self._failures = self._probes = 0
-        self._widespread_since = self._skipped = 0.0
+        self._began = self._widespread_since = self._skipped = 0.0
 
     @property
     def is_widespread(self) -> bool:
@@ -37,6 +38,8 @@ class OutageDetector:
 
     def failed(self, chat: int, error: Exception) -> None:
         now = self._clock.monotonic()
+        if not self.chats:
+            self._began = now
         if not self.is_widespread:
             self._widespread_since = self._skipped = now
         self.chats.add(chat)
@@ -45,7 +48,7 @@ class OutageDetector:
             is_outage = is_long and (error.everywhere or self.is_widespread)
         else:
             self._failures += 1
-            is_outage = self._failures >= _FAILURES_TO_REPORT
+            is_outage = self._failures >= _FAILURES_TO_REPORT and now > self._began + _SECONDS_TO_REPORT
         if is_outage:
             self.problem = str(error) or type(error).__name__
 

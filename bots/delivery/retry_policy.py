@@ -43,7 +43,7 @@ class RetryPolicy:
         self.outage = OutageDetector(clock)
         self.refused = RefusedMessages(clock)
 
-    def __contains__(self, chat: int) -> bool:
+    def __contains__(self, chat: object) -> bool:
         return chat in self._chats
 
     def until(self, chat: int) -> float:

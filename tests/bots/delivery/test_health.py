@@ -107,3 +107,12 @@ async def test_chats_that_have_long_been_closed_are_no_outage_after_a_restart(ho
         await asyncio.sleep(600)
     async with delivery_rig(home, platform=platform) as rig:
         assert await rig.watch(1000)
+
+
+@on_a_simulated_clock
+async def test_many_closed_chats_being_tried_again_are_not_stuck(home):
+    async with delivery_rig(home) as rig:
+        rig.follow(range(700))
+        rig.platform.broken = {str(chat): (ChatClosed("not enough rights"), 0) for chat in range(0, 700, 2)}
+        rig.at_a_wicket()
+        assert await rig.watch(700)

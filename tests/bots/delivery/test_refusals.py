@@ -1,6 +1,7 @@
 """Nothing is discarded but on evidence about that one message or chat."""
 
 import asyncio
+import random
 
 import pytest
 from msgspec.structs import replace
@@ -215,3 +216,16 @@ async def test_an_outage_is_over_once_the_chats_that_failed_have_left(home):
         rig.store.chats.forget(rig.chat(1).place)
         await rig.watch(60)
         assert not rig.monitor.problems
+
+
+@on_a_simulated_clock
+async def test_blocked_chats_scattered_through_a_crowd_cost_little_time_and_raise_no_alarm(home):
+    async with delivery_rig(home) as rig:
+        told, blocked = [], random.Random(1).sample(range(900), 180)
+        rig.monitor.tell_operator = told.append
+        rig.follow(range(900))
+        rig.platform.broken = {str(chat): (ChatGone("blocked"), 0) for chat in blocked}
+        rig.at_a_wicket()
+        await rig.settled()
+        assert (len(rig.platform.sent), rig.store.chats.count_follows(), told) == (720, 720, [])
+        assert rig.platform.sent[-1].at < 1.1 * 900 / 30

@@ -1,0 +1,106 @@
+"""Making the next send attempt for a chat whose turn has come."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bots.delivery.budget import Budget
+from bots.delivery.chart_waiters import ChartWaiters
+from bots.delivery.chat_queue import ChatQueue, QueuePosition
+from bots.delivery.pacer import Pacer
+from bots.delivery.planner import Planner, open_envelope
+from bots.delivery.resends import Resends
+from bots.delivery.retry_policy import RetryPolicy
+from bots.delivery.send_attempt import SendAttempt
+from core.clock import Clock
+from storage.bot.chats import Chat
+from storage.bot.place import Place
+from storage.bot.store import Store
+
+
+@dataclass(kw_only=True)
+class Preparer:
+    """Checks that a chat may be sent to, gets its message and chart, and takes a slot from the pacer.
+
+    It writes, inside the courier's transaction.
+    """
+
+    store: Store
+    planner: Planner
+    pacer: Pacer
+    budget: Budget
+    retries: RetryPolicy
+    resends: Resends
+    chart_waiters: ChartWaiters
+    queue: ChatQueue
+    clock: Clock
+    admits: Callable[[Place], bool]
+    enqueue: Callable[[list[int], QueuePosition], None]
+
+    def prepare(self, key: int, rank: float, paid: bool) -> SendAttempt | None:
+        """With None, the chat is owed nothing, or has been put where it will wait."""
+        if not (chat := self.store.chats.get(key)):
+            self._owes_nothing(key)
+            return None
+        paid, skip = paid and key not in self.budget.free_only, self.retries.refused.to_skip(key)
+        if self._put_off(chat, rank, backs_off=not skip):
+            return None
+        if gone := self.retries.confirmed_gone(key):
+            self.store.chats.forget(
+                chat.place if gone.thread_only else Place(chat.place.platform, chat.place.chat)
+            )
+            self.queue.add([key], rank)  # to be cleared from memory once that is committed
+            return None
+        self.retries.refused.end_skip(key)
+        outgoing, then, is_new = self.planner.plan(chat, skip)
+        if outgoing and (bad := self.retries.refused.bad_alerts(outgoing)):
+            outgoing = self.planner.without(chat, outgoing, bad)
+        if outgoing and self.admits(chat.place) and (not is_new or self.budget.charge_message()):
+            opened = open_envelope(outgoing, chat, self.clock.now())
+            if not (envelope := self.chart_waiters.illustrated(opened, key, rank)):
+                if skip:
+                    self.retries.refused.skip_next(key)
+                return None
+            if paid:
+                self.budget.spend()
+            self.retries.outage.send_started(skips=bool(skip))
+            slot = self.pacer.take(chat.place, paid=paid)
+            return SendAttempt(
+                chat=chat,
+                outgoing=outgoing,
+                envelope=envelope,
+                rank=rank,
+                then=then,
+                slot=slot,
+                paid=paid,
+                is_new=is_new,
+                skips=bool(skip),
+            )
+        if outgoing:
+            self.store.outgoing.discard(outgoing.id)
+        if skip:  # there was nothing to skip to
+            self.retries.outage.delay_probe()
+            self.enqueue([key], self.retries.retry(key, rank))
+        else:
+            self._owes_nothing(key)
+        if then:
+            self.enqueue([key], then)
+        return None
+
+    def _put_off(self, chat: Chat, rank: float, *, backs_off: bool) -> bool:
+        """Put the chat back in the queue if it may not be sent to yet, and say so."""
+        if backs_off and rank < (best := self.retries.best_rank(chat.id)):
+            self.queue.add([chat.id], best)
+            return True
+        opens = max(self.pacer.opens_for(chat.place), self.retries.until(chat.id) * backs_off)
+        if chat.id in self.budget.free_only:
+            opens = max(opens, self.pacer.opens(paid=False))
+        if opens <= self.clock.monotonic():
+            return False
+        self.queue.add_later([chat.id], QueuePosition(self.pacer.next_look(opens), rank))
+        return True
+
+    def _owes_nothing(self, chat: int) -> None:
+        self.retries.clear(chat)
+        self.retries.refused.forget(chat)
+        self.resends.forget(chat)
+        self.budget.free_only.discard(chat)
