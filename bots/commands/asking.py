@@ -142,7 +142,9 @@ class Asked:
     @cached_property
     def side_readings(self) -> list[tuple[Team, ...]]:
         """Each team, or pair, that the words fit equally well."""
-        readings = self._side_readings(women=bool(self.women))
+        readings = self._side_readings(women=False)
+        if self.women and not (readings and all(take_apart(each[0].name).women for each in readings)):
+            readings = self._side_readings(women=True)
         if self.question.sides and not readings:
             raise Refusal(words.cannot_use(self.question.sides[-1].typed))
         return readings

@@ -8,7 +8,7 @@ from bots.commands.asking import OF_A_MATCH, Asked, sources_for
 from bots.commands.context import CommandContext, Refusal
 from bots.commands.match_lookup import fitting, match_button
 from bots.questions.periods import Span
-from bots.questions.question import Link, NamedSide, Part
+from bots.questions.question import Cue, Link, NamedSide, Part
 from bots.questions.reader import split
 from bots.questions.resolution import alternatives
 from bots.questions.sides import is_only_in, meet
@@ -54,6 +54,7 @@ def _target(asked: Asked, listed: list[Update]) -> Target:
     if question.players:
         return _player(asked)
     asked.only(*OF_A_MATCH, Part.NEXT, Part.LIVE, example=words.examples())
+    asked.without_cues(Cue.RESULT, Cue.NEWS, Cue.PREDICT, example=words.examples())
     period = question.period
     if period and period.last < asked.today:
         asked.refuse(question.typed[Part.PERIOD], words.examples())

@@ -53,7 +53,9 @@ class Sides:
 
     def _add_unknown(self, team: Team, playing: bool) -> None:
         name, short = take_apart(team.name).senior, name_key(team.short.removesuffix("-W"))
-        self.lexicon.add([name_key(name)], team, guessable=True)
+        self.lexicon.add(
+            map(name_key, (name, *_former_names().get(senior_id(team), ()))), team, guessable=True
+        )
         # A word that names a well-known side keeps that meaning, unless it is this side's abbreviation
         # and this side plays today.
         keys = [each for each in (short, *_parts(name)) if not _directory().get(each)]
@@ -162,6 +164,11 @@ def _main_team(side: well_known.Side) -> Team:
 def _main_teams() -> dict[str, Team]:
     """By senior id, the team that a side's bare name means."""
     return {senior_id(_main_team(side)): _main_team(side) for side in _active()}
+
+
+@cache
+def _former_names() -> dict[str, tuple[str, ...]]:
+    return {senior_id(_main_team(side)): (side.name, *side.was, *side.spelt) for side in well_known.sides()}
 
 
 @cache

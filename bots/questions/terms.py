@@ -31,13 +31,13 @@ _RUN_TOGETHER = re.compile(
 )
 _TWO_K = re.compile(r"\b2k(\d\d)\b")
 _BY_EDITION = ("bbl", "wbbl", "psl")  # "BBL 14" is no year
-_LONGEST_TERM, _LONGEST_NAME = 9, 4  # in words
+_LONGEST_TERM, _LONGEST_NAME = 12, 4  # in words
 _MOST_STRANGE_WORDS = 10  # each is looked up among all players, which takes time
 
 # What a term costs. Fewer terms and surer meanings come cheaper.
 _AT_A_PLACE, _WORD_OF_OURS, _WANTED_STAR, _WELL_KNOWN, _PLACE, _STAR = 0.8, 0.85, 0.9, 1.0, 1.05, 1.1
 _LESSER, _PART_OF_A_PLACE, _OBSCURE, _MISSPELT, _MISSPELT_PLAYER, _UNKNOWN = 1.25, 1.35, 1.4, 1.7, 1.8, 5.0
-_DOUBT, _SEVERAL_LOOSE_WORDS, _PLAYERS_ADJOIN = 0.01, 0.9, 2.0
+_DOUBT, _PLACE_AS_A_SIDE, _SEVERAL_LOOSE_WORDS, _PLAYERS_ADJOIN = 0.01, 0.25, 0.9, 2.0
 
 
 class Word(NamedTuple):
@@ -118,7 +118,11 @@ class _Glossary:
 
     def terms(self) -> Iterator[Term]:
         exact = [term for run in self._runs for term in self._exact(*run)]
-        exact += [*self._years_beside([each for each in exact if _is_a_competition(each)]), *self._can()]
+        exact += [
+            *self._years_beside([each for each in exact if _is_a_competition(each)]),
+            *self._can(),
+            *self._abbreviations(),
+        ]
         yield from exact
         explained = {at for term in exact if term.cost <= _PLACE for at in range(term.start, term.end)}
         strange = set(range(len(self._words))) - explained
@@ -147,6 +151,19 @@ class _Glossary:
             if start and words[start - 1] in ("this", "current"):
                 period = years(year, year)._replace(span=Span.LATEST_SEASON)
                 yield Term(start - 1, start, _WORD_OF_OURS - _DOUBT, ((Part.PERIOD, period),))
+
+    def _abbreviations(self) -> Iterator[Term]:
+        """WIN, SIX and NOT are sides where nothing else can stand: alone, or on either side of a versus."""
+        words, sides = self._words, self._sources.current.sides
+        alone, paired = (
+            len(words) == 1 and self._sources.ahead,
+            len(words) == 3 and self._own[1] == (Link.VERSUS,),
+        )
+        for at in (0,) if alone else (0, 2) if paired else ():
+            word = words[at].full
+            ours = self._own[at] is not None or word in BEYOND_THE_RECORD
+            if ours and any(is_well_known(each.team) for each in sides.fits((word,), guess=False)):
+                yield Term(at, at + 1, _AT_A_PLACE, NamedSide(word))
 
     def _can(self) -> Iterator[Term]:
         """It is Canada, but not in "Can India win?"."""
@@ -201,8 +218,9 @@ class _Glossary:
                 yield Term(start, end, _MISSPELT if guess else _WELL_KNOWN, ((Part.COMPETITION, text),))
         elif not guess and past.series.get(series_key(text)):
             yield Term(start, end, _LESSER, ((Part.COMPETITION, text),))
-        named = tuple(each for each in words if each not in ("and", "the", "&"))
-        if named and "," not in named and (fits := current.sides.fits(named, guess=guess)):
+        named = tuple(each for each in words if each not in ("and", "the", "&", ","))
+        comma = "," in words and (guess or len(named) < 3)  # it parts two names, unless in "Hong Kong, China"
+        if named and not comma and (fits := current.sides.fits(named, guess=guess)):
             cost = _WELL_KNOWN if any(is_well_known(each.team) for each in fits) else _LESSER
             yield Term(start, end, _MISSPELT if guess else cost, NamedSide(text))
         if place := past.place(name_key(text), guess=guess):
@@ -213,6 +231,10 @@ class _Glossary:
                 else _PLACE
                 if place.in_full
                 else _PART_OF_A_PLACE
+            )
+            beside = (self._own[at] for at in (start - 1, end) if 0 <= at < len(self._own))
+            cost += _PLACE_AS_A_SIDE * (
+                before[-1:] == ["for"] or (cost > _AT_A_PLACE and (Link.VERSUS,) in beside)
             )
             if place.in_full or self._own[start] is None or len(words) > 1:
                 penalty = _MISSPELT - _WELL_KNOWN if guess else 0

@@ -17,21 +17,22 @@ Meaning = tuple[tuple[Part, object] | Cue | Link, ...]
 _FILLERS = """the, a, an, of, is, are, was, were, be, been, it, its, there, that, this, what, whats, which,
     who, whos, whom, how, hows, how many, how much, many, has, have, had, did, does, do, done, me,
     tell me, tell us, show, give, get, got, find, list, see, check, want, i, my, you, can you, could you,
-    can i, do you know, please, pls, plz, hey, hi, hello, ok, bot, bro, yo, thanks, any, all, about, on,
+    can i, do you know, please, pls, plz, hey, hi, hello, ok, hey bot, bro, yo, thanks, any, all, about, on,
     from, to, by, with, during, his, her, their, he, she, they, so far, ever, all time, alltime, of all
     time, history, till now, to date, overall, total, in total, all formats, across formats, every format,
     cricket, team, teams, side, player, players, play, plays, played, playing, scored, made, hit, hits,
     took, take, taken, picked, season, year, series, tournament, edition, league, format, stadium, ground,
-    venue, innings, inns, batting, individual, full, going, going on, happening, number of, holds, tour,
+    venue, innings, inns, batting, individual, full, going, number of, holds, tour,
     details, info, update, updates, every, only, just, start, starts, starting, begin, performed, perform,
     fared, fare, times, look like, will, would, boxing day,
     im, hes, am, we, our, them, him, know, wanna, need to know, let me know, some, sir, bhai,
-    kya, hai, ka, ki, mein, yet, as, summary, stage, whole"""
+    kya, hai, ka, ki, mein, yet, summary, stage, whole"""
 _CUES = {
     Cue.SCORE: """score, scores, scoreline, scor, scre, status, situation, who is batting, whos batting,
         latest score, latest scores, current score, who is winning, whos winning, winning, doing, need,
         needed, required, to win, target, run rate, required rate, overs left, balls left, who is bowling,
-        crease""",
+        crease,
+        happening, going on""",
     Cue.SCORECARD: "scorecard, scorecards, card, scoreboard, scoresheet",
     Cue.RESULT: """won, who won, winner, winners, result, results, champion, champions, what happened,
         happened, win, beat""",
@@ -47,7 +48,7 @@ _CUES = {
         wins, beaten, win loss""",
     Cue.RECORDS: "records, record",
     Cue.TOP: "top, most, best, highest, leading, leader, leaders, leaderboard, biggest, greatest, max",
-    Cue.COMPARE: "compare, comparison, compared, side by side, better, more",
+    Cue.COMPARE: "compare, comparison, compared, side by side, better, more, difference",
     Cue.BOWLING: "bowling, bowled, dismissed, dismissals, out",
     Cue.NEWS: "news, trending, headlines, latest news",
 }
@@ -70,7 +71,8 @@ _FORMATS = {
 }
 _STAGES = {
     Stage((stages.FINAL,)): "final, finals, finale, grand final",
-    Stage((stages.SEMI_FINAL,)): "semi, semis, semi final, semi finals, sf",
+    Stage((stages.SEMI_FINAL,)): """semi, semis, semi final, semi finals, sf, 1st semi final,
+        2nd semi final, first semi final, second semi final""",
     Stage((stages.QUARTER_FINAL,)): "quarter final, quarter finals, quarters, qf",
     Stage((stages.ELIMINATOR,)): "eliminator, eliminators",
     Stage((stages.CHALLENGER,)): "challenger",

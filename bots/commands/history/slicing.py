@@ -13,11 +13,13 @@ from bots.wording import replies
 from bots.wording.scopes import competition_name
 from core.cricket.match import Format
 from core.cricket.records import Scope
+from core.identity.grounds import towns
 from core.identity.scopes import contest, international
 from core.identity.stages import FINAL
+from core.identity.teams import name_key
 from core.identity.topics import TEST_CHAMPIONSHIP
 from storage.history.lookups import Lookups, Season
-from storage.history.match_rows import Name
+from storage.history.match_rows import Name, NameKind
 from storage.history.slices import Slice
 
 INTERNATIONAL_FORMATS = (Format.MULTI_DAY, Format.ONE_DAY, Format.T20)
@@ -45,7 +47,22 @@ def settle(asked: Asked, lookups: Lookups, *, any_day: bool = False) -> Understo
         and not (understood.stage and understood.stage.keys == (FINAL,))
     ):
         raise Refusal(*words.only_championship_finals())
-    return understood
+    return _town_for_side(asked, lookups, understood, any_day)
+
+
+def _town_for_side(asked: Asked, lookups: Lookups, understood: Understood, any_day: bool) -> Understood:
+    """ "Mumbai 2011 final" is the town's, since Mumbai Indians had none that year."""
+    sides = asked.question.sides
+    if (
+        len(sides) != 1
+        or sides[0].link
+        or understood.place
+        or not (town := towns().get(name_key(sides[0].typed)))
+    ):
+        return understood
+    there = replace(understood, team=None, place=Name(NameKind.TOWN, name_key(town.name), town.name))
+    held = [each for each in (understood, there) if lookups.holds(each.slice(any_day=any_day))]
+    return held[0] if held else understood
 
 
 def internationals(

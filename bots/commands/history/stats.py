@@ -41,6 +41,7 @@ def player_stats(asked: Asked, lookups: Lookups) -> Message:
     for each in people:
         players.require_record(each)
     understood = _for_or_against(asked, lookups, settle(asked, lookups), people[0])
+    understood = replace(understood, women=question.gender)  # a player's own goes without saying
     if len(people) == 1:
         return _career(asked, lookups, people[0], understood)
     if len(people) == 2 and (duel := _duel(asked, lookups, people, understood)):
@@ -58,7 +59,7 @@ def _for_or_against(asked: Asked, lookups: Lookups, understood: Understood, pers
 
 def _breakdown(lookups: Lookups, person: Person, understood: Understood) -> Breakdown:
     count, innings = understood.latest or (0, False)
-    within = replace(understood.slice(), women=None)
+    within = understood.slice()
     return lookups.careers.breakdown(person.id, within, count, by_innings=innings)
 
 
@@ -66,7 +67,7 @@ def _career(asked: Asked, lookups: Lookups, person: Person, understood: Understo
     career = _breakdown(lookups, person, understood)
     if not career.total:
         raise _nothing(understood, [person])
-    within = replace(understood.slice(), women=None)
+    within = understood.slice()
     whole_careers = not understood.latest and replace(within, scopes=(), format=None) == EVERYTHING
     lines = career.wider | career.narrower if within == EVERYTHING and not understood.latest else career.wider
     ranked = sorted(lines, key=lambda scope: -lines[scope].matches)
@@ -112,7 +113,7 @@ def _duel(asked: Asked, lookups: Lookups, people: list[Person], understood: Unde
     ]
     if link is not Link.FACING:
         batter, bowler = apt[0] if apt else sorted(people, key=shares.__getitem__)
-    within = replace(understood.slice(), women=None)
+    within = understood.slice()
     lines = lookups.careers.duel(
         batter.id, bowler.id, within, understood.latest.how_many if understood.latest else 0
     )

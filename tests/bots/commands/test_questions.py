@@ -57,6 +57,7 @@ async def test_the_first_line_says_what_was_understood(fan):
         "/stats starc v kohli": "⚔️ Virat Kohli facing Mitchell Starc",
         "/stats kohli, rohit odi": f"{kohli} and Rohit Sharma (India) · ODIs",
         "/top 3 wicket-takers odi 2023": "🏅 Most wickets · ODIs · 2023",
+        "/records mumbai 2023": "🏅 T20I records · 2023 · Mumbai",
         "/top sixes": "🏅 Most sixes · men's internationals",
         "/records india t20": "🏅 T20I records · India",
         "/records ipl 2009": "🏅 IPL records · 2009",

@@ -1,7 +1,13 @@
 """What fans type, against the whole history. The figures are the published ones."""
 
+from types import SimpleNamespace
+
 import pytest
 
+from bots.commands.asking import Asked, sources_for
+from bots.commands.context import CommandContext
+from bots.questions.question import Part
+from storage.history.match_rows import NameKind
 from tests.shared_data import needs_shared
 
 pytestmark = [needs_shared, pytest.mark.slow]
@@ -50,3 +56,23 @@ async def test_each_question_gets_its_own_answer(fan):
         if first not in reply.headline or rest not in reply.text:
             wrong.append(f"> {typed}\n{reply.text[:600]}")
     assert not wrong, "\n\n".join(wrong)
+
+
+async def test_every_side_and_ground_in_the_history_can_be_named(fan):
+    services, wrong = fan.rig.bot.dispatcher._services, {}
+    for name in services.history.names():
+        if name.kind in (NameKind.TEAM, NameKind.GROUND):
+            typed = f"for {name.name}" if name.kind is NameKind.TEAM else f"at {name.name}"
+            context = CommandContext(SimpleNamespace(command="records", argument=typed), services, None)
+            asked = Asked(context, sources_for(context))
+            question = asked.question
+            meant = [each.key for each in question.place] + [
+                it.id for each in asked.side_readings for it in each
+            ]
+            if (
+                name.key not in meant
+                or question.unknown
+                or set(question.typed) - {Part.SIDES, Part.PLACE, Part.GENDER}
+            ):
+                wrong[typed] = meant, question.typed, question.unknown
+    assert not wrong, "\n".join(map(str, wrong.items()))
