@@ -176,6 +176,9 @@ class SteadyForecaster:
     def forecast(self, card):
         return Forecast(0.6, 400, 380, 420)
 
+    def squad(self, team):
+        return []
+
     def identify(self, player, team):
         return None
 

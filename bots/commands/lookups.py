@@ -12,7 +12,7 @@ from bots.commands.matches import matches
 from bots.commands.table import with_season
 from bots.wording import lookups as words
 from bots.wording.result import status_words
-from bots.wording.scorecard import innings_card
+from bots.wording.scorecard import match_card
 from bots.wording.state import brief, forecast_lines, score_message, similar_lines, title
 from core.engine.state import MatchState
 from core.identity.topics import match_topic
@@ -75,12 +75,10 @@ async def scorecard(context: CommandContext) -> Message:
     if isinstance(past := await past_scorecard(context), Message):
         return past
     state, notes = await (view(context, past) if past else meant_match(context))
-    begun = [each for each in state.card if each.at]
-    if not begun:
+    if not any(each.at for each in state.card):
         return score_message(state, context.now, context.preferences)
     body: list[Line] = [status_words(state.status)] if state.finished else []
-    for innings in begun:
-        body += ["", *innings_card(innings, state.fixture.format)]
+    body += match_card(state.fixture, state.lineups, state.card, finished=state.finished)
     return Message(title(state.fixture), (*body, *notes))
 
 

@@ -117,7 +117,7 @@ async def followed_by(context: CommandContext, listed: list[Update], topics: lis
     services = context.services
     lineups = await services.tracker.lineups() if any(each.startswith(PLAYER) for each in topics) else {}
     for fixture in (each.fixture for each in listed if each.fixture.id in lineups):
-        if not set(topics).isdisjoint(services.outbox.player_topics(fixture, lineups[fixture.id]).values()):
+        if not set(topics).isdisjoint(services.outbox.player_topics(fixture, lineups[fixture.id])):
             topics = [*topics, match_topic(fixture.id)]
     return on_topics(listed, topics)
 

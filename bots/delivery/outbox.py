@@ -1,6 +1,6 @@
 """Committing a match's state and alerts together, and waking the couriers."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -11,13 +11,14 @@ from bots.delivery.remarks import RemarkSource, no_remarks, with_remarks
 from bots.delivery.reminders import Reminder
 from bots.wording.events import by_ball, describe, in_every_language, struck_out
 from core.clock import Clock
-from core.cricket.match import Fixture, Lineups, Phase, Update
+from core.cricket.match import Fixture, Lineups, Phase, Player, Team, Update
+from core.cricket.scorecard import with_substitutes
 from core.engine.events import Change, Event
 from core.engine.facts.match import Postponed
 from core.engine.facts.play import Arrival
 from core.engine.state import MatchState
 from core.errors import StorageError
-from core.identity.players import People
+from core.identity.players import CRICINFO, People
 from core.identity.topics import topics_of
 from core.tracker.journal import ListCheckpoint, Saved
 from storage.bot.alerts import Content, NewAlert
@@ -47,17 +48,28 @@ class Outbox:
         store = self._store
         if store.chats.anyone_follows(topics_of(fixture)) or store.cards.exist(fixture.id):
             return True
-        return self.follows_players() and store.chats.anyone_follows(
-            [*self.player_topics(fixture, lineups).values()]
-        )
+        if not self.follows_players():
+            return False
+        # A substitute is on no team sheet, so a match matters to the followers of both sides' whole squads.
+        squads = (PLAYER + each for team in fixture.teams for each in self._people.squad(team))
+        return store.chats.anyone_follows([*self.player_topics(fixture, lineups), *squads])
 
-    def player_topics(self, fixture: Fixture, lineups: Lineups) -> dict[str, str]:
-        """The topic of each player in the two sides, by the id that the feed gave them."""
-        return {
-            player.id: PLAYER + (self._people.identify(player, team) or player.id)
+    def player_topics(
+        self, fixture: Fixture, lineups: Lineups, only: Container[str] | None = None
+    ) -> list[str]:
+        """The topics of the players in the two sides, or `only` of those with these ids from the feed."""
+        return [
+            PLAYER + key
             for team in fixture.teams
             for player in lineups.get(team.id, ())
-        }
+            if only is None or player.id in only
+            for key in self._followed_as(player, team)
+        ]
+
+    def _followed_as(self, player: Player, team: Team) -> list[str]:
+        person = self._people.identify(player, team) or player.id
+        # Whoever was followed as a debutant, before the register had them, is followed by the feed's id.
+        return [person, player.id] if person != player.id and player.id.startswith(CRICINFO) else [person]
 
     def wants_result(self, fixture: Fixture) -> bool:
         return self.is_followed(fixture, {})
@@ -92,8 +104,8 @@ class Outbox:
         fixture, fact = state.fixture, event.fact
         topics = () if isinstance(fact, Arrival) else topics_of(fixture)
         if fact.players:
-            players = self.player_topics(fixture, state.lineups)
-            topics += tuple(players[each.id] for each in fact.players if each.id in players)
+            sides = with_substitutes(fixture, state.lineups, state.card)
+            topics += tuple(self.player_topics(fixture, sides, {each.id for each in fact.players}))
         previous = self._store.alerts.latest_content(event.key) if event.change is not Change.RAISE else None
         stands = event.change is not Change.RETRACT
         remarks = self.remarks.on_event(state, event) if self.remarks and stands else no_remarks

@@ -118,8 +118,8 @@ class DailyDigests:
         if not topics.isdisjoint(topics_of(match.fixture)):
             return True
         saved = any(each.startswith(PLAYER) for each in topics) and self._store.states.as_of(match.fixture.id)
-        players = self._outbox.player_topics(match.fixture, saved.state.lineups) if saved else {}
-        return not topics.isdisjoint(players.values())
+        players = self._outbox.player_topics(match.fixture, saved.state.lineups) if saved else []
+        return not topics.isdisjoint(players)
 
     def _moves(self, topics: set[str], new: set[str]) -> Iterator[words.TableMoves]:
         """Of the followed sides that played or moved, and of any that moved in a followed competition."""

@@ -164,14 +164,20 @@ def totals(scores: tuple[Score, ...], match_format: Format) -> tuple[str, ...]:
     return lines(dotted(*main), *extra)
 
 
-def made(batting: Batting) -> str:
-    return f"{batting.runs} ({batting.balls})"
+def made(batting: Batting, *, not_out: bool = False) -> str:
+    return f"{batting.runs}{'*' * not_out} ({batting.balls})"
 
 
 def not_out(batters: tuple[Batting, ...]) -> str:
     """ "Gill 84*, Rahul 12*"."""
     ordered = sorted(batters, key=lambda each: -each.runs)
     return ", ".join(f"{each.player.short} {each.runs}*" for each in ordered)
+
+
+def run_rate(runs: int, balls: int, match_format: Format, digits: int = 2) -> str:
+    """Runs an over, or a ball in The Hundred. Empty if there are no balls."""
+    per = 1 if match_format is Format.HUNDRED else match_format.balls_per_over
+    return f"{runs * per / balls:.{digits}f}" if balls > 0 else ""
 
 
 def took(bowling: Bowling, match_format: Format) -> str:

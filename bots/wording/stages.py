@@ -68,7 +68,7 @@ def _innings_end(fact: InningsEnd, scene: Scene) -> Content:
         ending, total = _("{team} forfeit their innings").format(team=score.team.name), ""
     batter, bowler = fact.top_scorer, fact.top_bowler
     best = dotted(
-        f"{batter.player.short} {fig.made(batter)}" if batter else "",
+        f"{batter.player.short} {fig.made(batter, not_out=fact.top_scorer_not_out)}" if batter else "",
         f"{bowler.player.short} {fig.took(bowler, match_format)}" if bowler and bowler.wickets else "",
     )
     detail = () if score.target else lines("" if super_over else best, scene.chances(fact.forecast))

@@ -4,18 +4,18 @@ from bots.chat import Line, Message
 from bots.wording import figures as fig
 from bots.wording.figures import dotted, lines
 from bots.wording.forecasts import chances, heading
-from bots.wording.language import N_, _, pgettext
+from bots.wording.in_play import in_play_lines, named_at_the_crease
+from bots.wording.language import N_, _
 from bots.wording.pauses import pause_name
 from bots.wording.reasons import why, why_in_play
 from bots.wording.result import match_over, status_words
 from bots.wording.times import start_line
 from core.cricket.forecast import Forecast, SimilarMatch
-from core.cricket.match import NOT_OUT, Delivery, Fixture, Format, Pause, Phase, Score, Status
-from core.cricket.scorecard import Innings, at_the_crease, latest_begun, match_lead
+from core.cricket.match import Fixture, Format, Pause, Phase, Score, Status
+from core.cricket.scorecard import Innings, latest_begun, match_lead
 from core.engine.state import MatchState
 from storage.bot.preferences import Preferences
 
-_RECENT_BALLS = 12
 _SIMILAR = {  # by whether the side won
     True: N_("{match}, {date}: made {total} and won"),
     False: N_("{match}, {date}: made {total} and lost"),
@@ -46,7 +46,7 @@ def brief(state: MatchState) -> str:
     if not innings:
         return pause_words(state.status) or _("About to start")
     story = _need_or_lead(state, innings)
-    batters = "" if innings.closure else fig.not_out(at_the_crease(innings))
+    batters = "" if innings.closure else fig.not_out(named_at_the_crease(state, innings))
     return dotted(fig.scoreline(innings.score, match_format), story, batters, pause_words(state.status))
 
 
@@ -71,7 +71,7 @@ def score_message(state: MatchState, now: float, preferences: Preferences) -> Me
     chase = state.card[-1]
     to_come = _("{team} need {runs}").format(team=chase.team.name, runs=chase.target)
     body = lines(
-        "" if innings.closure else _in_the_middle(innings, match_format),
+        *(() if innings.closure else in_play_lines(state, innings)),
         to_come if chase.target and not chase.at else "",
         *fig.totals(scores[:-1], match_format),
         title(fixture),
@@ -85,12 +85,6 @@ def _before_play(state: MatchState, now: float, preferences: Preferences) -> tup
     if state.status.phase is Phase.COMING and not state.status.pause:
         return (*lines(won), start_line(state.fixture.start, now, preferences))
     return lines(won, brief(state))
-
-
-def _in_the_middle(innings: Innings, match_format: Format) -> str:
-    batters = ", ".join(f"{each.player.short} {each.runs}* ({each.balls})" for each in at_the_crease(innings))
-    bowling = innings.bowlers.get(innings.bowler)
-    return dotted(batters, f"{bowling.player.short} {fig.took(bowling, match_format)}" if bowling else "")
 
 
 def forecast_lines(state: MatchState, forecast: Forecast) -> tuple[str, ...]:
@@ -124,33 +118,5 @@ def live_card(state: MatchState, forecast: Forecast | None, now: float, preferen
             tuple(each for each in message.body if isinstance(each, str)),
             sound=False,
         )
-    recent = [each for each in state.window.balls if each.innings == innings.number][-_RECENT_BALLS:]
-    extra = lines(
-        _last_balls(recent) if innings.crease else "",
-        dotted(*forecast_lines(state, forecast)[:2]) if forecast else "",
-    )
+    extra = lines(dotted(*forecast_lines(state, forecast)[:2]) if forecast else "")
     return Message(f"📌 {message.headline}", (*message.body[:-1], *extra, message.body[-1]), sound=False)
-
-
-def _last_balls(balls: list[Delivery]) -> str:
-    marks, over = [], balls[0].sequence // 100 if balls else 0
-    for ball in balls:
-        if ball.sequence // 100 != over:
-            marks.append("|")
-        over = ball.sequence // 100
-        marks.append(_mark(ball))
-    return _("Last balls: {marks}").format(marks=" ".join(marks)) if marks else ""
-
-
-def _mark(ball: Delivery) -> str:
-    if any(each.kind not in NOT_OUT for each in ball.dismissals):
-        return pgettext("a ball that took a wicket", "W")
-    if ball.wides:
-        return pgettext("wides", "{runs}wd").format(runs=ball.runs)
-    if ball.no_balls:
-        return pgettext("no-balls", "{runs}nb").format(runs=ball.runs)
-    if ball.leg_byes:
-        return pgettext("leg byes", "{runs}lb").format(runs=ball.runs)
-    if ball.byes:
-        return pgettext("byes", "{runs}b").format(runs=ball.runs)
-    return str(ball.runs) if ball.runs else "•"

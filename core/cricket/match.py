@@ -204,6 +204,7 @@ class Stated(Value, frozen=True, kw_only=True):
     batter: Batting | None = None
     non_striker: Batting | None = None
     bowler: Bowling | None = None
+    maidens: int = 0  # the bowler's
 
 
 class Delivery(Value, frozen=True, kw_only=True):

@@ -10,6 +10,7 @@ from core.cricket.match import (
     Fixture,
     Lineups,
     Phase,
+    Player,
     Score,
     Status,
     Toss,
@@ -26,6 +27,7 @@ class PlayedInnings(Value, frozen=True):
 
     score: Score  # at its end
     deliveries: tuple[Delivery, ...]
+    absent: tuple[Player, ...] = ()  # too hurt to bat
 
     @property
     def adds_up(self) -> bool:

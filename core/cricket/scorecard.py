@@ -7,7 +7,10 @@ from core.cricket.match import (
     Bowling,
     Closure,
     Dismissal,
+    Fixture,
     Format,
+    Lineups,
+    Player,
     Score,
     Team,
     Value,
@@ -39,6 +42,9 @@ class Innings(Value, frozen=True, kw_only=True):
     crease: tuple[str, ...] = ()  # who is in, the last striker first; empty when that is not known
     bowler: str = ""  # of the latest ball; empty when the score is the list's
     streaks: dict[str, int] = {}  # noqa: RUF012 - wickets from each bowler's latest consecutive balls
+    maidens: dict[str, int] = {}  # noqa: RUF012 - by player id
+    maiden_so_far: bool = False  # one bowler has bowled all of the latest over, and conceded nothing
+    absent: tuple[Player, ...] = ()  # too hurt to bat; only a finished match's file says so
     overs: tuple[int, ...] = ()  # the total at the end of each over
     closure: Closure | None = None
     at: int = 0  # the sequence number of the latest ball
@@ -119,3 +125,16 @@ def at_time(card: Scorecard, time: TimeOfPlay | None) -> Scorecard:
 
 def at_the_crease(innings: Innings) -> tuple[Batting, ...]:
     return tuple(innings.batters[each] for each in innings.crease)
+
+
+def with_substitutes(fixture: Fixture, lineups: Lineups, card: Scorecard) -> Lineups:
+    """Each side's line-up, followed by anyone else who has batted or bowled for it."""
+    sides = {team.id: {each.id: each for each in lineups.get(team.id, ())} for team in fixture.teams}
+    for innings in card:
+        for team, figures in (
+            (innings.team, innings.batters),
+            (fixture.opponent(innings.team), innings.bowlers),
+        ):
+            for key, each in figures.items():
+                sides.setdefault(team.id, {}).setdefault(key, each.player)
+    return {team: tuple(players.values()) for team, players in sides.items()}

@@ -71,6 +71,10 @@ def record_ball(card: Scorecard, ball: Delivery, match_format: Format) -> Scorec
     if bowler.id != _UNKNOWN:
         credits = falls if taken or stated.bowler else None
         bowlers = {**bowlers, bowler.id: _bowling_after(innings, ball, stated, credits, match_format)}
+    maiden_so_far = not (ball.bat_runs or ball.wides or ball.no_balls) and _keeps_a_maiden(innings, ball)
+    if maiden_so_far or stated.maidens:
+        ended = maiden_so_far and balls > innings.balls and balls % match_format.balls_per_over == 0
+        innings = _with_maidens(innings, bowler, ended, stated)
 
     after = replace(
         innings,
@@ -83,6 +87,7 @@ def record_ball(card: Scorecard, ball: Delivery, match_format: Format) -> Scorec
         crease=crease,
         bowler=bowler.id,
         streaks=streaks,
+        maiden_so_far=maiden_so_far,
         overs=_overs_after(innings, runs, balls, match_format),
         closure=_closure(innings, runs, WICKETS if all_out else len(falls), balls, match_format),
         at=ball.sequence,
@@ -195,6 +200,20 @@ def _bowling_after(
     return Bowling(
         player=ball.bowler, balls=before.balls + bowled, runs=before.runs + conceded, wickets=wickets
     )
+
+
+def _keeps_a_maiden(innings: Innings, ball: Delivery) -> bool:
+    """Whether a ball that cost nothing is an over's first, or follows on from the same bowler's like it."""
+    if ball.sequence // 100 != innings.at // 100:
+        return ball.sequence % 100 == 1
+    return innings.maiden_so_far and ball.bowler.id == innings.bowler and _follows_on(innings, ball)
+
+
+def _with_maidens(innings: Innings, bowler: Player, one_more: bool, stated: Stated) -> Innings:
+    """The feed's count wins if it is higher, since the feed has seen any balls that were missed here."""
+    before = innings.maidens.get(bowler.id, 0)
+    count = max(before + one_more, stated.maidens)
+    return innings if count == before else replace(innings, maidens={**innings.maidens, bowler.id: count})
 
 
 def _credited(falls: tuple[Fall, ...], bowler: Player) -> int:

@@ -11,6 +11,7 @@ from core.clock import Clock
 from core.cricket.match import Delivery, Fixture, Lineups, Phase, Update
 from core.cricket.played import PlayedMatch
 from core.cricket.records import EMPTY, RecordBook
+from core.cricket.scorecard import with_substitutes
 from core.engine.state import MatchState
 from core.errors import MatchFileError, StorageError
 from core.importers.cricsheet.files import MatchFile
@@ -137,6 +138,7 @@ class History:
             if scores or self._speed.latest(state.fixture.id).heading:
                 self._record(
                     Observation(state.fixture, state.lineups, scores, balls, result),
+                    with_substitutes(state.fixture, state.lineups, state.card),
                     self._clock.now(),
                 )
         except StorageError as error:
@@ -152,6 +154,7 @@ class History:
         result = update.status if update.status.phase is Phase.OVER else None
         self._record(
             Observation(update.fixture, update.lineups, update.scores, update.deliveries, result),
+            update.lineups,
             None,
         )
 
@@ -179,9 +182,9 @@ class History:
         finally:
             connection.commit()  # only the speed layer's own tables have changed
 
-    def _record(self, observation: Observation, at: float | None) -> None:
+    def _record(self, observation: Observation, players: Lineups, at: float | None) -> None:
         self._speed.see(observation)
-        self.players.meet(observation.fixture, observation.lineups)
+        self.players.meet(observation.fixture, players)
         self._speed.write(at)
 
     def _now(self) -> datetime:

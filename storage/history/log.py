@@ -9,6 +9,7 @@ import msgspec
 from sqlite_utils import Database
 
 from core.cricket.played import PlayedMatch
+from core.identity.short_names import NameOf
 from core.importers.cricsheet.files import MatchFile
 from core.importers.cricsheet.reader import read_match
 from storage.history.live_format import LiveEntry
@@ -34,8 +35,8 @@ def match_file(match: str, body: bytes) -> MatchFile:
     return MatchFile(match, f"match {match} of the history", zlib.decompress(body))
 
 
-def unpack(match: str, body: bytes) -> PlayedMatch:
-    return read_match(match_file(match, body))
+def unpack(match: str, body: bytes, name_of: NameOf | None = None) -> PlayedMatch:
+    return read_match(match_file(match, body), name_of)
 
 
 class Log:

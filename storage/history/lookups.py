@@ -141,7 +141,7 @@ class Lookups:
 
     def match(self, match: str) -> PlayedMatch | None:
         if body := self._log.cricsheet_copy(match):
-            return unpack(match, body)
+            return unpack(match, body, self._players.name_of)
         return self._speed.latest(match, self._until).played(match)
 
     def scopes(self, within: Slice) -> list[Scope]:

@@ -90,7 +90,7 @@ def scorecard(match: PlayedMatch) -> Scorecard:
         innings = bowled[-1]
         if (innings.runs, innings.wickets) != (score.runs, score.wickets):
             innings = record_score(innings, score, match_format)
-        card.append(replace(innings, closure=score.closure or innings.closure))
+        card.append(replace(innings, closure=score.closure or innings.closure, absent=played.absent))
     return tuple(card)
 
 

@@ -12,7 +12,7 @@ from bots.wording.alerts import usual_score_overs
 from bots.wording.events import by_ball, describe
 from bots.wording.figures import without_controls
 from core.batches import in_batches
-from core.cricket.match import Fixture, Update
+from core.cricket.match import Fixture, Player, Update
 from core.cricket.played import updates
 from core.engine.context import ContextSource
 from core.engine.events import Event
@@ -22,6 +22,7 @@ from core.engine.state import MatchState
 from core.engine.step import step
 from core.errors import MatchFileError
 from core.feeds.recording import is_recording, recorded_updates
+from core.identity.short_names import NameOf
 from core.importers.cricsheet.files import MatchFile, find_matches
 from core.importers.cricsheet.reader import read_match
 from core.tracker.context_cache import ContextCache
@@ -55,7 +56,7 @@ def _tell_all(
     def tell(source: Source) -> str | MatchFileError:
         try:
             if isinstance(source, MatchFile):
-                match = read_match(source)
+                match = read_match(source, _name_of(home))
                 play, match_type = updates(match, _BALLS_A_STEP), match.match_type
             elif isinstance(source, Path):
                 play, match_type = recorded_updates(source), ""
@@ -67,6 +68,16 @@ def _tell_all(
             return error
 
     return [tell(each) for each in sources]
+
+
+@cache
+def _name_of(home: Path) -> NameOf:
+    return cache(_knowledge(home).people.name_of)
+
+
+def _as_the_source_spells(player: Player) -> str:
+    """A Cricsheet player, whose id has no feed's prefix, is given the fans' name as the file is read."""
+    return player.name if ":" in player.id else player.card_name or player.name
 
 
 def _is_heard(event: Event, fixture: Fixture) -> bool:
@@ -107,7 +118,7 @@ def _record(told: Told) -> dict[str, object]:
         "kind": fact.kind,
         "text": "\n".join(told.content.lines),
         "innings": event.score.innings if event.score else None,
-        "player": fact.players[0].name if fact.players else None,
+        "player": _as_the_source_spells(fact.players[0]) if fact.players else None,
         "value": fact.value,
     }
     return {name: value for name, value in record.items() if value is not None}

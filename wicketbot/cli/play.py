@@ -22,13 +22,14 @@ def demo(
     from core.importers.cricsheet.files import find_matches
     from core.importers.cricsheet.reader import read_match
     from core.simulation.match import DEMO_SEED, simulate
+    from storage.players import PlayerDirectory
     from wicketbot.app.demo import play_demo
 
     if match:
         file = next(find_matches([match]))
         if isinstance(file, MatchFileError):
             raise file
-        played = read_match(file)
+        played = read_match(file, PlayerDirectory().name_of)
         print(f"A replay of {file.origin}, with data from Cricsheet.")
     else:
         played = simulate(DEMO_SEED)

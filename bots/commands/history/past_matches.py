@@ -19,7 +19,7 @@ from bots.wording import history as words
 from bots.wording import replies
 from bots.wording.questions import described
 from bots.wording.result import status_words
-from bots.wording.scorecard import innings_card
+from bots.wording.scorecard import match_card
 from core.cricket.match import Format, Phase, Update
 from core.cricket.played import PlayedMatch
 from core.identity.scopes import ScopeKind, international, parts_of, scopes_of
@@ -211,7 +211,5 @@ def _button(meeting: Meeting) -> Button:
 def _card(match: PlayedMatch, buttons: list[Button]) -> Message:
     fixture = match.fixture
     body: list[Line] = [fig.dotted(fig.day(fixture.start), status_words(match.result))]
-    for innings in scorecard(match):
-        if innings.at or innings.closure:
-            body += ["", *innings_card(innings, fixture.format)]
+    body += match_card(fixture, match.lineups, scorecard(match), finished=match.result.phase is Phase.OVER)
     return Message(words.card_headline(match), tuple(body), rows(buttons))

@@ -30,6 +30,7 @@ class InningsEnd(Fact, frozen=True, tag="InningsEnd"):
     chase: Score | None = None  # the next innings, if the feed has stated its target
     lead: int | None = None
     forecast: Forecast | None = None
+    top_scorer_not_out: bool = False
 
 
 class InningsTerms(Fact, frozen=True, tag="Target"):

@@ -53,12 +53,14 @@ def innings_ends(change: MatchChange) -> None:
             if claims.standing(key):
                 claims.withdraw(key, innings.at, innings.score)
             continue
+        top_scorer = max(innings.batters.values(), key=lambda each: (each.runs, -each.balls), default=None)
         fact = InningsEnd(
-            max(innings.batters.values(), key=lambda each: (each.runs, -each.balls), default=None),
+            top_scorer,
             max(innings.bowlers.values(), key=lambda each: (each.wickets, -each.runs), default=None),
             next((each.score for each in card[index + 1 : index + 2] if each.target), None),
             match_lead(so_far, change.match_format),
             change.context.model.forecast(so_far),
+            top_scorer_not_out=top_scorer is not None and innings.is_not_out(top_scorer.player.id),
         )
         claims.claim(key, max(each.at for each in so_far), fact, innings.score)
 

@@ -28,6 +28,7 @@ class Bowler(Role, frozen=True):
 
     balls: Count = 0
     conceded: Count | None = None
+    maidens: Count = 0
     wickets: Wickets = 0
 
 

@@ -156,6 +156,7 @@ def _delivery(
             batter=batting,
             non_striker=at_other_end,
             bowler=bowling,
+            maidens=figures.maidens if bowling else 0,
         ),
     )
 

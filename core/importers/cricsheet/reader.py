@@ -27,6 +27,7 @@ from core.cricket.played import PlayedInnings, PlayedMatch
 from core.cricket.result import MatchResult, Method, Outcome, Tiebreak
 from core.cricket.scoring import WICKETS
 from core.errors import MatchFileError
+from core.identity.short_names import NameOf, known_as, told_apart
 from core.identity.teams import make_team, slug
 from core.importers.cricsheet import schema
 from core.importers.cricsheet.files import MatchFile
@@ -54,11 +55,12 @@ _INITIALS = re.compile(r"^[A-Z]+ (?=\S)| \(\d+\)$")
 _DECODER = msgspec.json.Decoder(schema.Match)
 
 
-def read_match(file: MatchFile) -> PlayedMatch:
+def read_match(file: MatchFile, name_of: NameOf | None = None) -> PlayedMatch:
+    """With `name_of`, players have the names that fans know; `card_name` is always the file's spelling."""
     if len(file.content) > MAX_VALUES and file.content.count(b",") > MAX_VALUES:
         raise MatchFileError(f"{file.origin}: over the limit of {MAX_VALUES:,} values for a match")
     try:
-        return _Reader(file.id, _DECODER.decode(file.content.decode("utf-8-sig"))).match()
+        return _Reader(file.id, _DECODER.decode(file.content.decode("utf-8-sig")), name_of).match()
     except UnicodeDecodeError:
         raise MatchFileError(f"{file.origin}: not UTF-8 text; if it is JSON, save it as UTF-8") from None
     except (ValueError, msgspec.DecodeError, RecursionError) as error:
@@ -107,18 +109,24 @@ def _nobody_left(raw: schema.Innings, balls: list[Delivery], wickets: int) -> bo
 
 
 class _Players(dict[str, Player]):
-    def __init__(self, registry: dict[str, str]) -> None:
-        self._registry = registry
+    def __init__(self, info: schema.Info, name_of: NameOf | None) -> None:
+        self._registry, self._name_of = info.registry.people, name_of
+        for side in info.players.values() if name_of else ():
+            self.update({each.card_name: each for each in told_apart(self[name] for name in side).values()})
+
+    def short(self, name: str) -> str:
+        return self[name].short if self._name_of and name else _short(name)
 
     def __missing__(self, name: str) -> Player:
         if len(self) == MAX_PLAYERS:
             raise ValueError(f"it names more than {MAX_PLAYERS} players")
-        player = self[name] = Player(self._registry.get(name) or slug(name), name, _short(name), name)
-        return player
+        player = Player(self._registry.get(name) or slug(name), name, _short(name), name)
+        self[name] = known_as(player, self._name_of(player.id, name)) if self._name_of else player
+        return self[name]
 
 
 class _Reader:
-    def __init__(self, match_id: str, raw: schema.Match) -> None:
+    def __init__(self, match_id: str, raw: schema.Match, name_of: NameOf | None) -> None:
         info = raw.info
         if info.match_type.upper() not in _FORMATS:
             raise ValueError(f"unknown match_type {info.match_type!r}")
@@ -129,7 +137,7 @@ class _Reader:
         self._id, self._raw, self._info = match_id, raw, info
         self._format = Format.HUNDRED if info.balls_per_over == 5 else _FORMATS[info.match_type.upper()]
         self._women = info.gender.lower() == "female"
-        self._players = _Players(info.registry.people)
+        self._players = _Players(info, name_of)
 
     def match(self) -> PlayedMatch:
         info = self._info
@@ -211,6 +219,7 @@ class _Reader:
                 closure=closure,
             ),
             tuple(balls),
+            tuple(self._players[name] for name in raw.absent_hurt),
         )
 
     def _terms(self, number: int, raw: schema.Innings, team: Team, earlier: list[Score]) -> tuple[int, int]:
@@ -259,8 +268,9 @@ class _Reader:
                 yield _with_extras(delivery, extras) if extras else delivery
 
     def _dismissal(self, wicket: schema.Wicket, ball: schema.Ball) -> Dismissal:
+        short = self._players.short
         fielders = tuple(
-            (f"sub ({_short(each.name)})" if each.name else "sub") if each.substitute else _short(each.name)
+            (f"sub ({short(each.name)})" if each.name else "sub") if each.substitute else short(each.name)
             for each in wicket.fielders
         )
         bowler = self._players[ball.bowler] if wicket.kind in BOWLERS_WICKETS else None

@@ -89,7 +89,7 @@ async def test_head_to_head_counts_wins_in_the_order_typed_and_leads_to_scorecar
     reply = await ask("/h2h aus-ind")
     wins = [sum(each.result.winner == team for each in MATCHES[:2]) for team in (AUSTRALIA, INDIA)]
     assert "in the matches on record\n2 T20Is: AUS {}, IND {}".format(*wins) in reply.text
-    assert "Wickets fell at" in (await ask.rig.press(reply, "19 Nov 2023")).text
+    assert "Fall of wickets" in (await ask.rig.press(reply, "19 Nov 2023")).text
 
 
 @pytest.mark.parametrize(
