@@ -121,11 +121,16 @@ class Asked:
 
     @cached_property
     def women(self) -> bool | None:
-        """As the words say, or else as the first player or any side does."""
+        """As the words say, or else as the first player, the competition or any side does."""
         if self.question.gender is not None:
             return self.question.gender
         if self.people:
             return self.people[0].women
+        named = (
+            self.sources.current.series.fits(self.question.competition) if self.question.competition else {}
+        )
+        if named and all(each.women for each in named):
+            return True
         sides = self._side_readings(women=False)
         return True if sides and all(take_apart(each[0].name).women for each in sides) else None
 

@@ -92,7 +92,11 @@ async def _command(asked: Asked) -> str | None:
 
 async def _about_a_player(asked: Asked) -> str:
     question = asked.question
-    now = question.live or (question.period and question.period.first == asked.today)
+    # "Is Kohli batting?"
+    now = question.live or (
+        question.text.startswith("is ") and len(question.typed) == 1 and Cue.TOP not in question.cues
+    )
+    now = now or bool(question.period and question.period.first == asked.today)
     linked = any(each.link in (Link.VERSUS, Link.AND) for each in question.players)
     if not linked and (now or (Cue.SCORE in question.cues and len(question.typed) == 1)):
         with suppress(Refusal):  # one who is in no listed match has a career all the same

@@ -10,6 +10,8 @@ T = TypeVar("T", bound=Hashable)
 
 # A shorter word is one typo from too many others, as Head is from Heat.
 _SHORTEST_GUESS = 5
+# There are so many lesser grounds and sides that most short words are one typo from some: "still", "Stile".
+SHORTEST_OBSCURE_GUESS = 8
 
 
 class Lexicon(Generic[T]):

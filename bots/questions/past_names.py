@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from bots.questions.lexicon import Lexicon
+from bots.questions.lexicon import SHORTEST_OBSCURE_GUESS, Lexicon
 from bots.questions.sides import is_well_known
 from core.identity import well_known
 from core.identity.grounds import towns
@@ -54,12 +54,14 @@ class PastNames:
             )
             self._places.add(map(name_key, (*ground.was, *ground.called)), name, guessable=True)
         hosts = set(map(name_key, well_known.hosts()))  # "in Australia" is not at Stadium Australia
+        famous = {name_key(each.name) for each in well_known.grounds()}
         for name in self.grounds.values():
             if name.key not in towns():
-                self._places.add([name.key], name, guessable=True)
-                self._parts.add(
-                    (each for each in _parts(name.name) if each not in hosts), name, guessable=True
-                )
+                self._places.add([name.key], name, guessable=len(name.key) >= SHORTEST_OBSCURE_GUESS)
+                for key in set(_parts(name.name)) - hosts:
+                    self._parts.add(
+                        [key], name, guessable=name.key in famous or len(key) >= SHORTEST_OBSCURE_GUESS
+                    )
 
     def place(self, key: str, *, guess: bool) -> PlaceFit | None:
         if found := self._places.get(key):

@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from bots.questions.lexicon import Lexicon
+from bots.questions.lexicon import SHORTEST_OBSCURE_GUESS, Lexicon
 from bots.questions.phrase import Phrase, Words, has_initial, phrases
 from bots.questions.series import family_of
 from core.cricket.match import Team
@@ -53,9 +53,8 @@ class Sides:
 
     def _add_unknown(self, team: Team, playing: bool) -> None:
         name, short = take_apart(team.name).senior, name_key(team.short.removesuffix("-W"))
-        self.lexicon.add(
-            map(name_key, (name, *_former_names().get(senior_id(team), ()))), team, guessable=True
-        )
+        for key in map(name_key, (name, *_former_names().get(senior_id(team), ()))):
+            self.lexicon.add([key], team, guessable=playing or len(key) >= SHORTEST_OBSCURE_GUESS)
         # A word that names a well-known side keeps that meaning, unless it is this side's abbreviation
         # and this side plays today.
         keys = [each for each in (short, *_parts(name)) if not _directory().get(each)]

@@ -144,7 +144,8 @@ _OTHERS: dict[tuple[Part, object], str] = {
     (Part.LATEST, Latest(1)): "last, latest, previous, most recent",
     (Part.LATEST, Latest(5)): "recent, recently, lately, form, recent form, current form, last few",
     (Part.NEXT, True): "next, upcoming, coming, coming up, up next, again",
-    (Part.LIVE, True): "live, now, right now, on now, ongoing, current, currently, in progress, this match",
+    (Part.LIVE, True): """live, now, right now, on now, ongoing, current, currently, in progress, this match,
+        still""",
     (Part.COMPETITION, "icc events"): "icc, icc events, icc event, icc tournaments, icc tournament",
     (Part.WICKET, 1): "opening",
 }

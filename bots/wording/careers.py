@@ -90,8 +90,11 @@ def focus_lines(measure: Measure, total: Figures, scopes: dict[Scope, Figures]) 
     if measure is Measure.AVERAGE and total.bowled > 4 * total.balls:
         measure = Measure.BOWLING_AVERAGE
     line = f"{_(_FIGURES[measure][0])}: {_value(measure, total)}"
-    apart = ", ".join(f"{scope_name(scope)} {_value(measure, each)}" for scope, each in scopes.items())
-    return [f"{line} ({apart})" if len(scopes) > 1 else line]
+    values = {
+        scope: value for scope, each in scopes.items() if (value := _value(measure, each)) not in ("0", _NONE)
+    }
+    apart = ", ".join(f"{scope_name(scope)} {value}" for scope, value in values.items())
+    return [f"{line} ({apart})" if len(scopes) > 1 and apart else line]
 
 
 def career_lines(scope: Scope, figures: Figures, *, whole: bool, official: Career | None) -> tuple[str, ...]:

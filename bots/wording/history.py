@@ -165,8 +165,8 @@ def meeting_line(meeting: Meeting) -> str:
     return fig.dotted(fig.day(meeting.day), scope_name(meeting.scope), result)
 
 
-def results_headline(what: str) -> str:
-    return "🏆 " + fig.dotted(_("Results"), what)
+def results_headline(what: str, meetings: Sequence[Meeting]) -> str:
+    return "🏆 " + fig.dotted(status_words(meetings[0].status) if len(meetings) == 1 else _("Results"), what)
 
 
 def result_lines(meeting: Meeting) -> tuple[str, ...]:

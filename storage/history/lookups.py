@@ -124,9 +124,10 @@ class Lookups:
         ]
 
     def meetings(self, within: Slice, limit: int) -> list[Meeting]:
-        """The latest first."""
+        """The latest first. A void match is found only by its day."""
         sql = f"""SELECT day, start, match, name1, name2, scope, winner, summary, result FROM all_matches m
-            WHERE {within.match_sql()} ORDER BY day DESC, start DESC, match DESC LIMIT {limit:d}"""
+            WHERE {within.match_sql()} AND (:any_day OR outcome != '{VOID}')
+            ORDER BY day DESC, start DESC, match DESC LIMIT {limit:d}"""
         return [
             Meeting(
                 day=date.fromisoformat(day),

@@ -144,7 +144,7 @@ async def results(context: CommandContext, asked: Asked) -> Message:
         [words.only_the_latest()] if period and len(meetings) > len(shown) and not understood.latest else []
     )
     return Message(
-        words.results_headline(described(understood)),
+        words.results_headline(described(understood), shown),
         (*(line for each in shown for line in words.result_lines(each)), *more, *delay_note(context)),
         rows([*asked.rivals, *map(_button, shown)]),
     )

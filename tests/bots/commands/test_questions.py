@@ -44,7 +44,10 @@ async def first_lines(fan, questions):
 
 
 async def test_the_first_line_says_what_was_understood(fan):
-    kohli = "📊 Virat Kohli (India)"
+    kohli, final = (
+        "📊 Virat Kohli (India)",
+        next(fan.rig.bot._knowledge.history.matches(date(2023, 11, 19))).result.summary,
+    )
     wanted = {
         "/stats kohli t20i 2023": f"{kohli} · T20Is · 2023",
         "/stats Kohli's record against the Aussies": f"{kohli} · against Australia",
@@ -66,7 +69,7 @@ async def test_the_first_line_says_what_was_understood(fan):
         "/records in:odi team:india": "🏅 ODI records · India",
         "/h2h ind aus t20": "⚔️ India v Australia (men) · T20s, in the matches on record",
         "who got the orange cap in 2009?": "🏅 Most runs · IPL · 2009",
-        "who won the 2023 world cup": "🏆 Results · World Cup · finals · 2023",
+        "who won the 2023 world cup": f"🏆 {final} · World Cup · finals · 2023",
     }
     assert await first_lines(fan, wanted) == wanted
 
@@ -152,7 +155,8 @@ async def test_a_void_match_counts_for_nobody_but_has_a_card(fan):
         fan.rig.bot._knowledge.history, past(6, date(2009, 5, 8), teams=(DECCAN, MUMBAI), id="1473495", **IPL)
     )
     assert "1 IPL match" in (await fan.ask("/records ipl")).text
-    assert "\n1 IPL match" in (await fan.ask("/h2h deccan chargers v mi")).text
+    rivalry = (await fan.ask("/h2h deccan chargers v mi")).text
+    assert "\n1 IPL match" in rivalry and "8 May" not in rivalry
     assert "8 May 2009" in (await fan.ask("/scorecard ipl 8 may 2009")).text
 
 
@@ -191,7 +195,15 @@ async def test_plain_words_get_their_answers_and_change_nothing(fan):
     rig.list_match(9, teams=OTHERS, hours_ahead=-24).finish()
     rig.list_match(10, hours_ahead=24, title="2nd T20I")
     score = (await fan.ask("/score ind")).text
-    for typed in ("score?", "ind vs aus", "what's the India score", "did india win", "/score kohli"):
+    for typed in (
+        "score?",
+        "ind vs aus",
+        "what's the India score",
+        "did india win",
+        "is kohli still batting",
+        "is kohli out",
+        "/score kohli",
+    ):
         assert (await fan.ask(typed, place)).text == score, typed
     for typed in ("when is the next india match", "/matches tomorrow"):
         assert (

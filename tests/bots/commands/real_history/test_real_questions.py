@@ -23,6 +23,7 @@ ANSWERS = [
     ("/records Deccan Chargers", "IPL records · Deccan Chargers", "Highest total: 214/5"),
     ("/h2h ind pak t20", "India v Pakistan (men) · T20s", "T20Is: IND"),
     ("/h2h ashes 2023", "Ashes · 2023", "5 Ashes matches: AUS 2, ENG 2, 1 drawn"),
+    ("/h2h mi vs dc wpl", "Mumbai Indians v Delhi Capitals (women) · WPL", "WPL matches: MI-W"),
     ("/h2h ashes", "Australia v England", "The record starts in 2002"),
     ("/h2h india afghanistan", "no match on record", "lacks Afghanistan's men"),
     ("/stats Priyansh Arya IPL", "Priyansh Arya", "17 IPL matches"),
