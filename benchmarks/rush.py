@@ -49,6 +49,12 @@ def prepare(home, standin, chats, preferences, topic=""):
     store.close()
 
 
+async def up_to_a_wicket(game):
+    """Bowl the balls before it, and leave time for any alert of theirs."""
+    game.bowl(next(n for n, ball in enumerate(game.balls[game.bowled :]) if ball.dismissals))
+    await asyncio.sleep(8)
+
+
 async def telegram(home, scale):
     asked, numbers = {}, itertools.count(FOLLOWERS)
     async with EspnStandIn() as espn, TelegramStandIn(checks=False, latency=0.1) as standin:
@@ -73,16 +79,16 @@ async def telegram(home, scale):
         prepare(home, standin, followers, Preferences(off=Preset.KEY_MOMENTS.off), match_topic(game.id))
         async with BotProcess(home, espn, standin, poll_seconds=0.5) as bot:
             await standin.ask(standin.private(next(numbers)), "/score")
+            await up_to_a_wicket(game)
             for _ in range(round(CHATS * scale)):
                 await ask(standin.private(next(numbers)))
             asking, lags = asyncio.create_task(keep_asking()), []
             for _ in range(WICKETS):
-                # The balls before it go first, with time for any alert of theirs.
-                game.bowl(next(n for n, ball in enumerate(game.balls[game.bowled :]) if ball.dismissals))
-                await asyncio.sleep(10)
+                await asyncio.sleep(2)  # so the first falls while the crowd's commands are still arriving
                 (out,) = game.bowl(1)[0].dismissals
                 await standin.until(lambda out=out: len(heard(out)) == FOLLOWERS, 300)
                 lags.append(max(heard(out)) - game.served[game.bowled - 1])
+                await up_to_a_wicket(game)
             asking.cancel()
             memory = family_mb(bot.process.pid)
     replies = [each for each in standin.received if each.chat in asked]

@@ -83,6 +83,7 @@ class Listener:
             for update in updates:
                 if update["update_id"] not in taken:
                     self._take(update)
+                    await asyncio.sleep(0)  # a hundred in a row would hold up the alerts
             if not updates:
                 await asyncio.sleep(0.02)  # in case the server does not hold polls open
 
