@@ -20,6 +20,7 @@ from predictor.ratings.ratings import walk_forward
 from predictor.tally import cards, day_of
 
 COLUMNS = ("match_id", "innings", "over", "total", "low", "high", "win")
+EVERY_BALL_COLUMNS = ("match_id", "innings", "ball", "total", "low", "high", "win", "draw")
 
 
 class Checkpoint(NamedTuple):
@@ -29,13 +30,6 @@ class Checkpoint(NamedTuple):
     card: Scorecard
     over: int
     forecast: Forecast
-
-    @property
-    def row(self) -> tuple[object, ...]:
-        """As `COLUMNS` names them."""
-        made = self.forecast
-        where = (self.match.fixture.id, self.card[-1].number, self.over)
-        return (*where, made.total, made.low or "", made.high or "", f"{made.win:.5f}")
 
 
 class Backtest:
@@ -96,8 +90,20 @@ def checkpoints(match: PlayedMatch, model: MatchModel) -> Iterator[Checkpoint]:
                 yield Checkpoint(match, card, over, forecast)
 
 
-def rows(match: PlayedMatch, model: MatchModel) -> list[tuple[object, ...]]:
-    """The match's lines in the CSV file, which holds limited-overs matches only."""
-    return (
-        [] if match.fixture.format is Format.MULTI_DAY else [each.row for each in checkpoints(match, model)]
-    )
+def rows(match: PlayedMatch, model: MatchModel) -> Iterator[tuple[object, ...]]:
+    """The match's lines under `COLUMNS`, which are for limited-overs matches only."""
+    if match.fixture.format is not Format.MULTI_DAY:
+        for each in checkpoints(match, model):
+            yield match.fixture.id, each.card[-1].number, each.over, *_figures(each.forecast)
+
+
+def every_ball_rows(match: PlayedMatch, model: MatchModel) -> Iterator[tuple[object, ...]]:
+    """The match's lines under `EVERY_BALL_COLUMNS`. Wides and no-balls are counted among the balls."""
+    numbers = (number for each in match.innings for number, _ in enumerate(each.deliveries, 1))
+    for number, card in zip(numbers, cards(match, super_overs=True), strict=True):
+        if forecast := model.forecast(card):
+            yield match.fixture.id, card[-1].number, number, *_figures(forecast), f"{forecast.draw:.5f}"
+
+
+def _figures(forecast: Forecast) -> tuple[object, ...]:
+    return forecast.total, forecast.low or "", forecast.high or "", f"{forecast.win:.5f}"

@@ -10,13 +10,15 @@ import msgspec
 import numpy as np
 
 from core.errors import WicketbotError
+from predictor.finish.tables import FinishTables
 from predictor.knn.neighbour_index import NeighbourIndex
+from predictor.parameters import Parameters
 from predictor.ratings.ratings import Ratings
 from predictor.regression.features import Weights
 
 MODEL_FILE = "forecaster.msgpack.xz"
 SHIPPED = Path(__file__).parent / "shipped"
-# Rises with any change to the features or to what is stored, so that an older file is not misread.
+# Rises when a stored part changes its meaning, so that an older file is not misread. New parts need no rise.
 VERSION = 2
 
 T = TypeVar("T")
@@ -32,6 +34,16 @@ class Fitted(msgspec.Struct):
     ratings: Ratings  # as they stood after the last match that the weights were fitted on
     indexes: dict[str, NeighbourIndex] = msgspec.field(name="shelves")
     weights: dict[str, Weights]  # by the stage of a match that they are for
+    finish: FinishTables | None = None
+
+    @property
+    def parameters(self) -> Parameters:
+        return Parameters(self.weights, self.finish)
+
+    def completed_from(self, other: "Fitted") -> "Fitted":
+        """With the other's parts where it has none, being from an earlier release or a partial history."""
+        weights, indexes = other.weights | self.weights, other.indexes | self.indexes
+        return Fitted(self.ratings, indexes, weights, self.finish or other.finish)
 
 
 def prepare(folder: Path) -> None:

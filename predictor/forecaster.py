@@ -7,14 +7,14 @@ from core.identity.players import Identify
 from predictor.files import Fitted
 from predictor.knn.features import KnnFeatures
 from predictor.knn.model import NeighboursModel
+from predictor.limited_overs import RegressionModel
+from predictor.multi_day.model import STAGES, MultiDayModel
+from predictor.parameters import Parameters
 from predictor.ratings.appearances import own_id
-from predictor.regression.features import Weights
 from predictor.regression.limited import LimitedOvers
 from predictor.regression.matchup import Matchup
-from predictor.regression.models import MultiDayModel, RegressionModel
-from predictor.regression.multi_day import MultiDay
 from predictor.regression.ratings_lookup import RatingsLookup
-from predictor.regression.training_set import CHASING, MULTI_DAY, SETTING
+from predictor.regression.training_set import CHASING, SETTING
 
 MODELS = ("default", "knn")
 
@@ -41,19 +41,20 @@ def match_model(
     lookup = RatingsLookup(fitted.ratings, fixture, lineups, identify)
     features = KnnFeatures(fitted.ratings, fixture, lookup.identities)
     neighbours = NeighboursModel(fixture, toss, fitted.indexes, features)
-    default = default_model(fitted.weights, lookup.matchup, toss, neighbours)
+    default = default_model(fitted.parameters, lookup.matchup, toss, neighbours)
     return neighbours if model == "knn" and isinstance(default, RegressionModel) else default
 
 
 def default_model(
-    weights: dict[str, Weights],
+    parameters: Parameters,
     matchup: Matchup,
     toss: Toss | None,
     neighbours: NeighboursModel | None = None,
 ) -> MatchModel:
     """Without `neighbours`, it finds no similar matches."""
+    weights = parameters.weights
     if matchup.match_format is Format.MULTI_DAY:
-        return MultiDayModel(MultiDay(matchup), toss, weights) if MULTI_DAY in weights else NoForecasts()
+        return MultiDayModel(matchup, toss, weights) if weights.keys() >= STAGES else NoForecasts()
     if weights.keys() >= {SETTING, CHASING}:
-        return RegressionModel(LimitedOvers(matchup, toss), toss, weights, neighbours)
+        return RegressionModel(LimitedOvers(matchup, toss), toss, parameters, neighbours)
     return NoForecasts()  # as when an experiment's history had no match of the kind

@@ -86,12 +86,7 @@ def adopt(home: Path, trained: Fitted) -> bool:
     """Make newly trained models the bot's own, unless those in use saw as late a match, or more matches."""
     current = best_fitted(home)
     if better := _supersedes(trained, current):
-        # A history with no Tests in it, say, must not cost the bot its forecasts of them.
-        trained.weights, trained.indexes = (
-            current.weights | trained.weights,
-            current.indexes | trained.indexes,
-        )
-        files.write(models_folder(home) / MODEL_FILE, trained)
+        files.write(models_folder(home) / MODEL_FILE, trained.completed_from(current))
     return better
 
 
@@ -104,7 +99,7 @@ def best_fitted(home: Path) -> Fitted:
     fitted, path = files.read(SHIPPED / MODEL_FILE, Fitted), models_folder(home) / MODEL_FILE
     try:
         if path.exists() and _supersedes(trained := files.read(path, Fitted), fitted):
-            return trained
+            return trained.completed_from(fitted)
     except ModelFileError as error:
         log.warning("Using the shipped model: %s", error)
     return fitted

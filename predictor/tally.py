@@ -74,10 +74,10 @@ def day_of(match: PlayedMatch) -> date:
     return match.fixture.start.date()
 
 
-def cards(match: PlayedMatch) -> Iterator[Scorecard]:
+def cards(match: PlayedMatch, *, super_overs: bool = False) -> Iterator[Scorecard]:
     """The card after each ball, as the engine keeps it in live play."""
     card: Scorecard = ()
-    for innings in _main_innings(match):
+    for innings in match.innings if super_overs else _main_innings(match):
         for ball in innings.deliveries:
             card = record_ball(card, ball, match.fixture.format)
             yield card

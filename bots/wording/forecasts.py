@@ -6,6 +6,8 @@ from core.cricket.forecast import Forecast
 from core.cricket.match import Fixture, Format, Score, Team
 from core.engine.rules.overs import SEGMENT_OVERS
 
+_LIKELY = 0.6  # how a chase ends is called likely only from this chance
+
 
 def segment(match_format: Format) -> str:
     """The play between two forecasts: "5 overs", or "25 balls" in The Hundred."""
@@ -48,9 +50,9 @@ def heading(forecast: Forecast, score: Score, match_format: Format, *, named: bo
     if not score.target:
         text = _("{team} heading for {total}") if named else _("heading for {total}")
         total += f" ({forecast.low}–{forecast.high})" if forecast.high > forecast.low else ""
-    elif balls:
+    elif balls and forecast.win >= _LIKELY:
         text = _winning(balls, match_format, named)
-    elif forecast.total < score.target:
+    elif forecast.total < score.target and forecast.win <= 1 - _LIKELY:
         text = _("{team} likely to end on {total}") if named else _("likely to end on {total}")
     else:
         return ""

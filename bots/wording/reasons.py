@@ -39,7 +39,7 @@ def why(forecast: Forecast) -> str:
 
 def why_in_play(forecast: Forecast, score: Score, match_format: Format) -> str:
     """As `why` or, when nothing stands out, the rate and the wickets that the forecast starts from."""
-    if forecast.why or score.closure or not score.balls:
+    if forecast.why or score.closure or not score.balls or match_format.is_super_over(score.innings):
         return why(forecast)
     by_ball = match_format is Format.HUNDRED
     balls, left = 1 if by_ball else 6, score.ball_limit - score.balls

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from predictor.fitting.newton import logistic
 from predictor.regression.linear import Regression
 
 SMOOTHING_RUNS = 5  # added to both sides of a ratio, so that it stays tame when few are to come
@@ -29,6 +30,11 @@ class Features(NamedTuple):
     @property
     def signs(self) -> np.ndarray:
         return np.repeat([0, 1, -1], [len(self.free), len(self.rising), len(self.falling)])
+
+
+def chance(regression: Regression, features: Features) -> float:
+    """From a regression on log odds."""
+    return float(logistic(regression(features.row, features.progress)))
 
 
 def excess(runs: np.ndarray, guess: np.ndarray) -> np.ndarray:

@@ -84,7 +84,12 @@ class Matchup:
     ) -> None:
         self.fixture, self.match_format, self.player = fixture, fixture.format, lookup or ratings.player
         self.ground, self.rates = ratings.ground, ratings.rates
+        self._ratings = ratings
         self._sides, self._debutant = ratings.sides, ratings.debutant
+
+    def at(self, fixture: Fixture) -> "Matchup":
+        """The same ratings, with another account of the fixture."""
+        return Matchup(fixture, self._ratings, self.player)
 
     def sides(self, batting: Team) -> tuple[RatedSide, RatedSide]:
         """The batting side, then the bowling side."""

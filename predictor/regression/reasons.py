@@ -9,7 +9,6 @@ from core.cricket.scorecard import Innings, Scorecard
 from core.engine.rules.overs import SEGMENT_OVERS
 from predictor.regression.limited import LimitedOvers, lately
 from predictor.regression.matchup import Matchup, RatedSide
-from predictor.regression.multi_day import balls_in_hand
 from predictor.situation import balls_left, with_terms
 
 _MOST_REASONS = 2
@@ -17,6 +16,9 @@ _OF_WICKETS = (Factor.COLLAPSE, Factor.WICKETS_DOWN, Factor.WICKETS_IN_HAND)
 # When nothing stands out, these serve: they are true however slight, as "scoring freely" would not be.
 _PLAIN = (*_OF_WICKETS, Factor.ASKING_RATE, Factor.ASKING_RATE_A_BALL, Factor.STRONGER_SIDE, Factor.AT_HOME)
 _SLIGHT = 0.25
+_TIME_SHORT = 900  # balls
+# How far from even a chance must be for a reason to explain it, and for a side to be called the better.
+_LEANING, _CLEARLY_LEANING = 0.03, 0.08
 _WELL_SET = {Format.T20: 35, Format.HUNDRED: 30, Format.ONE_DAY: 45, Format.MULTI_DAY: 50}  # runs
 
 # How strongly, and which way: above 0 is for the batting side. From 1 either way it stands out.
@@ -41,9 +43,9 @@ def in_limited_overs(featurise: LimitedOvers, card: Scorecard, forecast: Forecas
     return _chosen(found, lean)
 
 
-def in_multi_day(matchup: Matchup, card: Scorecard, forecast: Forecast) -> tuple[Reason, ...]:
+def in_multi_day(matchup: Matchup, card: Scorecard, forecast: Forecast, time_left: int) -> tuple[Reason, ...]:
     if card and forecast.draw > 0.5:
-        return (Reason(Factor.TIME_SHORT),) if balls_in_hand(card, matchup) < 900 else ()
+        return (Reason(Factor.TIME_SHORT),) if time_left < _TIME_SHORT else ()
     sides = matchup.sides(card[-1].team if card else matchup.fixture.teams[0])
     found = list(_sides(*sides, 1 if len(card) < 3 else 0))
     if card and not card[-1].closure:
@@ -54,7 +56,12 @@ def in_multi_day(matchup: Matchup, card: Scorecard, forecast: Forecast) -> tuple
 
 
 def _chosen(found: Iterable[_Weighed], lean: float) -> tuple[Reason, ...]:
-    leaning = [each for each in found if each[0] * lean > 0]
+    leaning = [
+        (weight, reason)
+        for weight, reason in found
+        if weight * lean > 0
+        and abs(lean) >= (_CLEARLY_LEANING if reason.factor is Factor.STRONGER_SIDE else _LEANING)
+    ]
     telling = [each for each in leaning if abs(each[0]) >= 1]
     telling = telling or [each for each in leaning if abs(each[0]) >= _SLIGHT and each[1].factor in _PLAIN]
     by_subject: dict[str, Reason] = {}

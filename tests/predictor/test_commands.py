@@ -61,6 +61,33 @@ def test_a_backtest_writes_every_fifth_over_of_limited_overs_matches(trial, mode
     ]
 
 
+def test_every_ball_gives_a_row_for_each_delivery_of_any_format(home, folder):
+    with closing(History(home)) as history:
+        load(
+            history,
+            *MATCHES[:4],
+            past(4, match_format=Format.MULTI_DAY),
+            past(5, match_format=Format.MULTI_DAY),
+        )
+    run("train", "--out", "trial")
+    rows = backtest(folder / "trial", [MATCHES[9], TEST], "--every-ball")
+    assert list(rows[0]) == ["match_id", "innings", "ball", "total", "low", "high", "win", "draw"]
+    assert [(each["match_id"], int(each["innings"]), int(each["ball"])) for each in rows] == [
+        (match.fixture.id, innings.score.innings, ball + 1)
+        for match in (MATCHES[9], TEST)
+        for innings in match.innings
+        for ball in range(len(innings.deliveries))
+    ]
+    assert {float(each["draw"]) for each in rows_of(MATCHES[9], rows)} == {0}
+    assert 0 < float(rows_of(TEST, rows)[0]["draw"]) < 1
+
+
+def test_matches_that_the_weights_cannot_forecast_are_counted(trial, folder):
+    (folder / "test.json").write_bytes(cricsheet_file(TEST).content)
+    result = run("backtest", "test.json", "--weights", trial, "--every-ball", "--csv", "out.csv")
+    assert "left out 1 of the matches" in result.stderr
+
+
 def test_later_matches_change_no_forecast_and_earlier_ones_do(trial):
     match = MATCHES[9]
     alone = backtest(trial, [match])

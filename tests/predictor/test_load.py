@@ -9,6 +9,7 @@ import pytest
 from core.errors import WicketbotError
 from predictor import files
 from predictor.load import adopt, best_fitted, load_forecaster, models_folder, refresh_ratings
+from predictor.multi_day.model import STAGES
 from predictor.train import train
 from storage.history import History
 from tests.past import OTHERS, load, past
@@ -51,7 +52,18 @@ def test_a_trained_model_is_used_only_with_later_matches_and_no_fewer(
 def test_adopting_a_model_with_no_tests_keeps_the_test_forecasts(home, shipped_ratings):
     assert adopt(home, trained(date(2030, 1, 1), shipped_ratings.matches))
     assert best_fitted(home).ratings.through == date(2030, 1, 1)
-    assert "multi-day" in best_fitted(home).weights
+    assert files.read(models_folder(home) / files.MODEL_FILE, files.Fitted).weights.keys() >= STAGES
+
+
+def test_a_model_with_only_an_earlier_releases_parts_is_used_and_completed(home, shipped_ratings):
+    own = trained(date(2030, 1, 1), shipped_ratings.matches)
+    earlier = {"ratings": own.ratings, "shelves": own.indexes, "weights": own.weights | {"multi-day": {}}}
+    files.write(models_folder(home) / files.MODEL_FILE, earlier)
+    used = best_fitted(home)
+    assert (
+        used.weights["setting"]["total"].coefficients == own.weights["setting"]["total"].coefficients
+    ).all()
+    assert used.finish and used.weights.keys() >= STAGES
 
 
 @pytest.mark.parametrize(

@@ -59,7 +59,7 @@ def test_afghanistan_is_rated_as_a_full_member_though_history_lacks_it(opponent,
 @either_model
 @pytest.mark.parametrize("international", [True, False])
 def test_two_unknown_sides_get_an_ordinary_forecast(name, international):
-    fixture = replace(between("RatedSide A", "RatedSide B"), international=international)
+    fixture = replace(between("Side A", "Side B"), international=international)
     made = forecast(bare(fixture, 1, 120, 3, 150), fixture=fixture, name=name)
     assert 200 < made.total < 310 and 0.15 < made.win < 0.85
 
@@ -140,9 +140,9 @@ def test_a_chase_takes_its_target_from_the_first_innings_if_it_must(name):
 
 
 @either_model
-@pytest.mark.parametrize("number", [2, 3, 4])
-def test_nothing_is_said_of_a_super_over_or_a_chase_with_no_target(name, number):
-    card = (bare(ODI, number, 8, 0, 3, target=12 * (number == 4)),)
+@pytest.mark.parametrize("number", [2, 4])
+def test_nothing_is_said_of_a_chase_with_no_target(name, number):
+    card = (bare(ODI, number, 8, 0, 3),)
     model = shipped(name).for_match(ODI, {}, None)
     assert (model.forecast(card), model.similar(card)) == (None, ())
 

@@ -1,9 +1,11 @@
 import pytest
+from msgspec.structs import replace
 
 from bots.wording.reasons import why
 from core.cricket.forecast import Factor, Forecast, Reason
 from core.cricket.match import Format
-from tests.predictor.positions import bare, course, model_of, simulated
+from core.identity.teams import make_team
+from tests.predictor.positions import bare, course, model_of, shipped, simulated
 
 
 def test_reasons_are_a_few_plain_words():
@@ -55,4 +57,14 @@ def test_even_a_close_match_is_explained_only_on_the_favourites_side():
     made = [model.forecast((bare(fixture, 1, runs, 5, 120),)) for runs in range(40, 260, 4)]
     assert any(0.5 < each.win < 0.58 for each in made)
     for each in made:
-        assert (Factor.WICKETS_DOWN in {reason.factor for reason in each.why}) == (each.win < 0.5)
+        assert (Factor.WICKETS_DOWN in {reason.factor for reason in each.why}) == (each.win <= 0.47)
+
+
+def test_no_side_is_called_the_stronger_when_the_chances_are_even():
+    fixture = replace(simulated(0, Format.T20).fixture, teams=(make_team("India"), make_team("Ireland")))
+    model = shipped().for_match(fixture, {}, None)
+    made = [model.forecast((bare(fixture, 1, runs, 4, 60),)) for runs in range(5, 140)]
+    named = [each.win for each in made if Factor.STRONGER_SIDE in {reason.factor for reason in each.why}]
+    even = [each for each in made if abs(each.win - 0.5) < 0.03]
+    assert min(named) >= 0.58
+    assert even and not any(each.why for each in even)

@@ -12,7 +12,7 @@ from bots.wording.alerts import usual_score_overs
 from bots.wording.events import by_ball, describe
 from bots.wording.figures import without_controls
 from core.batches import in_batches
-from core.cricket.match import Fixture, Player, Update
+from core.cricket.match import Fixture, Format, Player, Update
 from core.cricket.played import updates
 from core.engine.context import ContextSource
 from core.engine.events import Event
@@ -121,4 +121,8 @@ def _record(told: Told) -> dict[str, object]:
         "player": _as_the_source_spells(fact.players[0]) if fact.players else None,
         "value": fact.value,
     }
+    # The toss has a forecast too, but no batting side yet.
+    if event.score and (forecast := getattr(fact, "forecast", None)):
+        record["win"] = round(forecast.win, 4)
+        record["draw"] = round(forecast.draw, 4) if told.fixture.format is Format.MULTI_DAY else None
     return {name: value for name, value in record.items() if value is not None}

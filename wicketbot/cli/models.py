@@ -71,11 +71,14 @@ def backtest(
     weights: Annotated[
         Path | None, typer.Option(metavar="DIR", help="A folder that `train --out` wrote.")
     ] = None,
+    every_ball: Annotated[
+        bool, typer.Option("--every-ball", help="A row after each delivery, multi-day matches included.")
+    ] = False,
 ) -> None:
     """Write the forecasts that the bot would have sent."""
     from core.importers.cricsheet.files import find_matches
     from predictor import files, load
-    from predictor.backtest import COLUMNS, Backtest, rows
+    from predictor.backtest import COLUMNS, EVERY_BALL_COLUMNS, Backtest, every_ball_rows, rows
     from storage.history import History
     from wicketbot.app.settings import load_settings
 
@@ -92,17 +95,25 @@ def backtest(
     run.take(_progress(find_matches(paths), "Reading matches"), skip)
     if not len(run):
         raise WicketbotError("there are no matches to forecast" + (f" from {since} on" if since else ""))
-    with closing(History(home)) as history:
-        stored = history.matches(since=fitted.ratings.through + timedelta(days=1))
-        matches = _progress(run.matches(stored, model), "Forecasting", len(run))
-        lines = [row for each in matches for row in rows(*each)]
+    columns, rows_of = (EVERY_BALL_COLUMNS, every_ball_rows) if every_ball else (COLUMNS, rows)
+    counts, unforecast = list[int](), 0
     try:
         out.parent.mkdir(parents=True, exist_ok=True)
-        with out.open("w", newline="", encoding="utf-8") as file:
-            csv.writer(file).writerows([COLUMNS, *lines])
+        with closing(History(home)) as history, out.open("w", newline="", encoding="utf-8") as file:
+            writer = csv.writer(file)
+            writer.writerow(columns)
+            stored = history.matches(since=fitted.ratings.through + timedelta(days=1))
+            for match, forecaster in _progress(run.matches(stored, model), "Forecasting", len(run)):
+                writer.writerows(lines := list(rows_of(match, forecaster)))
+                counts.append(len(lines))
+                if every_ball and not lines and any(each.deliveries for each in match.innings):
+                    unforecast += 1
     except OSError as error:
         raise WicketbotError(f"cannot write {out}: {error.strerror}") from None
-    typer.echo(f"Wrote {len(lines):,} forecasts for {len({line[0] for line in lines}):,} matches to {out}.")
+    typer.echo(f"Wrote {sum(counts):,} forecasts for {sum(map(bool, counts)):,} matches to {out}.")
+    if unforecast:
+        problem = f"left out {unforecast:,} of the matches: the weights have nothing for their format"
+        typer.echo(f"wicketbot: {problem}", err=True)
     if broken:
         raise typer.Exit(1)
 

@@ -98,7 +98,7 @@ def main(servers: str, prefix: str, home: str) -> None:
         "properties.auto.offset.reset": "earliest",
     }
     with closing(Bus(ClusterSettings.model_construct(kafka_servers=servers, kafka_prefix=prefix))) as bus:
-        processor = Processor(best_fitted(Path(home)).weights, asyncio.run(read_initial_states(bus)))
+        processor = Processor(best_fitted(Path(home)).parameters, asyncio.run(read_initial_states(bus)))
     source = _kafka(
         servers,
         [Topic.UPDATES.under(prefix)],

@@ -13,7 +13,7 @@ from core.engine.state import MatchState
 from core.engine.step import step
 from predictor.forecaster import NoForecasts, default_model
 from predictor.guard import GuardedModel
-from predictor.regression.features import Weights
+from predictor.parameters import Parameters
 from predictor.regression.matchup import Matchup
 from wicketbot.cluster.messages import LazyProgress, Origin, Progress, Reading, Stamp, Topic
 
@@ -41,9 +41,9 @@ _KEYED_STATE = msgspec.msgpack.Decoder(KeyedState)
 class Processor:
     """Steps a match with each reading, dropping repeats."""
 
-    def __init__(self, weights: dict[str, Weights], initial_states: dict[str, bytes]) -> None:
+    def __init__(self, parameters: Parameters, initial_states: dict[str, bytes]) -> None:
         """`initial_states` has each match's last state under earlier jobs, as `initial_state` packs it."""
-        self._weights, self._initial_states = weights, initial_states
+        self._parameters, self._initial_states = parameters, initial_states
 
     def process(self, key: str, value: bytes, origin: Origin, stored: bytes | None) -> Outcome:
         """It never raises: Flink would restart, meet the same message, and so hold up every match."""
@@ -66,7 +66,7 @@ class Processor:
             model: MatchModel = NoForecasts()
             if reading.ratings:
                 toss = update.toss or (state.toss if state else None)
-                model = default_model(self._weights, Matchup(update.fixture, reading.ratings), toss)
+                model = default_model(self._parameters, Matchup(update.fixture, reading.ratings), toss)
             state, events = step(MatchContext(GuardedModel(model), reading.book), state, update)
             at = reading.at
         if state == stored.state and not reading.answer and reading.stamp.epoch == stored.stamp.epoch:

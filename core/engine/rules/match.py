@@ -2,15 +2,20 @@
 
 from itertools import count
 
+from msgspec.structs import replace
+
+from core.cricket.forecast import Forecast
 from core.cricket.match import Format, Pause, Phase, Score
 from core.cricket.scorecard import (
     Innings,
     Scorecard,
     at_the_crease,
+    at_time,
     innings_in,
     latest_begun,
     lead,
     match_lead,
+    time_of,
 )
 from core.engine.facts.match import (
     InningsEnd,
@@ -59,10 +64,22 @@ def innings_ends(change: MatchChange) -> None:
             max(innings.bowlers.values(), key=lambda each: (each.wickets, -each.runs), default=None),
             next((each.score for each in card[index + 1 : index + 2] if each.target), None),
             match_lead(so_far, change.match_format),
-            change.context.model.forecast(so_far),
+            _at_the_break(change, so_far, card[index + 1 : index + 2]),
             top_scorer_not_out=top_scorer is not None and innings.is_not_out(top_scorer.player.id),
         )
         claims.claim(key, max(each.at for each in so_far), fact, innings.score)
+
+
+def _at_the_break(change: MatchChange, so_far: Scorecard, coming: Scorecard) -> Forecast | None:
+    """For the side that has batted. After rain, only the feed's terms say what the chase will be."""
+    model = change.context.model
+    forecast = model.forecast(so_far)
+    if not (forecast and len(so_far) == 1 and coming and coming[0].target):
+        return forecast
+    (chase,) = coming
+    start = Innings(number=chase.number, team=chase.team, target=chase.target, ball_limit=chase.ball_limit)
+    theirs = model.forecast((*so_far, start))
+    return replace(forecast, win=1 - theirs.win, why=()) if theirs else forecast
 
 
 def _same_ending(now: Innings, then: Innings) -> bool:
@@ -102,12 +119,14 @@ def breaks(change: MatchChange) -> None:
         at, score = _position(after.card)
         card = after.card
         interval = card and change.match_format is Format.MULTI_DAY and after.pause not in HOLD_UPS
+        # The chances are told beside `score`, so they are for its side, not for one that has yet to bat.
+        begun = tuple(each for each in card if score and each.number <= score.innings)
         fact = Paused(
             after.pause,
             after.status.day,
             at_the_crease(card[-1]) if card else (),
             match_lead(card, change.match_format) if card else None,
-            change.context.model.forecast(card) if interval else None,
+            change.context.model.forecast(at_time(begun, time_of(card))) if interval else None,
         )
         claims.claim(claims.key(0, Paused, "pause", after.pauses), at, fact, score)
     elif before.pause and not after.pause and not after.finished:

@@ -2,6 +2,7 @@
 
 from core.cricket.match import Format
 from core.cricket.scorecard import at_the_crease, match_lead
+from core.engine.facts.match import InningsEnd
 from core.engine.facts.overs import OverForecast, OverScore, Swing
 from core.engine.rules.rule import Play
 
@@ -40,7 +41,11 @@ def forecasts(play: Play) -> None:
 def _earlier_win(play: Play, over: int) -> float | None:
     """The batting side's chance at the last forecast, which for a chase's first is the innings break's."""
     if not over and len(play.card) == 2:
-        at_the_break = play.context.model.forecast(play.card[:1]) if play.card[0].closure else None
+        ended = play.claims.standing(play.claims.key(1, InningsEnd))
+        if ended and isinstance(ended.fact, InningsEnd):
+            at_the_break = ended.fact.forecast
+        else:
+            at_the_break = play.context.model.forecast(play.card[:1]) if play.card[0].closure else None
         return 1 - at_the_break.win if at_the_break else None
     told = play.claims.standing(play.key(OverForecast, over))
     return told.fact.forecast.win if told and isinstance(told.fact, OverForecast) else None

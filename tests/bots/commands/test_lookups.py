@@ -59,7 +59,7 @@ async def test_predict_before_the_first_ball_and_in_each_innings(on_telegram):
     reply = (await rig.ask(chat, "/predict IND")).text
     assert re.search(r"heading for \d+ \(\d+–\d+\)", reply)
     assert len(re.findall(r"• .+ v .+ \d{4}: made \d+", reply)) == 3
-    game.bowl(400)
+    game.bowl(440)
     assert re.search(
         r"likely to (get there in the \d+\w\w over|end on \d+)", (await rig.ask(chat, "/predict")).text
     )

@@ -105,6 +105,11 @@ def test_a_chase_cut_to_31_overs_is_told_in_the_feeds_terms():
     assert "AUS likely to get there in the 29th over" in outlook
 
 
+@pytest.mark.parametrize("made", [Forecast(0.47, 135), Forecast(0.55, 180, finish=184)])
+def test_no_ending_of_an_even_chase_is_called_likely(made):
+    assert "likely" not in said(OverForecast(15, made, (30, 0)), CHASE)
+
+
 def test_the_hundred_counts_balls():
     outlook = OverForecast(10, Forecast(0.5, 150, 130, 170), (40, 1))
     text = said(

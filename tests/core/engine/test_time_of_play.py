@@ -1,10 +1,12 @@
 """The day and session of a multi-day match, from its balls or from the match list."""
 
+from types import SimpleNamespace
+
 import pytest
 from msgspec.structs import replace
 
 from core.cricket.forecast import Forecast
-from core.cricket.match import Format, Pause, Phase, Status, Update
+from core.cricket.match import Format, Pause, Phase, Score, Status, Update
 from core.cricket.scorecard import time_of
 from core.cricket.time_of_play import TimeOfPlay
 from core.engine.context import MatchContext
@@ -69,3 +71,15 @@ def test_the_list_alone_gives_the_time_by_its_intervals(intervals):
         play.on(170, 2)
         assert play.forecast_at[-1].session == session - 1
         assert [play.on(0, 2, pause) for _ in range(2)] == [(2, session, play.bowled)] * 2
+
+
+def test_the_chances_at_an_interval_between_innings_are_for_the_side_whose_score_is_shown():
+    asked = []
+    context = MatchContext(SimpleNamespace(forecast=lambda card: asked.append(card[-1]) or Forecast(0.5)))
+    three = MATCH.innings[:3]
+    chase = Score(innings=4, team=MATCH.fixture.opponent(three[-1].score.team), target=200)
+    scores, balls = (*(each.score for each in three), chase), tuple(b for e in three for b in e.deliveries)
+    state, _ = step(context, None, Update(MATCH.fixture, Status(Phase.LIVE, day=4), scores, balls))
+    state, (tea,) = step(context, state, Update(MATCH.fixture, Status(Phase.LIVE, "", Pause.TEA, 4), scores))
+    assert state.card[-1].number == 4
+    assert (asked[-1].team, asked[-1].time.session) == (tea.score.team, 3)

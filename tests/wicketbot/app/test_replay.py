@@ -5,8 +5,11 @@ from collections import Counter
 
 import pytest
 
+from core.cricket.match import Format
+from tests.past import past
 from tests.process import COMMAND, environment, wicketbot
 from tests.shared_data import SHARED, match_file, needs_shared
+from tests.standins.cricsheet import cricsheet_file
 
 BOWLERS = {"bowled", "caught", "caught and bowled", "lbw", "stumped", "hit wicket"}
 COUNTED = {"wicket", "batter_milestone", "five_wickets", "result"}
@@ -77,6 +80,17 @@ def test_json_has_one_event_a_line_with_the_public_fields(home, tmp_path):
         "player": "Opener 1",
         "value": 54,
     }
+    assert [each["kind"] for each in events if "win" in each] == ["innings_end"]
+    # The chase is of 55 from 20 overs, as the file states, and not from the ten balls that India had.
+    assert events[4]["win"] < 0.05 and "draw" not in events[4]
+
+
+def test_json_gives_the_draw_in_a_multi_day_match(home, tmp_path):
+    (tmp_path / "78.json").write_bytes(cricsheet_file(past(0, match_format=Format.MULTI_DAY)).content)
+    events = [json.loads(line) for line in wicketbot(home, "replay", "78.json", "--json").stdout.splitlines()]
+    scores = [each for each in events if each["kind"] == "score"]
+    assert len(scores) > 8
+    assert all(each["win"] > 0 and each["draw"] > 0 and each["win"] + each["draw"] < 1 for each in scores)
 
 
 def test_a_file_a_folder_and_a_zip_give_the_same_alerts(home, tmp_path):

@@ -32,8 +32,8 @@ ORIGIN = Origin("updates", 3, 7)
 
 
 @pytest.fixture(scope="module")
-def weights(tmp_path_factory):
-    return best_fitted(tmp_path_factory.mktemp("empty")).weights
+def parameters(tmp_path_factory):
+    return best_fitted(tmp_path_factory.mktemp("empty")).parameters
 
 
 @pytest.fixture(scope="module")
@@ -48,8 +48,8 @@ def knowledge(tmp_path_factory):
 class Job:
     """Stands where Flink does, keeping one match's state."""
 
-    def __init__(self, weights, initial_states=None):
-        self._processor, self.stored = Processor(weights, initial_states or {}), None
+    def __init__(self, parameters, initial_states=None):
+        self._processor, self.stored = Processor(parameters, initial_states or {}), None
 
     def take(self, value, key=ID):
         outcome = self._processor.process(key, value, ORIGIN, self.stored)
@@ -64,8 +64,8 @@ class Job:
 
 
 @pytest.fixture
-def job(weights):
-    return Job(weights)
+def job(parameters):
+    return Job(parameters)
 
 
 def forecasts(events):
@@ -98,10 +98,10 @@ def test_the_records_to_beat_come_with_the_reading(job):
     assert "record" in {event.fact.kind for each in sent for event in each.events}
 
 
-def test_a_new_job_goes_on_from_the_last_message_of_the_old(job, weights):
+def test_a_new_job_goes_on_from_the_last_message_of_the_old(job, parameters):
     last = [job.read(1, serial, UPDATES[serial]) for serial in range(1, 10)][-1]
     next_job = Job(
-        weights, {ID: initial_state(msgspec.json.decode(msgspec.json.encode(last), type=LazyProgress))}
+        parameters, {ID: initial_state(msgspec.json.decode(msgspec.json.encode(last), type=LazyProgress))}
     )
     assert next_job.read(1, 8, UPDATES[8]) is None
     for serial in range(10, len(UPDATES)):
@@ -145,10 +145,10 @@ def test_a_match_that_ended_unheard_raises_nothing(job):
     assert progress.events == ()
 
 
-def test_balls_travel_on_only_when_the_state_cannot_hold_them_all(job, weights):
+def test_balls_travel_on_only_when_the_state_cannot_hold_them_all(job, parameters):
     assert job.read(1, 1, UPDATES[1]).deliveries == ()
     whole = list(updates(simulate(1), 1000))[1]
-    assert Job(weights).read(1, 1, whole).deliveries == whole.deliveries
+    assert Job(parameters).read(1, 1, whole).deliveries == whole.deliveries
 
 
 def test_a_reading_under_another_key_is_a_dead_letter(job):
@@ -161,8 +161,8 @@ def test_a_dead_letter_of_a_huge_message_is_small(job):
 
 @settings(derandomize=True, deadline=None, max_examples=50)
 @given(st.binary() | st.sampled_from([b'{"schema": "reading.v2"}', b"[" * 10**5, b"null"]))
-def test_anything_unreadable_is_a_dead_letter_and_leaves_the_state_alone(weights, value):
-    job = Job(weights)
+def test_anything_unreadable_is_a_dead_letter_and_leaves_the_state_alone(parameters, value):
+    job = Job(parameters)
     letter = job.take(value)
     assert (letter.topic, letter.partition, letter.offset) == ORIGIN
     assert value.startswith(letter.excerpt)

@@ -1,0 +1,1 @@
+"""The end of a chase, and super overs, worked out ball by ball."""
