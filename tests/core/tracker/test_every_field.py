@@ -56,7 +56,9 @@ async def played(game_name, change=None, *, from_the_start=True):
     async with running() as rig:
         skip_the_socket(rig)
         rig.espn.rewrite = rewrite
-        game = await rig.follow(match, international=not score_only, venue="Eden Gardens", title="1st match")
+        game = await rig.follow(
+            match, id="7", international=not score_only, venue="Eden Gardens", title="1st match"
+        )
         game.score_only, game.day = score_only, int(match.fixture.format is Format.MULTI_DAY)
         game.bowl(9)
         await rig.poll(3)
