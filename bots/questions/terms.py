@@ -88,7 +88,7 @@ def cut(words: list[Word], sources: Sources) -> list[Term]:
         for after_player in (False, True):
             if before := best.get((term.start, after_player)):
                 cost, is_player = before[0] + term.cost, isinstance(term.meaning, NamedPlayer)
-                if after_player and is_player and not (_is_a_star(term) and _is_a_star(before[1][-1])):
+                if after_player and is_player and not _are_two_stars(before[1][-1], term):
                     cost += _PLAYERS_ADJOIN  # more likely one stranger's name than two people's
                 if cost < best.get((term.end, is_player), (cost + 1,))[0]:
                     best[term.end, is_player] = cost, [*before[1], term]
@@ -100,8 +100,14 @@ def _is_a_competition(term: Term) -> bool:
     return isinstance(first, tuple) and first[0] is Part.COMPETITION
 
 
-def _is_a_star(term: Term) -> bool:
-    return isinstance(term.meaning, NamedPlayer) and term.meaning.found.people[0].well_known
+def _are_two_stars(one: Term, other: Term) -> bool:
+    """As "root smith" are. One star's given name and another's surname, "Sachin Sharma", are not."""
+    first, second = one.meaning, other.meaning
+    if not (isinstance(first, NamedPlayer) and isinstance(second, NamedPlayer)):
+        return False
+    names = [slug(each.found.people[0].name).split("-") for each in (first, second)]
+    like_one_name = first.typed in names[0][:-1] and second.typed == names[1][-1]
+    return first.found.people[0].well_known and second.found.people[0].well_known and not like_one_name
 
 
 class _Glossary:
@@ -260,7 +266,9 @@ class _Glossary:
         needs_whole = marks or (len(words) > 1 and (not is_strange or BEYOND_THE_RECORD.intersection(words)))
         if not found.people or (needs_whole and found.fit is not Fit.WHOLE):
             return
-        if found.fit is Fit.LOOSE:
+        if found.fit is Fit.LOOSE and len(words) > 1 and found.sure and found.people[0].well_known:
+            cost = _MISSPELT  # less than two stars cost: "Angelo Matthews" is not Angelo and Hayley
+        elif found.fit is Fit.LOOSE:
             cost = _MISSPELT_PLAYER + _SEVERAL_LOOSE_WORDS * (len(words) > 1)
         elif found.people[0].well_known:
             cost = _WANTED_STAR if self._sources.about_players and found.sure else _STAR

@@ -91,7 +91,7 @@ class Names:
             chance *= fit.chance
         evidence = min(each.evidence for each in fits)
         if evidence is Evidence.MISSPELT_NAME and any(each.evidence is Evidence.INITIAL for each in fits):
-            evidence = Evidence.MISSPELT_WORD
+            evidence = Evidence.MISSPELT_NAME if used & self._given else Evidence.DOUBTFUL
         return NameFit(chance, evidence)
 
     def _fit_one(self, word: str) -> NameFit | None:

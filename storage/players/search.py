@@ -27,6 +27,7 @@ _FAME_NEEDED = {
     Evidence.WHOLE: 0,
 }
 _FAME_TO_OVERRULE = 500  # to be taken for a slip when someone else has that very name
+_FEW_NAMESAKES = 3  # with more, as for "S Sharma", an initial says little
 _MISSPELT = (Evidence.MISSPELT_WORD, Evidence.MISSPELT_NAME, Evidence.DOUBTFUL)
 _BESIDE_EXACT = 0.01  # a whole name that somebody has is seldom meant for another
 
@@ -48,6 +49,8 @@ def find(snapshot: Snapshot, typed: str, playing: frozenset[str]) -> Found:
         first.weight + sum(against)
     )
     evidence, needed = first.fit.evidence, _FAME_NEEDED[first.fit.evidence]
+    if evidence is Evidence.INITIAL and len(ranked) > _FEW_NAMESAKES:
+        needed = _FAME_NEEDED[Evidence.MISSPELT_WORD]
     is_slip = evidence in _MISSPELT and first.fit.chance <= 2 * spelling.ONE_SLIP
     if is_slip and any(each.fit.evidence in (Evidence.ONE_WORD, Evidence.WHOLE) for each in ranked):
         needed = max(needed, _FAME_TO_OVERRULE)

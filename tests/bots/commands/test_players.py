@@ -63,6 +63,13 @@ async def test_stats_takes_the_star(on_telegram, ask):
         assert (await ask(f"/stats {typed}")).startswith(f"📊 {star}")
 
 
+async def test_a_misspelt_name_is_not_split_between_two_players(on_telegram, ask):
+    assert (await ask("/follow Angelo Matthews")).startswith("Following Angelo Mathews")
+    assert (await ask("/follow Brendan McCullum")).startswith("Following Brendon McCullum")
+    load(history_of(on_telegram), past(1))
+    assert (await ask("/stats Sachin Sharma")).startswith("Which “Sachin Sharma”")
+
+
 async def test_a_star_from_before_the_record_is_not_taken_for_his_son(on_telegram, ask):
     load(history_of(on_telegram), past(1))
     for command in ("stats", "follow"):

@@ -52,7 +52,18 @@ def test_a_star_is_taken_at_once(typed, name):
 
 
 @pytest.mark.parametrize(
-    "typed", ["Khan", "Akmal", "Atapattu", "Vijay Kohli", "Rohan Sharma", "test", "India"]
+    "typed",
+    [
+        "Khan",
+        "Akmal",
+        "Atapattu",
+        "Vijay Kohli",
+        "Rohan Sharma",
+        "Sachin Sharma",
+        "Joe Smith",
+        "test",
+        "India",
+    ],
 )
 def test_a_close_or_loose_fit_is_asked_about(typed):
     found = DIRECTORY.find(typed)
