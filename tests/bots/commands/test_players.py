@@ -6,7 +6,7 @@ import pytest
 from msgspec import json
 from msgspec.structs import replace
 
-from core.cricket.match import Format
+from core.cricket.match import Format, Player
 from core.simulation.match import simulate
 from tests.past import OTHERS, load, opener, past
 from tests.shared_data import needs_shared, real_match
@@ -107,6 +107,21 @@ async def test_a_follow_goes_by_the_downloaded_id_whatever_the_feed_calls_him(on
     game.bowl(1)
     await rig.caught_up(game)
     assert rig.heard(rig.chat.private(1), f"{batter.name} is at the crease")
+
+
+async def test_a_debutants_follow_outlasts_his_entry_in_the_register(on_telegram, ask):
+    rig, match = on_telegram, simulate(1, Format.T20, OTHERS)
+    ball, players = match.innings[0].deliveries[0], history_of(on_telegram).players
+    key = espn_id(ball.batter.id)
+    players.meet(match.fixture, {ball.team.id: (Player(f"cricinfo:{key}", "Zorawar Quellan", "Quellan"),)})
+    assert (await ask("/follow Zorawar Quellan")).startswith("Following Zorawar Quellan")
+    players.load_people(f"identifier,name,key_cricinfo\n0000abcd,Z Quellan,{key}".encode())
+    game = rig.list_match(1, teams=OTHERS)
+    game.toss()
+    await rig.caught_up(game)
+    game.bowl(1)
+    await rig.caught_up(game)
+    assert rig.heard(rig.chat.private(1), f"{ball.batter.name} is at the crease")
 
 
 async def heard_of_substitute(rig, match, name):
