@@ -11,10 +11,11 @@ from pathlib import Path
 from benchmarks.figures import COMMON, FULL, scratch
 
 ROOT = Path(__file__).parent.parent
+# `qualification` takes minutes (docs/tournaments.md).
 # `accuracy` needs weights (docs/forecasts.md), and `cluster` an environment of its own (make bench-cluster).
 EVERY = (
     *("latency", "polling", "delivery", "crowd", "rush", "faults", "soak", "load", "history"),
-    *("questions", "replay", "forecast", "chart", "news", "news_accuracy", "stopwatch"),
+    *("questions", "replay", "forecast", "chart", "news", "news_accuracy", "stopwatch", "tournament"),
 )
 
 

@@ -11,6 +11,7 @@ from bots.wording import lookups as words
 from bots.wording import replies
 from bots.wording.state import listed_score, title
 from bots.wording.times import start_line
+from bots.wording.week import competition_and_format
 from core.cricket.match import Phase
 
 _PAGE = 8
@@ -38,6 +39,7 @@ async def matches(context: CommandContext) -> Message:
     for each in shown:
         fixture, live = each.fixture, each.status.phase is Phase.LIVE
         body.append(f"{'🔴' if live else '🕒'} {title(fixture)}")
+        body.append(competition_and_format(fixture))
         if not live:
             body.append(start_line(fixture.start, context.now, context.preferences))
         elif not context.preferences.delay:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bots.chat import Button, Message
-from bots.commands import history, lookups, trending
+from bots.commands import history, lookups, table, trending
 from bots.commands.asking import Asked, is_a_known_player, sources_for
 from bots.commands.context import CommandContext, Refusal
 from bots.commands.history.past_matches import is_about_the_past, results
@@ -17,11 +17,11 @@ from core.identity.topics import rivals_for
 
 _LOOKUPS = {
     each.command.name: each.run
-    for each in (*lookups.COMMANDS, *history.COMMANDS, *trending.COMMANDS)
+    for each in (*lookups.COMMANDS, *table.COMMANDS, *history.COMMANDS, *trending.COMMANDS)
     if each.command.lookup
 }
 # What a cue asks for, the most telling first.
-_ASKS_FOR = {Cue.SCORECARD: "scorecard", Cue.PREDICT: "predict", Cue.CHART: "chart"}
+_ASKS_FOR = {Cue.TABLE: "table", Cue.SCORECARD: "scorecard", Cue.PREDICT: "predict", Cue.CHART: "chart"}
 _RESULTS = "results"
 _CHANGE = re.compile(r"(?<= )(?:un)?follow\b")
 

@@ -55,6 +55,7 @@ class Cue(Enum):
     COMPARE = auto()
     BOWLING = auto()
     NEWS = auto()
+    TABLE = auto()
 
 
 class Link(Enum):

@@ -50,6 +50,8 @@ _CUES = {
     Cue.TOP: "top, most, best, highest, leading, leader, leaders, leaderboard, biggest, greatest, max",
     Cue.COMPARE: "compare, comparison, compared, side by side, better, more, difference",
     Cue.BOWLING: "bowling, bowled, dismissed, dismissals, out",
+    Cue.TABLE: """table, points table, point table, standings, ladder, nrr, net run rate, qualify,
+        still qualify, qualification, playoff chances""",
     Cue.NEWS: "news, trending, headlines, latest news",
 }
 _LINKS = {
@@ -153,7 +155,7 @@ _OTHERS: dict[tuple[Part, object], str] = {
 BEYOND_THE_RECORD = frozenset(
     """captain captaincy skipper spin spinner spinners pace pacers seam seamers fast left right arm hand leg
     powerplay power death middle over overs ball balls dot dots opener position catches catch stumpings keeper
-    maidens toss night day pink white debut age young old ranking rankings rank points table standings worst
+    maidens toss night day pink white debut age young old ranking rankings rank points worst
     least fewest slowest lowest hat trick hattrick boundaries extras wides man motm squad weather pitch rain
     not no without except excluding good bad king super short long love qualifier qualifiers losses
     title titles trophies price salary wife height net worth""".split()  # noqa: SIM905

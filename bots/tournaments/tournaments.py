@@ -137,7 +137,9 @@ class Tournaments:
         latest = fixture.start.timestamp() + _OVERLAP_SECONDS
         later = {each.fixture.id for each in season.matches if each.fixture.start.timestamp() > latest}
         before, after = self.seasons.table(season, {*later, fixture.id}), self.seasons.table(season, later)
-        if not (before and after and after.points and season.has_every_day):
+        # Without either, there is no telling whether the standings already count it.
+        is_sure = season.has_every_day or fixture.id in self.seasons.kept(season.league).played_before
+        if not (before and after and after.points and is_sure):
             return no_remarks
         own = [each for each in moves(before, after) if each.has_played]
         return partial(tables.after_result, own) if len(own) == 2 else no_remarks

@@ -48,7 +48,7 @@ def format_name(fixture: Fixture) -> str:
     return fig.capitalised(scope_name(scope)) if is_international else _(_FORMATS[fixture.format])
 
 
-def occasion(fixture: Fixture) -> str:
+def competition_and_format(fixture: Fixture) -> str:
     """ "Indian Premier League · T20"."""
     competition = competition_of(fixture) or series_of(fixture)
     return fig.dotted(competition_name(competition) if competition else "", format_name(fixture))
@@ -64,7 +64,7 @@ def result_row(match: Update, zone: tzinfo) -> tuple[str, ...]:
     day = fixture.days[0] if fixture.dates else fixture.start.astimezone(zone).date()
     scores = fig.totals(match.scores, fixture.format) if len(match.scores) > 1 else (fig.versus(fixture),)
     icon = "🏆" if match.status.winner else "🤝"
-    return f"{icon} {_outcome(match)}", *scores, fig.dotted(fig.day(day), occasion(fixture))
+    return f"{icon} {_outcome(match)}", *scores, fig.dotted(fig.day(day), competition_and_format(fixture))
 
 
 def fixture_row(match: Update, now: float, preferences: Preferences) -> tuple[Line, ...]:
@@ -72,7 +72,7 @@ def fixture_row(match: Update, now: float, preferences: Preferences) -> tuple[Li
     first = f"{'🔴' if live else '🕒'} {fig.dotted(fig.short_versus(fixture), fig.occasion(fixture))}"
     day = fig.day(fixture.start.astimezone(preferences.tz).date()) if preferences.zone is None else ""
     when = _("In play") if live else start_line(fixture.start, now, preferences)
-    return first, fig.dotted(occasion(fixture), day), when
+    return first, fig.dotted(competition_and_format(fixture), day), when
 
 
 def example(command: str) -> str:
@@ -109,13 +109,15 @@ def digest(
     lines = ["🗞 " + _("Your cricket for {day}").format(day=fig.day(day))]
     if results:
         rows = [
-            fig.dotted(fig.short_versus(each.fixture), _outcome(each), occasion(each.fixture))
+            fig.dotted(fig.short_versus(each.fixture), _outcome(each), competition_and_format(each.fixture))
             for each in reversed(results)
         ]
         lines += ["", _("Results"), *_first_few(rows, "results")]
     if today:
         rows = [
-            fig.dotted(_clock_time(each, zone), fig.short_versus(each.fixture), occasion(each.fixture))
+            fig.dotted(
+                _clock_time(each, zone), fig.short_versus(each.fixture), competition_and_format(each.fixture)
+            )
             for each in today
         ]
         lines += ["", _("Today"), *_first_few(rows, "schedule")]

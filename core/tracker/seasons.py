@@ -69,6 +69,8 @@ class SeasonReader:
 
     async def close(self) -> None:
         await asyncio.gather(*(each.stop() for each in self._readings.values()))
+        for part in list(self._failures):  # a crawler that stands down has no such trouble any more
+            self._works(part)
         await self._feed.close()
 
     def _forget_unwanted(self) -> None:

@@ -106,8 +106,9 @@ class Chats:
 
     def follows(self, key: int) -> list[Follow]:
         rows = self._db.execute(
-            "SELECT topic, label FROM follows WHERE chat = ? AND topic NOT IN (?, ?) ORDER BY since, label",
-            (key, OPERATOR, f"{DIGEST}{key}"),
+            "SELECT topic, label FROM follows WHERE chat = ? AND topic != ? AND topic NOT GLOB ? "
+            "ORDER BY since, label",
+            (key, OPERATOR, f"{DIGEST}*"),
         )
         return [Follow(*row) for row in rows]
 

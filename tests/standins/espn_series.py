@@ -25,6 +25,10 @@ SIDES = {
     "KKR": "Kolkata Knight Riders",
     "RR": "Rajasthan Royals",
     "DC": "Delhi Capitals",
+    "GT": "Gujarat Titans",
+    "LSG": "Lucknow Super Giants",
+    "PBKS": "Punjab Kings",
+    "SRH": "Sunrisers Hyderabad",
     "IND": "India",
     "AUS": "Australia",
 }

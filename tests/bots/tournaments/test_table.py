@@ -38,6 +38,7 @@ async def test_the_table_with_its_line_its_chances_and_what_a_side_needs(rig):
     assert "RCB need to win their last 2 to be sure." in lines
     assert "The other result that matters most: CSK to beat RR" in text
     assert (await rig.ask(fan, "/table RCB")).text == text
+    assert (await rig.ask(fan, "can rcb still qualify?")).text == text
     assert "to qualify · top two" in (await rig.ask(fan, "/predict RCB")).text
 
 
