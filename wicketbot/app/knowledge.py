@@ -1,4 +1,4 @@
-"""What the past says about a match: the forecaster and the history, behind one door."""
+"""What the past says about a match: the forecaster and the history together."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -17,6 +17,8 @@ from storage.history import History
 
 
 class Knowledge:
+    """Gives each match its context from the history and the forecaster, and logs live balls."""
+
     def __init__(self, home: Path) -> None:
         self.history = History(home)
         self.people = self.history.players

@@ -34,7 +34,9 @@ _BALLS_A_STEP = 60
 _knowledge = cache(Knowledge)  # once in each process
 
 
-class Told(NamedTuple):
+class WordedEvent(NamedTuple):
+    """An event with its match and its words."""
+
     fixture: Fixture
     event: Event
     content: Content
@@ -46,14 +48,14 @@ Source = MatchFile | Path | MatchFileError  # a path is a recording
 def replayed(paths: list[Path], home: Path, *, json: bool) -> Iterator[str | MatchFileError]:
     """Each match's alerts in turn, or why it cannot be read."""
     sources = (each for path in paths for each in ([path] if is_recording(path) else find_matches([path])))
-    for batch in in_batches(partial(_tell_all, home, as_json if json else as_text), sources):
+    for batch in in_batches(partial(_replay_batch, home, as_json if json else as_text), sources):
         yield from batch
 
 
-def _tell_all(
-    home: Path, spell: Callable[[list[Told]], str], sources: list[Source]
+def _replay_batch(
+    home: Path, render: Callable[[list[WordedEvent]], str], sources: list[Source]
 ) -> list[str | MatchFileError]:
-    def tell(source: Source) -> str | MatchFileError:
+    def replay_one(source: Source) -> str | MatchFileError:
         try:
             if isinstance(source, MatchFile):
                 match = read_match(source, _name_of(home))
@@ -63,11 +65,11 @@ def _tell_all(
             else:
                 return source
             contexts = partial(_knowledge(home).context, match_type=match_type)
-            return "".join(map(spell, alerts_by_ball(play, contexts)))
+            return "".join(map(render, alerts_by_ball(play, contexts)))
         except MatchFileError as error:
             return error
 
-    return [tell(each) for each in sources]
+    return [replay_one(each) for each in sources]
 
 
 @cache
@@ -87,7 +89,7 @@ def _is_heard(event: Event, fixture: Fixture) -> bool:
     return not isinstance(event.fact, Arrival)
 
 
-def alerts_by_ball(play: Iterable[Update], contexts: ContextSource) -> Iterator[list[Told]]:
+def alerts_by_ball(play: Iterable[Update], contexts: ContextSource) -> Iterator[list[WordedEvent]]:
     state: MatchState | None = None
     cached = ContextCache(contexts)
     for update in play:
@@ -95,28 +97,28 @@ def alerts_by_ball(play: Iterable[Update], contexts: ContextSource) -> Iterator[
         context = cached(update.fixture, update.lineups or earlier.lineups, update.toss or earlier.toss)
         state, events = step(context, earlier, update)
         for ball in by_ball([each for each in events if _is_heard(each, update.fixture)]):
-            worded = (Told(update.fixture, each, describe(each, update.fixture)) for each in ball)
+            worded = (WordedEvent(update.fixture, each, describe(each, update.fixture)) for each in ball)
             lead, *rest = sorted(worded, key=lambda each: each.content.rank)
             yield [lead, *(each for each in rest if each.content.joined)]
 
 
-def as_text(ball: list[Told]) -> str:
+def as_text(ball: list[WordedEvent]) -> str:
     return without_controls("\n".join(ball_lines([each.content for each in ball]))) + "\n\n"
 
 
-def as_json(ball: list[Told]) -> str:
+def as_json(ball: list[WordedEvent]) -> str:
     return "".join(msgspec.json.encode(_record(each)).decode() + "\n" for each in ball)
 
 
-def _record(told: Told) -> dict[str, object]:
-    event, fact = told.event, told.event.fact
+def _record(worded: WordedEvent) -> dict[str, object]:
+    event, fact = worded.event, worded.event.fact
     record = {
-        "match": told.fixture.id,
+        "match": worded.fixture.id,
         "key": event.key,
         "revision": event.revision,
         "change": event.change,
         "kind": fact.kind,
-        "text": "\n".join(told.content.lines),
+        "text": "\n".join(worded.content.lines),
         "innings": event.score.innings if event.score else None,
         "player": _as_the_source_spells(fact.players[0]) if fact.players else None,
         "value": fact.value,
@@ -124,5 +126,5 @@ def _record(told: Told) -> dict[str, object]:
     # The toss has a forecast too, but no batting side yet.
     if event.score and (forecast := getattr(fact, "forecast", None)):
         record["win"] = round(forecast.win, 4)
-        record["draw"] = round(forecast.draw, 4) if told.fixture.format is Format.MULTI_DAY else None
+        record["draw"] = round(forecast.draw, 4) if worded.fixture.format is Format.MULTI_DAY else None
     return {name: value for name, value in record.items() if value is not None}
