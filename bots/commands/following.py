@@ -26,11 +26,12 @@ from bots.wording.state import brief
 from bots.wording.times import start_line
 from core.cricket.match import Phase, Update
 from core.identity.teams import slug
-from core.identity.topics import IN_FORMAT, TEST_CHAMPIONSHIP, match_topic
+from core.identity.topics import IN_FORMAT, TEST_CHAMPIONSHIP, THRILLERS, match_topic
 from storage.bot.chats import NEWS, PLAYER, Follow
 from storage.bot.place import Place
 
 MAX_FOLLOWS = 50
+_THRILLER_NAMES = (THRILLERS, "thriller", "close-finishes", "close-finish")
 
 
 async def follow(context: CommandContext) -> Message:
@@ -48,6 +49,8 @@ async def follow(context: CommandContext) -> Message:
     if context.argument.casefold() == NEWS:
         context.services.store.chats.follow(context.place, Follow(NEWS, words.news_label()))
         return Message(words.followed(words.news_label()), (words.news_promise(),))
+    if slug(context.argument) in _THRILLER_NAMES:
+        return _follow_thrillers(context)
     found = targets(context, listed or [])
     wanted, others = [each.follow for each in found], [button for each in found for button in each.others]
     topics, held = [each.topic for each in wanted], {each.topic for each in context.follows}
@@ -78,6 +81,20 @@ async def follow(context: CommandContext) -> Message:
     return Message(headline, body, (*rows(others[:4]), manage))
 
 
+def _follow_thrillers(context: CommandContext) -> Message:
+    services, wanted = context.services, Follow(THRILLERS, words.thrillers_label())
+    already = any(each.topic == THRILLERS for each in context.follows)
+    if not already and len(context.follows) >= MAX_FOLLOWS:
+        raise Refusal(*words.too_many(MAX_FOLLOWS))
+    chat = services.store.follow(context.place, wanted, context.now)
+    services.outbox.couriers[context.place.platform].recheck(chat.id)
+    services.tracker.wake()
+    unfollow = Button(words.unfollow_button(), f"unfollow {_short_id(wanted)}")
+    return Message(
+        words.followed(wanted.label, already=already), (_promise(context, wanted, []),), ((unfollow,),)
+    )
+
+
 async def _now_and_next(context: CommandContext, matches: list[Update]) -> tuple[Line, ...]:
     body: list[Line] = []
     for each in in_phase(matches, Phase.LIVE)[:3]:
@@ -101,6 +118,8 @@ def _promise(context: CommandContext, wanted: Follow, matches: list[Update]) -> 
         return words.muted(preferences.muted_until - context.now)
     if wanted.topic.startswith(PLAYER):
         return words.player_promise()
+    if wanted.topic == THRILLERS:
+        return words.thrillers_promise(preferences)
     ahead = (each.fixture.format for each in matches if each.status.phase is not Phase.OVER)
     return words.promise(preferences, next(ahead, None))
 
@@ -137,6 +156,8 @@ def _meant(context: CommandContext, follows: list[Follow]) -> list[Follow]:
     typed, listed = context.argument, context.services.tracker.listed
     if not typed:
         return []
+    if slug(typed) in _THRILLER_NAMES:
+        return [each for each in follows if each.topic == THRILLERS]
     if exact := [
         each for each in follows if typed == _short_id(each) or slug(typed) in (slug(each.label), each.topic)
     ]:
@@ -161,7 +182,9 @@ def _meant(context: CommandContext, follows: list[Follow]) -> list[Follow]:
 
 
 def _suggest_to_follow(services: Services, place: Place, typed: str) -> Suggestions:
-    return players.with_players(suggest_targets(services, place, typed), services, typed)
+    found = players.with_players(suggest_targets(services, place, typed), services, typed)
+    thrillers = len(typed) > 2 and THRILLERS.startswith(slug(typed) or typed)
+    return [(words.thrillers_label(), THRILLERS), *found[:24]] if thrillers else found
 
 
 def _suggest_followed(services: Services, place: Place, typed: str) -> Suggestions:

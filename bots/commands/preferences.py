@@ -15,7 +15,13 @@ from storage.bot.preferences import MAX_DELAY, Preferences, Preset, Switch
 
 MAX_MUTE = 365 * 86_400
 _MAY_BE_MINUTES = 5  # from this number up, "/mute N" could mean minutes or hours
-_SYNONYMS = {"all": "everything", "default": "everything", "results": "result", "no": "off"}
+_SYNONYMS = {
+    "finish": "finishes",
+    "all": "everything",
+    "default": "everything",
+    "results": "result",
+    "no": "off",
+}
 
 
 async def _save(context: CommandContext, preferences: Preferences) -> None:

@@ -16,10 +16,11 @@ from core.cricket.scorecard import with_substitutes
 from core.engine.events import Change, Event
 from core.engine.facts.match import Postponed
 from core.engine.facts.play import Arrival
+from core.engine.rules.finish import tells_of_close_finish
 from core.engine.state import MatchState
 from core.errors import StorageError
 from core.identity.players import CRICINFO, People
-from core.identity.topics import topics_of
+from core.identity.topics import THRILLERS, counts_for_thrillers, topics_of
 from core.tracker.journal import ListCheckpoint, Saved
 from storage.bot.alerts import Content, NewAlert
 from storage.bot.chats import NEWS, OPERATOR, PLAYER, Follow
@@ -46,7 +47,8 @@ class Outbox:
 
     def is_followed(self, fixture: Fixture, lineups: Lineups) -> bool:
         store = self._store
-        if store.chats.anyone_follows(topics_of(fixture)) or store.cards.exist(fixture.id):
+        topics = (*topics_of(fixture), THRILLERS) if counts_for_thrillers(fixture) else topics_of(fixture)
+        if store.chats.anyone_follows(topics) or store.cards.exist(fixture.id):
             return True
         if not self.follows_players():
             return False
@@ -103,6 +105,8 @@ class Outbox:
     def _alerts(self, state: MatchState, event: Event, late: bool) -> Iterator[NewAlert]:
         fixture, fact = state.fixture, event.fact
         topics = () if isinstance(fact, Arrival) else topics_of(fixture)
+        if tells_of_close_finish(event, state) and counts_for_thrillers(fixture):
+            topics += (THRILLERS,)
         if fact.players:
             sides = with_substitutes(fixture, state.lineups, state.card)
             topics += tuple(self.player_topics(fixture, sides, {each.id for each in fact.players}))

@@ -45,7 +45,7 @@ class Outcomes:
             self.budget.payment_accepted()
         # That the operator was told of an outage does not show that it is over.
         is_notice = bool(retries.outage.chats) and all(
-            each.content.for_operator for each in self.alerts.amended(attempt.outgoing.alerts)
+            each.content.for_operator for each in self.alerts.amended(attempt.outgoing.alerts, 0)
         )
         for waiting in retries.succeeded(attempt, ends_outage=not is_notice):
             self.enqueue([waiting], retries.retry(waiting, self.clock.monotonic()))

@@ -101,7 +101,7 @@ class Planner:
         outgoing: OutgoingMessage | None
         if balls:
             alerts = sorted([alert.id for bundle in balls for alert in bundle])
-            as_of = store.alerts.latest_amendment()
+            as_of = store.alerts.latest_amendment_for(alerts, delay, now)
             outgoing = store.outgoing.add(
                 chat.id, alerts, self._envelope(chat, alerts, as_of, now), as_of, now
             )
@@ -125,9 +125,10 @@ class Planner:
     def without(self, chat: Chat, outgoing: OutgoingMessage, left_out: Collection[int]) -> OutgoingMessage:
         """Word an unsent message again, with only the rest of its alerts."""
         alerts = [each for each in outgoing.alerts if each not in left_out]
-        as_of = self._store.alerts.latest_amendment()
+        now = self._clock.now()
+        as_of = self._store.alerts.latest_amendment_for(alerts, chat.preferences.delay, now)
         with in_language(chat.preferences.language):
-            content = self._envelope(chat, alerts, as_of, self._clock.now())
+            content = self._envelope(chat, alerts, as_of, now)
         self._store.outgoing.rewrite(outgoing.id, alerts, content, as_of)
         return outgoing._replace(alerts=alerts, content=content, as_of=as_of)
 
@@ -177,7 +178,7 @@ class Planner:
         for amendment in amendments if self._limits.edits else ():
             outgoing = self._store.outgoing.containing(chat.id, amendment.announced_by)
             if outgoing and (outgoing.posted or outgoing.id in unsent) and outgoing.as_of < amendment.id:
-                as_of = self._store.alerts.latest_amendment()
+                as_of = self._store.alerts.latest_amendment_for(outgoing.alerts, chat.preferences.delay, now)
                 self._store.outgoing.rewrite(
                     outgoing.id, outgoing.alerts, self._envelope(chat, outgoing.alerts, as_of, now), as_of
                 )
@@ -197,8 +198,8 @@ class Planner:
         )
 
     def _compose(self, alerts: Sequence[int], as_of: int, language: str) -> tuple[Message, str, Alert]:
-        """The alerts in their latest words. `as_of` keeps the cache from serving older ones."""
-        latest = translated(self._store.alerts.amended(alerts), language)
+        """The alerts in their words as of that amendment."""
+        latest = translated(self._store.alerts.amended(alerts, as_of), language)
         return *compose(bundles(latest), self._limits), latest[0]
 
 

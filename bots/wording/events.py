@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from bots.wording import alerts, records, stages  # noqa: F401 - they register their words
+from bots.wording import alerts, finish, records, stages  # noqa: F401 - they register their words
 from bots.wording import figures as fig
 from bots.wording.language import _, current_language, in_language, ngettext, other_languages
 from bots.wording.scene import Scene, alert, correction, words

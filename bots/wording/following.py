@@ -11,7 +11,7 @@ from bots.wording.state import title
 from bots.wording.times import duration
 from core.cricket.match import Fixture, Format
 from storage.bot.chats import Follow
-from storage.bot.preferences import Preferences, Preset
+from storage.bot.preferences import Preferences, Preset, Switch
 
 FOLLOW = Command(
     "follow",
@@ -30,11 +30,23 @@ def follow_what() -> str:
 
 
 def examples() -> str:
-    return _("Try a pair (IND-AUS), a team (RCB), a competition (IPL) or a player (Kohli).")
+    return _("Try a pair (IND-AUS), a team (RCB), a competition (IPL), a player (Kohli) or thrillers.")
 
 
 def news_label() -> str:
     return _("cricket news")
+
+
+def thrillers_label() -> str:
+    return _("thrillers")
+
+
+def thrillers_promise(preferences: Preferences) -> str:
+    if Switch.FINISHES in preferences.off:
+        return _("This chat has close finishes turned off: /settings finishes on ends that.")
+    return _(
+        "You'll get only close finishes and their results, from internationals and the well-known leagues."
+    )
 
 
 def match_label(fixture: Fixture) -> str:

@@ -14,7 +14,7 @@ def segment(match_format: Format) -> str:
     return span(SEGMENT_OVERS * match_format.balls_per_over, match_format)
 
 
-def _percent(chance: float) -> int:
+def percent(chance: float) -> int:
     """Rounded, but never to a certainty that it is not."""
     return round(chance * 100) if chance in (0, 1) else min(max(round(chance * 100), 1), 99)
 
@@ -23,7 +23,7 @@ def chances(forecast: Forecast, side: Team, fixture: Fixture, earlier: float | N
     """ "Win chance IND 78% ▲4", from a forecast for `side`."""
     other = fixture.opponent(side)
     if fixture.format is Format.MULTI_DAY:
-        shares = [_percent(each) for each in (forecast.win, forecast.draw, 1 - forecast.win - forecast.draw)]
+        shares = [percent(each) for each in (forecast.win, forecast.draw, 1 - forecast.win - forecast.draw)]
         shares[shares.index(max(shares))] += 100 - sum(shares)
         return _("Win chance {team} {win} · draw {draw} · {other} {loss}").format(
             team=side.short,
@@ -32,8 +32,8 @@ def chances(forecast: Forecast, side: Team, fixture: Fixture, earlier: float | N
             other=other.short,
             loss=f"{shares[2]}%",
         )
-    now = _percent(forecast.win)
-    moved = 0 if earlier is None else now - _percent(earlier)
+    now = percent(forecast.win)
+    moved = 0 if earlier is None else now - percent(earlier)
     if now == 50:
         return _("Win chance 50–50")
     if now < 50:

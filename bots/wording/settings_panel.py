@@ -28,6 +28,7 @@ _SWITCHES = {
     Switch.INNINGS: N_("innings"),
     Switch.RESULTS: N_("results"),
     Switch.REMINDERS: N_("reminders"),
+    Switch.FINISHES: N_("close finishes"),
 }
 
 

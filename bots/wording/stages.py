@@ -100,7 +100,7 @@ def _innings_terms(fact: InningsTerms, scene: Scene) -> Content:
 def _super_over(fact: SuperOver, scene: Scene) -> Content:
     text = _("Super over! {team} bat first") if fact.number == 1 else _("{nth} super over! {team} bat first")
     story = text.format(nth=fig.ordinal(fact.number), team=scene.score.team.name)
-    return alert("⚡", story, switch=Switch.INNINGS)
+    return alert("⚡", story, switch=Switch.INNINGS, sound=True)
 
 
 @words.register

@@ -4,6 +4,7 @@ from msgspec import field
 
 from core.cricket.match import Fixture, Lineups, Pause, Phase, Score, Status, Toss, Value
 from core.cricket.scorecard import Scorecard
+from core.engine.chances import ChanceAfter
 from core.engine.ledger import Ledger
 from core.engine.window import Window
 
@@ -27,6 +28,7 @@ class MatchState(Value, frozen=True, kw_only=True):
     finished: bool = False  # the result has been raised
     waited: int = 0  # updates in a row with no new ball, while the match list showed more play
     doubts: int = 0  # updates in a row that would retract an event but brought no new ball
+    chances: tuple[ChanceAfter, ...] = ()  # after every over, and every ball of a close finish
 
     @property
     def postponed(self) -> bool:

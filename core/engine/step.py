@@ -7,6 +7,7 @@ from core.cricket.scorecard import Innings, Scorecard, at_time, balls_bowled, ti
 from core.cricket.scoring import record_ball
 from core.cricket.time_of_play import time_of_status
 from core.engine import listed_scores
+from core.engine.chances import ChanceLog
 from core.engine.context import MatchContext
 from core.engine.events import Change, Event
 from core.engine.facts.play import Wicket
@@ -44,14 +45,15 @@ def step(context: MatchContext, state: MatchState | None, update: Update) -> tup
 def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[MatchState, list[Event]]:
     match_format = update.fixture.format
     claims = Claims(update.fixture.id, state.ledger)
-    window = _play_balls(context, claims, match_format, state, update.deliveries)
+    chances = ChanceLog(state.chances)
+    window = _play_balls(context, claims, chances, match_format, state, update.deliveries)
     status, listed = listed_scores.newest_listing(state, update, window.card)
     scores = listed_scores.without_absentees(listed, window.card)
 
     trailing = listed_scores.is_ahead_of_card(scores, window.card, match_format)
     waited = min(state.waited + 1, PATIENCE) if trailing and window.last == state.window.last else 0
     by_score = waited == PATIENCE or listed_scores.no_balls_to_wait_for(state, status, scores, window.card)
-    card = _fill_in(context, claims, state, window, scores, by_score)
+    card = _fill_in(context, claims, chances, state, window, scores, by_score)
     if match_format is Format.MULTI_DAY:
         timed_by_ball = window.latest and window.latest.day and window.latest != state.window.latest
         known = time_of(window.card if timed_by_ball else state.card)
@@ -75,6 +77,7 @@ def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[
         pauses=state.pauses + (pause is not None and new_break),
         finished=status.phase is Phase.OVER and not waiting,
         waited=waited,
+        chances=chances.chances,
     )
     change = MatchChange(context, claims, state, after)
     for rule in MATCH_RULES:
@@ -88,6 +91,7 @@ def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[
 def _play_balls(
     context: MatchContext,
     claims: Claims,
+    chances: ChanceLog,
     match_format: Format,
     state: MatchState,
     reply: tuple[Delivery, ...],
@@ -96,6 +100,7 @@ def _play_balls(
     window, balls = state.window.rewind(reply)
     if not balls:
         return window
+    chances.forget_from(window.last + 1)
     card = corrected = window.card
     cards, listed_time = [], time_of(state.card)
     for ball in balls:
@@ -107,7 +112,7 @@ def _play_balls(
         after = record_ball(card, on_current_terms(ball, state.card), match_format)
         if after is not card:
             timed = at_time(after, listed_time) if listed_time and not ball.day else after
-            _apply(Play(context, claims, match_format, timed, before, timed[-1], ball))
+            _apply(Play(context, claims, chances, match_format, timed, before, timed[-1], ball))
         cards.append(card := after)
         if ball.sequence <= known:
             corrected = card
@@ -119,6 +124,7 @@ def _play_balls(
 def _fill_in(
     context: MatchContext,
     claims: Claims,
+    chances: ChanceLog,
     state: MatchState,
     window: Window,
     scores: tuple[Score, ...],
@@ -147,7 +153,7 @@ def _fill_in(
         innings = listed_scores.with_listed(before, score, match_format, by_score or number < current)
         if number >= current and innings.at and not innings.bowler:
             timed = at_time((*card, innings), time_of(state.card))
-            _apply(Play(context, claims, match_format, timed, before, timed[-1], None))
+            _apply(Play(context, claims, chances, match_format, timed, before, timed[-1], None))
         # Wickets that the list showed, and the balls did not bear out when they caught up.
         for wicket in range(innings.wickets + 1, from_list.wickets + 1 if from_list else 0):
             claims.withdraw(claims.key(number, Wicket, unnamed(wicket)), innings.at, innings.score)

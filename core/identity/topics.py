@@ -8,6 +8,7 @@ from core.identity import well_known
 from core.identity.teams import GENDER, make_team, name_key, slug
 
 IN_FORMAT = "/"
+THRILLERS = "thrillers"  # the topic of close finishes and their results
 TEST_CHAMPIONSHIP = "world-test-championship"
 _SEASON = re.compile(r",?\s*\(?\b(?:19|20)\d\d(?:\s*[-/–]\s*\d\d(?:\d\d)?)?\b\)?")
 _FILLER = re.compile(r"\b(?:ICC|the)\b", re.IGNORECASE)
@@ -66,6 +67,11 @@ def topics_of(fixture: Fixture) -> tuple[str, ...]:
         *sides,
         *dict.fromkeys(map(series_topic, series)),
     )
+
+
+def counts_for_thrillers(fixture: Fixture) -> bool:
+    """Whether those who follow thrillers hear of it, should its finish be close."""
+    return fixture.international or competition_of(fixture) is not None
 
 
 def _test_league_of(fixture: Fixture) -> Competition | None:

@@ -44,6 +44,7 @@ class Content(Value, frozen=True):
     late: bool = False  # first seen after an outage
     for_operator: bool = False  # no mute holds it back
     story: str = ""  # the first line without its icon, to quote if the alert is withdrawn
+    running: bool = False  # its amendments tell of later play, so a chat's delay holds each one back
     translations: "dict[str, Content]" = {}  # noqa: RUF012 - the same alert in other languages, by their codes
 
     def in_language(self, language: str) -> "Content":
@@ -121,20 +122,32 @@ class Alerts:
             ),
         )
 
-    def amended(self, keys: Sequence[int]) -> list[Alert]:
-        """Those of the alerts that are not yet pruned, each in its latest words."""
+    def amended(self, keys: Sequence[int], as_of: int) -> list[Alert]:
+        """Those of the alerts that are not yet pruned, each in its words as of that amendment."""
         rows = self._db.execute(
             """SELECT id, (SELECT max(id) FROM alerts AS later
-                WHERE key = alerts.key AND +change = 'amend'
+                WHERE key = alerts.key AND +change = 'amend' AND +id <= ?
                 AND origin = iif(alerts.change = 'amend', alerts.origin, alerts.id))
             FROM alerts WHERE id IN (SELECT value FROM json_each(?)) ORDER BY id""",
-            (json.dumps(keys),),
+            (as_of, json.dumps(keys)),
         ).fetchall()
         return [self._get(key)._replace(content=self._get(latest or key).content) for key, latest in rows]
 
     def latest_amendment(self) -> int:
         sql = "SELECT coalesce(max(id), 0) FROM alerts WHERE change = 'amend'"
         return int(self._db.execute(sql).fetchone()[0])
+
+    def latest_amendment_for(self, keys: Sequence[int], delay: int, now: float) -> int:
+        """The latest amendment that a message of these alerts may show, in a chat with that delay.
+
+        A correction is shown as soon as it is known, but later play would spoil the chat's stream.
+        """
+        if not (delay and any(each.content.running for each in self.amended(keys, 0))):
+            return self.latest_amendment()
+        sql = """SELECT id FROM alerts WHERE change = 'amend'
+            AND (created + :delay <= :now OR created - :now > :delay) ORDER BY id DESC LIMIT 1"""
+        row = self._db.execute(sql, {"delay": delay, "now": now}).fetchone()
+        return row[0] if row else 0
 
     def last_seen(self, topic: str, shown: float, now: float) -> int:
         """The latest alert that a viewer has already seen happen, if their stream is at the time `shown`.

@@ -23,6 +23,7 @@ class Switch(StrEnum):
     INNINGS = "innings"
     RESULTS = "results"
     REMINDERS = "reminders"
+    FINISHES = "finishes"
 
 
 class Preset(StrEnum):
@@ -39,7 +40,14 @@ class Preset(StrEnum):
 
 _PRESETS = {
     Preset.EVERYTHING: set(Switch),
-    Preset.KEY_MOMENTS: {Switch.WICKETS, Switch.MILESTONES, Switch.RECORDS, Switch.INNINGS, Switch.RESULTS},
+    Preset.KEY_MOMENTS: {
+        Switch.WICKETS,
+        Switch.MILESTONES,
+        Switch.RECORDS,
+        Switch.INNINGS,
+        Switch.FINISHES,
+        Switch.RESULTS,
+    },
     Preset.RESULT_ONLY: {Switch.RESULTS},
 }
 

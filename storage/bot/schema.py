@@ -119,3 +119,13 @@ def create_seasons_and_digests(db: Database) -> None:
             UPDATE digests SET due = 0 WHERE chat = new.id; END""",
     ):
         db.execute(statement)
+
+
+@MIGRATIONS()
+def keep_close_finishes_from_quiet_chats(db: Database) -> None:
+    """A new kind of alert is on for everyone, but a chat that has turned off the play wants none of it."""
+    db.execute(
+        """UPDATE chats SET preferences = json_insert(preferences, '$.off[#]', 'finishes')
+        WHERE (SELECT count(*) FROM json_each(preferences, '$.off')
+            WHERE value IN ('wickets', 'forecasts', 'innings')) = 3"""
+    )

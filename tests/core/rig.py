@@ -7,12 +7,14 @@ from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
 from msgspec import msgpack
+from msgspec.structs import replace
 
 from core.clock import Clock
 from core.cricket.forecast import Forecast
 from core.cricket.played import updates
 from core.engine.context import MatchContext
 from core.engine.events import Change
+from core.engine.facts.finish import LastOver
 from core.engine.state import MatchState
 from core.engine.step import step
 from core.errors import StorageError
@@ -232,13 +234,23 @@ def assert_never_twice(events):
         last[event.key] = event
 
 
+def as_edited(events):
+    """With each last over where it was raised, in its final form, as a chat that scrolls back sees it."""
+    final = {each.key: each for each in of(events, LastOver)}
+    return [
+        replace(final[each.key], revision=1, change=Change.RAISE) if each.key in final else each
+        for each in events
+        if each.key not in final or each.change is Change.RAISE
+    ]
+
+
 def replayed(match):
     """The events of the match, played ball by ball with no feed."""
     state, events = None, []
     for update in updates(match):
         state, raised = step(CONTEXT, state, update)
         events += raised
-    return events
+    return as_edited(events)
 
 
 def gist(events):

@@ -5,7 +5,7 @@ from functools import reduce
 from operator import or_
 from typing import TYPE_CHECKING
 
-from core.engine.facts import careers, match, overs, partnerships, play, records  # noqa: F401
+from core.engine.facts import careers, finish, match, overs, partnerships, play, records  # noqa: F401
 from core.engine.facts.fact import Fact
 
 

@@ -17,7 +17,7 @@ def over_scores(play: Play) -> None:
     if over == len(play.before.overs) or after.closure or play.already_told(OverScore, over):
         return
     charted = play.match_format is Format.MULTI_DAY and over % MULTI_DAY_SCORE_OVERS == 0
-    forecast = play.context.model.forecast(play.card) if charted else None
+    forecast = play.forecast() if charted else None
     play.claim(
         OverScore(over, at_the_crease(after), match_lead(play.card, play.match_format), forecast), over
     )
@@ -30,7 +30,7 @@ def forecasts(play: Play) -> None:
     over = len(after.overs) // SEGMENT_OVERS * SEGMENT_OVERS
     if over <= len(play.before.overs) or after.closure or play.match_format is Format.MULTI_DAY:
         return
-    if play.already_told(OverForecast, over) or not (forecast := play.context.model.forecast(play.card)):
+    if play.already_told(OverForecast, over) or not (forecast := play.forecast()):
         return
     since = over - SEGMENT_OVERS
     runs = after.runs - (after.overs[since - 1] if since else 0)

@@ -1,9 +1,11 @@
 """What a rule is given, and what it claims."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from core.cricket.forecast import Forecast
 from core.cricket.match import UNKNOWN_PLAYER, Delivery, Format, Player
 from core.cricket.scorecard import Innings, Scorecard
+from core.engine.chances import ChanceLog
 from core.engine.context import MatchContext
 from core.engine.facts.fact import Fact
 from core.engine.ledger import Claims
@@ -16,11 +18,18 @@ class Play:
 
     context: MatchContext
     claims: Claims
+    chances: ChanceLog
     match_format: Format
     card: Scorecard  # ends with `after`
     before: Innings
     after: Innings
     ball: Delivery | None
+    _forecast: Forecast | None = field(default=None, init=False)
+
+    def forecast(self) -> Forecast | None:
+        """The forecast after this ball, made once however many rules ask."""
+        self._forecast = self._forecast or self.context.model.forecast(self.card)
+        return self._forecast
 
     @property
     def striker(self) -> Player | None:

@@ -17,7 +17,7 @@ from core.engine.facts.play import Wicket
 from core.engine.state import MatchState
 from core.engine.step import step
 from core.simulation.match import simulate
-from tests.core.rig import CONTEXT, assert_never_twice, gist, of, replayed, standing
+from tests.core.rig import CONTEXT, as_edited, assert_never_twice, gist, of, replayed, standing
 
 SHAPES = st.sampled_from([Format.T20, Format.HUNDRED, Format.ONE_DAY])
 seeded = settings(derandomize=True, deadline=None, max_examples=25, database=None)
@@ -55,7 +55,9 @@ def facts(events):
 @given(st.integers(0, 20), SHAPES, st.integers(2, 400))
 def test_the_size_of_the_batches_changes_nothing(seed, match_format, balls_each):
     match = match_of(seed, match_format)
-    assert play(updates(match, balls_each))[1] == replayed(match)
+    state, events = play(updates(match, balls_each))
+    assert as_edited(events) == replayed(match)
+    assert state.chances == play(updates(match))[0].chances
 
 
 @seeded
@@ -63,7 +65,7 @@ def test_the_size_of_the_batches_changes_nothing(seed, match_format, balls_each)
 def test_overlapping_and_stale_replies_raise_nothing_twice(seed, match_format, luck):
     match = match_of(seed, match_format)
     _, events = play(windows(match, Random(luck)))
-    assert {each.change for each in events} == {Change.RAISE}
+    assert {each.change for each in as_edited(events)} == {Change.RAISE}
     assert_never_twice(events)
     assert gist(events) == gist(replayed(match))
 
