@@ -68,9 +68,9 @@ class RegressionModel(LimitedOversModel):
         # shrinks to nothing as the chance nears a half.
         usual = abs(2 * win - 1) / max(win, 1 - win)
         if win >= 0.5:
-            spare = left * (1 - float(weights["balls used"](features.row, features.progress)))
+            spare = left * (1 - weights["balls used"].at(features.row, features.progress))
             used = round(left - usual * spare)
             return Forecast(win, chase.target, finish=chase.balls + min(max(used, 1 + needed // 7), left))
-        made = min(needed * float(weights["runs made"](features.row, features.progress)), 3 * left)
+        made = min(needed * weights["runs made"].at(features.row, features.progress), 3 * left)
         short = max(round(usual * (needed - made)), 2)
         return Forecast(win, chase.runs + max(needed - short, 0))

@@ -29,13 +29,12 @@ class _Batting(NamedTuple):
     rate: float  # runs a ball
 
 
-class MatchFeatures(NamedTuple):
+class ResultFeatures(NamedTuple):
     """For the side that is batting."""
 
     ahead: Features  # whether it would win, were there no limit on time
     we_finish: Features  # if so, whether it has the time to
     they_finish: Features  # and if not, whether the other side has
-    total: Features
     bowl_out: tuple[
         float, float
     ]  # the most that our chance, and theirs, of taking the wickets in time can be
@@ -55,75 +54,101 @@ def with_coming_chase(card: Scorecard, matchup: Matchup) -> Scorecard:
     return (*card, Innings(number=4, team=matchup.fixture.opponent(last.team), target=lead(card) + 1))
 
 
-def match_features(card: Scorecard, matchup: Matchup, *, rated: bool = True) -> MatchFeatures:
-    """Unless `rated`, the two sides are taken to be equals on neutral ground."""
-    innings, number, ahead = card[-1], card[-1].number, runs_ahead(card) - 0.5
-    usual_runs, usual_wickets = matchup.rates[0]
-    us, them = matchup.sides(innings.team)
-    ours, theirs = us.against(them), them.against(us)
-    wickets = 10 if innings.closure and number < 3 else min(innings.wickets, 10)
-    not_out = [each.batting for each in matchup.batters(innings)[1]]
-    shares = [0.8**place for place in range(len(not_out))]
-    present = combined(us.batting, weighted(not_out, shares, sum(shares) or 1), them.bowling, them.bowlers)
+class MatchPosition:
+    """How a match stands, for the side that is batting."""
 
-    falls_due = sum(
-        each.balls * usual_wickets * exp((ours if each.team.id == us.team.id else theirs).wickets) / wear
-        for each, wear in zip(card, _WEAR, strict=False)
-    )
-    lasting = (falls_due + _PRIOR_WICKETS) / (sum(each.wickets for each in card) + _PRIOR_WICKETS)
-    # Like every feature that is free to take either sign, the pace leaves out this innings' runs.
-    earlier = card[:-1]
-    pace = (sum(each.runs for each in earlier) + _PRIOR_BALLS * usual_runs) / (
-        balls_bowled(earlier) + _PRIOR_BALLS
-    )
+    def __init__(self, card: Scorecard, matchup: Matchup) -> None:
+        self._innings = innings = card[-1]
+        self._ahead, self._time = runs_ahead(card) - 0.5, time_left(card, matchup.fixture)
+        self._by_clock = time_of(card) is not None
+        self._wickets = 10 if innings.closure and innings.number < 3 else min(innings.wickets, 10)
+        self._progress = (innings.number - 1 + self._wickets / 10) / 4
+        self._settled = sum(
+            1 - exp(-innings.batters[key].balls / 30) for key in innings.crease if not innings.closure
+        )
 
-    def batting(edge: Effect, innings_left: float, wickets_left: int) -> _Batting:
-        share = _RATINGS_SHARE * rated
-        balls = innings_left * 10 / usual_wickets * lasting * exp(-share * edge.wickets)
-        rate = pace * exp(share * edge.runs)
-        return _Batting(balls, balls * rate, wickets_left, rate)
+        us, them = matchup.sides(innings.team)
+        self._home, self._ours, self._theirs = us.home, us.against(them), them.against(us)
+        not_out = [each.batting for each in matchup.batters(innings)[1]]
+        shares = [0.8**place for place in range(len(not_out))]
+        batters = weighted(not_out, shares, sum(shares) or 1)
+        self._present = combined(us.batting, batters, them.bowling, them.bowlers)
 
-    now = batting(present, _BATTING_LEFT[wickets] * _WEAR[number - 1], 10 - wickets)
-    again = batting(ours, sum(_WEAR[number + 1 :: 2]), 10 * (number < 3))
-    we = _Batting(now.balls + again.balls, now.runs + again.runs, now.wickets + again.wickets, again.rate)
-    they = batting(theirs, sum(_WEAR[number::2]), 10 * len(_WEAR[number::2]))
+        usual_runs, usual_wickets = matchup.rates[0]
+        falls_due = usual_wickets * sum(
+            each.balls * exp((self._ours if each.team.id == us.team.id else self._theirs).wickets) / wear
+            for each, wear in zip(card, _WEAR, strict=False)
+        )
+        lasting = (falls_due + _PRIOR_WICKETS) / (sum(each.wickets for each in card) + _PRIOR_WICKETS)
+        self._pitch = {"lasting": log(lasting), "level of wickets": log(usual_wickets)}
+        self._innings_balls = 10 / usual_wickets * lasting
+        # The pace leaves out this innings' runs, or one more run could count against the side.
+        earlier_runs, earlier_balls = sum(each.runs for each in card[:-1]), balls_bowled(card[:-1])
+        self._pace = (earlier_runs + _PRIOR_BALLS * usual_runs) / (earlier_balls + _PRIOR_BALLS)
 
-    size, time = we.runs + they.runs + 10, time_left(card, matchup.fixture)
-    margin = (ahead + we.runs - they.runs) / sqrt(size) / 10
-    cover = log((max(ahead, 0) + we.runs + 5) / (max(-ahead, 0) + they.runs + 5)) * (size / 250) ** 0.3
-    progress = (number - 1 + wickets / 10) / 4
-    pitch = {"lasting": log(lasting), "level of wickets": log(usual_wickets)}
-    settled = sum(1 - exp(-innings.batters[key].balls / 30) for key in innings.crease if not innings.closure)
-    slack = log((time + 60) / (we.balls + they.balls + 60))
-    return MatchFeatures(
-        ahead=Features(
-            {"home": us.home * rated, "second innings": number == 2, "batting left": _BATTING_LEFT[wickets]},
-            {"margin": margin, "cover": cover, "lead": ahead, "set": settled},
-            {},
-            2 * progress if number < 3 else wickets / 10,
-            now.runs,
-        ),
-        we_finish=_finish(we, they, ahead, margin, time, pitch, progress),
-        they_finish=_finish(they, we, -ahead, -margin, time, pitch, progress),
-        total=Features(
-            pitch
-            | {f"innings {each}": number == each for each in (2, 3, 4)}
-            | {
-                "shortage": min(slack, 0),
-                "time to be bowled out": min(log((time + 30) / (now.balls + 30)), 0.5),
-                "batting left": _BATTING_LEFT[wickets],
-                "lead to declare on": (ahead - innings.runs) * (number == 3),
-                "batters' runs": present.runs,
-                "batters' wickets": present.wickets,
-                "home": us.home,
-            },
-            {"scoring": log((innings.runs + 60) / (innings.balls * we.rate + 60)), "set": settled},
-            {"wickets": wickets},
-            progress,
-            min(now.runs, 1.3 * time * now.rate),
-        ),
-        bowl_out=(_bowl_out(they, time), _bowl_out(we, time)) if time_of(card) else (1, 1),
-    )
+    def result(self, *, rated: bool = True) -> ResultFeatures:
+        """Unless `rated`, the two sides are taken to be equals on neutral ground."""
+        now, we, they = self._to_come(rated)
+        number, ahead, time = self._innings.number, self._ahead, self._time
+        size = we.runs + they.runs + 10
+        margin = (ahead + we.runs - they.runs) / sqrt(size) / 10
+        cover = log((max(ahead, 0) + we.runs + 5) / (max(-ahead, 0) + they.runs + 5)) * (size / 250) ** 0.3
+        free = {"home": self._home * rated, "second innings": number == 2}
+        return ResultFeatures(
+            ahead=Features(
+                free | {"batting left": _BATTING_LEFT[self._wickets]},
+                {"margin": margin, "cover": cover, "lead": ahead, "set": self._settled},
+                {},
+                2 * self._progress if number < 3 else self._wickets / 10,
+                now.runs,
+            ),
+            we_finish=self._finish(we, they, ahead, margin),
+            they_finish=self._finish(they, we, -ahead, -margin),
+            bowl_out=(_bowl_out(they, time), _bowl_out(we, time)) if self._by_clock else (1, 1),
+        )
+
+    def total(self) -> Features:
+        now, we, they = self._to_come(rated=True)
+        innings, time = self._innings, self._time
+        free = {f"innings {each}": float(innings.number == each) for each in (2, 3, 4)} | {
+            "shortage": min(log((time + 60) / (we.balls + they.balls + 60)), 0),
+            "time to be bowled out": min(log((time + 30) / (now.balls + 30)), 0.5),
+            "batting left": _BATTING_LEFT[self._wickets],
+            "lead to declare on": (self._ahead - innings.runs) * (innings.number == 3),
+            "batters' runs": self._present.runs,
+            "batters' wickets": self._present.wickets,
+            "home": self._home,
+        }
+        rising = {"scoring": log((innings.runs + 60) / (innings.balls * we.rate + 60)), "set": self._settled}
+        guess = min(now.runs, 1.3 * time * now.rate)
+        return Features(self._pitch | free, rising, {"wickets": self._wickets}, self._progress, guess)
+
+    def _to_come(self, rated: bool) -> tuple[_Batting, _Batting, _Batting]:
+        """What is left of this innings, of all the batting side's batting, and of the other side's."""
+        number, share = self._innings.number, _RATINGS_SHARE * rated
+
+        def batting(edge: Effect, innings_left: float, wickets_left: int) -> _Batting:
+            balls = innings_left * self._innings_balls * exp(-share * edge.wickets)
+            rate = self._pace * exp(share * edge.runs)
+            return _Batting(balls, balls * rate, wickets_left, rate)
+
+        now = batting(self._present, _BATTING_LEFT[self._wickets] * _WEAR[number - 1], 10 - self._wickets)
+        again = batting(self._ours, sum(_WEAR[number + 1 :: 2]), 10 * (number < 3))
+        we = _Batting(now.balls + again.balls, now.runs + again.runs, now.wickets + again.wickets, again.rate)
+        return now, we, batting(self._theirs, sum(_WEAR[number::2]), 10 * len(_WEAR[number::2]))
+
+    def _finish(self, side: _Batting, other: _Batting, ahead: float, margin: float) -> Features:
+        """Whether `side` has the time both to bowl the other out and to make the runs."""
+        needed = max(other.runs - ahead, 0) if side.wickets else 0
+        to_score, allowed = needed / side.rate / _HURRIED + _SMOOTHING_BALLS, self._time + _SMOOTHING_BALLS
+        free = {"chasing": not other.wickets, "wickets to take": sqrt(other.wickets)}
+        rising = {
+            "time over need": log(allowed / (other.balls + to_score)),
+            "time to score": min(log(allowed / to_score), 0.5),
+            "margin": max(min(margin, 3), -3),
+            "margin behind": max(min(margin, 0), -3),
+        }
+        return Features(self._pitch | free, rising, {}, self._progress, 0)
 
 
 def _bowl_out(side: _Batting, time: int) -> float:
@@ -136,34 +161,4 @@ def _bowl_out(side: _Batting, time: int) -> float:
     due = _FASTEST_FALLS * side.wickets * (time + _SMOOTHING_BALLS) / side.balls
     return 1 - exp(-due) * sum(
         accumulate(range(1, side.wickets), lambda term, n: term * due / n, initial=1.0)
-    )
-
-
-def _finish(
-    side: _Batting,
-    other: _Batting,
-    ahead: float,
-    margin: float,
-    time: int,
-    pitch: dict[str, float],
-    progress: float,
-) -> Features:
-    """Whether `side` has the time both to bowl the other out and to make the runs."""
-    to_score = (
-        max(other.runs - ahead, 0) / side.rate / _HURRIED + _SMOOTHING_BALLS
-        if side.wickets
-        else _SMOOTHING_BALLS
-    )
-    allowed = time + _SMOOTHING_BALLS
-    return Features(
-        pitch | {"chasing": not other.wickets, "wickets to take": sqrt(other.wickets)},
-        {
-            "time over need": log(allowed / (other.balls + to_score)),
-            "time to score": min(log(allowed / to_score), 0.5),
-            "margin": max(min(margin, 3), -3),
-            "margin behind": max(min(margin, 0), -3),
-        },
-        {},
-        progress,
-        0,
     )

@@ -6,7 +6,7 @@ from core.cricket.forecast import Forecast, SimilarMatch
 from core.cricket.match import Closure, Toss
 from core.cricket.scorecard import Scorecard
 from predictor import situation
-from predictor.multi_day.features import match_features, runs_ahead, with_coming_chase
+from predictor.multi_day.features import MatchPosition, runs_ahead, with_coming_chase
 from predictor.multi_day.time_left import time_left
 from predictor.multi_day.training import AHEAD, BY_CLOCK, BY_OVERS, IN_TIME, stage_of
 from predictor.regression import reasons
@@ -61,15 +61,15 @@ class MultiDayModel:
         return Forecast(forecast.win, total, low, high, forecast.draw)
 
     def _undecided(self, card: Scorecard) -> Forecast:
-        weights, rated = self._weights[stage_of(card)], match_features(card, self._matchup)
-        unrated = match_features(card, self._matchup, rated=False)
+        weights, position = self._weights[stage_of(card)], MatchPosition(card, self._matchup)
         win = loss = LEAST_CHANCE
-        for features, share in ((rated, 1 - _UNRATED_SHARE), (unrated, _UNRATED_SHARE)):
+        for rated, share in ((True, 1 - _UNRATED_SHARE), (False, _UNRATED_SHARE)):
+            features = position.result(rated=rated)
             ahead = chance(weights[AHEAD[card[-1].number]], features.ahead)
             left = share * (1 - 3 * LEAST_CHANCE)
             win += left * ahead * min(chance(weights[IN_TIME], features.we_finish), features.bowl_out[0])
             loss += (
                 left * (1 - ahead) * min(chance(weights[IN_TIME], features.they_finish), features.bowl_out[1])
             )
-        ranged = totals(self._weights[MULTI_DAY_TOTAL], rated.total, card[-1].runs)
+        ranged = totals(self._weights[MULTI_DAY_TOTAL], position.total(), card[-1].runs)
         return Forecast(win, *ranged, draw=1 - win - loss)

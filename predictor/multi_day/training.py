@@ -14,7 +14,7 @@ import numpy as np
 
 from core.cricket.scorecard import Scorecard, time_of
 from predictor.fitting.newton import chance_loss, logistic
-from predictor.multi_day.features import match_features, with_coming_chase
+from predictor.multi_day.features import MatchPosition, with_coming_chase
 from predictor.multi_day.imputed_times import as_scheduled, with_imputed_times
 from predictor.regression import linear
 from predictor.regression.features import Features, Weights
@@ -69,9 +69,9 @@ class MultiDayTrainingSet:
         cards = [each for each in cards if not (each[-1].number == 4 and each[-1].closure)]
         cards += with_imputed_times(match, cards)
         going = [each for each in cards if not each[-1].closure]
-        self._totals.add(MULTI_DAY_TOTAL, match, lambda card: match_features(card, matchup).total, going)
+        self._totals.add(MULTI_DAY_TOTAL, match, lambda card: MatchPosition(card, matchup).total(), going)
         for card in (with_coming_chase(each, matchup) for each in cards):
-            features, batting = match_features(card, matchup), card[-1].team
+            features, batting = MatchPosition(card, matchup).result(), card[-1].team
             example = _Example(
                 *features[:3],
                 innings=card[-1].number,

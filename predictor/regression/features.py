@@ -1,11 +1,10 @@
 """How an innings stands, as numbers: the one description that training, backtests and live play share."""
 
-from math import ceil, exp, floor
+from math import ceil, exp, floor, tanh
 from typing import NamedTuple
 
 import numpy as np
 
-from predictor.fitting.newton import logistic
 from predictor.regression.linear import Regression
 
 SMOOTHING_RUNS = 5  # added to both sides of a ratio, so that it stays tame when few are to come
@@ -34,7 +33,7 @@ class Features(NamedTuple):
 
 def chance(regression: Regression, features: Features) -> float:
     """From a regression on log odds."""
-    return float(logistic(regression(features.row, features.progress)))
+    return 0.5 + 0.5 * tanh(regression.at(features.row, features.progress) / 2)
 
 
 def excess(runs: np.ndarray, guess: np.ndarray) -> np.ndarray:
@@ -45,7 +44,7 @@ def excess(runs: np.ndarray, guess: np.ndarray) -> np.ndarray:
 def totals(weights: Weights, features: Features, runs: int) -> tuple[int, int, int]:
     """The likeliest total, then the ends of its 80% range."""
     row, guess = features.row, features.to_come + SMOOTHING_RUNS
-    to_come = (guess * exp(weights[name](row, features.progress)) - SMOOTHING_RUNS for name in QUANTILES)
+    to_come = (guess * exp(weights[name].at(row, features.progress)) - SMOOTHING_RUNS for name in QUANTILES)
     low, middle, high = (runs + max(each, 0) for each in to_come)
     total = round(middle)
     # The range includes its ends, so it is rounded inwards.

@@ -25,13 +25,22 @@ class Regression(Struct):
     scale: np.ndarray
     coefficients: np.ndarray  # by stage, then feature; the last is the intercept
 
-    def __call__(self, features: np.ndarray, progress: np.ndarray | float) -> np.ndarray:
-        """For one row or many. `progress` runs from 0 to 1, and picks the blend of stages."""
+    def __call__(self, features: np.ndarray, progress: np.ndarray) -> np.ndarray:
+        """For many rows. `progress` runs from 0 to 1, and picks the blend of stages."""
         blend = _blend(progress, len(self.coefficients)) @ self.coefficients
         return np.asarray((self.standard(features) * blend[..., :-1]).sum(axis=-1) + blend[..., -1])
 
+    def at(self, row: np.ndarray, progress: float) -> float:
+        """The same for one row, without the cost of blending every stage."""
+        *_, last = outputs = (
+            self.coefficients[:, :-1] @ self.standard(row) + self.coefficients[:, -1]
+        ).tolist()
+        stage, share = divmod(progress * (len(outputs) - 1), 1)
+        before, after = (*outputs, last)[int(stage) : int(stage) + 2]
+        return float(before + share * (after - before))
+
     def standard(self, features: np.ndarray) -> np.ndarray:
-        return np.asarray(((features - self.centre) / self.scale).clip(-_REACH, _REACH))
+        return np.asarray(np.minimum(np.maximum((features - self.centre) / self.scale, -_REACH), _REACH))
 
 
 def fit(
@@ -60,7 +69,7 @@ def fit(
     return model
 
 
-def _blend(progress: np.ndarray | float, stages: int) -> np.ndarray:
+def _blend(progress: np.ndarray, stages: int) -> np.ndarray:
     return np.asarray(
         np.maximum(1 - np.abs(np.subtract.outer(progress * (stages - 1), np.arange(stages))), 0)
     )

@@ -18,6 +18,12 @@ def test_a_coefficient_slides_through_the_innings():
     assert fitted(chance_loss(won)).coefficients[:, 0] == pytest.approx([0, 2], abs=0.2)
 
 
+@pytest.mark.parametrize("progress", [0, 0.3, 1])
+def test_one_row_gives_what_it_gives_among_many(progress):
+    model = fitted(chance_loss(logistic(2 * PROGRESS * FEATURES[:, 0]) > DRAWS))
+    assert model.at(FEATURES[0], progress) == pytest.approx(model(FEATURES[:1], np.array([progress]))[0])
+
+
 def test_a_coefficient_keeps_its_sign_against_the_evidence():
     model = fitted(quantile_loss(FEATURES[:, 1] - FEATURES[:, 0] + NOISE, 0.5, 0.1), signs=(1, 1))
     assert model.coefficients[:, 0].tolist() == [0, 0]
