@@ -1,4 +1,4 @@
-"""From what a fan types after /follow to the topic that is meant."""
+"""From what a fan types to what is meant. `reader` reads a whole question."""
 
 from bots.questions.completion import complete
 from bots.questions.resolution import MAX_TYPED, Resolution, resolve

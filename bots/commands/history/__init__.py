@@ -41,15 +41,11 @@ def _answer(asked: Asked, lookups: Lookups) -> Message:
     if command == "records":
         return records(asked, lookups)
     if question.unknown or not question.typed:
-        return _nobody(asked, lookups)
+        asked.only(*Part, example=words.stats_example())
+        raise Refusal(words.whose_career(), words.stats_example())
     if question.sides or any(map(rivals_for, asked.competitions)):
         return head_to_head(asked, lookups, needs_two=False)
     return records(asked, lookups)
-
-
-def _nobody(asked: Asked, lookups: Lookups) -> Message:
-    asked.only(*Part, example=words.stats_example())
-    raise Refusal(words.whose_career(), words.stats_example())
 
 
 COMMANDS = (
