@@ -90,10 +90,8 @@ async def results(context: CommandContext) -> Message:
     when = past | {key: (each.fixture.days[0], each.fixture.start.timestamp()) for key, each in known.items()}
     latest = [each for each in sorted(when, key=when.__getitem__)[::-1] if each not in hidden]
     latest = latest[: asked.question.latest.how_many] if asked.question.latest else latest
-    name, notes = (
-        described(meant) if meant else "",
-        (*_notes(context, [recent, *seasons]), *delay_note(context)),
-    )
+    name = described(meant) if meant else ""
+    notes = (*_notes(context, [recent, *seasons]), *delay_note(context))
     if not latest:
         raise Refusal(lookup_words.feed_down()) if listed is None else Refusal(words.no_results(name), *notes)
     shown, buttons = _page(context, latest)

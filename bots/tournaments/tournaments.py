@@ -90,10 +90,9 @@ class Tournaments:
         if not (is_bilateral(fixture) and league_of(fixture)):
             return None
         season = self.seasons.season(league_of(fixture), match)
+        sides = {each.id for each in fixture.teams}
         for each in series_scores(season.matches, all_known=season.has_every_day):
-            if each.format is fixture.format and {it.id for it in each.teams} == {
-                it.id for it in fixture.teams
-            }:
+            if each.format is fixture.format and {it.id for it in each.teams} == sides:
                 return None if each.missing else each
         return None
 

@@ -8,6 +8,11 @@ from core.tournaments.chances import MatchOdds, SideChances
 from core.tournaments.table import Table
 from predictor.tournament.simulation import simulate
 
+# The share of a forecast's log odds that held good for later matches of a season, in the IPL, BBL and PSL
+# before 2018. An error in one club's rating repeats in all of its matches, so it is not taken at its word.
+CLUB_TRUST = 0.6
+_MATCHES_TO_HALF_TRUST = 4
+
 
 class SeasonForecaster:
     """Forecasts a fixture with each side's latest eleven, and simulates a season from such forecasts."""
@@ -22,4 +27,24 @@ class SeasonForecaster:
     def simulate(
         self, table: Table, odds: dict[str, MatchOdds], strengths: dict[str, float]
     ) -> dict[str, SideChances]:
-        return simulate(table, odds, strengths)
+        matches = [it for group in table.current for it in (*group.results, *group.remaining)]
+        if any(each.fixture.international for each in matches):
+            return simulate(table, odds, strengths)
+        played = {row.team.id: row.played for group in table.current for row in group.rows}
+        tempered = {
+            match.fixture.id: MatchOdds(
+                _tempered(own.win, min(played[each.id] for each in match.fixture.teams))
+            )
+            for group in table.current
+            for match in group.remaining
+            if not (own := odds[match.fixture.id]).scores
+        }
+        return simulate(
+            table, odds | tempered, {team: _tempered(each, played[team]) for team, each in strengths.items()}
+        )
+
+
+def _tempered(chance: float, played: int) -> float:
+    """Nearer to even. Squads are rebuilt each year, so early on a club's last eleven says little."""
+    trust = CLUB_TRUST * played / (played + _MATCHES_TO_HALF_TRUST)
+    return float(chance**trust / (chance**trust + (1 - chance) ** trust))

@@ -7,6 +7,7 @@ from core.cricket.match import Closure, Score
 from core.tournaments.chances import MatchOdds
 from core.tournaments.rules import Bonus, Playoffs, Points
 from predictor.tournament.coin_tosses import count_coin_tosses
+from predictor.tournament.model import SeasonForecaster
 from predictor.tournament.simulation import simulate
 from tests.leagues import coming, league, result, row, side
 
@@ -94,3 +95,18 @@ def test_the_top_two_have_a_second_chance_and_real_play_offs_count():
 def test_nothing_is_said_of_a_group_whose_fixtures_are_not_all_known():
     table = league(SIX, "A-B")
     assert simulate(replace(table, groups=(replace(table.groups[0], whole=False),)), even(table), {}) == {}
+
+
+def test_a_clubs_forecast_counts_for_more_as_its_season_goes_on_and_a_live_chance_in_full():
+    def chance(played, scores=(), **fields):
+        table = league([row(each, played, played) for each in "AB"], "", 1, Playoffs.UNKNOWN)
+        group = replace(table.groups[0], remaining=(coming(1, "A", "B", **fields),))
+        found = SeasonForecaster(None).simulate(
+            replace(table, groups=(group,)), {"1": MatchOdds(0.9, scores)}, {}
+        )
+        return found["a"].qualify
+
+    assert chance(0) == pytest.approx(0.5, abs=0.03)
+    assert 0.55 < chance(1) < chance(6) < 0.8
+    assert chance(0, international=True) == pytest.approx(0.9, abs=0.02)
+    assert chance(0, (Score(innings=1, team=side("A"), runs=60, balls=30),)) == pytest.approx(0.9, abs=0.02)
