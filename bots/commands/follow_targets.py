@@ -1,12 +1,16 @@
 """What /follow's argument names: one thing or several, each perhaps in one format."""
 
+from itertools import chain
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from bots.chat import Button
 from bots.commands import players
 from bots.commands.asking import OF_A_MATCH, Asked, sources_for
-from bots.commands.context import CommandContext, Refusal
+from bots.commands.context import CommandContext, Refusal, rows
 from bots.commands.match_lookup import fitting, match_button
+from bots.commands.presets import clauses
 from bots.questions.periods import Span
 from bots.questions.question import Cue, Link, NamedSide, Part
 from bots.questions.reader import split
@@ -33,9 +37,27 @@ class Target(NamedTuple):
     others: list[Button]
 
 
-def targets(context: CommandContext, listed: list[Update]) -> list[Target]:
-    """All that the argument names. If any of it is unclear, it refuses, so that nothing is followed."""
-    typed = context.argument
+def targets_with_presets(context: CommandContext, listed: list[Update]) -> list[Target]:
+    """All that the argument names. A follow for which no preset is asked keeps the one that it has."""
+    held, found = {each.topic: each.preset for each in context.follows}, {}
+    for clause in clauses(context.argument):
+        try:
+            named = targets(context, clause.text, listed)
+        except Refusal as refusal:
+            offered = clause.keeping_choice(chain(*refusal.message.buttons))
+            refusal.message = replace(refusal.message, buttons=rows(offered))
+            raise
+        if clause.preset and all(each.follow.topic.startswith(PLAYER) for each in named):
+            raise Refusal(*words.takes_no_preset(named[0].follow.label))
+        for follow, others in named:
+            chosen = clause.choice and not follow.topic.startswith(PLAYER)
+            preset = clause.preset if chosen else held.get(follow.topic)
+            found[follow.topic] = Target(follow._replace(preset=preset), clause.keeping_choice(others))
+    return list(found.values())
+
+
+def targets(context: CommandContext, typed: str, listed: list[Update]) -> list[Target]:
+    """All that the text names. If any of it is unclear, it refuses, so that nothing is followed."""
     if typed.startswith(MATCH):
         return [_one_match(context, [each for each in listed if match_topic(each.fixture.id) == typed])]
     sources = sources_for(context, ahead=True)

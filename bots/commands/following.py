@@ -7,7 +7,7 @@ from contextlib import suppress
 from bots.chat import Button, ChatLink, Line, Message
 from bots.commands import players
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, Services, Suggestions, rows
-from bots.commands.follow_targets import targets
+from bots.commands.follow_targets import targets, targets_with_presets
 from bots.commands.match_lookup import (
     followed_by,
     in_phase,
@@ -18,6 +18,7 @@ from bots.commands.match_lookup import (
     understand,
     view,
 )
+from bots.commands.presets import clauses
 from bots.questions import complete
 from bots.wording import following as words
 from bots.wording.figures import together
@@ -46,15 +47,18 @@ async def follow(context: CommandContext) -> Message:
         return Message(words.follow_what(), (words.examples(),), rows(offered[:10]))
     await context.require_admin()
     await context.require_permission()
+    first = clauses(context.argument)[0]
+    if first.choice and slug(first.text) in (NEWS, *_THRILLER_NAMES):
+        raise Refusal(*words.takes_no_preset(first.text))
     if context.argument.casefold() == NEWS:
         context.services.store.chats.follow(context.place, Follow(NEWS, words.news_label()))
         return Message(words.followed(words.news_label()), (words.news_promise(),))
     if slug(context.argument) in _THRILLER_NAMES:
         return _follow_thrillers(context)
-    found = targets(context, listed or [])
+    found = targets_with_presets(context, listed or [])
     wanted, others = [each.follow for each in found], [button for each in found for button in each.others]
-    topics, held = [each.topic for each in wanted], {each.topic for each in context.follows}
-    if not held.issuperset(topics) and len(held.union(topics)) > MAX_FOLLOWS:
+    topics, held = [each.topic for each in wanted], {each.topic: each.preset for each in context.follows}
+    if len({*held, *topics}) > max(len(held), MAX_FOLLOWS):
         raise Refusal(*words.too_many(MAX_FOLLOWS))
 
     # Live matches are polled before the follow is stored, so the chat is not sent what has already happened.
@@ -62,7 +66,10 @@ async def follow(context: CommandContext) -> Message:
     matches = await followed_by(context, listed or [], topics)
     await asyncio.gather(*(services.tracker.look(each.fixture.id) for each in in_phase(matches, Phase.LIVE)))
     now_and_next = await _now_and_next(context, matches) if listed is not None else (words.feed_down(),)
+    changed = [each for each in wanted if held.get(each.topic, each.preset) != each.preset]
     with services.store.transaction():
+        for each in changed:
+            services.store.set_preset(context.place, each)
         chats = [services.store.follow(context.place, each, context.now) for each in wanted]
     services.outbox.couriers[context.place.platform].recheck(chats[0].id)
     services.tracker.wake()
@@ -74,10 +81,11 @@ async def follow(context: CommandContext) -> Message:
         *([words.meant_another()] if others else []),
     )
     manage = (
-        Button(words.fewer_alerts_button(), "settings"),
+        *([] if all(each.preset for each in wanted) else [Button(words.fewer_alerts_button(), "settings")]),
         Button(words.unfollow_button(), "unfollow" if wanted[1:] else f"unfollow {_short_id(wanted[0])}"),
     )
-    headline = words.followed(together([each.label for each in wanted]), already=held.issuperset(topics))
+    already = not changed and held.keys() >= set(topics)
+    headline = words.followed(together([words.with_preset(each) for each in wanted]), already=already)
     return Message(headline, body, (*rows(others[:4]), manage))
 
 
@@ -120,6 +128,8 @@ def _promise(context: CommandContext, wanted: Follow, matches: list[Update]) -> 
         return words.player_promise()
     if wanted.topic == THRILLERS:
         return words.thrillers_promise(preferences)
+    if wanted.preset:
+        return words.preset_promise(wanted.label, wanted.preset)
     ahead = (each.fixture.format for each in matches if each.status.phase is not Phase.OVER)
     return words.promise(preferences, next(ahead, None))
 
@@ -163,7 +173,7 @@ def _meant(context: CommandContext, follows: list[Follow]) -> list[Follow]:
     ]:
         return exact
     with suppress(Refusal):
-        named = {each.follow.topic for each in targets(context, listed)}
+        named = {each.follow.topic for each in targets(context, typed, listed)}
         if named.issubset(each.topic for each in follows):
             return [each for each in follows if each.topic in named]
         if len(named) > 1 or any(IN_FORMAT in each for each in named):
@@ -182,6 +192,13 @@ def _meant(context: CommandContext, follows: list[Follow]) -> list[Follow]:
 
 
 def _suggest_to_follow(services: Services, place: Place, typed: str) -> Suggestions:
+    *earlier, last = clauses(typed)
+    if last.choice and not earlier:
+        ending = f" {last.preset or last.choice}"
+        return [
+            (words.with_preset(Follow("", label, last.preset)), argument + ending)
+            for label, argument in suggest_targets(services, place, last.text)
+        ]
     found = players.with_players(suggest_targets(services, place, typed), services, typed)
     thrillers = len(typed) > 2 and THRILLERS.startswith(slug(typed) or typed)
     return [(words.thrillers_label(), THRILLERS), *found[:24]] if thrillers else found
@@ -196,7 +213,7 @@ def _suggest_followed(services: Services, place: Place, typed: str) -> Suggestio
 
 async def following(context: CommandContext) -> Message:
     chats, place = context.services.store.chats, context.place
-    body: list[Line] = [f"• {each.label}" for each in context.follows]
+    body: list[Line] = [f"• {words.with_preset(each)}" for each in context.follows]
     elsewhere = chats.on_server(place.platform, place.server) if place.server else []
     for other in [each for each in elsewhere if each.place.chat != place.chat][:20]:
         if follows := chats.follows(other.id):

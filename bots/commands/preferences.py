@@ -7,17 +7,17 @@ from msgspec.structs import replace
 from bots.chat import Button, Message
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
 from bots.commands.parsing import OFF, hours_in, seconds_in, zone_in, zones_like
+from bots.commands.presets import preset_named
 from bots.wording import preferences as words
 from bots.wording import replies
 from bots.wording import settings_panel as panel
 from storage.bot.place import Place
-from storage.bot.preferences import MAX_DELAY, Preferences, Preset, Switch
+from storage.bot.preferences import MAX_DELAY, Preferences, Switch
 
 MAX_MUTE = 365 * 86_400
 _MAY_BE_MINUTES = 5  # from this number up, "/mute N" could mean minutes or hours
 _SYNONYMS = {
     "finish": "finishes",
-    "all": "everything",
     "default": "everything",
     "results": "result",
     "no": "off",
@@ -40,7 +40,7 @@ def _panel(context: CommandContext, preferences: Preferences, page: str) -> Mess
         buttons = (*rows(panel.interval_buttons(preferences), 3), back)
     else:
         buttons = tuple(panel.main_buttons(preferences, on_server=on_server))
-    body = panel.summary(preferences, context.now, on_server=on_server)
+    body = panel.summary(preferences, context.follows, context.now, on_server=on_server)
     return Message(panel.headline(), body, buttons, in_place=bool(context.argument))
 
 
@@ -56,8 +56,8 @@ def _changed(context: CommandContext) -> tuple[Preferences, str]:
             return was, ""
         case [("kinds" | "every") as page]:
             return was, page
-        case [name] | [name, "moments" | "only"] if name in set(Preset):
-            return replace(was, off=Preset(name).off), ""
+        case typed if preset := preset_named(" ".join(typed)):
+            return was.under(preset), ""
         case [name] if _switch_named(name):
             return was, "kinds"
         case [name, ("on" | "off") as state] | [("on" | "off") as state, name] if switch := _switch_named(

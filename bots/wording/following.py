@@ -17,12 +17,21 @@ FOLLOW = Command(
     "follow",
     N_("Get a team's, pair's, league's or player's alerts"),
     "target",
-    N_("IND-AUS, RCB, IPL or Kohli"),
+    N_("IND-AUS, RCB, Kohli, or IPL result"),
 )
 UNFOLLOW = Command("unfollow", N_("Stop following something"), "target", N_("What to unfollow, or all"))
 FOLLOWING = Command("following", N_("What this chat follows"), lookup=True)
 
 _NAMED = 5  # follows that one line names
+# Each preset's name, and what a follow that has it brings.
+_PRESETS = {
+    Preset.EVERYTHING: (N_("everything"), N_("You'll get every alert for {name}.")),
+    Preset.KEY_MOMENTS: (
+        N_("key moments"),
+        N_("You'll get wickets, milestones, close finishes and results for {name}."),
+    ),
+    Preset.RESULT_ONLY: (N_("result only"), N_("You'll get only the results for {name}.")),
+}
 
 
 def follow_what() -> str:
@@ -126,6 +135,24 @@ def promise(preferences: Preferences, match_format: Format | None) -> str:
     )
 
 
+def preset_promise(name: str, preset: Preset) -> str:
+    return _(_PRESETS[preset][1]).format(name=name)
+
+
+def with_preset(follow: Follow) -> str:
+    """Its name and, if it has one of its own, its preset."""
+    if not follow.preset:
+        return follow.label
+    return _("{name}: {preset}").format(name=follow.label, preset=_(_PRESETS[follow.preset][0]))
+
+
+def takes_no_preset(name: str) -> tuple[str, str]:
+    return (
+        _("A follow of {name} takes no preset.").format(name=name),
+        _("Presets are for teams, competitions and matches: /follow IPL result."),
+    )
+
+
 def meant_another() -> str:
     return _("Meant another? Tap it below.")
 
@@ -172,7 +199,7 @@ def still_following(follows: Sequence[Follow]) -> str:
 
 
 def some_of(follows: Sequence[Follow]) -> str:
-    names = "; ".join(each.label for each in follows[:_NAMED])
+    names = "; ".join(map(with_preset, follows[:_NAMED]))
     return _("{names} and more").format(names=names) if len(follows) > _NAMED else names
 
 

@@ -1,13 +1,15 @@
 """The panel that /settings shows: a chat's preferences, and a page of buttons that change them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bots.chat import Button
 from bots.wording import replies
 from bots.wording.figures import capitalised, lines
+from bots.wording.following import some_of
 from bots.wording.language import N_, _, ngettext
 from bots.wording.preferences import quiet_hours
 from bots.wording.times import duration
+from storage.bot.chats import Follow
 from storage.bot.preferences import Preferences, Preset, Switch
 
 _SCORE_OVERS = (0, 1, 2, 5, 10, 25)
@@ -36,7 +38,9 @@ def headline() -> str:
     return _("Settings for this chat")
 
 
-def summary(preferences: Preferences, now: float, *, on_server: bool) -> tuple[str, ...]:
+def summary(
+    preferences: Preferences, follows: Sequence[Follow], now: float, *, on_server: bool
+) -> tuple[str, ...]:
     """A line for each preference, with an example of the command that changes it."""
     delay, muted = preferences.delay, preferences.muted_until - now
     delayed = _("Delay: {duration} (/delay 90)") if delay else _("Delay: none (/delay 90)")
@@ -49,8 +53,10 @@ def summary(preferences: Preferences, now: float, *, on_server: bool) -> tuple[s
         zone = _("Time zone: not set (/timezone Kolkata)")
     else:
         zone = _("Time zone: {zone} (/timezone Kolkata)").format(zone=preferences.tz)
+    own = some_of([each for each in follows if each.preset])
     return lines(
         _alerts_line(preferences),
+        _("With a preset of their own: {follows}").format(follows=own) if own else "",
         "" if Switch.SCORES in preferences.off else _score_line(preferences.score_overs),
         delayed.format(duration=duration(delay)),
         mute.format(duration=duration(max(muted, 0))),

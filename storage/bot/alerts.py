@@ -212,15 +212,20 @@ class Alerts:
     def unserved(self, chat: Chat, now: float = math.inf) -> tuple[list[Alert], int]:
         """What the chat is owed, in order, and the last alert that was looked at to find out.
 
-        An amendment keeps only the `new_players` that the chat would hear of.
+        An alert is owed once if any of its follows wants it. An amendment keeps only the `new_players`
+        that the chat would hear of.
         """
         rows = self._db.execute(
-            """SELECT alert, topic FROM follows CROSS JOIN alert_topics USING (topic)
+            """SELECT alert, topic, preset FROM follows CROSS JOIN alert_topics USING (topic)
             WHERE chat = ? AND alert > max(since, ?)""",
             (chat.id, chat.served),
         ).fetchall()
-        by_player = {key for key, topic in rows if topic.startswith(PLAYER)}
-        keys, preferences, owed = sorted({key for key, _ in rows}), chat.preferences, []
+        keys, preferences, owed = sorted({row[0] for row in rows}), chat.preferences, []
+        wanted = {
+            key
+            for key, topic, preset in rows
+            if topic.startswith(PLAYER) or wants(preferences.under(preset), self._get(key).content)
+        }
         for alert in map(self._get, keys):
             # Until an alert falls due, the mute may yet be lifted.
             muted = (
@@ -231,10 +236,10 @@ class Alerts:
             if alert.change is Change.AMEND:
                 # An edit is silent and goes only to a chat that has the message, so nothing holds it back.
                 players = frozenset(
-                    each for each in alert.new_players if not muted and (alert.id, each) in rows
+                    each for each in alert.new_players if not muted and (alert.id, each, None) in rows
                 )
                 owed.append(alert._replace(new_players=players))
-            elif not muted and (alert.id in by_player or wants(preferences, alert.content)):
+            elif not muted and alert.id in wanted:
                 owed.append(alert)
         return owed, keys[-1] if keys else chat.served
 
@@ -242,17 +247,19 @@ class Alerts:
         self._db.execute("UPDATE chats SET served = ? WHERE id = ?", (alert, chat))
 
     def followers(self, platform: str, topic: str) -> Iterator[list[tuple[Preferences, list[int]]]]:
-        """Pages of the topic's chats, those with the same preferences together."""
+        """Pages of the topic's chats, those with the same preferences for it together."""
         after = 0
         while rows := self._db.execute(
-            """SELECT max(id), preferences, json_group_array(id) FILTER (WHERE platform = ?)
-            FROM (SELECT id, platform, preferences FROM follows CROSS JOIN chats ON id = follows.chat
+            """SELECT max(id), preferences, preset, json_group_array(id) FILTER (WHERE platform = ?)
+            FROM (SELECT id, platform, preferences, preset FROM follows CROSS JOIN chats ON id = follows.chat
                 WHERE topic = ? AND follows.chat > ? ORDER BY follows.chat LIMIT ?)
-            GROUP BY preferences""",
+            GROUP BY preferences, preset""",
             (platform, topic, after, _PAGE),
         ).fetchall():
-            after = max(last for last, _, _ in rows)
-            yield [(read_preferences(stored), json.loads(keys)) for _, stored, keys in rows]
+            after = max(row[0] for row in rows)
+            yield [
+                (read_preferences(stored).under(preset), json.loads(keys)) for _, stored, preset, keys in rows
+            ]
 
     def chats_behind(self, platform: str) -> Iterator[list[tuple[float, list[int]]]]:
         """Pages of the chats that may be owed something, grouped by when their oldest alert was raised."""

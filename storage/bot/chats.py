@@ -10,7 +10,7 @@ from sqlite_utils import Database
 
 from core.identity.topics import match_topic
 from storage.bot.place import Place
-from storage.bot.preferences import Preferences
+from storage.bot.preferences import Preferences, Preset
 from storage.database import transaction
 
 PLAYER = "player:"
@@ -37,6 +37,7 @@ class Follow(NamedTuple):
 
     topic: str
     label: str
+    preset: Preset | None = None  # None: the chat's settings choose its alerts
 
 
 @lru_cache(maxsize=1024)
@@ -106,22 +107,27 @@ class Chats:
 
     def follows(self, key: int) -> list[Follow]:
         rows = self._db.execute(
-            "SELECT topic, label FROM follows WHERE chat = ? AND topic != ? AND topic NOT GLOB ? "
+            "SELECT topic, label, preset FROM follows WHERE chat = ? AND topic != ? AND topic NOT GLOB ? "
             "ORDER BY since, label",
             (key, OPERATOR, f"{DIGEST}*"),
         )
-        return [Follow(*row) for row in rows]
+        return [Follow(topic, label, preset and Preset(preset)) for topic, label, preset in rows]
 
     def follow(self, place: Place, follow: Follow, since: int | None = None) -> None:
         """The chat is owed the alerts after `since`: by default, none of those so far."""
         with transaction(self._db):
             key = self.ensure(place).id
             added = self._db.execute(
-                f"INSERT OR IGNORE INTO follows VALUES (?, ?, ?, coalesce(?, {_LATEST_ALERT}))",
-                (follow.topic, key, follow.label, since),
+                f"INSERT OR IGNORE INTO follows VALUES (?, ?, ?, coalesce(?, {_LATEST_ALERT}), ?)",
+                (follow.topic, key, follow.label, since, follow.preset),
             ).rowcount
             if added and since is not None:
                 self._db.execute("UPDATE chats SET served = min(served, ?) WHERE id = ?", (since, key))
+
+    def set_preset(self, key: int, follow: Follow) -> None:
+        sql = "UPDATE follows SET preset = ? WHERE topic = ? AND chat = ?"
+        with transaction(self._db):
+            self._db.execute(sql, (follow.preset, follow.topic, key))
 
     def unfollow(self, key: int, topics: Iterable[str]) -> None:
         with transaction(self._db):

@@ -4,6 +4,8 @@ from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from enum import StrEnum
 from zoneinfo import ZoneInfo
 
+from msgspec.structs import replace
+
 from core.cricket.match import Value
 
 MAX_DELAY = 15 * 60
@@ -35,7 +37,7 @@ class Preset(StrEnum):
 
     @property
     def off(self) -> frozenset[Switch]:
-        return frozenset(Switch) - _PRESETS[self]
+        return _SWITCHED_OFF[self]
 
 
 _PRESETS = {
@@ -50,6 +52,7 @@ _PRESETS = {
     },
     Preset.RESULT_ONLY: {Switch.RESULTS},
 }
+_SWITCHED_OFF = {preset: frozenset(Switch) - on for preset, on in _PRESETS.items()}
 
 
 class Preferences(Value, frozen=True):
@@ -69,6 +72,10 @@ class Preferences(Value, frozen=True):
     @property
     def preset(self) -> Preset | None:
         return next((each for each in Preset if each.off == self.off), None)
+
+    def under(self, preset: str | None) -> "Preferences":
+        """As they apply to a follow, which may have a preset of its own."""
+        return replace(self, off=Preset(preset).off) if preset else self
 
     @property
     def tz(self) -> tzinfo:

@@ -129,3 +129,13 @@ def keep_close_finishes_from_quiet_chats(db: Database) -> None:
         WHERE (SELECT count(*) FROM json_each(preferences, '$.off')
             WHERE value IN ('wickets', 'forecasts', 'innings')) = 3"""
     )
+
+
+@MIGRATIONS()
+def add_follow_presets(db: Database) -> None:
+    for statement in (
+        "ALTER TABLE follows ADD COLUMN preset TEXT",  # NULL: the chat's settings choose
+        "DROP INDEX follows_by_chat",
+        "CREATE INDEX follows_by_chat ON follows (chat, since, preset)",
+    ):
+        db.execute(statement)

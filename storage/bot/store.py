@@ -51,12 +51,22 @@ class Store:
 
     def set_preferences(self, chat: Chat, preferences: Preferences) -> None:
         with self.transaction():
-            # Alerts that the old preferences passed over must not fall due under the new ones.
-            # A mute goes by the time of each alert, so it needs no such care.
-            unmuted = chat._replace(preferences=replace(chat.preferences, muted_until=0))
-            owed, last_seen = self.alerts.unserved(unmuted)
-            self.alerts.mark_served(chat.id, owed[0].id - 1 if owed else last_seen)
+            self._pass_over_unwanted(chat)
             self.chats.set_preferences(chat.id, preferences)
+
+    def set_preset(self, place: Place, follow: Follow) -> None:
+        """Give a follow that the chat already has another preset, or none."""
+        with self.transaction():
+            chat = self.chats.ensure(place)
+            self._pass_over_unwanted(chat)
+            self.chats.set_preset(chat.id, follow)
+
+    def _pass_over_unwanted(self, chat: Chat) -> None:
+        """Alerts that the chat's old choices passed over must not fall due under its new ones."""
+        # A mute goes by the time of each alert, so it needs no such care.
+        unmuted = chat._replace(preferences=replace(chat.preferences, muted_until=0))
+        owed, last_seen = self.alerts.unserved(unmuted)
+        self.alerts.mark_served(chat.id, owed[0].id - 1 if owed else last_seen)
 
     def forget_servers_left(self, platform: str, has_left: Callable[[str], bool]) -> None:
         """Forget the chats of each server that the bot is no longer in."""
