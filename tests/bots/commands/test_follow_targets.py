@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from bots.commands.context import CommandContext, Refusal
-from bots.commands.follow_targets import targets
+from bots.commands.follow_targets import targets_with_presets
 from bots.questions import resolve
 from bots.questions.subjects import CurrentTeams
 from core.identity import well_known
@@ -19,7 +19,7 @@ def followed(on_telegram):
     def topics(typed):
         context = CommandContext(SimpleNamespace(command="follow", argument=typed), services, None)
         try:
-            return [each.follow.topic for each in targets(context, [])]
+            return [each.follow.topic for each in targets_with_presets(context, [])]
         except Refusal as refusal:
             return refusal.message.headline
 
