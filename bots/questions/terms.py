@@ -138,7 +138,8 @@ class _Glossary:
         for start, end in self._runs:
             if end - start <= _LONGEST_NAME and not any(":" in each.full for each in self._words[start:end]):
                 is_strange = not strange.isdisjoint(range(start, end))
-                yield from self._players(start, end, is_strange)
+                if is_strange or self._sources.about_players:
+                    yield from self._players(start, end, is_strange)
                 if is_strange:
                     yield from self._misspelt(start, end)
 
