@@ -79,7 +79,8 @@ class Resends:
                 doubt.silences = 1 if may_be_refused else doubt.silences + 1
             raise
         except UnknownRefusal:
-            self._last_was_refused = True
+            # A chat that goes on refusing while others accept says nothing about those others.
+            self._last_was_refused |= outgoing.chat not in self._refusing
             self._refusing.add(outgoing.chat)
             raise
         self._last_was_refused = False

@@ -77,6 +77,25 @@ async def test_silence_after_a_refusal_is_not_taken_for_a_post(home):
         assert platform.wickets() == rig.wickets(match)
 
 
+@on_a_simulated_clock
+async def test_one_chat_that_refuses_everything_costs_the_others_no_more_copies_in_a_hang(home):
+    class OneRefuses(SilentPlatform):
+        async def send(self, place, message, nonce, *, paid=False):
+            if place.chat == "0":
+                raise UnknownRefusal("odd")
+            return await super().send(place, message, nonce)
+
+    platform = OneRefuses(TELEGRAM)
+    async with delivery_rig(home, platform=platform) as rig:
+        rig.follow(range(2))
+        match = rig.at_a_wicket()
+        await asyncio.sleep(60)
+        platform.silent = True
+        match.until("wicket")
+        await asyncio.sleep(900)
+        assert list(Counter(platform.wickets("1")).values()) == [1, 2]
+
+
 @pytest.mark.slow
 def test_a_soak_of_kills_refusals_hangs_a_full_disk_and_clock_steps(tmp_path):
     verdict = simulated(soak(tmp_path, seeds=range(6)))
