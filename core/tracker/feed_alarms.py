@@ -11,7 +11,7 @@ from core.reporting import Report
 from core.tracker.match_poller import MatchPoller
 from core.tracker.watchdog import Alarm
 
-FORMAT, PLAY = PARTS = "feed format", "live play"
+FORMAT, PLAY = "feed format", "live play"
 CLEAR_POLLS = 6  # for how long a fault must be gone, since caches can serve the old and the new in turn
 LINGER_SECONDS = 86_400  # for how long a finished match's faults stand, if no other match is read soundly
 MOST_NAMED = 4

@@ -15,7 +15,7 @@ from core.errors import StorageError
 from core.feeds.failover import FailoverFeed
 from core.feeds.feed import Feed
 from core.tournaments.season import Season
-from core.tracker import Tracker, feed_alarms
+from core.tracker import Tracker
 from predictor.regression.matchup import MatchRatings
 from wicketbot.app.bot import reading_seasons
 from wicketbot.app.feeds import open_feed
@@ -65,10 +65,11 @@ class Crawler:
         self._tracker = partial(
             Tracker,
             *(feed, knowledge.context, self._journal, clock, settings.poll_seconds),
-            *(monitor.report, knowledge.learn),
+            *(self._report_as_leader, knowledge.learn),
         )
         self._seasons: dict[str, Season] = {}  # as last published, so that a new leader need not read them
         self._term: LeaderTerm | None = None
+        self._leaders_problems: set[str] = set()  # the failing parts that only this term can clear
         self._leader_changed = asyncio.Event()
         self._probed_at = self._flink_heard_at = clock.monotonic()
         monitor.matches.set_function(lambda: self._term.tracker.tracked if self._term else 0)
@@ -117,8 +118,8 @@ class Crawler:
             self._term = None
             await term.stop()
             self._journal.forget_own()
-            for part in ("feed", "flink", "polling", *feed_alarms.PARTS):
-                self._monitor.report(part, None)
+            for part in list(self._leaders_problems):
+                self._report_as_leader(part, None)
             log.info("Another crawler leads now. Standing by")
         if not self._term and (epoch := self._election.epoch):
             if isinstance(self._feed, FailoverFeed):  # it must know the matches by the ids that they have had
@@ -131,12 +132,16 @@ class Crawler:
                 self._settings.poll_seconds,
                 self._tracker,
                 self._ratings,
-                lambda scores: reading_seasons(self._settings, self._clock)(scores, self._monitor.report),
+                lambda scores: reading_seasons(self._settings, self._clock)(scores, self._report_as_leader),
                 self._seasons,
             )
             self._term.tracker.start()
             self._flink_heard_at = self._clock.monotonic()
             log.info("Leading, with epoch %d", epoch)
+
+    def _report_as_leader(self, part: str, problem: str | None, /, *, essential: bool = True) -> None:
+        (self._leaders_problems.discard if problem is None else self._leaders_problems.add)(part)
+        self._monitor.report(part, problem, essential=essential)
 
     def _ratings(self, update: Update) -> MatchRatings | None:
         saved = self._journal.load(update.fixture.id)
@@ -144,7 +149,7 @@ class Crawler:
 
     def _lead(self, term: LeaderTerm) -> None:
         now = self._clock.monotonic()
-        check_polling(term.tracker.overdue, self._settings.poll_seconds, self._monitor.report)
+        check_polling(term.tracker.overdue, self._settings.poll_seconds, self._report_as_leader)
         term.heartbeat(self._monitor)
         if self._journal.follows_players():
             term.refresh_lineups()
@@ -155,7 +160,7 @@ class Crawler:
             self._flink_heard_at = now  # while Kafka is down, Flink's silence proves nothing
         else:
             silent = now - self._flink_heard_at > PROBE_SECONDS * PROBES_TO_REPORT
-            self._monitor.report(
+            self._report_as_leader(
                 "flink", "the job does not answer, so alerts are held up" if silent else None
             )
 

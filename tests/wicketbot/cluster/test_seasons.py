@@ -1,12 +1,10 @@
 """A real crawler and a real node, with Kafka's topics as lists in memory."""
 
 import asyncio
-from collections import defaultdict
 from contextlib import asynccontextmanager, closing
 from datetime import UTC
 from functools import partial
 
-import msgspec
 import pytest
 from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
@@ -16,32 +14,14 @@ from core.feeds.espn import EspnFeed
 from tests.process import NOWHERE
 from tests.standins.espn_series import SeriesStandIn
 from tests.standins.telegram import TelegramStandIn
+from tests.wicketbot.cluster.memory_bus import MemoryBus
 from wicketbot.app.bot import Bot
 from wicketbot.app.knowledge import Knowledge
 from wicketbot.cluster.crawl import Crawler
 from wicketbot.cluster.deliver import StreamedScores
-from wicketbot.cluster.messages import Origin
 from wicketbot.cluster.offsets import Offsets
 from wicketbot.cluster.settings import ClusterSettings
 from wicketbot.ops.monitor import Monitor
-
-
-class MemoryBus:
-    def __init__(self):
-        self.topics, self.ends = defaultdict(list), defaultdict(dict)
-
-    def send(self, topic, key, message):
-        self.topics[topic].append(msgspec.json.encode(message))
-
-    async def read(self, topic, kinds, take, *, offsets=None, caught_up=None):
-        taken = 0
-        while True:
-            for value in self.topics[topic][taken:]:
-                await take(msgspec.json.decode(value, type=kinds), Origin(topic, 0, taken))
-                taken += 1
-            if caught_up:
-                caught_up.set()
-            await asyncio.sleep(0.005)
 
 
 def settings(home, url):
