@@ -30,14 +30,14 @@ from storage.bot.chats import MATCH, PLAYER, Follow
 _LONGEST_ABBREVIATION = 4
 
 
-class Target(NamedTuple):
+class FollowTarget(NamedTuple):
     """Something to follow, with buttons for what else its words might have meant."""
 
     follow: Follow
     others: list[Button]
 
 
-def targets_with_presets(context: CommandContext, listed: list[Update]) -> list[Target]:
+def targets_with_presets(context: CommandContext, listed: list[Update]) -> list[FollowTarget]:
     """All that the argument names. A follow for which no preset is asked keeps the one that it has."""
     held, found = {each.topic: each.preset for each in context.follows}, {}
     for clause in clauses(context.argument):
@@ -52,11 +52,11 @@ def targets_with_presets(context: CommandContext, listed: list[Update]) -> list[
         for follow, others in named:
             chosen = clause.choice and not follow.topic.startswith(PLAYER)
             preset = clause.preset if chosen else held.get(follow.topic)
-            found[follow.topic] = Target(follow._replace(preset=preset), clause.keeping_choice(others))
+            found[follow.topic] = FollowTarget(follow._replace(preset=preset), clause.keeping_choice(others))
     return list(found.values())
 
 
-def targets(context: CommandContext, typed: str, listed: list[Update]) -> list[Target]:
+def targets(context: CommandContext, typed: str, listed: list[Update]) -> list[FollowTarget]:
     """All that the text names. If any of it is unclear, it refuses, so that nothing is followed."""
     if typed.startswith(MATCH):
         return [_one_match(context, [each for each in listed if match_topic(each.fixture.id) == typed])]
@@ -71,7 +71,7 @@ def targets(context: CommandContext, typed: str, listed: list[Update]) -> list[T
     return list({each.follow.topic: each for each in found}.values())
 
 
-def _target(asked: Asked, listed: list[Update]) -> Target:
+def _target(asked: Asked, listed: list[Update]) -> FollowTarget:
     question = asked.question
     if question.players:
         return _player(asked)
@@ -91,7 +91,7 @@ def _target(asked: Asked, listed: list[Update]) -> Target:
     return _subject(asked)
 
 
-def _subject(asked: Asked) -> Target:
+def _subject(asked: Asked) -> FollowTarget:
     question, current, kind = asked.question, asked.sources.current, asked.question.format
     readings: list[Subject] = [*asked.side_readings] or [*asked.competitions]
     if not readings:
@@ -117,8 +117,8 @@ def _subject(asked: Asked) -> Target:
     ]
     if kind:
         follow = Follow(in_format(target.topic, kind.format), words.in_format(subject_label(subject), kind))
-        return Target(follow, others)
-    return Target(Follow(target.topic, subject_label(subject)), others + _namesake(asked))
+        return FollowTarget(follow, others)
+    return FollowTarget(Follow(target.topic, subject_label(subject)), others + _namesake(asked))
 
 
 def _namesake(asked: Asked) -> list[Button]:
@@ -130,18 +130,18 @@ def _namesake(asked: Asked) -> list[Button]:
     return players.buttons(asked.context, named[:1]) if found.fit is not Fit.LOOSE else []
 
 
-def _player(asked: Asked) -> Target:
+def _player(asked: Asked) -> FollowTarget:
     asked.only(Part.PLAYERS, example=words.examples())
     if len(named := asked.question.players) > 1:
         asked.refuse(named[1].typed, words.examples())
     (person,) = asked.people
     players.require_active(person)
-    return Target(Follow(PLAYER + person.id, player_label(person)), asked.rivals)
+    return FollowTarget(Follow(PLAYER + person.id, player_label(person)), asked.rivals)
 
 
-def _one_match(context: CommandContext, found: list[Update]) -> Target:
+def _one_match(context: CommandContext, found: list[Update]) -> FollowTarget:
     if not (ahead := [each for each in found if each.status.phase is not Phase.OVER]):
         raise Refusal(words.match_is_over())
     if len(ahead) > 1:
         raise Refusal(replies.which_match(), buttons=(match_button(each, "follow") for each in ahead))
-    return Target(Follow(match_topic(ahead[0].fixture.id), words.match_label(ahead[0].fixture)), [])
+    return FollowTarget(Follow(match_topic(ahead[0].fixture.id), words.match_label(ahead[0].fixture)), [])

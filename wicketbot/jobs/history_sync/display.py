@@ -10,6 +10,8 @@ Item = TypeVar("Item")
 
 
 class Display:
+    """Shows a sync's progress, if there is a terminal to show it on, and its warnings."""
+
     def __init__(self) -> None:
         self._console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
 

@@ -22,6 +22,8 @@ PAUSES_A_POLL = 10  # so ESPN is asked once a second, by default
 
 
 class Sync:
+    """One download of new matches and players, from Cricsheet and then ESPN, and what it added."""
+
     def __init__(self, settings: Settings, display: Display) -> None:
         self._settings, self._display = settings, display
         self.imported: Imported | None = None
