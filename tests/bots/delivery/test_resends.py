@@ -93,6 +93,7 @@ async def test_one_chat_that_refuses_everything_costs_the_others_no_more_copies_
         platform.silent = True
         match.until("wicket")
         await asyncio.sleep(900)
+        assert max(Counter(each.nonce for each in platform.by_chat["1"]).values()) == 2
         assert list(Counter(platform.wickets("1")).values()) == [1, 2]
 
 
