@@ -42,6 +42,9 @@ async def test_the_last_week(home):
             await telegram.until(lambda: "Telegram:" in bot.output and "Discord:" in bot.output, 120)
             await telegram.ask(royals_fan, "/follow Rajasthan Royals")
             for standin, chat in chats:
+                # A whole match's alerts at once would be cut to their first lines, to fit a Discord message.
+                for setting in ("result", "toss on", "reminders on"):
+                    await standin.ask(chat, f"/settings {setting}")
                 await standin.ask(chat, "/follow IPL")
             await telegram.until(lambda: heard(*chats[0], "KKR (3rd) go through with a win"), 120)
 
@@ -74,7 +77,7 @@ async def test_the_last_week(home):
             assert (
                 heard(standin, chat, "are through to") == 2
             )  # CSK and MI were through before it was followed
-            assert heard(standin, chat, "Table: ") >= 4
+            assert heard(standin, chat, "Table: ") == 4
             everything = "\n".join(standin.texts(chat))
             assert everything.index("Chennai Super Kings won by") < everything.index(VERDICTS["RR"])
             table = next(each for each in standin.texts(chat) if "E is out" in each)
