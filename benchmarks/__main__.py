@@ -15,7 +15,17 @@ ROOT = Path(__file__).parent.parent
 # `accuracy` needs weights (docs/forecasts.md), and `cluster` an environment of its own (make bench-cluster).
 EVERY = (
     *("latency", "polling", "delivery", "crowd", "rush", "faults", "soak", "load", "history"),
-    *("questions", "replay", "forecast", "chart", "news", "news_accuracy", "stopwatch", "tournament"),
+    *(
+        "questions",
+        "replay",
+        "forecast",
+        "close_finish",
+        "chart",
+        "news",
+        "news_accuracy",
+        "stopwatch",
+        "tournament",
+    ),
 )
 
 

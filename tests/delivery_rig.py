@@ -186,7 +186,8 @@ class SteadyForecaster:
 class Playing:
     """A match that a test moves on by hand."""
 
-    def __init__(self, outbox, match):
+    def __init__(self, outbox, match, model=None):
+        self._context = MatchContext(model or SteadyForecaster())
         self.outbox, self._updates, self.state, self.match = outbox, updates(match), None, match
         self.events = []
 
@@ -196,7 +197,7 @@ class Playing:
         return None if update is None else self.take(update)
 
     def take(self, update):
-        self.state, events = step(MatchContext(SteadyForecaster()), self.state, update)
+        self.state, events = step(self._context, self.state, update)
         self.outbox.commit(self.state, events, late=False)
         self.events += events
         return events

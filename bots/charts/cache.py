@@ -1,4 +1,4 @@
-"""Each match's chart, drawn once for each state and language, and never on the event loop."""
+"""Each of a match's charts, drawn once for each state and language, and never on the event loop."""
 
 import asyncio
 import logging
@@ -10,7 +10,7 @@ import msgspec
 
 from bots.charts.process import ChartProcess
 from bots.chat import Picture
-from bots.wording.charts import description
+from bots.wording.charts import ChartKind, description
 from bots.wording.language import current_language, in_language
 from core.engine.state import MatchState
 from core.errors import WicketbotError
@@ -47,23 +47,23 @@ class ChartCache:
             _IDLE_SECONDS, self._thread.submit, self._process.close
         )
 
-    def _draw(self, state: MatchState, key: str, language: str) -> Picture | None:
+    def _draw(self, state: MatchState, kind: ChartKind, key: str, language: str) -> Picture | None:
         try:
-            png = self._process.draw(state, language)
+            png = self._process.draw(state, kind, language)
         except (WicketbotError, OSError) as error:
             log.warning("cannot draw the chart of match %s: %s", state.fixture.id, error)
             return None
         with in_language(language):
-            return Picture(key, png, description(state.fixture))
+            return Picture(key, png, description(state.fixture, kind))
 
-    def of(self, state: MatchState) -> asyncio.Future[Picture | None]:
+    def of(self, state: MatchState, kind: ChartKind = ChartKind.FORECASTS) -> asyncio.Future[Picture | None]:
         """The chart in the current language."""
         language = current_language()
-        shown = ([each.score for each in state.card], state.finished and state.status.summary, language)
+        shown = ([each.score for each in state.card], state.finished and state.status.summary, kind, language)
         key = f"{state.fixture.id}-{zlib.crc32(msgspec.msgpack.encode(shown)):08x}"
         if not (drawing := self._drawn.pop(key, None)) or has_failed(drawing):
             self.warm_up()
-            drawing = asyncio.wrap_future(self._thread.submit(self._draw, state, key, language))
+            drawing = asyncio.wrap_future(self._thread.submit(self._draw, state, kind, key, language))
             drawing.add_done_callback(self._tell_operator)
         self._drawn[key] = drawing
         for old in list(self._drawn)[:-_KEPT]:

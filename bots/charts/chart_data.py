@@ -1,9 +1,12 @@
 """What the chart shows, as numbers and words. Innings lie end to end on one axis, measured in balls."""
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from bots.charts.finish_data import FinishPoint, finish_of
 from bots.wording import charts as words
 from bots.wording.forecasts import chances
 from core.cricket.forecast import Forecast
@@ -46,6 +49,7 @@ class InningsSpan(NamedTuple):
     width: float
     worm: list[Point]
     wickets: list[Point]
+    over_runs: list[int | None]  # off each over, finished or not; None for one that the feed missed
     totals: list[tuple[int, Forecast]]  # by the ball that each was made at
     ended: bool  # and not just cut short by rain or time
 
@@ -68,6 +72,7 @@ class ChartData(NamedTuple):
     chances: list[Chance]
     chance_title: str
     chance_note: str
+    finish: list[FinishPoint]
 
     @property
     def length(self) -> float:
@@ -77,10 +82,10 @@ class ChartData(NamedTuple):
 
 def chart_data_of(state: MatchState) -> ChartData:
     fixture = state.fixture
-    forecasts = sorted(
-        filter(None, (_forecast_point(each, fixture) for each in state.ledger.standing())),
-        key=lambda point: (point.score.innings, point.score.balls) if point.score else (0, 0),
-    )
+    told = list(filter(None, (_forecast_point(each, fixture) for each in state.ledger.standing())))
+    # Where both have a moment, the forecast that chats were told is shown: it knows of a break in play.
+    moments = {_moment(each) for each in told}
+    forecasts = sorted([*told, *(it for it in _logged(state) if _moment(it) not in moments)], key=_moment)
     spans = list(_spans(state, forecasts))
     starts = {each.score.innings: each.start for each in spans}
     forecasts = [each for each in forecasts if not each.score or each.score.innings in starts]
@@ -99,7 +104,22 @@ def chart_data_of(state: MatchState) -> ChartData:
         chances=line,
         chance_title=caption[0],
         chance_note=caption[1],
+        finish=finish_of(state),
     )
+
+
+def _moment(point: ForecastPoint) -> tuple[int, ...]:
+    score = point.score
+    return (score.innings, score.balls, score.runs, score.wickets) if score else ()
+
+
+def _logged(state: MatchState) -> Iterator[ForecastPoint]:
+    """The chance after each over, and after each ball of a close finish."""
+    scores = {each.number: each.score for each in state.card}
+    for each in state.chances:
+        if latest := scores.get(each.innings):
+            score = replace(latest, runs=each.runs, wickets=each.wickets, balls=each.balls, closure=None)
+            yield ForecastPoint(score, score.team, Forecast(each.win, draw=each.draw))
 
 
 def _forecast_point(event: Event, fixture: Fixture) -> ForecastPoint | None:
@@ -133,7 +153,18 @@ def _spans(state: MatchState, forecasts: list[ForecastPoint]) -> Iterator[Inning
         ]
         wickets = [Point(each.balls, each.runs) for each in innings.falls]
         ended = bool(innings.closure or (state.finished and state.status.winner))
-        yield InningsSpan(innings.score, start, width, _worm(innings, match_format), wickets, totals, ended)
+        seen = {each.balls for each in state.chances if each.innings == innings.number}
+        ends = _over_ends(innings, match_format, seen)
+        yield InningsSpan(
+            score=innings.score,
+            start=start,
+            width=width,
+            worm=sorted({*ends, *wickets, Point(innings.balls, innings.runs)}),
+            wickets=wickets,
+            over_runs=_over_runs(innings, match_format, ends),
+            totals=totals,
+            ended=ended,
+        )
         start += width + _GAP * sum(widths)
 
 
@@ -144,15 +175,23 @@ def _width(innings: Innings, match_format: Format, finished: bool) -> int:
     return bowled if finished or innings.closure else max(bowled, innings.ball_limit)
 
 
-def _worm(innings: Innings, match_format: Format) -> list[Point]:
-    """The total after each over that was seen, at each wicket, and now."""
+def _over_ends(innings: Innings, match_format: Format, seen: set[int]) -> list[Point]:
+    """The total at the start, and after each over that was not missed. Those ending on `seen` were not."""
     ends = (Point(over * match_format.balls_per_over, runs) for over, runs in enumerate(innings.overs, 1))
     points = [Point(0, 0)]
     for runs, group in groupby(ends, key=lambda each: each.runs):
         level = list(group)
-        points += level[-1:] if runs - points[-1].runs > _LEAP else level
-    falls = (Point(each.balls, each.runs) for each in innings.falls)
-    return sorted({*points, *falls, Point(innings.balls, innings.runs)})
+        missed = runs - points[-1].runs > _LEAP and level[0].balls not in seen
+        points += level[-1:] if missed else level
+    return points
+
+
+def _over_runs(innings: Innings, match_format: Format, ends: list[Point]) -> list[int | None]:
+    known, length = dict(ends), match_format.balls_per_over
+    totals = [known.get(over * length) for over in range(len(innings.overs) + 1)]
+    if innings.balls % length or innings.runs > ends[-1].runs:
+        totals.append(innings.runs)
+    return [None if was is None or now is None else max(now - was, 0) for was, now in pairwise(totals)]
 
 
 def _chance(point: ForecastPoint, starts: dict[int, float], fixture: Fixture) -> Chance:

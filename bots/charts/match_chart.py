@@ -1,4 +1,4 @@
-"""The match chart: forecasts against the runs really scored, with the win chance beneath.
+"""A match's charts, as pictures.
 
 Importing it loads matplotlib, which is slow, so nothing imports it at start-up.
 """
@@ -9,13 +9,21 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from bots.charts.chart_data import chart_data_of
+from bots.charts.comparisons import overlaid_figure, per_over_figure
 from bots.charts.drawing import figure_of
+from bots.wording.charts import ChartKind
 from core.engine.state import MatchState
 
+FIGURES = {
+    ChartKind.FORECASTS: figure_of,
+    ChartKind.INNINGS: overlaid_figure,
+    ChartKind.OVERS: per_over_figure,
+}
 
-def draw(state: MatchState) -> bytes:
+
+def draw(state: MatchState, kind: ChartKind = ChartKind.FORECASTS) -> bytes:
     """The chart as a PNG. It keeps no state, so any thread may call it."""
-    canvas, png = FigureCanvasAgg(figure_of(chart_data_of(state))), BytesIO()
+    canvas, png = FigureCanvasAgg(FIGURES[kind](chart_data_of(state))), BytesIO()
     canvas.draw()  # type: ignore[no-untyped-call]
     pixels = canvas.buffer_rgba()  # type: ignore[no-untyped-call]
     picture = Image.frombytes("RGB", canvas.get_width_height(), pixels, "raw", "RGBX")

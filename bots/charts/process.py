@@ -10,6 +10,7 @@ import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
+from bots.wording.charts import ChartKind
 from bots.wording.language import in_language
 from core.engine.state import MatchState
 from core.errors import WicketbotError
@@ -37,7 +38,7 @@ class ChartProcess:
         )
         return self._process
 
-    def draw(self, state: MatchState, language: str) -> bytes:
+    def draw(self, state: MatchState, kind: ChartKind, language: str) -> bytes:
         process = self.open()
         assert process.stdin and process.stdout
         try:
@@ -46,7 +47,7 @@ class ChartProcess:
                     pickle.load(process.stdout)
                 self._loaded = process
             with _killed_after(process, DRAW_SECONDS):
-                pickle.dump((state, language), process.stdin)
+                pickle.dump((state, kind, language), process.stdin)
                 process.stdin.flush()
                 drawn: bytes | str = pickle.load(process.stdout)
         except (OSError, ValueError, EOFError, pickle.UnpicklingError):
@@ -90,10 +91,10 @@ def _serve() -> None:
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         _answer("ready")
         while True:
-            state, language = pickle.load(sys.stdin.buffer)
+            state, kind, language = pickle.load(sys.stdin.buffer)
             try:
                 with in_language(language):
-                    drawn: bytes | str = draw(state)
+                    drawn: bytes | str = draw(state, kind)
             except Exception:
                 drawn = traceback.format_exc()
             _answer(drawn)

@@ -5,6 +5,7 @@ import asyncio
 from msgspec.structs import replace
 
 from bots.chat import Button, Line, Message
+from bots.commands.chart import chart
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
 from bots.commands.history.past_matches import past_result, past_scorecard
 from bots.commands.match_lookup import match_button, meant_match, meant_matches, suggest_targets, view
@@ -60,15 +61,6 @@ async def predict(context: CommandContext) -> Message:
     similar = model.similar(state.card)[:_SIMILAR] if forecast.win not in (0, 1) else ()
     body = (standing, *detail, *similar_lines(similar), *notes)
     return Message(f"📈 {odds}", body, _more(state, "chart") if state.card else ())
-
-
-async def chart(context: CommandContext) -> Message:
-    state, notes = await meant_match(context)
-    if not any(each.balls for each in state.card):
-        raise Refusal(words.nothing_to_draw(state.fixture))
-    if not (picture := await asyncio.shield(context.services.charts.of(state))):
-        raise Refusal(words.chart_failed())
-    return Message(brief(state), (title(state.fixture), *notes), picture=picture)
 
 
 async def scorecard(context: CommandContext) -> Message:

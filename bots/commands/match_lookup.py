@@ -131,9 +131,9 @@ def match_button(listed: Update, command: str) -> Button:
     return Button(label, f"{command} {match_topic(listed.fixture.id)}")
 
 
-async def meant_matches(context: CommandContext) -> list[str]:
+async def meant_matches(context: CommandContext, command: str = "") -> list[str]:
     """The ids of the matches that the argument names or, with none, that the chat follows. Never empty."""
-    typed, command = context.argument, context.request.command
+    typed, command = context.argument, command or context.request.command
     if typed.startswith(MATCH):
         return [typed.removeprefix(MATCH)]
     listed = await listed_matches(context)
@@ -166,13 +166,13 @@ def _last_day_began(fixture: Fixture) -> float:
     return (fixture.start + timedelta(days=len(fixture.days) - 1)).timestamp()
 
 
-async def meant_match(context: CommandContext) -> View:
-    matches = await meant_matches(context)
+async def meant_match(context: CommandContext, command: str = "") -> View:
+    """If it must ask which, its buttons run `command`, or else the one that was typed."""
+    command = command or context.request.command
+    matches = await meant_matches(context, command)
     if len(matches) > 1:
         listed = (each for each in context.services.tracker.listed if each.fixture.id in matches)
-        raise Refusal(
-            replies.which_match(), buttons=(match_button(each, context.request.command) for each in listed)
-        )
+        raise Refusal(replies.which_match(), buttons=(match_button(each, command) for each in listed))
     return await view(context, matches[0])
 
 

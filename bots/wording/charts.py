@@ -1,12 +1,29 @@
 """The words on a match's chart."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from bots.wording import figures as fig
-from bots.wording.language import _, pgettext
+from bots.wording.language import N_, _, pgettext
 from bots.wording.result import status_words
 from core.cricket.match import Fixture, Format, Score
 from core.engine.state import MatchState
+
+
+class ChartKind(StrEnum):
+    """A match's charts, by the word that asks for each."""
+
+    FORECASTS = "forecasts"  # the runs against the forecasts, and the win chance
+    INNINGS = "innings"  # the innings laid over one another
+    OVERS = "overs"  # runs per over
+
+
+# Each chart's button, and its description for those who cannot see the picture.
+_KINDS = {
+    ChartKind.FORECASTS: (N_("Win chance"), N_("{match}: runs scored against the forecasts")),
+    ChartKind.INNINGS: (N_("Innings compared"), N_("{match}: the innings laid over one another")),
+    ChartKind.OVERS: (N_("Runs per over"), N_("{match}: the runs off each over")),
+}
 
 
 class Legend(NamedTuple):
@@ -31,9 +48,12 @@ def legend() -> Legend:
     )
 
 
-def description(fixture: Fixture) -> str:
-    """For those who cannot see the picture."""
-    return _("{match}: runs scored against the forecasts").format(match=fig.versus(fixture))
+def button(kind: ChartKind) -> str:
+    return _(_KINDS[kind][0])
+
+
+def description(fixture: Fixture, kind: ChartKind) -> str:
+    return _(_KINDS[kind][1]).format(match=fig.versus(fixture))
 
 
 def headline(state: MatchState) -> str:
@@ -57,6 +77,34 @@ def notes(state: MatchState) -> tuple[str, ...]:
 
 def chance_title() -> str:
     return _("Win chance")
+
+
+def finish_title(match_format: Format, last_innings: int) -> str:
+    if match_format.is_super_over(last_innings):
+        return _("The finish and the super over, ball by ball")
+    return _("The finish, ball by ball")
+
+
+def ball_mark(runs: int, *, wicket: bool) -> str:
+    """A ball in one character, as a scorer writes it."""
+    return pgettext("a wicket, in one letter", "W") if wicket else str(runs or "·")
+
+
+def innings_key(score: Score, match_format: Format) -> str:
+    if match_format is not Format.MULTI_DAY:
+        return f"{score.team.short} {fig.runs_for(score)}"
+    return _("{nth}: {team} {score}").format(
+        nth=fig.ordinal(score.innings), team=score.team.short, score=fig.runs_for(score)
+    )
+
+
+def per_over_title(score: Score, match_format: Format) -> str:
+    text = _("Runs per set") if match_format is Format.HUNDRED else _("Runs per over")
+    return fig.dotted(fig.scoreline(score, match_format), text)
+
+
+def overs_missed() -> str:
+    return _("Overs that the feed missed are left blank")
 
 
 def as_it_stood(score: Score | None, match_format: Format) -> str:

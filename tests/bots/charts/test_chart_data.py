@@ -3,9 +3,11 @@ from msgspec.structs import replace
 
 from bots.charts.chart_data import chart_data_of
 from core.cricket.match import Format, Phase, Score, Status, Update
+from core.engine.context import MatchContext
 from core.engine.step import PATIENCE, step
 from core.simulation.match import DEMO_SEED, simulate
 from tests.bots.charts.states import context_of, state_of
+from tests.finishes import THRILLER, TIE, EquationModel
 from tests.shared_data import needs_shared, real_match
 
 MATCH = simulate(DEMO_SEED)
@@ -36,10 +38,29 @@ def test_there_is_a_forecast_after_every_five_overs_of_both_innings(whole):
 def test_the_win_chance_is_always_the_first_sides_and_ends_in_the_result(whole):
     assert whole.spans[0].score.team == MATCH.fixture.teams[1]
     first_innings, chase = (each.totals[0][1].win for each in whole.spans)
-    assert [each.first for each in whole.chances[:2]] == [0.6, 1 - first_innings]
-    assert next(each.first for each in whole.chances if each.at > whole.spans[1].start) == chase
+    line = {each.at: each.first for each in whole.chances}
+    assert [line[0], line[30], line[whole.spans[1].start + 30]] == [0.6, 1 - first_innings, chase]
     assert whole.chances[-1].first == 1
     assert [each.at for each in whole.chances] == sorted(each.at for each in whole.chances)
+
+
+def test_there_is_a_chance_after_every_over(whole):
+    assert {each.at for each in whole.chances} >= set(range(0, whole.spans[0].score.balls, 6))
+
+
+def test_the_runs_off_each_over_add_up(whole):
+    assert [sum(each.over_runs) for each in whole.spans] == [each.score.runs for each in MATCH.innings]
+
+
+def test_a_close_finish_is_shown_ball_by_ball_for_the_first_side():
+    finish = chart_data_of(state_of(THRILLER, context=MatchContext(EquationModel()))).finish
+    assert "".join(each.label for each in finish) == "111121111112·11164"
+    assert [round(each.first, 2) for each in finish[-3:-1]] == [0.72, 0.54]
+
+
+def test_the_finish_runs_on_into_the_super_over():
+    finish = chart_data_of(state_of(TIE, context=MatchContext(EquationModel()))).finish
+    assert "".join(each.label for each in finish if each.innings > 2) == "1W412164"
 
 
 def test_mid_innings_there_is_room_for_the_overs_to_come_and_the_chance_says_how_old_it_is():
@@ -74,6 +95,7 @@ def test_overs_that_were_never_seen_are_not_shown_as_maidens():
     state, _ = step(context_of(MATCH), None, Update(MATCH.fixture, Status(Phase.LIVE), (score,)))
     chart = chart_data_of(state)
     assert chart.spans[0].worm == [(0, 0), (180, 150), (182, 150)]
+    assert chart.spans[0].over_runs == [None] * 30 + [0]
     assert "scores alone" in chart.notes[-1]
 
 

@@ -8,19 +8,21 @@ from matplotlib.text import Text
 
 from bots.charts.chart_data import chart_data_of
 from bots.charts.drawing import figure_of
-from bots.charts.match_chart import draw
+from bots.charts.match_chart import FIGURES, draw
+from bots.wording.charts import ChartKind
 from core.cricket.match import Format
 from core.engine.state import MatchState
 from core.identity.teams import make_team
 from core.simulation.match import simulate
 from tests.bots.charts.states import state_of
+from tests.finishes import TIE
 from tests.shared_data import needs_shared, real_match
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 
-def words_and_boxes(state):
-    figure = figure_of(chart_data_of(state))
+def words_and_boxes(state, kind=ChartKind.FORECASTS):
+    figure = FIGURES[kind](chart_data_of(state))
     FigureCanvasAgg(figure).draw()
     hidden = {text for axes in figure.axes if not axes.axison for text in axes.findobj(Text)}
     shown = [*figure.texts, *(text for axes in figure.axes for text in axes.texts)]
@@ -29,8 +31,8 @@ def words_and_boxes(state):
     return figure, [(text.get_text(), text.get_window_extent()) for text in shown]
 
 
-def assert_legible(state):
-    figure, words = words_and_boxes(state)
+def assert_legible(state, kind=ChartKind.FORECASTS):
+    figure, words = words_and_boxes(state, kind)
     for index, (text, box) in enumerate(words):
         assert figure.bbox.contains(*box.min) and figure.bbox.contains(*box.max), text
         assert [other for other, near in words[:index] if box.overlaps(near)] == [], text
@@ -46,6 +48,18 @@ def test_no_words_overlap_or_leave_the_picture(match_format, balls):
 @pytest.mark.parametrize("match", [1384439, 1471035, 1434290, 1472512, 1389389, 1485939, 1410315, 1381212])
 def test_odd_real_matches_are_legible(match):
     assert_legible(state_of(real_match(match)))
+
+
+@pytest.mark.parametrize("kind", [ChartKind.INNINGS, ChartKind.OVERS])
+@pytest.mark.parametrize(
+    ("match_format", "balls"), [(Format.T20, 0), (Format.HUNDRED, 1), (Format.MULTI_DAY, None)]
+)
+def test_the_comparisons_are_legible(kind, match_format, balls):
+    assert_legible(state_of(simulate(3, match_format), balls), kind)
+
+
+def test_a_finish_with_a_super_over_is_legible():
+    assert_legible(state_of(TIE))
 
 
 def test_long_names_are_wrapped_to_fit():

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from bots.charts.cache import ChartCache
 from bots.charts.chart_data import chart_data_of
-from bots.charts.drawing import figure_of
+from bots.charts.match_chart import FIGURES
 from bots.delivery import outbox
 from bots.wording.events import describe
 from bots.wording.language import in_language
@@ -22,6 +22,7 @@ from core.identity.well_known import FULL_MEMBERS, sides
 from core.simulation.match import simulate
 from tests.bots.charts.states import context_of, state_of
 from tests.delivery_rig import delivery_rig, on_a_simulated_clock
+from tests.finishes import TIE
 from tests.past import load, past
 from tests.pseudo_language import PSEUDO, installed, latin_words, pseudo
 
@@ -147,9 +148,9 @@ async def test_a_whole_match_reaches_each_chat_in_its_own_language(anywhere):
     assert rig.heard(english, game.match.result.summary) and not rig.heard(english, pseudo("WICKET"))
 
 
-@pytest.mark.parametrize("match_format", Format)
+@pytest.mark.parametrize("match_format", [*Format, "tie"])
 def test_no_english_escapes_in_any_format_of_alert_correction_or_chart(match_format):
-    match, state, texts = simulate(3, match_format), None, []
+    match, state, texts = TIE if match_format == "tie" else simulate(3, match_format), None, []
     context = context_of(match)
     with in_language(PSEUDO):
         for update in updates(match, 60):
@@ -158,7 +159,8 @@ def test_no_english_escapes_in_any_format_of_alert_correction_or_chart(match_for
                 content = describe(event, match.fixture)
                 texts += [*content.lines, *content.joined, content.title, content.standing]
         for drawn in (state_of(match, 70), state):
-            texts += [each.get_text() for each in figure_of(chart_data_of(drawn)).findobj(Text)]
+            for figure_of in FIGURES.values():
+                texts += [each.get_text() for each in figure_of(chart_data_of(drawn)).findobj(Text)]
     names = names_in(match)
     assert pseudo("Forecast total") in texts
     assert not {each for each in texts if latin_words(each) - names}

@@ -8,7 +8,7 @@ from core.cricket.match import Format
 from core.engine.events import Change
 from core.feeds.failover.handover import HandoverState
 from core.simulation.match import simulate
-from tests.core.rig import POLL, Rig, standing
+from tests.core.rig import POLL, Rig, as_edited, standing
 from tests.standins.cricbuzz import KEY, CricbuzzStandIn
 from tests.standins.espn import EspnStandIn
 from wicketbot.app.feeds import open_feed
@@ -174,5 +174,5 @@ def told(events):
 
 def assert_each_once(events):
     """Nothing was raised twice, edited or taken back."""
-    assert [each for each in events if each.change is not Change.RAISE] == []
+    assert [each for each in as_edited(events) if each.change is not Change.RAISE] == []
     assert [key for key, count in Counter(each.key for each in events).items() if count > 1] == []
