@@ -175,4 +175,4 @@ def told(events):
 def assert_each_once(events):
     """Nothing was raised twice, edited or taken back."""
     assert [each for each in as_edited(events) if each.change is not Change.RAISE] == []
-    assert [key for key, count in Counter(each.key for each in events).items() if count > 1] == []
+    assert [key for key, count in Counter(each.key for each in as_edited(events)).items() if count > 1] == []
