@@ -61,6 +61,7 @@ TYPED = (
     *("/stats {player}", "/h2h {pair}", "/records {series}", "/records {team}", "/records {ground}"),
     *("/stats {player} last 5", "/stats {player} v Starc", "/stats {player}, Kohli", "/top sixes"),
     *("/top runs {series}", "/matches tomorrow", "/score Kohli", "/scorecard {series} final"),
+    *("/summary IND", "/xi IND"),
     *("/scorecard {pair} {day}", "/trending", "/trending india", "/help", "/start"),
 )
 REPEATS = 5

@@ -22,7 +22,7 @@ _SCORES_AT_ONCE = 6
 _SIMILAR = 3
 
 
-def _more(state: MatchState, *commands: str) -> tuple[tuple[Button, ...], ...]:
+def lookup_buttons(state: MatchState, *commands: str) -> tuple[tuple[Button, ...], ...]:
     topic = match_topic(state.fixture.id)
     return rows((Button(words.lookup_label(each), f"{each} {topic}") for each in commands), 3)
 
@@ -45,7 +45,9 @@ async def score(context: CommandContext) -> Message:
     message = score_message(state, context.now, context.preferences)
     further = ("scorecard", "chart") if state.finished else ("predict", "scorecard", "chart")
     return replace(
-        message, body=(*message.body, *views[0].notes), buttons=_more(state, *further) if state.card else ()
+        message,
+        body=(*message.body, *views[0].notes),
+        buttons=lookup_buttons(state, *further) if state.card else (),
     )
 
 
@@ -60,7 +62,7 @@ async def predict(context: CommandContext) -> Message:
     standing = brief(state) if state.card else title(state.fixture)
     similar = model.similar(state.card)[:_SIMILAR] if forecast.win not in (0, 1) else ()
     body = (standing, *detail, *similar_lines(similar), *notes)
-    return Message(f"📈 {odds}", body, _more(state, "chart") if state.card else ())
+    return Message(f"📈 {odds}", body, lookup_buttons(state, "chart") if state.card else ())
 
 
 async def scorecard(context: CommandContext) -> Message:

@@ -69,7 +69,10 @@ def _catch_up(
 
 def _drafts(balls: list[Bundle]) -> tuple[list[str], ...]:
     if len(balls) == 1:
-        return _in_full(balls[0]), _in_brief(balls[0])
+        full, alone = _in_full(balls[0]), len(balls[0]) == 1
+        # An alert's later lines matter less, so one that is alone loses them a line at a time.
+        shorter = (full[:count] for count in range(len(full) - 1, 1, -1) if alone)
+        return full, *shorter, _in_brief(balls[0])
     return _catch_up(balls, _in_full, ("",)), _catch_up(balls, _in_brief, ())
 
 

@@ -22,6 +22,28 @@ class RemarkSource(Protocol):
         """None to have the reminder wait a moment."""
 
 
+class RemarkSources:
+    """Several sources as one, whose lines come in turn."""
+
+    def __init__(self, *sources: RemarkSource) -> None:
+        self._sources = sources
+
+    def on_event(self, state: MatchState, event: Event) -> Remarks:
+        return _in_turn([each.on_event(state, event) for each in self._sources])
+
+    def on_reminder(self, fixture: Fixture) -> Remarks | None:
+        found = []
+        for source in self._sources:
+            if (remarks := source.on_reminder(fixture)) is None:
+                return None
+            found.append(remarks)
+        return _in_turn(found)
+
+
+def _in_turn(found: Sequence[Remarks]) -> Remarks:
+    return lambda: [line for remarks in found for line in remarks()]
+
+
 def no_remarks() -> Sequence[str]:
     return ()
 

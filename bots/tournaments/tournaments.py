@@ -97,7 +97,7 @@ class Tournaments:
         return None
 
     def on_event(self, state: MatchState, event: Event) -> Remarks:
-        """What a result did to the table, or the margin that matters in the chase to come."""
+        """What a result did to the series or the table, or the margin that matters in the chase to come."""
         if isinstance(event.fact, Result):
             return self._remarks(partial(self._after_result, state, event.fact))
         if isinstance(event.fact, InningsEnd):
@@ -131,7 +131,12 @@ class Tournaments:
 
     def _after_result(self, state: MatchState, result: Result) -> Remarks:
         fixture = state.fixture
-        season = self.seasons.season(league_of(fixture), Update(fixture, state.status, result.scores))
+        match = Update(fixture, state.status, result.scores)
+        series = self.series_score(match)
+        # A lone match is no series, and after an outage the score may count later matches too.
+        if series and series.played + (series.left or 0) > 1 and series.played == fixture.number:
+            return lambda: [tables.series_line(series)]
+        season = self.seasons.season(league_of(fixture), match)
         # After an outage, results come together, and each tells only of its own day.
         latest = fixture.start.timestamp() + _OVERLAP_SECONDS
         later = {each.fixture.id for each in season.matches if each.fixture.start.timestamp() > latest}

@@ -6,17 +6,17 @@ from bots.wording.language import N_, _, ngettext
 from bots.wording.times import duration
 from core.cricket.match import Fixture
 
-_MATCH = N_("A team, a pair or a player; by default, what this chat follows")
+WHICH_MATCH = N_("A team, a pair or a player; by default, what this chat follows")
 MATCHES = Command(
     "matches", N_("Live and coming matches"), "of", N_("A team, a competition, a day or live"), lookup=True
 )
-SCORE = Command("score", N_("The score now"), "match", _MATCH, lookup=True)
-PREDICT = Command("predict", N_("The likely total and each side's chance"), "match", _MATCH, lookup=True)
+SCORE = Command("score", N_("The score now"), "match", WHICH_MATCH, lookup=True)
+PREDICT = Command("predict", N_("The likely total and each side's chance"), "match", WHICH_MATCH, lookup=True)
 SCORECARD = Command(
-    "scorecard", N_("The full scorecard; add a date for a past match"), "match", _MATCH, lookup=True
+    "scorecard", N_("The full scorecard; add a date for a past match"), "match", WHICH_MATCH, lookup=True
 )
-CHART = Command("chart", N_("Runs and forecasts as a chart"), "match", _MATCH, lookup=True)
-LIVE = Command("live", N_("Pin a scorecard that updates itself"), "match", _MATCH)
+CHART = Command("chart", N_("Runs and forecasts as a chart"), "match", WHICH_MATCH, lookup=True)
+LIVE = Command("live", N_("Pin a scorecard that updates itself"), "match", WHICH_MATCH)
 
 _BUTTONS = {"predict": N_("Predict"), "scorecard": N_("Scorecard"), "chart": N_("Chart")}
 

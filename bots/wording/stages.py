@@ -10,6 +10,7 @@ from bots.wording.pauses import pause_name
 from bots.wording.reasons import why
 from bots.wording.result import match_over, result_words
 from bots.wording.scene import Scene, alert, correction, words
+from bots.wording.story import award_line, day_lines, performer_lines, side_lines, swing_line
 from core.cricket.match import Closure, Format, Pause, Score
 from core.engine.facts.match import (
     InningsEnd,
@@ -39,7 +40,8 @@ _INTERVAL_ICONS = {Pause.LUNCH: "🍽", Pause.TEA: "☕", Pause.DINNER: "🍽", 
 def _toss(fact: TossWon, scene: Scene) -> Content:
     match = dotted(fig.versus(scene.fixture), fig.occasion(scene.fixture))
     odds = dotted(scene.chances(fact.forecast), why(fact.forecast) if fact.forecast else "")
-    return alert("🪙", fig.toss_words(fact.toss), match, odds, switch=Switch.TOSS)
+    sides = side_lines(scene.fixture, fact.sides)
+    return alert("🪙", fig.toss_words(fact.toss), match, odds, *sides, switch=Switch.TOSS)
 
 
 @words.register
@@ -118,6 +120,7 @@ def _paused(fact: Paused, scene: Scene) -> Content:
         icon,
         dotted(what, scene.scoreline, fig.need_or_lead(score, fact.lead)),
         dotted(fig.not_out(fact.batters), heading(forecast, score, scene.match_format) if forecast else ""),
+        *day_lines(fact.today, scene.match_format),
         scene.chances(forecast),
         fig.capitalised(why(forecast)) if forecast else "",
         switch=Switch.BREAKS,
@@ -150,6 +153,9 @@ def _result(fact: Result, scene: Scene) -> Content:
         result_words(fact.result, fact.winner, fact.summary) or match_over(),
         fig.versus(scene.fixture) if len(fact.scores) < 2 else "",
         *fig.totals(fact.scores, scene.match_format),
+        *performer_lines(fact.performers),
+        award_line(fact.players_of_match),
+        swing_line(fact.turning_point, scene.match_format),
         switch=Switch.RESULTS,
         sound=True,
         urgent=True,

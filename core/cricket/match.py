@@ -133,6 +133,7 @@ class Status(Value, frozen=True):
     day: int = 0
     winner: Team | None = None  # of the match, or of its tiebreak
     result: MatchResult | None = None  # always there once the match is over
+    players_of_match: tuple[Player, ...] = ()  # named some minutes after the result, if at all
 
     def __post_init__(self) -> None:
         # Cricbuzz, and whatever release 0.1.0 stored, give a result only in words.

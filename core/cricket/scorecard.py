@@ -17,6 +17,23 @@ from core.cricket.match import (
 )
 from core.cricket.time_of_play import TimeOfPlay
 
+SIDE = 11
+_MOST_IN_A_SIDE = 14  # with its substitutes; a longer list is a squad
+
+
+class DayStart(Value, frozen=True, kw_only=True):
+    """The score in the innings with which a day of a multi-day match began."""
+
+    day: int
+    innings: int
+    runs: int = 0
+    wickets: int = 0
+    balls: int = 0
+
+    @classmethod
+    def at(cls, day: int, score: Score) -> "DayStart":
+        return cls(day=day, innings=score.innings, runs=score.runs, wickets=score.wickets, balls=score.balls)
+
 
 class Fall(Value, frozen=True):
     """The fall of a wicket. It has no dismissal when only the total showed it."""
@@ -51,6 +68,7 @@ class Innings(Value, frozen=True, kw_only=True):
     former_terms: tuple[tuple[int, int], ...] = ()  # targets and ball limits since revised
     terms_at: int = 0  # the ball at which the target or the ball limit last changed
     time: TimeOfPlay | None = None  # in a multi-day match whose feed gives it
+    day_starts: tuple[DayStart, ...] = ()  # of the days after the first that began in this innings
 
     @property
     def wickets(self) -> int:
@@ -125,6 +143,15 @@ def at_time(card: Scorecard, time: TimeOfPlay | None) -> Scorecard:
 
 def at_the_crease(innings: Innings) -> tuple[Batting, ...]:
     return tuple(innings.batters[each] for each in innings.crease)
+
+
+def named_sides(lineups: Lineups) -> Lineups:
+    """The line-ups that are of a chosen side, and not of a whole squad."""
+    return {team: players for team, players in lineups.items() if 0 < len(players) <= _MOST_IN_A_SIDE}
+
+
+def names_of(lineups: Lineups) -> dict[str, tuple[str, ...]]:
+    return {team: tuple(each.name for each in players) for team, players in lineups.items()}
 
 
 def with_substitutes(fixture: Fixture, lineups: Lineups, card: Scorecard) -> Lineups:

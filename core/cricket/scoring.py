@@ -16,7 +16,7 @@ from core.cricket.match import (
     Stated,
     sequence_of,
 )
-from core.cricket.scorecard import Fall, Innings, Scorecard, balls_bowled, time_of
+from core.cricket.scorecard import DayStart, Fall, Innings, Scorecard, balls_bowled, time_of
 from core.cricket.time_of_play import time_of_ball
 
 WICKETS = 10
@@ -37,6 +37,8 @@ def record_ball(card: Scorecard, ball: Delivery, match_format: Format) -> Scorec
     target, ball_limit = ball.target or innings.target, ball.ball_limit or innings.ball_limit
     if target != innings.target or ball_limit != innings.ball_limit:
         innings = replace(innings, target=target, ball_limit=ball_limit, terms_at=ball.sequence)
+    if ball.day and (time := time_of(card)) and time.day < ball.day:
+        innings = replace(innings, day_starts=(*innings.day_starts, DayStart.at(ball.day, innings.score)))
 
     runs = innings.runs + ball.runs if stated.runs is None else stated.runs
     balls = ball.balls if ball.balls > innings.balls else innings.balls

@@ -117,6 +117,11 @@ def cricinfo_id(number: int) -> str:
     return f"{CRICINFO}{-1 - number}"
 
 
+def first_total(totals: bytes) -> Total:
+    """The first innings, from a card's packed totals."""
+    return Total._make(struct.unpack_from(f"<{len(Total._fields)}h", totals))
+
+
 def read_balls(innings: Innings, played: PlayedInnings) -> BallByBall:
     seen, wicket = BallByBall(), 1
     numbers = {fall.dismissal: number for number, fall in enumerate(innings.falls, 1)}

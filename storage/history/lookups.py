@@ -12,6 +12,7 @@ from core.cricket.result import MatchResult
 from core.identity.scopes import scope_with_id
 from core.identity.teams import make_team
 from storage.history.card_stack import CardStack
+from storage.history.cards import first_total
 from storage.history.careers import Careers
 from storage.history.coverage import Coverage
 from storage.history.log import Log, unpack
@@ -139,6 +140,18 @@ class Lookups:
             )
             for day, start, match, one, other, scope, winner, summary, result in self._sql(sql, within.values)
         ]
+
+    def first_innings_totals(self, within: Slice, limit: int) -> list[int]:
+        """Of the latest matches that were played to an end, with no target revised."""
+        sql = f"""SELECT m.day, m.result, c.totals
+            FROM {{source}}matches m CROSS JOIN {{source}}cards c ON c.match = m.match
+            WHERE {within.match_sql()} AND {{shown}} AND m.outcome IN ('won', 'tie', 'draw')"""
+        rows = sorted(self._views.stored_and_live(sql, within.values), reverse=True)
+        return [
+            first_total(totals).runs
+            for _, result, totals in rows
+            if totals and not msgspec.json.decode(result, type=MatchResult).method
+        ][:limit]
 
     def match(self, match: str) -> PlayedMatch | None:
         if body := self._log.cricsheet_copy(match):

@@ -124,6 +124,10 @@ class Game:
         self.bowl(self.left)
         self._result = self.match.result
 
+    def award(self, player):
+        """Name the player of a match that is over."""
+        self._result = replace(self._result, players_of_match=(player,))
+
     def abandon(self, summary="No result", winner=None):
         self._result = Status(Phase.OVER, summary, winner=winner)
 

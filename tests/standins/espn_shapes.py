@@ -148,6 +148,9 @@ def event(fixture, status, description, scores):
         "period": len(scores),
         "session": f"Day {status.day}" if status.day else "",
         "summary": status.summary.replace("&", "&amp;"),
+        "featuredAthletes": [
+            {"name": "playerOfTheMatch", "athlete": athlete(each)} for each in status.players_of_match
+        ],
         "type": {"id": "0", "state": _STATES[status.phase], "description": description, "detail": "Live"},
     }
     contest = {

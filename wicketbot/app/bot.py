@@ -13,13 +13,15 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bots.charts.cache import ChartCache
 from bots.chat import Message, Platform, SendError, TryAgain
-from bots.commands import following, history, lookups, preferences, table, trending, week
+from bots.commands import following, history, lookups, preferences, story, table, trending, week
 from bots.commands.context import Services
 from bots.commands.dispatcher import CommandDispatcher
 from bots.commands.gatekeeper import Gatekeeper
 from bots.delivery.cards import LiveCards
 from bots.delivery.courier import Courier
 from bots.delivery.outbox import Outbox
+from bots.delivery.previews import Previews
+from bots.delivery.remarks import RemarkSources
 from bots.tournaments import Tournaments
 from core.clock import Clock, Timer
 from core.cricket.match import Delivery
@@ -47,6 +49,7 @@ log = logging.getLogger(__name__)
 COMMANDS = (
     *following.COMMANDS,
     *lookups.COMMANDS,
+    *story.COMMANDS,
     *table.COMMANDS,
     *week.COMMANDS,
     *history.COMMANDS,
@@ -94,7 +97,7 @@ class Bot:
         self.store = store = Store(settings.home)
         self.outbox = outbox = Outbox(store, clock, knowledge.people, monitor)
         self.tracker = source(outbox, monitor.report, self._after_commit)
-        self.tournaments = outbox.remarks = Tournaments(
+        self.tournaments = Tournaments(
             source=seasons(self.tracker, monitor.report) if seasons else None,
             model=knowledge.seasons,
             scores=self.tracker,
@@ -104,6 +107,7 @@ class Bot:
             poll_seconds=settings.poll_seconds,
             report=monitor.report,
         )
+        outbox.remarks = RemarkSources(self.tournaments, Previews(knowledge.history))
         self._charts, self._news = ChartCache(store.states, monitor.report), News(settings.home)
         operator = [settings.operator_chat] if settings.operator_chat and settings.allowed_chats else []
         gatekeeper = Gatekeeper([*settings.allowed_chats, *operator], settings.banned_chats)

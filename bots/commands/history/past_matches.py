@@ -46,8 +46,21 @@ def is_about_the_past(asked: Asked) -> bool:
     return bool(asked.question.latest or (period and period.last < asked.today))
 
 
+class PastMatch(NamedTuple):
+    """A finished match from the history, with buttons for the cards of others that may have been meant."""
+
+    match: PlayedMatch
+    others: list[Button]
+
+
 async def past_scorecard(context: CommandContext) -> Message | str | None:
-    """The card; or the id of a listed match that is meant; or None, for the match list to settle it."""
+    """As `past_match`, with the match as its card."""
+    found = await past_match(context)
+    return _card(*found) if isinstance(found, PastMatch) else found
+
+
+async def past_match(context: CommandContext) -> PastMatch | str | None:
+    """The match; or the id of a listed match that is meant; or None, for the match list to settle it."""
     typed = context.argument
     if typed.startswith(MATCH) or (typed.isdecimal() and len(typed) != len("2024")):
         return await _by_id(context, typed.removeprefix(MATCH))
@@ -70,25 +83,25 @@ async def past_scorecard(context: CommandContext) -> Message | str | None:
         require_current(context)
         if not meetings:
             raise nothing_on_record(understood)
-        chosen, others = _chosen(understood, meetings)
+        chosen, others = _chosen(understood, meetings, context.request.command)
         match = lookups.match(chosen.match)
     if (
         not match or match.result.phase is not Phase.OVER
     ):  # nobody followed it, so only the feed has its balls
         return chosen.match
-    return _card(match, [*asked.rivals, *map(_button, others)])
+    return PastMatch(match, [*asked.rivals, *map(_button, others)])
 
 
-async def _by_id(context: CommandContext, key: str) -> Message | None:
+async def _by_id(context: CommandContext, key: str) -> PastMatch | None:
     unfinished = (each for each in context.services.tracker.listed if each.status.phase is not Phase.OVER)
     if any(each.fixture.id == key for each in unfinished):
         return None
     async with history_for(context) as lookups:
         match = lookups.match(key)
-    return _card(match, []) if match and match.result.phase is Phase.OVER else None
+    return PastMatch(match, []) if match and match.result.phase is Phase.OVER else None
 
 
-def _chosen(understood: Understood, meetings: list[Meeting]) -> tuple[Meeting, list[Meeting]]:
+def _chosen(understood: Understood, meetings: list[Meeting], command: str) -> tuple[Meeting, list[Meeting]]:
     """The one to show and others to offer. If the words leave it open, buttons ask."""
     latest = understood.latest
     if len(meetings) == 1 or (latest.how_many == 1 if latest else not understood.period):
@@ -102,7 +115,7 @@ def _chosen(understood: Understood, meetings: list[Meeting]) -> tuple[Meeting, l
     raise Refusal(
         fig.dotted(replies.which_match(), described(understood)),
         *hint,
-        buttons=map(_button, offered[:_OFFERED]),
+        buttons=(_button(each, command) for each in offered[:_OFFERED]),
     )
 
 
@@ -203,9 +216,9 @@ def _weight(meeting: Meeting) -> int:
     return 2 if parts and parts.kind is ScopeKind.COMPETITION else 3
 
 
-def _button(meeting: Meeting) -> Button:
+def _button(meeting: Meeting, command: str = "scorecard") -> Button:
     sides = fig.against(*(team.short for team in meeting.teams))
-    return Button(fig.dotted(sides, fig.day(meeting.day)), f"scorecard {match_topic(meeting.match)}")
+    return Button(fig.dotted(sides, fig.day(meeting.day)), f"{command} {match_topic(meeting.match)}")
 
 
 def _card(match: PlayedMatch, buttons: list[Button]) -> Message:

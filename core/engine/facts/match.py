@@ -5,7 +5,8 @@ from datetime import datetime
 from msgspec.structs import force_setattr
 
 from core.cricket.forecast import Forecast
-from core.cricket.match import Batting, Bowling, Pause, Score, Team, Toss
+from core.cricket.match import Batting, Bowling, Pause, Player, Score, Team, Toss, Value
+from core.cricket.performances import DayOfPlay, Performers
 from core.cricket.result import MatchResult, Outcome, read_result
 from core.engine.facts.fact import Fact
 
@@ -13,12 +14,13 @@ _NOT_STORED = MatchResult(outcome=Outcome.NO_RESULT)
 
 
 class TossWon(Fact, frozen=True, tag="TossWon"):
-    """The toss, with the forecast before a ball is bowled."""
+    """The toss, with the two sides and the forecast before a ball is bowled."""
 
     kind = "toss"
     of_ball = False
     toss: Toss
     forecast: Forecast | None = None
+    sides: dict[str, tuple[str, ...]] = {}  # noqa: RUF012 - the players' names, by team id
 
 
 class InningsEnd(Fact, frozen=True, tag="InningsEnd"):
@@ -51,6 +53,7 @@ class Paused(Fact, frozen=True, tag="Paused"):
     batters: tuple[Batting, ...] = ()
     lead: int | None = None
     forecast: Forecast | None = None
+    today: DayOfPlay | None = None  # at stumps, if it is known where the day began
 
 
 class Resumed(Fact, frozen=True, tag="Resumed"):
@@ -77,6 +80,21 @@ class Rescheduled(Fact, frozen=True, tag="Rescheduled"):
     start: datetime | None  # None if it is already under way
 
 
+class Swing(Value, frozen=True, kw_only=True):
+    """A ball or an over, and what it did to the chance that `team` wins."""
+
+    team: Team
+    was: float
+    now: float
+    batting: Team
+    innings: int
+    first_ball: int  # of the innings' legal balls, from 1
+    last_ball: int
+    runs: int
+    out: tuple[Player | None, ...] = ()  # None for a batter whom the feed does not name
+    hit_by: Player | None = None  # if it was one ball, which went for four or six
+
+
 class Result(Fact, frozen=True, tag="Result"):
     """The match is over."""
 
@@ -86,6 +104,9 @@ class Result(Fact, frozen=True, tag="Result"):
     winner: Team | None
     scores: tuple[Score, ...]
     result: MatchResult = _NOT_STORED
+    performers: tuple[Performers, ...] = ()
+    players_of_match: tuple[Player, ...] = ()
+    turning_point: Swing | None = None
 
     def __post_init__(self) -> None:
         if self.result is _NOT_STORED:  # release 0.1.0 stored only the summary

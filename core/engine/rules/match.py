@@ -1,12 +1,14 @@
 """Rules for the course of a match: the toss, each innings' end and terms, breaks, and the result."""
 
-from itertools import count
+from itertools import chain, count
 
 from msgspec.structs import replace
 
 from core.cricket.forecast import Forecast
 from core.cricket.match import Format, Pause, Phase, Score
+from core.cricket.performances import FIRST_BALL, DayOfPlay, best_performers, day_of_play
 from core.cricket.scorecard import (
+    DayStart,
     Innings,
     Scorecard,
     at_the_crease,
@@ -15,6 +17,8 @@ from core.cricket.scorecard import (
     latest_begun,
     lead,
     match_lead,
+    named_sides,
+    names_of,
     time_of,
 )
 from core.engine.facts.match import (
@@ -28,6 +32,8 @@ from core.engine.facts.match import (
     TossWon,
 )
 from core.engine.rules.rule import MatchChange
+from core.engine.state import MatchState
+from core.engine.swings import turning_point
 
 HOLD_UPS = frozenset({Pause.RAIN, Pause.WET_OUTFIELD, Pause.BAD_LIGHT, Pause.DELAY})
 
@@ -39,12 +45,18 @@ def _position(card: Scorecard) -> tuple[int, Score | None]:
 
 
 def toss(change: MatchChange) -> None:
-    won, before = change.after.toss, change.before
+    before, after, claims = change.before, change.after, change.claims
+    won = after.toss
+    if not won or (won == before.toss and after.lineups == before.lineups):
+        return
+    key, sides = claims.key(0, TossWon), names_of(named_sides(after.lineups))
     # A toss that the feed reveals once an over has gone is no longer news.
-    if won and won != before.toss and not (before.card and before.card[0].overs):
-        change.claims.claim(
-            change.claims.key(0, TossWon), 0, TossWon(won, change.context.model.forecast(())), None
-        )
+    if won != before.toss and not (before.card and before.card[0].overs):
+        claims.claim(key, 0, TossWon(won, change.context.model.forecast(()), sides), None)
+    elif (told := claims.standing(key)) and isinstance(told.fact, TossWon):
+        # The sides can come after the toss. Once play is on, a change in them is only a substitute.
+        sides = sides | told.fact.sides if before.card else told.fact.sides | sides
+        claims.claim(key, 0, replace(told.fact, sides=sides), None)
 
 
 def innings_ends(change: MatchChange) -> None:
@@ -127,6 +139,7 @@ def breaks(change: MatchChange) -> None:
             at_the_crease(card[-1]) if card else (),
             match_lead(card, change.match_format) if card else None,
             change.context.model.forecast(at_time(begun, time_of(card))) if interval else None,
+            _today(change) if after.pause is Pause.STUMPS else None,
         )
         claims.claim(claims.key(0, Paused, "pause", after.pauses), at, fact, score)
     elif before.pause and not after.pause and not after.finished:
@@ -135,6 +148,25 @@ def breaks(change: MatchChange) -> None:
         if score and not score.closure and (before.pause in HOLD_UPS or before.pause is Pause.STUMPS):
             key = claims.key(0, Resumed, "resume", after.pauses)
             claims.claim(key, at, Resumed(before.pause, after.status.day), score)
+
+
+def _today(change: MatchChange) -> DayOfPlay | None:
+    after = change.after
+    start = _day_start(after, after.status.day) if change.match_format is Format.MULTI_DAY else None
+    return day_of_play(after.fixture, after.card, start) if start else None
+
+
+def _day_start(state: MatchState, day: int) -> DayStart | None:
+    """From the balls if they state their day, or else from the score at the last stumps."""
+    if day == 1:
+        return FIRST_BALL
+    stated = (start for innings in state.card for start in innings.day_starts if start.day == day)
+    overnight = (
+        DayStart.at(day, each.score) if each.score else FIRST_BALL
+        for each in reversed(list(state.ledger.standing()))
+        if isinstance(each.fact, Paused) and each.fact.pause is Pause.STUMPS and 0 < each.fact.day == day - 1
+    )
+    return next(chain(stated, overnight), None)
 
 
 def postponements(change: MatchChange) -> None:
@@ -156,7 +188,17 @@ def result(change: MatchChange) -> None:
     status = after.status
     if after.finished and status.result:
         scores = tuple(each.score for each in after.card if each.at)
-        fact = Result(summary=status.summary, winner=status.winner, scores=scores, result=status.result)
+        # A feed that drops the award from a later reply has not taken it back.
+        awarded = told.fact.players_of_match if told and isinstance(told.fact, Result) else ()
+        fact = Result(
+            summary=status.summary,
+            winner=status.winner,
+            scores=scores,
+            result=status.result,
+            performers=best_performers(after.fixture, after.card),
+            players_of_match=status.players_of_match or awarded,
+            turning_point=turning_point(after, status.winner) if status.winner else None,
+        )
         change.claims.claim(key, at, fact, None)
     elif told and not after.finished:
         change.claims.withdraw(key, told.at, score)

@@ -35,6 +35,7 @@ _CLOSURES = {each.value: each for each in Closure}
 _LIMIT = re.compile(r"\([\d.]+/(\d{1,3}(?:\.\d)?) (ov|ball)")
 _TARGET = re.compile(r"\btarget (\d{1,4})\b")
 _REQUIRED = re.compile(r"\brequires? (\d{1,4}) runs?\b")
+_PLAYER_OF_MATCH = "playerOfTheMatch"
 _DRAWN = "4"  # a status's type
 # The end of a description: "Oct 14 2026", "Jun 12-15 2026", "Oct 30-Nov 2 2026", "Dec 30 2026-Jan 3 2027".
 _DATES = re.compile(r"\b([A-Z][a-z]{2}) (\d\d?)(?: \d{4})?(?: ?- ?(?:([A-Z][a-z]{2}) )?(\d\d?) \d{4})?$")
@@ -126,7 +127,9 @@ def _status(event: schema.Event, winners: list[Team]) -> Status:
         summary, winner = spelt_out(summary or description), winners[0] if len(winners) == 1 else None
         otherwise = Outcome.DRAW if str(raw.type.id) == _DRAWN else Outcome.NO_RESULT
         result = read_result(summary, has_winner=winner is not None, otherwise=otherwise)
-        return Status(phase, summary, winner=winner, result=result)
+        awarded = (each.athlete.player() for each in raw.featured_athletes if each.name == _PLAYER_OF_MATCH)
+        players = tuple(dict.fromkeys(filter(None, awarded)))
+        return Status(phase, summary, winner=winner, result=result, players_of_match=players)
     if not pause and phase is Phase.LIVE and words not in ("", "live"):
         pause = Pause.DELAY
     day = _DAY.search(raw.session)

@@ -52,7 +52,8 @@ _LINES = tuple(
 _STATUS = ("status.type.state", "status.type.description")
 # A score and a status may change their keys with the phase, so those are watched only in play.
 _ENTRY_OPTIONAL = [path for path in leaves(schema.Event) if not re.search(r"status\.|score|winner", path)]
-_LIVE_ENTRY_OPTIONAL = [*_ENTRY_OPTIONAL, _SIDES + "score", *leaves(schema.Status, _CONTEST + "status")]
+_LIVE_STATUS = [path for path in leaves(schema.Status, _CONTEST + "status") if "featuredAthletes" not in path]
+_LIVE_ENTRY_OPTIONAL = [*_ENTRY_OPTIONAL, _SIDES + "score", *_LIVE_STATUS]
 _SUMMARY = (
     "rosters[].team.displayName",
     "rosters[].roster[].athlete.id",

@@ -162,12 +162,20 @@ class StatusType(Node, frozen=True):
     description: str = ""
 
 
+class Award(Node, frozen=True):
+    """A player whom a finished match singles out. `name` says for what."""
+
+    name: str = ""
+    athlete: Athlete = Athlete()
+
+
 class Status(Node, frozen=True):
     """Where a match stands."""
 
     type: StatusType = StatusType()
     summary: str = ""
     session: str = ""
+    featured_athletes: tuple[Award, ...] = ()
 
 
 class MatchClass(Node, frozen=True):

@@ -177,6 +177,7 @@ class _Reader:
                 self._summary(),
                 winner=self._team(winner) if winner else None,
                 result=_result(outcome),
+                players_of_match=tuple(self._players[name] for name in info.player_of_match if name),
             ),
             match_type=info.match_type,
             revision=self._raw.meta.revision,

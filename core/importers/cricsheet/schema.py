@@ -144,6 +144,7 @@ class Info(Node):
     venue: str = ""
     city: str = ""
     toss: Toss | None = None
+    player_of_match: tuple[str, ...] = ()
     players: dict[str, tuple[str, ...]] = field(default_factory=dict)
     registry: Registry = field(default_factory=Registry)
 

@@ -185,3 +185,17 @@ async def test_docked_points_take_a_verdict_back(rig):
     rig.espn.docked["MI"] = 4
     await rig.chat.until(lambda: rig.skip(1) or rig.heard(fan, "Correction: whether Mumbai Indians go on"))
     assert not rig.heard(fan, "are through")
+
+
+async def test_a_result_gives_the_state_of_its_series(rig):
+    for number, days in ((1, -3), (2, 0), (3, 3)):
+        rig.espn.fixture(number, "IND-AUS", datetime.now(UTC) + timedelta(days=days), **TOUR)
+    game, fan = rig.espn.games["77702"], rig.chat.private(1)
+    game.bowl(game.left - 1)
+    await rig.ask(fan, "/follow IND-AUS")
+    await rig.caught_up(game)
+    await ask_until(rig, fan, "/table IND v AUS", lambda text: "lead the series 1–0" in text)
+    game.finish()
+    await rig.caught_up(game, finished=True)
+    (result,) = (text for text in rig.chat.texts(fan) if "🏆" in text)
+    assert "India have won the series, and lead 2–0" in result

@@ -34,6 +34,8 @@ TYPED = {
     "score": ["IND", "ENG", "match:404"],
     "predict": ["IND"],
     "scorecard": ["IND", "IND-AUS 2023", "IND-AUS 1999"],
+    "summary": ["IND", "IND-AUS 2023", "match:1", "match:2"],
+    "xi": ["match:1", "match:2"],
     "chart": ["z" * 300],
     "live": ["off", "off"],
     "stats": [

@@ -173,3 +173,7 @@ def test_no_real_page_of_balls_has_a_fault(body):
 @pytest.mark.parametrize("body", captures("summary*"))
 def test_no_real_summary_has_a_fault(body):
     assert check_summary(body, has_toss=True, has_begun=True).faults == set()
+
+
+def test_the_player_of_the_match_is_read_and_the_player_of_the_series_is_not():
+    assert [each.name for each in listed(1535465).status.players_of_match] == ["Virat Kohli"]
