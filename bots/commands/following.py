@@ -22,6 +22,7 @@ from bots.commands.presets import clauses
 from bots.questions import complete
 from bots.wording import following as words
 from bots.wording.figures import together
+from bots.wording.preferences import muted_matches
 from bots.wording.scopes import subject_label
 from bots.wording.state import brief
 from bots.wording.times import start_line
@@ -74,10 +75,12 @@ async def follow(context: CommandContext) -> Message:
     services.outbox.couriers[context.place.platform].recheck(chats[0].id)
     services.tracker.wake()
 
+    mutes = context.preferences.matches_muted_at(context.now)
     body = (
         *now_and_next,
         *([words.championship_tests()] if f"series:{TEST_CHAMPIONSHIP}" in topics else []),
         *dict.fromkeys(_promise(context, each, matches) for each in wanted),
+        *muted_matches([each for each in mutes if any(it.fixture.id == each.id for it in matches)]),
         *([words.meant_another()] if others else []),
     )
     manage = (
@@ -214,6 +217,7 @@ def _suggest_followed(services: Services, place: Place, typed: str) -> Suggestio
 async def following(context: CommandContext) -> Message:
     chats, place = context.services.store.chats, context.place
     body: list[Line] = [f"• {words.with_preset(each)}" for each in context.follows]
+    body += muted_matches(context.preferences.matches_muted_at(context.now)) if body else ()
     elsewhere = chats.on_server(place.platform, place.server) if place.server else []
     for other in [each for each in elsewhere if each.place.chat != place.chat][:20]:
         if follows := chats.follows(other.id):

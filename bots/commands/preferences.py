@@ -5,6 +5,7 @@ import re
 from msgspec.structs import replace
 
 from bots.chat import Button, Message
+from bots.commands import match_mutes
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
 from bots.commands.parsing import OFF, hours_in, seconds_in, zone_in, zones_like
 from bots.commands.presets import preset_named
@@ -118,14 +119,20 @@ async def delay(context: CommandContext) -> Message:
 async def mute(context: CommandContext) -> Message:
     typed, choices = context.argument, words.mute_buttons()
     if typed.casefold() in ("", "on"):
-        return Message(words.mute_question(), buttons=rows(choices, 4))
+        return Message(words.mute_question(), buttons=(*rows(choices, 4), *match_mutes.offers(context)))
     # Muted alerts are gone for good, so "/mute 30" is not guessed at.
     if typed.isdecimal() and int(typed) >= _MAY_BE_MINUTES:
         raise Refusal(words.unit_question(), buttons=words.unit_buttons(int(typed)))
-    seconds = _seconds(typed, "h", MAX_MUTE, Refusal(words.unreadable_mute(typed), buttons=choices))
-    was = context.preferences
-    until = context.now + seconds if seconds else min(was.muted_until, context.now)
-    await _save(context, replace(was, muted_until=until))
+    unreadable = Refusal(words.unreadable_mute(typed), buttons=choices)
+    if typed.casefold() not in OFF and seconds_in(typed, "h") is None:
+        await context.require_admin()
+        preferences, reply = await match_mutes.change(context, unreadable)
+        await _save(context, preferences)
+        return reply
+    if seconds := _seconds(typed, "h", MAX_MUTE, unreadable):
+        await _save(context, replace(context.preferences, muted_until=context.now + seconds))
+    else:
+        await _save(context, match_mutes.all_lifted(context))
     return words.mute_set(seconds)
 
 

@@ -11,6 +11,7 @@ _NAMES: dict[str, Preset | None] = {
     **{each.value: each for each in Preset},
     "all": Preset.EVERYTHING,
     "key moments": Preset.KEY_MOMENTS,
+    "highlight": Preset.HIGHLIGHTS,
     "results": Preset.RESULT_ONLY,
     "default": None,
 }

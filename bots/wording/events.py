@@ -12,6 +12,7 @@ from bots.wording.scene import Scene, alert, correction, words
 from core.cricket.match import Fixture, Score
 from core.engine.events import Change, Event
 from core.engine.facts.match import Result
+from core.engine.highlights import is_highlight
 from storage.bot.alerts import Content
 from storage.bot.preferences import ENGLISH, Switch
 
@@ -53,7 +54,9 @@ def describe(event: Event, fixture: Fixture) -> Content:
     elif isinstance(event.fact, Result):
         standing = _("{match} is over").format(match=standing)
     title = fig.dotted(fig.short_versus(fixture), fixture.title)
-    return replace(content, match=fixture.id, title=title, standing=standing)
+    # A correction goes only to those who were told, so it is never held back.
+    minor = event.change is not Change.RETRACT and not is_highlight(event.fact)
+    return replace(content, match=fixture.id, title=title, standing=standing, minor=minor)
 
 
 def struck_out(original: Content, retraction: Event, fixture: Fixture) -> Content:

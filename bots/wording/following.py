@@ -30,6 +30,10 @@ _PRESETS = {
         N_("key moments"),
         N_("You'll get wickets, milestones, close finishes and results for {name}."),
     ),
+    Preset.HIGHLIGHTS: (
+        N_("highlights"),
+        N_("You'll get the moments that move a match, and the results, for {name}."),
+    ),
     Preset.RESULT_ONLY: (N_("result only"), N_("You'll get only the results for {name}.")),
 }
 

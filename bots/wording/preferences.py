@@ -1,15 +1,19 @@
 """The words of /settings, /delay, /mute, /quiet, /timezone and /forget."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
 from bots.chat import Button, Command, Message
-from bots.wording.language import N_, _
+from bots.wording.figures import dotted, short_versus, together
+from bots.wording.language import N_, _, ngettext
 from bots.wording.times import duration, in_days, in_hours, in_minutes, in_seconds
-from storage.bot.preferences import Preferences
+from core.cricket.match import Fixture
+from core.identity.topics import match_topic
+from storage.bot.preferences import MutedMatch, Preferences
 
 SETTINGS = Command("settings", N_("Choose which alerts come"), "change", N_("Leave empty for buttons"))
 DELAY = Command("delay", N_("Hold alerts back to match a stream"), "time", N_("90, 2m or off"))
-MUTE = Command("mute", N_("Skip alerts for a while"), "time", N_("2h, 30m or off"))
+MUTE = Command("mute", N_("Skip alerts for a while, or one match's"), "time", N_("2h, IND-AUS or off"))
 QUIET = Command("quiet", N_("Hours when alerts make no sound"), "hours", N_("23:00-07:00 or off"))
 TIMEZONE = Command(
     "timezone", N_("Show times in this chat's own zone"), "zone", N_("Kolkata, Sydney or UTC+5:30")
@@ -89,7 +93,9 @@ def unit_buttons(count: int) -> list[Button]:
 
 
 def unreadable_mute(typed: str) -> str:
-    return _("I can't read “{typed}” as a length of time. Try /mute 2h or /mute 30m.").format(typed=typed)
+    return _("I can't read “{typed}” as a length of time or a match. Try /mute 2h or /mute IND-AUS.").format(
+        typed=typed
+    )
 
 
 def mute_set(seconds: float) -> Message:
@@ -97,6 +103,47 @@ def mute_set(seconds: float) -> Message:
         return Message(_("Alerts are back on."))
     headline = _("Muted for {duration}. Alerts until then are skipped.").format(duration=duration(seconds))
     return Message(headline, buttons=((Button(_("Unmute"), "mute off"),),))
+
+
+def mute_match_button(fixture: Fixture) -> Button:
+    label = _("Only {match}").format(match=dotted(short_versus(fixture), fixture.title))
+    return Button(label, f"mute {match_topic(fixture.id)}")
+
+
+def unmute_match_button(muted: MutedMatch) -> Button:
+    return Button(_("Unmute {match}").format(match=muted.title), f"mute {match_topic(muted.id)} off")
+
+
+def match_muted(muted: MutedMatch) -> Message:
+    return Message(
+        _("Muted {match}").format(match=muted.title),
+        (_("Its alerts are skipped, the result too. Other matches come as before."),),
+        ((Button(_("Unmute"), unmute_match_button(muted).command),),),
+    )
+
+
+def matches_unmuted(matches: Sequence[MutedMatch]) -> str:
+    return _("Unmuted {match}").format(match=together([each.title for each in matches]))
+
+
+def muted_matches(matches: Sequence[MutedMatch]) -> tuple[str, ...]:
+    return tuple(_("Muted: {match} (/mute off)").format(match=each.title) for each in matches)
+
+
+def match_not_muted() -> str:
+    return _("That match has no mute of its own.")
+
+
+def no_match_to_mute() -> str:
+    return _("No match that this chat follows is listed. Name one: /mute IND-AUS.")
+
+
+def too_many_muted(most: int) -> str:
+    return ngettext(
+        "This chat has muted {count} match, the most it can. /mute off ends that.",
+        "This chat has muted {count} matches, the most it can. /mute off ends that.",
+        most,
+    ).format(count=most)
 
 
 def quiet_hours(minutes: tuple[int, int]) -> str:

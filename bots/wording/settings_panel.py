@@ -7,7 +7,7 @@ from bots.wording import replies
 from bots.wording.figures import capitalised, lines
 from bots.wording.following import some_of
 from bots.wording.language import N_, _, ngettext
-from bots.wording.preferences import quiet_hours
+from bots.wording.preferences import muted_matches, quiet_hours
 from bots.wording.times import duration
 from storage.bot.chats import Follow
 from storage.bot.preferences import Preferences, Preset, Switch
@@ -17,6 +17,7 @@ _SCORE_OVERS = (0, 1, 2, 5, 10, 25)
 _PRESETS = {
     Preset.EVERYTHING: (N_("Everything"), N_("Alerts: everything")),
     Preset.KEY_MOMENTS: (N_("Key moments"), N_("Alerts: key moments")),
+    Preset.HIGHLIGHTS: (N_("Highlights"), N_("Alerts: highlights")),
     Preset.RESULT_ONLY: (N_("Result only"), N_("Alerts: result only")),
 }
 _SWITCHES = {
@@ -31,6 +32,7 @@ _SWITCHES = {
     Switch.RESULTS: N_("results"),
     Switch.REMINDERS: N_("reminders"),
     Switch.FINISHES: N_("close finishes"),
+    Switch.MINOR: N_("minor moments"),
 }
 
 
@@ -53,13 +55,15 @@ def summary(
         zone = _("Time zone: not set (/timezone Kolkata)")
     else:
         zone = _("Time zone: {zone} (/timezone Kolkata)").format(zone=preferences.tz)
+    matches = muted_matches(preferences.matches_muted_at(now))
     own = some_of([each for each in follows if each.preset])
     return lines(
         _alerts_line(preferences),
         _("With a preset of their own: {follows}").format(follows=own) if own else "",
         "" if Switch.SCORES in preferences.off else _score_line(preferences.score_overs),
         delayed.format(duration=duration(delay)),
-        mute.format(duration=duration(max(muted, 0))),
+        mute.format(duration=duration(max(muted, 0))) if muted > 0 or not matches else "",
+        *matches,
         quiet,
         zone,
         _role_line(preferences) if on_server else "",
@@ -94,7 +98,8 @@ def _toggle(label: str, on: bool, name: str) -> Button:
 
 
 def main_buttons(preferences: Preferences, *, on_server: bool) -> Iterator[tuple[Button, ...]]:
-    yield tuple(_choice(_(_PRESETS[each][0]), each is preferences.preset, each) for each in Preset)
+    presets = tuple(_choice(_(_PRESETS[each][0]), each is preferences.preset, each) for each in Preset)
+    yield from (presets[:2], presets[2:])
     yield Button(_("Choose alerts ›"), "settings kinds"), Button(_("How often the score ›"), "settings every")
     if on_server:
         yield (

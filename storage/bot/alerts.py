@@ -45,6 +45,7 @@ class Content(Value, frozen=True):
     for_operator: bool = False  # no mute holds it back
     story: str = ""  # the first line without its icon, to quote if the alert is withdrawn
     running: bool = False  # its amendments tell of later play, so a chat's delay holds each one back
+    minor: bool = False  # it is no highlight
     translations: "dict[str, Content]" = {}  # noqa: RUF012 - the same alert in other languages, by their codes
 
     def in_language(self, language: str) -> "Content":
@@ -83,7 +84,7 @@ class Alert(NamedTuple):
 
 def wants(preferences: Preferences, content: Content) -> bool:
     """Whether a chat with those preferences has that kind of alert on, and at that over."""
-    if content.switch in preferences.off:
+    if content.switch in preferences.off or (content.minor and Switch.MINOR in preferences.off):
         return False
     return (
         not content.over
@@ -229,7 +230,7 @@ class Alerts:
         for alert in map(self._get, keys):
             # Until an alert falls due, the mute may yet be lifted.
             muted = (
-                alert.created + preferences.delay < preferences.muted_until
+                alert.created + preferences.delay < preferences.mute_ends(alert.content.match)
                 and alert.wait(preferences.delay, now) <= 0
                 and not alert.content.for_operator
             )

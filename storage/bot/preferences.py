@@ -26,6 +26,7 @@ class Switch(StrEnum):
     RESULTS = "results"
     REMINDERS = "reminders"
     FINISHES = "finishes"
+    MINOR = "minor"  # of the kinds that are on, the alerts that are no highlights
 
 
 class Preset(StrEnum):
@@ -33,6 +34,7 @@ class Preset(StrEnum):
 
     EVERYTHING = "everything"
     KEY_MOMENTS = "key"
+    HIGHLIGHTS = "highlights"
     RESULT_ONLY = "result"
 
     @property
@@ -49,10 +51,28 @@ _PRESETS = {
         Switch.INNINGS,
         Switch.FINISHES,
         Switch.RESULTS,
+        Switch.MINOR,
     },
-    Preset.RESULT_ONLY: {Switch.RESULTS},
+    Preset.HIGHLIGHTS: {
+        Switch.WICKETS,
+        Switch.MILESTONES,
+        Switch.FORECASTS,
+        Switch.RECORDS,
+        Switch.INNINGS,
+        Switch.FINISHES,
+        Switch.RESULTS,
+    },
+    Preset.RESULT_ONLY: {Switch.RESULTS, Switch.MINOR},
 }
 _SWITCHED_OFF = {preset: frozenset(Switch) - on for preset, on in _PRESETS.items()}
+
+
+class MutedMatch(Value, frozen=True):
+    """One match whose alerts a chat skips, until that time."""
+
+    id: str
+    title: str
+    until: float
 
 
 class Preferences(Value, frozen=True):
@@ -68,10 +88,19 @@ class Preferences(Value, frozen=True):
     threads: bool = False  # each match gets a thread of its own
     private: bool = False  # only the asker sees the reply to a lookup
     language: str = ENGLISH  # the name of a catalogue in bots/wording/locales
+    muted_matches: tuple[MutedMatch, ...] = ()
 
     @property
     def preset(self) -> Preset | None:
         return next((each for each in Preset if each.off == self.off), None)
+
+    def mute_ends(self, match: str) -> float:
+        """Until when that match's alerts are skipped, by its own mute or the chat's."""
+        own = (each.until for each in self.muted_matches if each.id == match)
+        return max(self.muted_until, *own, 0) if self.muted_matches else self.muted_until
+
+    def matches_muted_at(self, now: float) -> list[MutedMatch]:
+        return [each for each in self.muted_matches if each.until > now]
 
     def under(self, preset: str | None) -> "Preferences":
         """As they apply to a follow, which may have a preset of its own."""

@@ -64,7 +64,7 @@ class Store:
     def _pass_over_unwanted(self, chat: Chat) -> None:
         """Alerts that the chat's old choices passed over must not fall due under its new ones."""
         # A mute goes by the time of each alert, so it needs no such care.
-        unmuted = chat._replace(preferences=replace(chat.preferences, muted_until=0))
+        unmuted = chat._replace(preferences=replace(chat.preferences, muted_until=0, muted_matches=()))
         owed, last_seen = self.alerts.unserved(unmuted)
         self.alerts.mark_served(chat.id, owed[0].id - 1 if owed else last_seen)
 

@@ -44,6 +44,7 @@ class Wicket(Fact, frozen=True, tag="Wicket"):
     batting: Batting | None = None
     stand: int = 0
     lead: int | None = None  # in a multi-day match, while the innings goes on
+    moved_match: bool = False  # it took enough off its side's chance to be a highlight
 
     @property
     def players(self) -> tuple[Player, ...]:

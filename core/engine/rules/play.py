@@ -1,7 +1,8 @@
 """The start, and what batters and bowlers do: arrivals, wickets and milestones."""
 
-from core.cricket.scorecard import Fall, match_lead
+from core.cricket.scorecard import Fall, at_time, match_lead, time_of
 from core.engine.facts.play import Arrival, BatterMilestone, FiveWickets, HatTrick, Started, SuperOver, Wicket
+from core.engine.highlights import wicket_moved_match
 from core.engine.rules.rule import Play
 
 MILESTONE = 50
@@ -47,15 +48,29 @@ def wickets(play: Play) -> None:
     for index, (name, fall) in enumerate(zip(are, after.falls, strict=True)):
         if name in were:
             continue
+        moved = _moved_match(play, name, are[:index])
         if not fall.dismissal:
-            play.claim(Wicket(index + 1), name)
+            play.claim(Wicket(index + 1, moved_match=moved), name)
             continue
         stand = fall.runs - after.falls[index - 1].runs if index else fall.runs
         lead = None if after.closure else match_lead(play.card, play.match_format)
-        play.claim(
-            Wicket(index + 1, fall.dismissal, after.batters[name], stand if _one_pair(play) else 0, lead),
-            name,
-        )
+        stand = stand if _one_pair(play) else 0
+        play.claim(Wicket(index + 1, fall.dismissal, after.batters[name], stand, lead, moved), name)
+
+
+def _moved_match(play: Play, name: str, earlier: list[str]) -> bool:
+    """Whether the wicket is a highlight. One that is played through again stays as it was judged."""
+    if play.already_told(Wicket, name):
+        return _was_highlight(play, name)
+    now = play.forecast()
+    was = play.context.model.forecast(at_time((*play.card[:-1], play.before), time_of(play.card)))
+    highlights = sum(_was_highlight(play, each) for each in earlier)
+    return bool(was and now and wicket_moved_match(was, now, highlights))
+
+
+def _was_highlight(play: Play, name: str) -> bool:
+    told = play.claims.standing(play.key(Wicket, name))
+    return bool(told and isinstance(told.fact, Wicket) and told.fact.moved_match)
 
 
 def _one_pair(play: Play) -> bool:

@@ -1,7 +1,8 @@
 import pytest
 
 from bots.commands.presets import clauses
-from storage.bot.preferences import Preset
+from storage.bot.preferences import MutedMatch, Preferences, Preset
+from tests.bots.commands.test_preferences import play_out
 
 
 @pytest.mark.parametrize(
@@ -55,3 +56,49 @@ async def test_what_takes_no_preset_says_so(on_telegram, typed):
     rig, chat = on_telegram, on_telegram.chat.private(1)
     assert "takes no preset" in (await rig.ask(chat, f"/follow {typed}")).text
     assert "follows nothing" in (await rig.ask(chat, "/following")).text
+
+
+@pytest.mark.parametrize(
+    ("mute", "unmute"),
+    [("/mute IND-AUS", "/unmute india"), ("/mute this match", "/mute off"), ("/mute aus", "/mute Aus OFF")],
+)
+async def test_one_match_is_muted_and_unmuted_with_no_backlog(on_telegram, mute, unmute):
+    rig, chat = on_telegram, on_telegram.chat.private(1)
+    game = rig.list_match()
+    await rig.ask(chat, "/follow IND-AUS")
+    assert "Muted India v Australia" in (await rig.ask(chat, mute)).text
+    assert "Muted: India v Australia" in (await rig.ask(chat, "/following")).text
+    await rig.wicket(game)
+    await rig.ask(chat, unmute)
+    ball = await rig.wicket(game)
+    (only,) = rig.heard(chat, "WICKET")
+    assert ball.dismissals[0].player.name in only
+    assert "Muted" not in (await rig.ask(chat, "/settings")).text
+
+
+async def test_a_match_is_muted_and_unmuted_by_buttons(anywhere):
+    rig, chat = anywhere, anywhere.chat.private(1)
+    rig.list_match()
+    await rig.ask(chat, "/follow IND-AUS")
+    question = await rig.ask(chat, "/mute")
+    muted = await rig.press(question, next(each for each in question.buttons if each.startswith("Only")))
+    assert "Unmuted India v Australia" in (await rig.press(muted, "Unmute")).text
+    assert "no mute of its own" in (await rig.ask(chat, "/unmute india")).text
+
+
+def test_a_matchs_mute_leaves_other_matches_alone():
+    preferences = Preferences(muted_until=5, muted_matches=(MutedMatch("1", "", 9), MutedMatch("2", "", 3)))
+    assert [preferences.mute_ends(match) for match in ("1", "2", "3", "")] == [9, 5, 5, 5]
+
+
+async def test_highlights_are_a_few_of_the_wickets_and_the_result(on_telegram):
+    rig = on_telegram
+    game, by_chat, by_follow = rig.list_match(), rig.chat.private(1), rig.chat.private(2)
+    assert "Alerts: highlights" in (await rig.press(await rig.ask(by_chat, "/settings"), "Highlights")).text
+    await rig.ask(by_chat, "/follow IND-AUS")
+    await rig.ask(by_follow, "/follow IND-AUS highlights")
+    await play_out(rig, game)
+    wickets = sum(innings.score.wickets for innings in game.match.innings)
+    assert 0 < len(rig.heard(by_chat, "WICKET")) < wickets
+    assert rig.heard(by_chat, "WICKET") == rig.heard(by_follow, "WICKET")
+    assert len(rig.heard(by_chat, "🏆")) == len(rig.heard(by_follow, "🏆")) == 1
