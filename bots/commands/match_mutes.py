@@ -32,12 +32,17 @@ _THE_MATCH = re.compile(r"(?:(?:this|the) )?(?:match|game)|this", re.IGNORECASE)
 
 
 def offers(context: CommandContext) -> tuple[tuple[Button, ...], ...]:
-    """Buttons that unmute the muted matches, and mute the live ones that the chat follows."""
+    """Buttons that unmute the muted matches, and mute the chat's live ones or else its next."""
     muted = context.preferences.matches_muted_at(context.now)
     followed = on_topics(list(context.services.tracker.listed), (each.topic for each in context.follows))
-    live = [each for each in in_phase(followed, Phase.LIVE) if all(it.id != each.fixture.id for it in muted)]
-    buttons = [*map(words.unmute_match_button, muted), *(words.mute_match_button(it.fixture) for it in live)]
+    heard = [each for each in _live_or_next(followed) if all(it.id != each.fixture.id for it in muted)]
+    buttons = [*map(words.unmute_match_button, muted), *(words.mute_match_button(it.fixture) for it in heard)]
     return rows(buttons[:4])
+
+
+def _live_or_next(listed: list[Update]) -> list[Update]:
+    coming = sorted(in_phase(listed, Phase.COMING), key=lambda each: each.fixture.start)
+    return in_phase(listed, Phase.LIVE) or coming[:1]
 
 
 def all_lifted(context: CommandContext) -> Preferences:
@@ -109,8 +114,7 @@ async def _one_match(context: CommandContext, typed: str, unreadable: Refusal) -
         found = await _named(context, typed, unreadable)
     if not (ahead := [each for each in found if each.status.phase is not Phase.OVER]):
         raise Refusal(following.match_is_over())
-    ahead = await followed_by(context, ahead, topics) or ahead
-    meant = in_phase(ahead, Phase.LIVE) or ahead[:1]
+    meant = _live_or_next(await followed_by(context, ahead, topics) or ahead)
     if len(meant) > 1:
         raise Refusal(replies.which_match(), buttons=(match_button(each, "mute") for each in meant))
     return meant[0].fixture

@@ -83,7 +83,7 @@ async def test_a_match_is_muted_and_unmuted_by_buttons(anywhere):
     question = await rig.ask(chat, "/mute")
     muted = await rig.press(question, next(each for each in question.buttons if each.startswith("Only")))
     assert "Unmuted India v Australia" in (await rig.press(muted, "Unmute")).text
-    assert "no mute of its own" in (await rig.ask(chat, "/unmute india")).text
+    assert "no mute of its own" in (await rig.ask(chat, "/mute india off")).text
 
 
 def test_a_matchs_mute_leaves_other_matches_alone():
@@ -91,6 +91,7 @@ def test_a_matchs_mute_leaves_other_matches_alone():
     assert [preferences.mute_ends(match) for match in ("1", "2", "3", "")] == [9, 5, 5, 5]
 
 
+@pytest.mark.slow
 async def test_highlights_are_a_few_of_the_wickets_and_the_result(on_telegram):
     rig = on_telegram
     game, by_chat, by_follow = rig.list_match(), rig.chat.private(1), rig.chat.private(2)
