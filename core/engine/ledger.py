@@ -1,6 +1,7 @@
 """The ledger of what has been said about a match, which turns the rules' claims into revisions."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -48,6 +49,15 @@ class Claims:
     def standing(self, key: str) -> Event | None:
         event = self._claimed.get(key) or self._ledger.events.get(key)
         return event if event and event.change is not Change.RETRACT and key not in self._withdrawn else None
+
+    def claimed(self) -> list[Event]:
+        """What has been claimed in this step, in the order of play."""
+        return sorted(self._claimed.values(), key=attrgetter("at"))
+
+    def before(self, event: Event) -> Iterator[Event]:
+        """The other events that stand, up to that one's ball."""
+        standing = map(self.standing, (self._ledger.events | self._claimed).keys() - {event.key})
+        return (each for each in standing if each and each.at <= event.at)
 
     def claim(self, key: str, at: int, fact: Fact, score: Score | None) -> None:
         self._withdrawn.pop(key, None)
