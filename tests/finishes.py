@@ -69,7 +69,18 @@ def chase(ending, *, super_over=(), **fixture):
     last = played[-1].score
     winner = last.team if last.runs >= last.target else match.fixture.opponent(last.team)
     result = Status(Phase.OVER, f"{winner.name} won", winner=winner)
-    return replace(match, fixture=replace(match.fixture, **fixture), innings=tuple(played), result=result)
+    lineups = {}
+    for each in played:
+        batters = (player for ball in each.deliveries for player in (ball.batter, ball.non_striker))
+        lineups[each.score.team.id] = tuple(dict.fromkeys((*lineups.get(each.score.team.id, ()), *batters)))
+    lineups[india.id] += (BOWLER,)
+    return replace(
+        match,
+        fixture=replace(match.fixture, **fixture),
+        lineups=lineups,
+        innings=tuple(played),
+        result=result,
+    )
 
 
 THRILLER = chase("111121" + "111112" + "0w1164")

@@ -43,7 +43,7 @@ def figure_of(chart: ChartData) -> Figure:
     page = titled_page(chart)
     if chart.spans:
         page.space(0.58)
-        runs = page.panel(2.2 if chart.finish else 2.9)  # so that it still fits on a screen
+        runs = page.panel(_runs_height(chart))
         keys = _draw_runs(runs, chart)
         _frame(runs, chart)
         page.space(0.34)
@@ -67,6 +67,11 @@ def figure_of(chart: ChartData) -> Figure:
         _draw_finish(page.panel(1.15), chart)
         page.space(0.28)
     return page.cut()
+
+
+def _runs_height(chart: ChartData) -> float:
+    """In inches. It gives way to a finish, so that the whole still fits on a screen."""
+    return 2.2 if chart.finish else 2.9
 
 
 def _tag(axes: Axes, x: float, y: float, text: str, tint: str, **style: Any) -> None:
@@ -130,7 +135,8 @@ def _draw_title(axes: Axes, innings: InningsSpan, chart: ChartData, colour: str,
     first, second = f"{short} {made}", words.innings_length(score, match_format)
     if match_format is Format.MULTI_DAY:
         first, second = short, made
-    for line, height, size, ink in ((first, 1.1, 15, colour), (second, 1.02, TYPE, INK)):
+    for line, inches_above, size, ink in ((first, 0.29, 15, colour), (second, 0.058, TYPE, INK)):
+        height = 1 + inches_above / _runs_height(chart)
         fitting = min(size, 540 * share / max(len(line), 1))
         label(axes, innings.start, top * height, line, size=fitting, bold=ink == colour, color=ink)
 
