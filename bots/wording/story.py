@@ -10,7 +10,7 @@ from bots.wording.lookups import WHICH_MATCH
 from core.cricket.match import Fixture, Format, Player, Status, Team
 from core.cricket.performances import DayOfPlay, Performers, best_performers
 from core.cricket.result import Outcome
-from core.cricket.scorecard import Scorecard
+from core.cricket.scorecard import SIDE, Scorecard
 from core.engine.facts.match import Swing
 from storage.history.previews import Changes, Preview
 
@@ -163,7 +163,11 @@ def _changes(side: Changes) -> str:
     else:
         text = _("{team} are unchanged from {day}")
     came, left = (fig.together([each.name for each in players]) for players in (side.came_in, side.left_out))
-    return text.format(team=side.team.short, day=fig.day(side.since), came=came, left=left)
+    line = text.format(team=side.team.short, day=fig.day(side.since), came=came, left=left)
+    note = ngettext("{count} played that day", "{count} played that day", side.played).format(
+        count=side.played
+    )
+    return fig.dotted(line, note if side.left_out and side.played > SIDE else "")
 
 
 def preview_lines(fixture: Fixture, preview: Preview) -> tuple[str, ...]:

@@ -36,6 +36,7 @@ class Changes(NamedTuple):
     since: date
     came_in: list[Player]
     left_out: list[Player]
+    played: int  # in that match, where a substitute cannot be told from the eleven
 
 
 def preview(lookups: Lookups, fixture: Fixture) -> Preview:
@@ -63,7 +64,7 @@ def changes(lookups: Lookups, people: People, fixture: Fixture, lineups: Lineups
         now, then = (named_sides(each).get(team.id, ()) for each in (lineups, last.lineups if last else {}))
         if min(len(now), len(then)) >= SIDE:
             came_in, left_out = _not_among(now, then, people, team), _not_among(then, now, people, team)
-            yield Changes(team, latest[0].day, came_in, left_out)
+            yield Changes(team, latest[0].day, came_in, left_out, len(then))
 
 
 def _not_among(

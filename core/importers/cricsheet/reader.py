@@ -71,8 +71,15 @@ def _short(name: str) -> str:
     return _INITIALS.sub("", name)
 
 
-def _result(raw: schema.Outcome) -> MatchResult:
-    tiebreak = Tiebreak.SUPER_OVER if raw.eliminator else Tiebreak.BOWL_OUT if raw.bowl_out else None
+def _tiebreak(raw: schema.Outcome, innings: list[PlayedInnings]) -> Tiebreak | None:
+    if not raw.eliminator:
+        return Tiebreak.BOWL_OUT if raw.bowl_out else None
+    # Until late 2019 a tied super over went to the side with more boundaries, which a file does not say.
+    level = len(innings) == 4 and innings[2].score.runs == innings[3].score.runs
+    return Tiebreak.BOUNDARY_COUNT if level else Tiebreak.SUPER_OVER
+
+
+def _result(raw: schema.Outcome, tiebreak: Tiebreak | None) -> MatchResult:
     undecided = _UNDECIDED.get(raw.result, Outcome.TIE if tiebreak and not raw.result else Outcome.NO_RESULT)
     return MatchResult(
         outcome=Outcome.WON if raw.winner and not raw.result else undecided,
@@ -162,7 +169,7 @@ class _Reader:
         innings: list[PlayedInnings] = []
         for number, each in enumerate(self._raw.innings, 1):
             innings.append(self._innings(number, each, [done.score for done in innings]))
-        outcome = info.outcome
+        outcome, tiebreak = info.outcome, _tiebreak(info.outcome, innings)
         winner = outcome.winner or outcome.eliminator or outcome.bowl_out
         return PlayedMatch(
             fixture=fixture,
@@ -174,10 +181,10 @@ class _Reader:
             innings=tuple(innings),
             result=Status(
                 Phase.OVER,
-                self._summary(),
+                self._summary(tiebreak),
                 winner=self._team(winner) if winner else None,
-                result=_result(outcome),
-                players_of_match=tuple(self._players[name] for name in info.player_of_match if name),
+                result=_result(outcome, tiebreak),
+                players_of_match=tuple(self._players[name] for name in info.players_of_match),
             ),
             match_type=info.match_type,
             revision=self._raw.meta.revision,
@@ -277,13 +284,14 @@ class _Reader:
         bowler = self._players[ball.bowler] if wicket.kind in BOWLERS_WICKETS else None
         return Dismissal(self._players[wicket.player_out], wicket.kind, bowler, fielders)
 
-    def _summary(self) -> str:
+    def _summary(self, tiebreak: Tiebreak | None) -> str:
         outcome, by = self._info.outcome, self._info.outcome.by
         method = _METHODS.get(outcome.method, outcome.method)
         note = f" ({method})" if method else ""
         if decider := outcome.eliminator or outcome.bowl_out:
-            how = "super over" if outcome.eliminator else "bowl-out"
-            return f"Match tied{note}; {self._team(decider).name} won the {how}"
+            how = "the super over" if outcome.eliminator else "the bowl-out"
+            how = "on boundary count" if tiebreak is Tiebreak.BOUNDARY_COUNT else how
+            return f"Match tied{note}; {self._team(decider).name} won {how}"
         if not outcome.winner:
             return {"tie": "Match tied", "draw": "Match drawn"}.get(outcome.result, "No result") + note
         count, unit = (by.wickets, "wicket") if by.wickets else (by.runs, "run")

@@ -144,9 +144,14 @@ class Info(Node):
     venue: str = ""
     city: str = ""
     toss: Toss | None = None
-    player_of_match: tuple[str, ...] = ()
+    player_of_match: tuple[str, ...] | str | None = ()  # Cricsheet itself always gives a list
     players: dict[str, tuple[str, ...]] = field(default_factory=dict)
     registry: Registry = field(default_factory=Registry)
+
+    @property
+    def players_of_match(self) -> tuple[str, ...]:
+        named = self.player_of_match or ()
+        return tuple(filter(None, (named,) if isinstance(named, str) else named))
 
 
 class FileMeta(Node):

@@ -18,7 +18,7 @@ pytestmark = needs_shared
 RESULTS = {
     1384439: "Australia won by 6 wickets",
     1442990: "Match tied",
-    1144530: "Match tied",
+    1144530: "Match tied; England won on boundary count",
     1216517: "Match tied; Kings XI Punjab won the super over",
     1485939: "Match tied; Netherlands won the super over",
     287862: "Match tied; India won the bowl-out",
@@ -129,3 +129,9 @@ def test_a_hat_trick_across_two_overs_is_told():
 def test_a_side_with_a_batter_absent_is_all_out_with_fewer_than_ten_down():
     closures = [(each.wickets, each.closure) for each in events_of(1448356)[-1].fact.scores]
     assert (9, Closure.ALL_OUT) in closures
+
+
+def test_a_real_result_has_its_player_of_the_match_and_best_performers():
+    result = events_of(1384439)[-1].fact
+    assert [each.name for each in result.players_of_match] == ["TM Head"]
+    assert [side.batters[0].batting.runs for side in result.performers] == [66, 137]

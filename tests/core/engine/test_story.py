@@ -1,6 +1,7 @@
 """The facts behind the story of a match: the sides, the best performers, a day's play, the turning point."""
 
 from collections import Counter
+from datetime import date
 from types import SimpleNamespace
 
 import pytest
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from bots.chat import PlatformLimits
 from bots.delivery.compose import compose, length
 from bots.wording.events import describe
-from bots.wording.story import swing_line
+from bots.wording.story import change_lines, swing_line
 from core.cricket.match import Format, Pause, Phase, Status, Update
 from core.cricket.played import updates
 from core.engine.events import Change
@@ -17,6 +18,7 @@ from core.engine.facts.match import Paused, Result, Swing, TossWon
 from core.engine.step import step
 from core.engine.swings import turning_point
 from core.simulation.match import simulate
+from storage.history.previews import Changes
 from tests.bots.charts.states import context_of
 from tests.past import AUSTRALIA, INDIA, balls_of
 
@@ -127,6 +129,12 @@ def test_a_swing_is_placed_as_a_scorer_would(match_format, innings, first, last,
         runs=1,
     )
     assert swing_line(swing, match_format) == f"Turning point: {expected}, 1 run · IND 30% → 60%"
+
+
+def test_changes_say_when_the_last_side_included_a_substitute():
+    spare = simulate(1).lineups[INDIA.id][0]
+    (line,) = change_lines([Changes(INDIA, date(2023, 5, 26), [], [spare], 12)])
+    assert line == f"IND changes from 26 May 2023: {spare.name} out · 12 played that day"
 
 
 def stumps(match, day, balls=()):
