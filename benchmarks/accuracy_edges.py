@@ -131,7 +131,7 @@ def print_weights(fitted: Fitted, history: History, market: Path | None) -> None
 
 
 def print_last_chances(replayed: Path, history: History) -> None:
-    """The last chance of a draw that was told while each match that reached a fifth day was undecided."""
+    """The last chance of a draw that was told while each match of five days was undecided."""
     last = {}
     for line in map(json.loads, replayed.read_text().splitlines()):
         if "draw" in line and 0 < line["win"] < 1:

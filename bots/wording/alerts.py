@@ -77,8 +77,9 @@ def usual_score_overs(match_format: Format) -> int:
 @words.register
 def _over_score(fact: OverScore, scene: Scene) -> Content:
     story = dotted(scene.scoreline, fig.need_or_lead(scene.score, fact.lead))
-    content = alert("📊", story, fig.not_out(fact.batters), switch=Switch.SCORES)
-    usual = usual_score_overs(scene.match_format)
+    odds = scene.chances(fact.forecast) if fact.last_session else ""
+    content = alert("📊", story, fig.not_out(fact.batters), odds, switch=Switch.SCORES)
+    usual = SEGMENT_OVERS if fact.last_session else usual_score_overs(scene.match_format)
     return replace(content, rank=60, replaceable=True, over=fact.over, usual_overs=usual)
 
 

@@ -44,6 +44,7 @@ class Forecast(Value, frozen=True):
     draw: float = 0.0
     finish: int = 0  # in a chase that is likely to be won, the ball it is won on
     why: tuple[Reason, ...] = ()  # the weightiest first
+    time_left: int | None = None  # the balls that a multi-day match has left, where the feed gives the clock
 
 
 class SimilarMatch(Value, frozen=True):
@@ -60,6 +61,6 @@ class MatchModel(Protocol):
     """A forecaster with one match's ratings already looked up."""
 
     def forecast(self, card: Scorecard) -> Forecast | None:
-        """None where the model has nothing to say, as in a super over."""
+        """None where the model has nothing to say, as in a chase with no known target."""
 
     def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]: ...

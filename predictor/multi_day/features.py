@@ -5,7 +5,6 @@ from math import exp, log, sqrt
 from typing import NamedTuple
 
 from core.cricket.scorecard import Innings, Scorecard, balls_bowled, lead, time_of
-from predictor.multi_day.time_left import time_left
 from predictor.regression.features import Features
 from predictor.regression.matchup import Effect, Matchup, combined, weighted
 
@@ -57,9 +56,9 @@ def with_coming_chase(card: Scorecard, matchup: Matchup) -> Scorecard:
 class MatchPosition:
     """How a match stands, for the side that is batting."""
 
-    def __init__(self, card: Scorecard, matchup: Matchup) -> None:
+    def __init__(self, card: Scorecard, matchup: Matchup, time_left: int) -> None:
         self._innings = innings = card[-1]
-        self._ahead, self._time = runs_ahead(card) - 0.5, time_left(card, matchup.fixture)
+        self._ahead, self._time = runs_ahead(card) - 0.5, time_left
         self._by_clock = time_of(card) is not None
         self._wickets = 10 if innings.closure and innings.number < 3 else min(innings.wickets, 10)
         self._progress = (innings.number - 1 + self._wickets / 10) / 4

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from core.cricket.forecast import Forecast, SimilarMatch
 from core.cricket.match import Closure, Toss
-from core.cricket.scorecard import Scorecard
+from core.cricket.scorecard import Scorecard, time_of
 from predictor import situation
 from predictor.multi_day.features import MatchPosition, runs_ahead, with_coming_chase
 from predictor.multi_day.time_left import time_left
@@ -37,7 +37,8 @@ class MultiDayModel:
         if not forecast or forecast.draw in (0, 1):
             return forecast
         time = time_left(card, self._matchup.fixture) if card else 0
-        return replace(forecast, why=reasons.in_multi_day(self._matchup, card, forecast, time))
+        why = reasons.in_multi_day(self._matchup, card, forecast, time)
+        return replace(forecast, why=why, time_left=time if time_of(card) else None)
 
     def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]:
         return ()
@@ -61,7 +62,8 @@ class MultiDayModel:
         return Forecast(forecast.win, total, low, high, forecast.draw)
 
     def _undecided(self, card: Scorecard) -> Forecast:
-        weights, position = self._weights[stage_of(card)], MatchPosition(card, self._matchup)
+        weights = self._weights[stage_of(card)]
+        position = MatchPosition(card, self._matchup, time_left(card, self._matchup.fixture))
         win = loss = LEAST_CHANCE
         for rated, share in ((True, 1 - _UNRATED_SHARE), (False, _UNRATED_SHARE)):
             features = position.result(rated=rated)

@@ -7,11 +7,15 @@ from core.cricket.time_of_play import SESSION_BALLS, SESSIONS
 DAY_BALLS = SESSIONS * SESSION_BALLS
 _TYPICAL_INNINGS = 540  # balls, in an innings that the card lacks
 _USUALLY_BOWLED = {4: 6 * 380, 5: 6 * 440}  # balls, in a match that lasts so many days
+_LONGEST_SESSION = 252  # balls
 _OVERRUN = 24  # balls that are always left in a day that is still going on
 
 
-def time_left(card: Scorecard, fixture: Fixture) -> int:
-    """In balls: by the day and session where the feed gives them, or else by the overs bowled."""
+def time_left(card: Scorecard, fixture: Fixture, *, exact_sessions: bool = False) -> int:
+    """In balls: by the day and session where the feed gives them, or else by the overs bowled.
+
+    A real last session may run long, to make up lost overs. Those that training imputes are `exact_sessions`.
+    """
     bowled = balls_bowled(card) + _TYPICAL_INNINGS * (card[-1].number - len(card))
     if not (time := time_of(card)):
         # The dates are no guide here: an archive's are the days that the match lasted, which tell its result.
@@ -25,7 +29,8 @@ def time_left(card: Scorecard, fixture: Fixture) -> int:
     else:
         # The match was joined part way through a day: at about its middle, unless the overs say later.
         today = min(DAY_BALLS * time.day - (bowled - played), DAY_BALLS * 2 // 3)
-    return max(days - time.day, 0) * DAY_BALLS + max(today - played, _OVERRUN)
+    late = 0 if exact_sessions or time.session != SESSIONS else (_LONGEST_SESSION - played) * 3 // 5
+    return max(days - time.day, 0) * DAY_BALLS + max(today - played, late, _OVERRUN)
 
 
 def usual_days(fixture: Fixture) -> int:

@@ -16,6 +16,7 @@ from core.cricket.scorecard import Scorecard, time_of
 from predictor.fitting.newton import chance_loss, logistic
 from predictor.multi_day.features import MatchPosition, with_coming_chase
 from predictor.multi_day.imputed_times import as_scheduled, with_imputed_times
+from predictor.multi_day.time_left import time_left
 from predictor.regression import linear
 from predictor.regression.features import Features, Weights
 from predictor.regression.linear import Regularisation
@@ -66,12 +67,16 @@ class MultiDayTrainingSet:
 
     def add(self, match: MatchTally, matchup: Matchup, cards: list[Scorecard]) -> None:
         matchup = matchup.at(as_scheduled(match))
+
+        def position(card: Scorecard) -> MatchPosition:
+            return MatchPosition(card, matchup, time_left(card, matchup.fixture, exact_sessions=True))
+
         cards = [each for each in cards if not (each[-1].number == 4 and each[-1].closure)]
         cards += with_imputed_times(match, cards)
         going = [each for each in cards if not each[-1].closure]
-        self._totals.add(MULTI_DAY_TOTAL, match, lambda card: MatchPosition(card, matchup).total(), going)
+        self._totals.add(MULTI_DAY_TOTAL, match, lambda card: position(card).total(), going)
         for card in (with_coming_chase(each, matchup) for each in cards):
-            features, batting = MatchPosition(card, matchup).result(), card[-1].team
+            features, batting = position(card).result(), card[-1].team
             example = _Example(
                 *features[:3],
                 innings=card[-1].number,

@@ -7,14 +7,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from core.cricket.match import Closure, Format
+from core.cricket.match import Closure, Format, Phase, Status, Update
 from core.cricket.result import Outcome
 from core.cricket.scorecard import at_time, balls_bowled, time_of
 from core.cricket.time_of_play import TimeOfPlay
+from core.engine.context import MatchContext
 from predictor.multi_day.imputed_times import with_imputed_times
 from predictor.multi_day.time_left import time_left
 from predictor.tally import cards, tally
 from tests.predictor.positions import bare, model_of, shipped, simulated
+from wicketbot.app.replay import alerts_by_ball
 
 MATCH = simulated(0, Format.MULTI_DAY)
 TEST = MATCH.fixture
@@ -60,7 +62,7 @@ def test_a_declaration_and_the_start_of_the_chase_agree():
 
 def test_the_same_score_is_a_likely_defeat_on_the_third_day_and_a_draw_on_the_last_evening():
     card = chasing(400, 120, 3, 240)
-    early, late = (MODEL.forecast(at(card, *time)) for time in ((3, 2), (5, 3, 120)))
+    early, late = (MODEL.forecast(at(card, *time)) for time in ((3, 2), (5, 3, 155)))
     assert early.draw < 0.1 and early.win < 0.3
     assert late.draw > 0.9 and late.why
 
@@ -70,7 +72,7 @@ def test_a_match_that_rain_has_left_in_its_second_innings_on_the_last_day_is_dra
 
 
 def test_the_last_day_is_the_last_that_the_fixture_has():
-    card = at(chasing(400, 120, 3, 240), 4, 3, 120)
+    card = at(chasing(400, 120, 3, 240), 4, 3, 155)
     four, five = (shipped().for_match(lasting(days), {}, None).forecast(card).draw for days in (4, 5))
     assert four > 0.9 and five < 0.3
 
@@ -82,7 +84,15 @@ def test_without_a_time_of_play_the_days_that_a_match_lasted_give_nothing_away()
 
 @pytest.mark.parametrize(
     ("time", "left"),
-    [((1, 1), 2700), ((4, 3, 60), 660), ((5, 3, 250), 24), ((6, 1), 0), ((6, 1, 40), 500), ((5, 0), 360)],
+    [
+        ((1, 1), 2700),
+        ((4, 3, 60), 660),
+        ((5, 3, 162), 54),
+        ((5, 3, 250), 24),
+        ((6, 1), 0),
+        ((6, 1, 40), 500),
+        ((5, 0), 360),
+    ],
 )
 def test_time_left_by_the_clock(time, left):
     assert time_left(at(card_of((200, 4, 400)), *time), TEST) == left
@@ -106,3 +116,14 @@ def test_imputed_times_run_forward_and_are_the_same_each_time():
     sessions = [(time_of(each).day, time_of(each).session) for each in timed]
     assert sessions == sorted(sessions) and sessions[0] == (1, 1)
     assert timed == with_imputed_times(match, every)
+
+
+@pytest.mark.parametrize(("day", "overs"), [(4, [30]), (5, [5, 10, 20, 25, 30])])
+def test_in_the_last_session_the_score_comes_every_five_overs_with_the_chances(day, overs):
+    balls = tuple(
+        replace(each, day=day, session=3) for each in MATCH.innings[0].deliveries if each.balls <= 180
+    )
+    told = alerts_by_ball([Update(TEST, Status(Phase.LIVE), (), balls)], lambda *_: MatchContext(MODEL))
+    scores = [each for ball in told for each in ball if each.event.fact.kind == "score"]
+    assert [each.event.fact.over for each in scores] == overs  # a wicket carries the 15th
+    assert all(("draw" in each.content.lines[-1]) == (day == 5) for each in scores)

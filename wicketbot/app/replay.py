@@ -85,7 +85,7 @@ def _as_the_source_spells(player: Player) -> str:
 def _is_heard(event: Event, fixture: Fixture) -> bool:
     """Leaves out, before they are worded, the many events that default settings never select."""
     if isinstance(event.fact, OverScore):
-        return event.fact.over % usual_score_overs(fixture.format) == 0
+        return event.fact.last_session or event.fact.over % usual_score_overs(fixture.format) == 0
     return not isinstance(event.fact, Arrival)
 
 

@@ -20,6 +20,7 @@ class OverScore(_OverEnd, frozen=True, tag="OverScore"):
     batters: tuple[Batting, ...] = ()
     lead: int | None = None  # in a multi-day match, from its second innings
     forecast: Forecast | None = None
+    last_session: bool = False  # of a multi-day match, when it is told more often and with the chances
 
     @property
     def routine(self) -> bool:

@@ -2,6 +2,7 @@
 
 from core.cricket.match import Format
 from core.cricket.scorecard import at_the_crease, match_lead
+from core.cricket.time_of_play import SESSION_BALLS
 from core.engine.facts.match import InningsEnd
 from core.engine.facts.overs import OverForecast, OverScore, Swing
 from core.engine.rules.rule import Play
@@ -17,10 +18,12 @@ def over_scores(play: Play) -> None:
     if over == len(play.before.overs) or after.closure or play.already_told(OverScore, over):
         return
     charted = play.match_format is Format.MULTI_DAY and over % MULTI_DAY_SCORE_OVERS == 0
-    forecast = play.forecast() if charted else None
-    play.claim(
-        OverScore(over, at_the_crease(after), match_lead(play.card, play.match_format), forecast), over
-    )
+    timed = after.time is not None and over % SEGMENT_OVERS == 0
+    forecast = play.forecast() if charted or timed else None
+    last_session = bool(forecast and forecast.time_left is not None and forecast.time_left <= SESSION_BALLS)
+    lead = match_lead(play.card, play.match_format)
+    kept = forecast if charted or last_session else None
+    play.claim(OverScore(over, at_the_crease(after), lead, kept, last_session), over)
 
 
 def forecasts(play: Play) -> None:
