@@ -40,7 +40,9 @@ class Answer(NamedTuple):
 def unaliased(request: Request) -> Request:
     match request.command:
         case "unmute":
-            return replace(request, command="mute", argument=f"{request.argument} off".strip())
+            return replace(
+                request, command="mute", argument=f"{request.argument.removesuffix('off')} off".strip()
+            )
         case "stop":
             return replace(request, command="unfollow", argument=request.argument or "all")
     return replace(request, command=_ALIASES.get(request.command, request.command))

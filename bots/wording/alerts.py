@@ -6,7 +6,7 @@ from bots.wording import figures as fig
 from bots.wording.figures import dotted, lines
 from bots.wording.forecasts import heading, segment
 from bots.wording.language import _, ngettext
-from bots.wording.reasons import why_in_play
+from bots.wording.reasons import why
 from bots.wording.scene import Scene, alert, correction, words
 from core.cricket.match import Format
 from core.engine.facts.overs import OverForecast, OverScore
@@ -86,7 +86,7 @@ def _over_score(fact: OverScore, scene: Scene) -> Content:
 @words.register
 def _over_forecast(fact: OverForecast, scene: Scene) -> Content:
     score, match_format, forecast = scene.score, scene.match_format, fact.forecast
-    odds, reasons = scene.chances(forecast, fact.earlier_win), why_in_play(forecast, score, match_format)
+    odds, reasons = scene.chances(forecast, fact.earlier_win), why(forecast)
     now = _("{team} {score} after {overs}").format(
         team=score.team.short, score=fig.runs_for(score), overs=fig.span(score.balls, match_format)
     )

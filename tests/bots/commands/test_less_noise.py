@@ -1,7 +1,14 @@
+from contextlib import closing
+
 import pytest
 
 from bots.commands.presets import clauses
+from core.engine.events import Change
+from storage.bot.alerts import Content, NewAlert
+from storage.bot.chats import Follow
+from storage.bot.place import Place
 from storage.bot.preferences import MutedMatch, Preferences, Preset
+from storage.bot.store import Store
 from tests.bots.commands.test_preferences import play_out
 
 
@@ -86,9 +93,18 @@ async def test_a_match_is_muted_and_unmuted_by_buttons(anywhere):
     assert "no mute of its own" in (await rig.ask(chat, "/mute india off")).text
 
 
-def test_a_matchs_mute_leaves_other_matches_alone():
-    preferences = Preferences(muted_until=5, muted_matches=(MutedMatch("1", "", 9), MutedMatch("2", "", 3)))
-    assert [preferences.mute_ends(match) for match in ("1", "2", "3", "")] == [9, 5, 5, 5]
+def test_a_matchs_mute_holds_for_every_follow_and_leaves_other_matches_alone(tmp_path):
+    place, topics = Place("telegram", "1"), ("team:india", "player:1")
+    with closing(Store(tmp_path)) as store:
+        for topic in topics:
+            chat = store.follow(place, Follow(topic, topic), now=0)
+        store.set_preferences(chat, Preferences(muted_matches=(MutedMatch("1", "", until=9),)))
+        for match in "12":
+            store.alerts.add(
+                [NewAlert(match, 1, Change.RAISE, Content(("Out",), match=match), topics)], now=5
+            )
+        owed, _ = store.alerts.unserved(store.chats.find(place), now=5)
+    assert [each.content.match for each in owed] == ["2"]
 
 
 @pytest.mark.slow

@@ -56,16 +56,12 @@ def test_a_fifty_taken_back():
 def test_a_forecast_in_the_first_innings():
     outlook = OverForecast(35, Forecast(0.78, 362, 335, 388), (38, 1), 0.74)
     assert said(outlook, FIRST) == (
-        "📈 IND 249/4 after 35 overs, heading for 362 (335–388)\n"
-        "Win chance IND 78% ▲4 · last 5 overs 38/1\n"
-        "Going at 7.1 an over, 6 wickets in hand"
+        "📈 IND 249/4 after 35 overs, heading for 362 (335–388)\nWin chance IND 78% ▲4 · last 5 overs 38/1"
     )
 
 
-def test_a_chase_in_which_nothing_stands_out_gives_the_asking_rate():
-    assert said(OverForecast(15, Forecast(0.7), (30, 0)), CHASE).endswith(
-        "5.1 an over needed, 7 wickets in hand"
-    )
+def test_a_chase_in_which_nothing_stands_out_gives_no_reason():
+    assert said(OverForecast(15, Forecast(0.7), (30, 0)), CHASE).endswith("last 5 overs 30/0")
 
 
 def test_a_forecast_that_joins_a_wicket_keeps_its_reasons():

@@ -58,7 +58,7 @@ TYPED = {
     "settings": ["kinds", "every", "every 2", "key", "toss on", "role off", "everything"],
     "timezone": ["UTC+5:30"],
     "quiet": ["23-7", "", "off"],
-    "mute": ["30", "2h", "999d", "off"],
+    "mute": ["30", "2h", "999d", "IND-AUS", "", "IND off", "IND off", "off"],
     "delay": ["90", "", "off"],
     "unfollow": ["news", "all", "all"],
     "help": [],
