@@ -15,19 +15,23 @@ from bots.questions.periods import Span
 from bots.questions.question import Cue, Link, NamedSide, Part
 from bots.questions.reader import split
 from bots.questions.resolution import alternatives
-from bots.questions.sides import is_only_in, meet
+from bots.questions.sides import Prominence, is_only_in, meet, prominence
 from bots.questions.subjects import Subject, topic_of
 from bots.wording import following as words
 from bots.wording import replies
+from bots.wording.lookups import none_listed_for
+from bots.wording.players import is_it
 from bots.wording.players import label as player_label
+from bots.wording.questions import described
 from bots.wording.scopes import subject_label
-from core.cricket.match import Phase, Update
-from core.identity.players import Fit
+from core.cricket.match import Phase, Team, Update
+from core.identity.players import Fit, Gap, Person
 from core.identity.teams import slug
 from core.identity.topics import ICC_EVENTS, Competition, formats_of, in_format, match_topic
 from storage.bot.chats import MATCH, PLAYER, Follow
 
 _LONGEST_ABBREVIATION = 4
+_MOST_NAMESAKES = 3
 
 
 class FollowTarget(NamedTuple):
@@ -81,7 +85,11 @@ def _target(asked: Asked, listed: list[Update]) -> FollowTarget:
     if period and period.last < asked.today:
         asked.refuse(question.typed[Part.PERIOD], words.examples())
     if question.has(Part.STAGE, Part.NUMBER, Part.PLACE, Part.NEXT) or (period and period.span is Span.DAYS):
-        found = [each for each in fitting(asked, listed)[1] if each.status.phase is not Phase.OVER]
+        understood, fits = fitting(asked, listed)
+        if not fits and (meant := described(understood)):
+            _ask_if_a_star_too(asked, [])
+            raise Refusal(*none_listed_for(meant))
+        found = [each for each in fits if each.status.phase is not Phase.OVER]
         coming = [each for each in found if each.status.phase is Phase.COMING]
         return _one_match(asked.context, coming[:1] if question.next else found)
     if question.host and len(question.sides) == 1:  # "India in England" is their series
@@ -96,7 +104,8 @@ def _subject(asked: Asked) -> FollowTarget:
     readings: list[Subject] = [*asked.side_readings] or [*asked.competitions]
     if not readings:
         raise Refusal(words.follow_what(), words.examples())
-    sides = question.sides
+    if sides := question.sides:
+        _ask_if_a_star_too(asked, asked.side_readings)
     subject = asked.playing(readings, " ".join(each.typed for each in sides) or question.competition)
     if isinstance(subject, Competition):
         if subject.id == ICC_EVENTS.id:
@@ -118,16 +127,29 @@ def _subject(asked: Asked) -> FollowTarget:
     if kind:
         follow = Follow(in_format(target.topic, kind.format), words.in_format(subject_label(subject), kind))
         return FollowTarget(follow, others)
-    return FollowTarget(Follow(target.topic, subject_label(subject)), others + _namesake(asked))
+    others += players.buttons(asked.context, _namesakes(asked)[:1])
+    return FollowTarget(Follow(target.topic, subject_label(subject)), others)
 
 
-def _namesake(asked: Asked) -> list[Button]:
-    """Boland and Washington are both sides and players."""
-    if len(asked.text) <= _LONGEST_ABBREVIATION or " " in asked.text:
+def _namesakes(asked: Asked) -> list[Person]:
+    """Boland and Washington are both sides and players, and Green is both a ground and a player."""
+    if len(asked.text) <= _LONGEST_ABBREVIATION or " " in asked.text or asked.text[0] == '"':
         return []
     found = players.find(asked.context, asked.text)
     named = [each for each in found.people if slug(asked.text) in slug(each.name).split("-")]
-    return players.buttons(asked.context, named[:1]) if found.fit is not Fit.LOOSE else []
+    return named if found.fit is not Fit.LOOSE else []
+
+
+def _ask_if_a_star_too(asked: Asked, sides: list[tuple[Team, ...]]) -> None:
+    """Only a country, an IPL side or a side that plays today goes before a well-known player unasked."""
+    today = asked.sources.current.today
+    if any(prominence(each[0]) <= Prominence.IPL or topic_of(each) in today for each in sides):
+        return
+    active = (each for each in _namesakes(asked) if each.matches or each.gap is not Gap.BEFORE_RECORD)
+    if stars := [each for each in active if each.well_known][:_MOST_NAMESAKES]:
+        teams = (asked.button(subject_label(each), asked.naming(each)) for each in sides)
+        question = replies.which(asked.text) if sides or stars[1:] else is_it(asked.text, stars[0])
+        raise Refusal(question, buttons=(*players.buttons(asked.context, stars), *teams))
 
 
 def _player(asked: Asked) -> FollowTarget:

@@ -22,7 +22,7 @@ from bots.wording import lookups as lookup_words
 from bots.wording import tables as words
 from bots.wording.scopes import competition_name
 from core.cricket.match import Format, Team
-from core.identity.topics import Competition, competition_of
+from core.identity.topics import TEST_CHAMPIONSHIP, Competition, competition_of
 from core.tournaments.proof import Verdict, verdicts
 from core.tournaments.season import Season, as_in_play
 from core.tournaments.series import is_bilateral, series_scores
@@ -39,6 +39,9 @@ async def table(context: CommandContext) -> Message:
     listed = await listed_if_possible(context)
     asked = Asked(context, sources_for(context))
     asked.only(*_PARTS, example=words.which_table()[1])
+    if championship := [each for each in asked.competitions if each.id == TEST_CHAMPIONSHIP]:
+        # Its matches are in bilateral series, and the score of one of those is not its table.
+        raise Refusal(words.no_table(competition_name(championship[0])))
     period, named = asked.question.period, asked.question.has(Part.SIDES, Part.COMPETITION)
     seasons: list[Season] = []
     sides: Sequence[Team] = ()

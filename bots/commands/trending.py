@@ -6,8 +6,10 @@ from bots.chat import Button, Message
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
 from bots.commands.match_lookup import suggest_targets, understand
 from bots.questions import Followable
+from bots.questions.vocabulary import formats_named
 from bots.wording import news, replies
 from bots.wording.news import trending_lines
+from bots.wording.questions import cannot_use, without
 from bots.wording.scopes import sides_name, subject_label
 from core.identity.teams import slug, take_apart
 from core.news.ranking import WOMEN, side_topic
@@ -23,6 +25,9 @@ async def trending(context: CommandContext) -> Message:
             raise Refusal(*news.nothing_trending())
         return Message(news.trending_headline(), trending_lines(found, context.now))
     chosen, others = understand(context.services, typed, list(context.services.tracker.listed))
+    if chosen and chosen.teams and (formats := formats_named(typed)):  # a story is not marked with one
+        word = next(iter(formats))
+        raise Refusal(cannot_use(word), buttons=[Button(without(word), f"trending {chosen.typed}")])
     for label, topics in _readings(typed, chosen):
         if found := stories.top(context.now, SHOWN, topics):
             return Message(news.trending_headline(label), trending_lines(found, context.now))

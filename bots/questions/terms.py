@@ -105,8 +105,11 @@ def _are_two_stars(one: Term, other: Term) -> bool:
     first, second = one.meaning, other.meaning
     if not (isinstance(first, NamedPlayer) and isinstance(second, NamedPlayer)):
         return False
+    # In "Rahul Yadav", Rahul is the next likeliest star's given name, and Yadav is a common surname.
+    others = first.found.people[1:2] if second.found.rivals else ()
+    given = {slug(each.name).partition("-")[0] for each in others if each.well_known}
     names = [slug(each.found.people[0].name).split("-") for each in (first, second)]
-    like_one_name = first.typed in names[0][:-1] and second.typed == names[1][-1]
+    like_one_name = first.typed in (*names[0][:-1], *given) and second.typed == names[1][-1]
     return first.found.people[0].well_known and second.found.people[0].well_known and not like_one_name
 
 

@@ -9,6 +9,7 @@ from bots.questions.periods import COUNT, count_in
 from bots.questions.question import Cue, Kind, Latest, Link, Part, Stage
 from core.cricket.match import Format
 from core.identity import stages
+from core.identity.teams import slug
 from storage.history.figures import Measure
 
 # What a phrase says: values for parts of the question, cues and links. A filler says nothing.
@@ -185,6 +186,12 @@ def meaning_of(words: tuple[str, ...]) -> Meaning | None:
     if found := _phrases().get("".join(words)):
         return found[0]
     return next(_numbered(" ".join(words)), None)
+
+
+def formats_named(text: str) -> dict[str, Kind]:
+    """By word, for a text that the reader does not read whole."""
+    meanings = ((word, it) for word in slug(text).split("-") for it in meaning_of((word,)) or ())
+    return {word: it[1] for word, it in meanings if isinstance(it, tuple) and isinstance(it[1], Kind)}
 
 
 def misspelt(word: str) -> Meaning | None:

@@ -25,7 +25,7 @@ def help_message(commands: Iterable[Command], *, group: bool) -> Message:
 
 
 def not_a_command() -> Message:
-    return Message(_("I only know commands. Try /follow IND-AUS, or /help for the rest."))
+    return Message(_("Ask me “score?” or “kohli ipl 2016”, or try /follow India. /help has the rest."))
 
 
 def not_served(place: Place) -> Message:

@@ -44,6 +44,13 @@ def past_table(played: Sequence[PlayedMatch], rules: Rules | None) -> Table:
     )
 
 
+def went_on(table: Table, group: Group) -> set[str]:
+    """The group's sides that played in a later round, which holds even where its own matches are missing."""
+    later = [each for each in table.groups[table.groups.index(group) :] if each.stage != group.stage]
+    seen = _sides(table.knockouts) | {row.team.id for each in later for row in each.rows}
+    return seen & {row.team.id for row in group.rows}
+
+
 def _sides(matches: Iterable[Update]) -> set[str]:
     return {team.id for each in matches for team in each.fixture.teams}
 

@@ -7,9 +7,11 @@ from pydantic import SecretStr
 
 from bots.chat import Platform
 from bots.questions import resolve
+from bots.questions.vocabulary import formats_named
+from bots.wording import following
 from bots.wording.scopes import subject_label
 from core.errors import WicketbotError
-from core.identity.topics import match_topic
+from core.identity.topics import in_format, match_topic
 from storage.bot.chats import Follow
 from storage.bot.place import Place
 from storage.bot.preferences import Preferences, Preset
@@ -149,7 +151,14 @@ def _follow(setting: str, typed: str, store: Store) -> Follow:
     found = resolve(typed, (), store.states.known_teams())
     others = found.others
     if chosen := found.chosen:
-        return Follow(chosen.topic, subject_label(chosen.subject))
+        label, kinds = subject_label(chosen.subject), list(formats_named(typed).values())
+        if not (chosen.teams and kinds):
+            return Follow(chosen.topic, label)
+        if len({each.format for each in kinds}) > 1:
+            raise WicketbotError(
+                f"{setting} has {typed!r}: give one format to each, as in India Tests, India ODIs"
+            )
+        return Follow(in_format(chosen.topic, kinds[0].format), following.in_format(label, kinds[0]))
     choice = (
         f"it may be {' or '.join(each.typed for each in others)}"
         if others

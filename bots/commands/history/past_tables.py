@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from msgspec import structs
+
 from bots.chat import Line, Message
 from bots.commands.asking import Asked
 from bots.commands.context import CommandContext, Refusal, rows
@@ -21,7 +23,7 @@ from core.cricket.match import Phase
 from core.cricket.played import PlayedMatch
 from core.identity.stages import FINAL
 from core.identity.topics import Competition, rivals_for, series_of
-from core.tournaments.past import as_listed, past_table
+from core.tournaments.past import as_listed, past_table, went_on
 from core.tournaments.proof import Verdict, verdicts
 from core.tournaments.rules import rules_of
 from core.tournaments.series import series_scores
@@ -151,6 +153,14 @@ def _table_lines(played: Sequence[PlayedMatch], competition: Competition, year: 
     )
     for group in table.groups:
         own = verdicts(table, group)
+        if (
+            group.stage
+            and not group.whole
+            and 0 < len(through := went_on(table, group)) <= group.stage.places
+        ):
+            own = dict.fromkeys(through, Verdict.THROUGH)
+            if through != {row.team.id for row in group.rows[: group.stage.places]}:
+                group = structs.replace(group, stage=None)  # so that no line is drawn under the wrong sides
         settled |= own
         body += words.standings(group, own, has_points=bool(table.points))
     notes = (words.key(table.groups, settled), *words.champions(champion(table)), *words.past_caveats(table))

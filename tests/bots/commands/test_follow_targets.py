@@ -40,5 +40,8 @@ def names():
 async def test_every_name_in_the_directory_is_followed_as_what_it_names(followed):
     meant = {typed: chosen for typed in names() if (chosen := resolve(typed, []).chosen)}
     meant |= {each.typed: each for each in meant.values()}  # as buttons and autocomplete give them
+    for typed in ("Boland", "Wellington"):  # well-known players too, so only quotes make them sides
+        assert followed(typed) == f"Which “{typed}” do you mean?"
+        meant[f'"{typed}"'] = meant.pop(typed)
     wrong = {typed: got for typed, each in meant.items() if (got := followed(typed)) != [each.topic]}
     assert not wrong, "\n".join(map(str, wrong.items()))

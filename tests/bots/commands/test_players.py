@@ -70,6 +70,20 @@ async def test_a_misspelt_name_is_not_split_between_two_players(on_telegram, ask
     assert (await ask("/stats Sachin Sharma")).startswith("Which “Sachin Sharma”")
 
 
+async def test_a_given_name_that_is_also_a_stars_surname_starts_one_name(on_telegram, ask):
+    load(history_of(on_telegram), past(1))
+    assert "“Rahul Yadav”" in (await ask("/stats Rahul Yadav")).split("\n")[0]
+    assert "KL Rahul" in await ask("/stats rahul pant")
+
+
+async def test_follow_asks_where_a_stars_name_is_a_lesser_sides_too(ask):
+    for typed in ("Washington", "Boland", "Trent"):
+        assert (await ask(f"/follow {typed}")).startswith(f"Which “{typed}”")
+    assert "Trent Rockets" not in await ask("/following")
+    assert (await ask("/follow team:trent-rockets")).startswith("Following Trent Rockets")
+    assert (await ask("/follow Holland")).startswith("Following Netherlands")
+
+
 async def test_a_star_from_before_the_record_is_not_taken_for_his_son(on_telegram, ask):
     load(history_of(on_telegram), past(1))
     for command in ("stats", "follow"):

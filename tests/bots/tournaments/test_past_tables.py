@@ -49,3 +49,18 @@ async def test_a_past_series_gives_its_score(on_telegram):
     load(on_telegram.bot._knowledge.history, *tour)
     reply = await on_telegram.ask(on_telegram.chat.private(1), "/table IND v AUS 2019")
     assert reply.text == "📊 Australia tour of India 2019\nODIs · India won the series 2–1"
+
+
+async def test_no_line_is_drawn_under_a_side_that_missing_matches_put_above_one_that_went_on(on_telegram):
+    series = "Pakistan Super League"
+    play_off = played(("CSK", "DC"), date(2016, 6, 25), series, international=False, stage="Final")
+    load(on_telegram.bot._knowledge.history, *season(date(2016, 2, 1))[1:], play_off)
+    text = (await on_telegram.ask(on_telegram.chat.private(1), "/table PSL 2016")).text
+    assert {each.split()[1] for each in text.split("\n") if each.endswith(" Q")} == {"CSK", "DC"}
+    assert "--" not in text
+
+
+async def test_a_series_of_tests_is_not_given_as_the_championships_table(on_telegram):
+    on_telegram.list_match(1, Format.MULTI_DAY)
+    reply = await on_telegram.ask(on_telegram.chat.private(1), "/table wtc")
+    assert reply.text == "I have no table for World Test Championship."

@@ -1,11 +1,16 @@
 import logging
 import os
+from contextlib import closing
 
 import pytest
 
+from core.cricket.match import Format
 from core.errors import WicketbotError
+from core.identity.topics import in_format
+from storage.bot.place import Place
 from storage.bot.preferences import Preset
-from wicketbot.app.platforms import configured_platforms
+from storage.bot.store import Store
+from wicketbot.app.platforms import configured_platforms, follow_on_pages
 from wicketbot.app.settings import load_settings
 from wicketbot.ops.logs import RedactingFormatter
 
@@ -81,6 +86,19 @@ def test_quotes_that_docker_leaves_on_a_value_are_dropped(dotenv, monkeypatch):
     settings = dotenv("")
     assert (settings.secrets, settings.poll_seconds, settings.banned_chats) == (["1:a"], 5, ("7", "8"))
     assert settings.x_follow == ('"Mumbai"', '"Delhi"')
+
+
+def test_a_page_follows_a_side_in_the_format_named(dotenv, tmp_path):
+    page = "WICKETBOT_FACEBOOK_TOKEN=secret\nWICKETBOT_FACEBOOK_PAGE=1\nWICKETBOT_FACEBOOK_FOLLOW="
+    with closing(Store(tmp_path)) as store:
+        follow_on_pages(dotenv(page + "India Tests, T20 World Cup"), store)
+        chat = store.chats.ensure(Place("facebook", "page"))
+        assert {each.topic for each in store.chats.follows(chat.id)} == {
+            in_format("team:india", Format.MULTI_DAY),
+            "series:t20-world-cup",
+        }
+        with pytest.raises(WicketbotError, match="one format"):
+            follow_on_pages(dotenv(page + "India Tests ODIs"), store)
 
 
 def test_a_file_that_notepad_named_env_txt_is_pointed_out(dotenv, tmp_path):

@@ -39,6 +39,12 @@ async def test_a_team_or_a_name_narrows_the_list(stories, on_telegram, typed, wa
     assert [each for each in (INDIA, WOMEN) if each in text] == [wanted]
 
 
+async def test_a_format_is_not_dropped_in_silence(stories, on_telegram):
+    reply = await on_telegram.ask("1", "/trending india tests")
+    assert reply.text.startswith("I can't use “tests”")
+    assert INDIA in (await on_telegram.press(reply, "Ask without “tests”")).text
+
+
 @pytest.mark.parametrize("typed", ["india women", "pakistan", "%", "'; --"])
 async def test_with_no_story_on_it_the_whole_list_is_offered(stories, on_telegram, typed):
     reply = await on_telegram.ask("1", f"/trending {typed}")
