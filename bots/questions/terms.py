@@ -260,6 +260,7 @@ class _Glossary:
             len(marks) == len(words)
             or len(marks) > 1
             or {",", "&", "v", "vs", "and", "in", "at"} & set(marks)
+            or words[-1] == "of"  # "man of" is not Mansur, the Nawab of Pataudi
         ):
             return
         if words[0][0].isdecimal() or (len(words[-1]) > 3 and words[-1][0].isdecimal()):

@@ -166,6 +166,7 @@ PHRASES_BEYOND_THE_RECORD = frozenset(
     (
         *("most wins", "most titles", "run out", "run outs", "not out", "not outs", "most out"),
         *("this series", "this tour", "this tournament", "current series", "of the match", "of the series"),
+        *(f"{who} of the {what}" for who in ("man", "player") for what in ("match", "series", "tournament")),
     )
 )
 

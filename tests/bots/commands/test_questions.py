@@ -77,6 +77,8 @@ async def test_the_first_line_says_what_was_understood(fan):
 async def test_a_word_is_used_or_named_and_never_dropped(fan):
     named_back = {
         "/stats kohli as captain": "captain",
+        "man of the match 2011 final": "man of the match",
+        "/stats man of": "man",
         "/stats kohli zzqq": "zzqq",
         "/stats kohli 2016 2024": "2024",
         "/stats kohli by year": "by year",
