@@ -1,6 +1,19 @@
+import lzma
+import ssl
+from functools import cache, lru_cache
+
 import pytest
 
 from tests.rig import Rig
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _start_bots_quickly():
+    """Hundreds of tests start a bot, and each would unpack the same model and read the same certificates."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(lzma, "decompress", lru_cache(maxsize=4)(lzma.decompress))
+        patch.setattr(ssl, "create_default_context", cache(ssl.create_default_context))
+        yield
 
 
 @pytest.fixture
