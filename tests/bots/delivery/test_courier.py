@@ -30,7 +30,7 @@ async def test_one_ball_makes_one_message_and_only_the_big_ones_sound(home):
             await asyncio.sleep(30)
             assert len(rig.platform.sent) - before <= 1 + any(not each.fact.of_ball for each in events)
         for each in rig.platform.sent:
-            assert each.message.sound == any(icon in each.message.text for icon in "🔴💯🏆")
+            assert each.message.sound == any(icon in each.message.text for icon in "🔴💯🔥🏆")
         assert wicket_lines(each.message.headline for each in rig.platform.sent) == rig.wickets(match)
 
 
