@@ -1,6 +1,6 @@
 """`wicketbot replay`: every alert that finished matches raise, as a chat with default settings gets them."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
@@ -12,14 +12,18 @@ from bots.wording.alerts import usual_score_overs
 from bots.wording.events import by_ball, describe
 from bots.wording.figures import without_controls
 from core.batches import in_batches
+from core.cricket.forecast import Forecast, MatchModel
 from core.cricket.match import Fixture, Format, Player, Update
 from core.cricket.played import updates
+from core.cricket.scorecard import Scorecard
+from core.cricket.scoring import record_ball
 from core.engine.context import ContextSource
 from core.engine.events import Event
 from core.engine.facts.overs import OverScore
 from core.engine.facts.play import Arrival
 from core.engine.state import MatchState
 from core.engine.step import step
+from core.engine.terms import on_current_terms
 from core.errors import MatchFileError
 from core.feeds.recording import is_recording, recorded_updates
 from core.identity.short_names import NameOf
@@ -35,11 +39,12 @@ _knowledge = cache(Knowledge)  # once in each process
 
 
 class WordedEvent(NamedTuple):
-    """An event with its match and its words."""
+    """An event with its match, its words and, where there is one, the forecast at its ball."""
 
     fixture: Fixture
     event: Event
     content: Content
+    forecast: Forecast | None
 
 
 Source = MatchFile | Path | MatchFileError  # a path is a recording
@@ -48,13 +53,13 @@ Source = MatchFile | Path | MatchFileError  # a path is a recording
 def replayed(paths: list[Path], home: Path, *, json: bool) -> Iterator[str | MatchFileError]:
     """Each match's alerts in turn, or why it cannot be read."""
     sources = (each for path in paths for each in ([path] if is_recording(path) else find_matches([path])))
-    for batch in in_batches(partial(_replay_batch, home, as_json if json else as_text), sources):
+    for batch in in_batches(partial(_replay_batch, home, json), sources):
         yield from batch
 
 
-def _replay_batch(
-    home: Path, render: Callable[[list[WordedEvent]], str], sources: list[Source]
-) -> list[str | MatchFileError]:
+def _replay_batch(home: Path, json: bool, sources: list[Source]) -> list[str | MatchFileError]:
+    render = as_json if json else as_text
+
     def replay_one(source: Source) -> str | MatchFileError:
         try:
             if isinstance(source, MatchFile):
@@ -65,7 +70,7 @@ def _replay_batch(
             else:
                 return source
             contexts = partial(_knowledge(home).context, match_type=match_type)
-            return "".join(map(render, alerts_by_ball(play, contexts)))
+            return "".join(map(render, alerts_by_ball(play, contexts, forecast_all=json)))
         except MatchFileError as error:
             return error
 
@@ -89,17 +94,45 @@ def _is_heard(event: Event, fixture: Fixture) -> bool:
     return not isinstance(event.fact, Arrival)
 
 
-def alerts_by_ball(play: Iterable[Update], contexts: ContextSource) -> Iterator[list[WordedEvent]]:
+def alerts_by_ball(
+    play: Iterable[Update], contexts: ContextSource, *, forecast_all: bool = False
+) -> Iterator[list[WordedEvent]]:
+    """With `forecast_all`, an alert that tells no forecast, such as a wicket, is given that of its ball."""
     state: MatchState | None = None
     cached = ContextCache(contexts)
     for update in play:
-        earlier = state or MatchState(fixture=update.fixture)
-        context = cached(update.fixture, update.lineups or earlier.lineups, update.toss or earlier.toss)
+        earlier, fixture = state or MatchState(fixture=update.fixture), update.fixture
+        context = cached(fixture, update.lineups or earlier.lineups, update.toss or earlier.toss)
         state, events = step(context, earlier, update)
-        for ball in by_ball([each for each in events if _is_heard(each, update.fixture)]):
-            worded = (WordedEvent(update.fixture, each, describe(each, update.fixture)) for each in ball)
+        heard = [each for each in events if _is_heard(each, fixture)]
+        cards = _cards_by_ball(earlier, update) if forecast_all and heard else {}
+        for ball in by_ball(heard):
+            worded = (
+                WordedEvent(fixture, each, describe(each, fixture), _forecast(each, context.model, cards))
+                for each in ball
+            )
             lead, *rest = sorted(worded, key=lambda each: each.content.rank)
             yield [lead, *(each for each in rest if each.content.joined)]
+
+
+def _cards_by_ball(state: MatchState, update: Update) -> dict[int, Scorecard]:
+    """The card before the update's balls and after each of them, by sequence number."""
+    window, balls = state.window.rewind(update.deliveries)
+    card = window.card
+    cards = {window.last: state.card}
+    for ball in balls:
+        card = record_ball(card, on_current_terms(ball, state.card), update.fixture.format)
+        cards[ball.sequence] = card
+    return cards
+
+
+def _forecast(event: Event, model: MatchModel, cards: dict[int, Scorecard]) -> Forecast | None:
+    """For the side whose score the event gives. The toss has a forecast too, but no batting side yet."""
+    if not event.score:
+        return None
+    told: Forecast | None = getattr(event.fact, "forecast", None)
+    card = cards.get(event.at)
+    return told or (model.forecast(card) if card and card[-1].number == event.score.innings else None)
 
 
 def as_text(ball: list[WordedEvent]) -> str:
@@ -123,8 +156,7 @@ def _record(worded: WordedEvent) -> dict[str, object]:
         "player": _as_the_source_spells(fact.players[0]) if fact.players else None,
         "value": fact.value,
     }
-    # The toss has a forecast too, but no batting side yet.
-    if event.score and (forecast := getattr(fact, "forecast", None)):
+    if forecast := worded.forecast:
         record["win"] = round(forecast.win, 4)
         record["draw"] = round(forecast.draw, 4) if worded.fixture.format is Format.MULTI_DAY else None
     return {name: value for name, value in record.items() if value is not None}

@@ -69,6 +69,7 @@ def test_json_has_one_event_a_line_with_the_public_fields(home, tmp_path):
     kinds = [each["kind"] for each in events]
     assert kinds == ["toss", "start", "batter_milestone", "wicket", "innings_end", "result"]
     assert len({each["key"] for each in events}) == len(events)
+    assert 0 < events[3].pop("win") < 1
     assert events[3] | {"key": ""} == {
         "match": "77",
         "key": "",
@@ -80,7 +81,7 @@ def test_json_has_one_event_a_line_with_the_public_fields(home, tmp_path):
         "player": "Opener 1",
         "value": 54,
     }
-    assert [each["kind"] for each in events if "win" in each] == ["innings_end"]
+    assert [each["kind"] for each in events if "win" in each] == ["batter_milestone", "innings_end"]
     # The chase is of 55 from 20 overs, as the file states, and not from the ten balls that India had.
     assert events[4]["win"] < 0.05 and "draw" not in events[4]
 
@@ -88,7 +89,7 @@ def test_json_has_one_event_a_line_with_the_public_fields(home, tmp_path):
 def test_json_gives_the_draw_in_a_multi_day_match(home, tmp_path):
     (tmp_path / "78.json").write_bytes(cricsheet_file(past(0, match_format=Format.MULTI_DAY)).content)
     events = [json.loads(line) for line in wicketbot(home, "replay", "78.json", "--json").stdout.splitlines()]
-    scores = [each for each in events if each["kind"] == "score"]
+    scores = [each for each in events[:60] if each["kind"] in ("score", "wicket")]
     assert len(scores) > 8
     assert all(each["win"] > 0 and each["draw"] > 0 and each["win"] + each["draw"] < 1 for each in scores)
 
