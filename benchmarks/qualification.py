@@ -26,7 +26,7 @@ from core.tournaments.past import past_table
 from core.tournaments.proof import Verdict, verdicts
 from core.tournaments.rules import rules_of
 from core.tournaments.season import is_knockout
-from core.tournaments.table import Row
+from core.tournaments.table import TableRow
 from predictor.forecaster import match_model
 from predictor.ratings.ratings import walk_forward
 from predictor.tally import day_of
@@ -83,7 +83,7 @@ def on_the_morning(day, matches, final):
     idle = sorted({row.team for row in group.rows} - {row.team for row in rows}, key=lambda team: team.id)
     coming = (Update(each.fixture, Status(Phase.COMING)) for each in matches if day_of(each) >= day)
     now = replace(
-        group, rows=(*rows, *(Row(team=each) for each in idle)), results=(), remaining=tuple(coming)
+        group, rows=(*rows, *(TableRow(team=each) for each in idle)), results=(), remaining=tuple(coming)
     )
     return replace(final, groups=(now,))
 

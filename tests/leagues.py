@@ -13,7 +13,7 @@ from core.cricket.match import Closure, Fixture, Format, Phase, Score, Status, U
 from core.identity.teams import make_team
 from core.tournaments.rules import Playoffs, Points, Rules, Stage
 from core.tournaments.run_rate import RunRates
-from core.tournaments.table import Group, Row, Table, ranked
+from core.tournaments.table import Group, PointsTable, TableRow, ranked
 from tests.shared_data import SHARED, real_match
 
 START = datetime(2025, 4, 1, 14, tzinfo=UTC)
@@ -49,7 +49,9 @@ def row(name, won=0, lost=0, no_result=0, lead=0, **fields):
     played = won + lost
     rates = RunRates(150 * played + lead, 120 * played, 150 * played, 120 * played)
     stated = {"points": 2 * won + no_result, "rates": rates, "net_run_rate": rates.net(Format.T20)} | fields
-    return Row(team=side(name), played=played + no_result, won=won, lost=lost, no_result=no_result, **stated)
+    return TableRow(
+        team=side(name), played=played + no_result, won=won, lost=lost, no_result=no_result, **stated
+    )
 
 
 def league(rows, fixtures, places=2, playoffs=Playoffs.SEMI_FINALS, points=None, wins_first=False):
@@ -58,7 +60,7 @@ def league(rows, fixtures, places=2, playoffs=Playoffs.SEMI_FINALS, points=None,
     rules = Rules(since=2000, stages=(stage,), playoffs=playoffs, points=points, wins_first=wins_first)
     remaining = tuple(coming(number, *pair.split("-")) for number, pair in enumerate(fixtures.split(), 1))
     group = Group(rows=ranked(rows, wins_first=wins_first), stage=stage, remaining=remaining, whole=True)
-    return Table(format=Format.T20, groups=(group,), rules=rules, points=points)
+    return PointsTable(format=Format.T20, groups=(group,), rules=rules, points=points)
 
 
 # The published tables' names for competitions, with their ids and Cricsheet's names.

@@ -16,7 +16,7 @@ from platformdirs import user_cache_path
 from core.news.encoder import REVISION, Encoder, NoEncoder
 from core.news.filler import is_filler
 from core.news.headline_files import read_headlines, read_time
-from core.news.model import DAY, HOUR, Arrival, Item, Mention
+from core.news.model import DAY, HOUR, Item, Mention, SiteArrival
 from predictor.news.cascades import known_at, within
 from predictor.news.hot import rank_sources
 from predictor.news.popularity import HORIZON
@@ -98,7 +98,7 @@ def memetracker():
     arrivals = defaultdict(list)
     with gzip.open(NEWS / "memetracker_citations.csv.gz", "rt") as file:
         for row in csv.DictReader(file):
-            arrivals[row["item"]].append(Arrival(float(row["unix_time"]), row["site"]))
+            arrivals[row["item"]].append(SiteArrival(float(row["unix_time"]), row["site"]))
     cascades = (tuple(sorted(each, key=lambda one: one.at)) for each in arrivals.values())
     return sorted(cascades, key=lambda each: each[0].at)
 

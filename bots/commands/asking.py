@@ -12,12 +12,12 @@ from bots.commands import players
 from bots.commands.context import CommandContext, Refusal
 from bots.questions.past_names import PastNames
 from bots.questions.periods import looks_like_a_date
-from bots.questions.question import Cue, Link, NamedPlayer, Part
+from bots.questions.question import Cue, NamedPlayer, Part, Preposition
 from bots.questions.reader import read
 from bots.questions.resolution import best_readings, choose
 from bots.questions.sides import meet, prominence
 from bots.questions.subjects import CurrentTeams, Subject
-from bots.questions.terms import Sources
+from bots.questions.terms import QuestionSources
 from bots.questions.understood import Understood
 from bots.wording import questions as words
 from bots.wording import replies
@@ -40,14 +40,16 @@ S = TypeVar("S", bound=Subject)
 _past_names: WeakKeyDictionary[History, tuple[int, PastNames]] = WeakKeyDictionary()
 
 
-def sources_for(context: CommandContext, *, ahead: bool = False, about_players: bool = False) -> Sources:
+def sources_for(
+    context: CommandContext, *, ahead: bool = False, about_players: bool = False
+) -> QuestionSources:
     """With `ahead`, the question is about what is on or to come, so sides that play no more are unknown."""
     services, history = context.services, context.services.history
     version = history.count_names()
     if history not in _past_names or _past_names[history][0] != version:
         _past_names[history] = version, PastNames(history.names())
     past, known = _past_names[history][1], frozenset(services.store.states.known_teams())
-    return Sources(
+    return QuestionSources(
         current=CurrentTeams(services.tracker.listed, known if ahead else past.teams | known, context.now),
         past=past,
         find_player=partial(services.people.find, playing=players.playing_today(services)),
@@ -60,7 +62,7 @@ def sources_for(context: CommandContext, *, ahead: bool = False, about_players: 
 class Asked:
     """A question in a chat. Whatever cannot be settled raises a `Refusal` that says which words."""
 
-    def __init__(self, context: CommandContext, sources: Sources, text: str | None = None) -> None:
+    def __init__(self, context: CommandContext, sources: QuestionSources, text: str | None = None) -> None:
         self.context, self.sources = context, sources
         self.text = context.argument if text is None else text
         self.question = read(self.text, sources)
@@ -214,13 +216,13 @@ class Asked:
     def understood(self, teams: tuple[Team, ...] = (), competition: Competition | None = None) -> Understood:
         """With those teams in the roles that the words give them."""
         question, links = self.question, [each.link for each in self.question.sides]
-        if len(teams) == 2 and (links[0] is Link.VERSUS or links[-1] is Link.FOR):
+        if len(teams) == 2 and (links[0] is Preposition.VERSUS or links[-1] is Preposition.FOR):
             teams = teams[::-1]  # "against Australia for India"
-        against = len(teams) == 1 and links[0] in (Link.VERSUS, Link.FACING)
+        against = len(teams) == 1 and links[0] in (Preposition.VERSUS, Preposition.FACING)
         return Understood(
             team=teams[0] if teams and not against else None,
             opponent=teams[-1] if against or len(teams) == 2 else None,
-            both_sides=len(teams) == 2 and Link.FOR not in links and not question.players,
+            both_sides=len(teams) == 2 and Preposition.FOR not in links and not question.players,
             competition=competition,
             scopes=(scope_with_id(question.scope),) if question.scope else (),
             kind=question.format,

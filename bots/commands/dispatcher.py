@@ -11,7 +11,7 @@ from msgspec import structs
 
 from bots.chat import Command, Message, Request, SendError
 from bots.commands.context import CommandDefinition, Services, Suggestions
-from bots.commands.gatekeeper import Gatekeeper, Verdict
+from bots.commands.gatekeeper import Admission, Gatekeeper
 from bots.commands.runner import MAX_ARGUMENT, Answer, CommandRunner, unaliased
 from bots.delivery.compose import in_parts
 from bots.delivery.monitor import DeliveryMonitor
@@ -67,13 +67,13 @@ class CommandDispatcher:
         place, change = request.place, self._runner.may_change(request)
         verdict = self._gatekeeper.judge(place, request.user, self._services.clock.monotonic(), change=change)
         is_tap = request.pressed and place.group and request.reply_privately
-        if verdict is not Verdict.SERVE and request.reply_privately:  # which costs no budget
+        if verdict is not Admission.SERVE and request.reply_privately:  # which costs no budget
             await self._reply_privately(request, words.slow_down())
-        elif verdict is Verdict.IGNORE:
+        elif verdict is Admission.IGNORE:
             return
         elif not self._gatekeeper.admits(place):
             await (self._reply_privately if is_tap else self._reply)(request, words.not_served(place))
-        elif verdict is Verdict.WARN:
+        elif verdict is Admission.WARN:
             await self._reply(request, words.slow_down())
         elif change or is_tap:
             if not change:

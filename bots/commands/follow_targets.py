@@ -11,8 +11,8 @@ from bots.commands.asking import OF_A_MATCH, Asked, sources_for
 from bots.commands.context import CommandContext, Refusal, rows
 from bots.commands.match_lookup import fitting, match_button
 from bots.commands.presets import clauses
-from bots.questions.periods import Span
-from bots.questions.question import Cue, Link, NamedSide, Part
+from bots.questions.periods import PeriodKind
+from bots.questions.question import Cue, NamedSide, Part, Preposition
 from bots.questions.reader import split
 from bots.questions.resolution import alternatives
 from bots.questions.sides import Prominence, is_only_in, meet, prominence
@@ -84,7 +84,9 @@ def _target(asked: Asked, listed: list[Update]) -> FollowTarget:
     period = question.period
     if period and period.last < asked.today:
         asked.refuse(question.typed[Part.PERIOD], words.examples())
-    if question.has(Part.STAGE, Part.NUMBER, Part.PLACE, Part.NEXT) or (period and period.span is Span.DAYS):
+    if question.has(Part.STAGE, Part.NUMBER, Part.PLACE, Part.NEXT) or (
+        period and period.span is PeriodKind.DAYS
+    ):
         understood, fits = fitting(asked, listed)
         if not fits and (meant := described(understood)):
             _ask_if_a_star_too(asked, [])
@@ -93,7 +95,7 @@ def _target(asked: Asked, listed: list[Update]) -> FollowTarget:
         coming = [each for each in found if each.status.phase is Phase.COMING]
         return _one_match(asked.context, coming[:1] if question.next else found)
     if question.host and len(question.sides) == 1:  # "India in England" is their series
-        question.sides.append(NamedSide(question.host, Link.VERSUS))
+        question.sides.append(NamedSide(question.host, Preposition.VERSUS))
     elif question.host:
         asked.refuse(question.typed[Part.HOST], words.examples())
     return _subject(asked)

@@ -14,7 +14,7 @@ PRIVATE_GAP = 2.0
 _Allowance = tuple[str, str, str, bool]  # the platform, the chat, the user, and whether it is for changes
 
 
-class Verdict(Enum):
+class Admission(Enum):
     """What to do with a request. Of those over the limit, the first is a `WARN` and the rest `IGNORE`."""
 
     SERVE = auto()
@@ -39,7 +39,7 @@ class Gatekeeper:
         }
         return names.isdisjoint(self._banned) and not (self._allowed and names.isdisjoint(self._allowed))
 
-    def judge(self, place: Place, user: str, now: float, *, change: bool) -> Verdict:
+    def judge(self, place: Place, user: str, now: float, *, change: bool) -> Admission:
         """Serve a burst, then one command every few seconds. Changes have an allowance of their own."""
         if now > self._swept + 60:
             self._swept = now
@@ -49,8 +49,8 @@ class Gatekeeper:
         full_at = max(self._full_at.get(whose, 0), now) + gap
         if full_at - now <= (CHANGES_BURST if change else BURST) * gap:
             self._full_at[whose] = full_at
-            return Verdict.SERVE
+            return Admission.SERVE
         if whose in self._warned:
-            return Verdict.IGNORE
+            return Admission.IGNORE
         self._warned.add(whose)
-        return Verdict.WARN
+        return Admission.WARN

@@ -10,7 +10,7 @@ from bots.commands.asking import Asked, is_a_known_player, sources_for
 from bots.commands.context import CommandContext, Refusal
 from bots.commands.history.past_matches import is_about_the_past, results
 from bots.commands.match_lookup import listed_for, listed_if_possible, listed_matches
-from bots.questions.question import Cue, Link, Part
+from bots.questions.question import Cue, Part, Preposition
 from bots.wording import questions as words
 from bots.wording import replies
 from core.identity.topics import rivals_for
@@ -97,7 +97,7 @@ async def _about_a_player(asked: Asked) -> str:
         question.text.startswith("is ") and len(question.typed) == 1 and Cue.TOP not in question.cues
     )
     now = now or bool(question.period and question.period.first == asked.today)
-    linked = any(each.link in (Link.VERSUS, Link.AND) for each in question.players)
+    linked = any(each.link in (Preposition.VERSUS, Preposition.AND) for each in question.players)
     if not linked and (now or (Cue.SCORE in question.cues and len(question.typed) == 1)):
         with suppress(Refusal):  # one who is in no listed match has a career all the same
             if (await listed_for(asked, await listed_matches(asked.context)))[1] or now:

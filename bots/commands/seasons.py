@@ -17,7 +17,7 @@ from core.identity.teams import make_team
 from core.identity.topics import Competition, edition, series_topic, team_topic, topics_of
 from core.tournaments.outlook import Outlook, undecided
 from core.tournaments.season import RECENT, Season
-from core.tournaments.table import Table
+from core.tournaments.table import PointsTable
 
 MOST_SEASONS = 4  # that one command reads
 _NEAR_SECONDS = 45 * 86_400
@@ -26,7 +26,7 @@ _NEAR_SECONDS = 45 * 86_400
 class SeasonView(NamedTuple):
     """A season's table as one chat may see it."""
 
-    table: Table
+    table: PointsTable
     outlook: Outlook
     states: dict[str, MatchState]  # of its matches in play
 

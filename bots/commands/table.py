@@ -12,7 +12,7 @@ from bots.commands.history.access import delay_note
 from bots.commands.history.past_tables import past_table_message
 from bots.commands.match_lookup import fitting, listed_if_possible, suggest_targets
 from bots.commands.seasons import SeasonView, hidden_from, meant_seasons, season_view
-from bots.questions.periods import Period, Span
+from bots.questions.periods import Period, PeriodKind
 from bots.questions.question import Part
 from bots.questions.understood import Understood
 from bots.tournaments.seasons import side_topics
@@ -80,12 +80,12 @@ def _sides(meant: Understood | None) -> list[Team]:
 
 
 def _is_of(season: Season, period: Period | None) -> bool:
-    if not period or period.span is Span.LATEST_SEASON:
+    if not period or period.span is PeriodKind.LATEST_SEASON:
         return True
     first, last = season.first_day, season.last_day
-    if not (first and last) or period.span is Span.LAST_SEASON:
+    if not (first and last) or period.span is PeriodKind.LAST_SEASON:
         return False
-    if period.span is Span.SEASON:
+    if period.span is PeriodKind.SEASON:
         return first.year == period.first.year
     return first <= period.last and last >= period.first
 

@@ -26,7 +26,7 @@ from core.clock import Clock
 from core.engine.context import MatchContext
 from core.engine.state import MatchState
 from core.errors import StorageError
-from storage.bot.cards import Card
+from storage.bot.cards import PinnedCard
 from storage.bot.chats import Chat
 from storage.bot.preferences import Preferences
 from storage.bot.store import Store
@@ -68,7 +68,7 @@ class LiveCards:
         message, now, place = self._render(state, chat.preferences.language), self._clock.now(), chat.place
         nonce = f"card{chat.id}-{int(now * 1000):x}"
         posted = await self._pacer.first(place, lambda: self._platform.send(place, message, nonce))
-        self._store.cards.save(Card(chat, state.fixture.id, posted), _checksum(message), now)
+        self._store.cards.save(PinnedCard(chat, state.fixture.id, posted), _checksum(message), now)
         try:
             await self._pacer.first(place, lambda: self._platform.pin(place, posted))
         except SendError:
@@ -81,7 +81,7 @@ class LiveCards:
             await self._retire(card)
         return len(cards)
 
-    async def _retire(self, card: Card) -> None:
+    async def _retire(self, card: PinnedCard) -> None:
         self._store.cards.remove(card)
         place = card.chat.place
         with suppress(SendError):
@@ -121,7 +121,7 @@ class LiveCards:
                     slot = self._pacer.take(place, spare=True)
                     edits.create_task(self._edit(card, message, slot, final=saved.state.finished))
 
-    async def _edit(self, card: Card, message: Message, slot: Slot, *, final: bool) -> None:
+    async def _edit(self, card: PinnedCard, message: Message, slot: Slot, *, final: bool) -> None:
         place, cards, shown = card.chat.place, self._store.cards, 0
         with suppress(StorageError):
             try:

@@ -3,9 +3,9 @@
 import re
 from datetime import date
 
-from bots.questions.periods import Span, one_day, period_in
+from bots.questions.periods import PeriodKind, one_day, period_in
 from bots.questions.question import Cue, Kind, Latest, Part, Question
-from bots.questions.terms import Sources
+from bots.questions.terms import QuestionSources
 from core.cricket.match import Format
 from core.identity.players import Fit
 from storage.history.figures import Measure
@@ -33,7 +33,7 @@ _A_SERIES = re.compile(
 _WILL_WIN = re.compile(r"\b(?:will|can|could|would)\b.* (?:win|beat)\b")
 
 
-def correct(question: Question, sources: Sources) -> None:
+def correct(question: Question, sources: QuestionSources) -> None:
     _doubt_stray_players(question)
     _settle_measure(question)
     _refuse_other_sums(question)
@@ -94,9 +94,9 @@ def _refuse_other_sums(question: Question) -> None:
     question.surplus += [each[0] for each in found if each]
 
 
-def _on_boxing_day(question: Question, sources: Sources) -> None:
+def _on_boxing_day(question: Question, sources: QuestionSources) -> None:
     period = question.period
-    if period and (period.span is not Span.YEARS or period.first.year != period.last.year):
+    if period and (period.span is not PeriodKind.YEARS or period.first.year != period.last.year):
         question.surplus.append(BOXING_DAY)
         return
     nearest = period_in("26 dec", sources.today, ahead=sources.ahead)

@@ -49,7 +49,7 @@ _DAYS_AWAY = {
 }
 
 
-class Span(Enum):
+class PeriodKind(Enum):
     """What kind of stretch a period is, which decides how it is put in words."""
 
     DAYS = auto()
@@ -63,7 +63,7 @@ class Span(Enum):
 class Period(NamedTuple):
     """From the first day to the last. An open end is `date.min` or `date.max`."""
 
-    span: Span
+    span: PeriodKind
     first: date
     last: date
     season: str = ""  # "2023/24"
@@ -75,11 +75,11 @@ def count_in(word: str) -> int:
 
 
 def years(first: int, last: int) -> Period:
-    return Period(Span.YEARS, date(first, 1, 1), date(last, 12, 31))
+    return Period(PeriodKind.YEARS, date(first, 1, 1), date(last, 12, 31))
 
 
 def one_day(day: date) -> Period:
-    return Period(Span.DAYS, day, day)
+    return Period(PeriodKind.DAYS, day, day)
 
 
 def looks_like_a_date(text: str) -> bool:
@@ -108,7 +108,9 @@ def _readings(text: str, today: date, ahead: bool) -> Iterator[Period]:
         yield from _relative(_STEPS[found[1]], found[2], today)
     if found := _TRAILING.fullmatch(text):
         length = relativedelta(**{f"{found[3]}s": count_in(found[2] or "1")})  # type: ignore[arg-type]
-        yield Period(Span.DAYS, *((today, today + length) if found[1] == "next" else (today - length, today)))
+        yield Period(
+            PeriodKind.DAYS, *((today, today + length) if found[1] == "next" else (today - length, today))
+        )
     if text == "weekend":
         yield from _relative(0 if ahead or today.weekday() > 4 else -1, text, today)
     if found := _WEEKDAY.fullmatch(text):
@@ -125,7 +127,7 @@ def _two_years(first: int, between: str, second: str) -> Iterator[Period]:
     last = int(second) if len(second) == 4 else first // 100 * 100 + int(second)
     if last == first + 1 and (between == "/" or (between == "-" and len(second) == 2)):
         # A southern season. Its label decides what is in it, and these dates only bound it.
-        yield Period(Span.SEASON, date(first, 1, 1), date(last, 12, 31), f"{first}/{last % 100:02}")
+        yield Period(PeriodKind.SEASON, date(first, 1, 1), date(last, 12, 31), f"{first}/{last % 100:02}")
     elif last == first + 1 or (last > first and between not in ("", "/")):
         yield years(first, last)
 
@@ -136,7 +138,7 @@ def _dated(text: str) -> Iterator[Period]:
     spans.sort(key=lambda span: not text.lstrip("0").startswith(str(span[0].day)))
     for first, last in spans[:1]:
         other = spans[1][0] if len(spans) > 1 else None
-        yield Period(Span.DAYS if first == last else Span.MONTH, first, last, or_day=other)
+        yield Period(PeriodKind.DAYS if first == last else PeriodKind.MONTH, first, last, or_day=other)
 
 
 def _nearest(text: str, today: date, ahead: bool) -> Iterator[Period]:
@@ -151,23 +153,25 @@ def _nearest(text: str, today: date, ahead: bool) -> Iterator[Period]:
 def _relative(step: int, unit: str, today: date) -> Iterator[Period]:
     if unit in ("week", "weekend"):
         monday = today + timedelta(days=7 * step - today.weekday())
-        yield Period(Span.DAYS, monday + timedelta(days=5 * (unit == "weekend")), monday + timedelta(days=6))
+        yield Period(
+            PeriodKind.DAYS, monday + timedelta(days=5 * (unit == "weekend")), monday + timedelta(days=6)
+        )
     elif unit == "month":
         first = today.replace(day=1) + relativedelta(months=step)
-        yield Period(Span.MONTH, first, first.replace(day=monthrange(first.year, first.month)[1]))
+        yield Period(PeriodKind.MONTH, first, first.replace(day=monthrange(first.year, first.month)[1]))
     elif unit == "year":
         yield years(today.year + step, today.year + step)
     elif step <= 0:
-        span = Span.LAST_SEASON if step else Span.LATEST_SEASON
+        span = PeriodKind.LAST_SEASON if step else PeriodKind.LATEST_SEASON
         yield years(today.year + step, today.year + step)._replace(span=span)
 
 
 def _open_ended(word: str, edge: Period) -> Iterator[Period]:
     day = timedelta(days=1)
-    if edge.span not in (Span.DAYS, Span.MONTH, Span.YEARS):
+    if edge.span not in (PeriodKind.DAYS, PeriodKind.MONTH, PeriodKind.YEARS):
         return
     with suppress(OverflowError):  # the edge was open itself
-        if word in ("since", "after", "post") or (word == "from" and edge.span is Span.YEARS):
+        if word in ("since", "after", "post") or (word == "from" and edge.span is PeriodKind.YEARS):
             yield Period(edge.span, edge.last + day if word in ("after", "post") else edge.first, date.max)
         elif word != "from":
             yield Period(edge.span, date.min, edge.first - day if word in ("before", "pre") else edge.last)

@@ -58,7 +58,7 @@ class Cue(Enum):
     TABLE = auto()
 
 
-class Link(Enum):
+class Preposition(Enum):
     """A small word that ties a name to the rest."""
 
     VERSUS = auto()
@@ -75,7 +75,7 @@ class Kind(NamedTuple):
     international: bool | None
 
 
-class Stage(NamedTuple):
+class StageFilter(NamedTuple):
     """Keys of `core.identity.stages`. With none, all that comes before the knockouts."""
 
     keys: tuple[str, ...]
@@ -93,14 +93,14 @@ class NamedPlayer(NamedTuple):
 
     typed: str
     found: Found
-    link: Link | None = None  # the word before them
+    link: Preposition | None = None  # the word before them
 
 
 class NamedSide(NamedTuple):
     """Words that name a team, or two run together. Which team is settled with the rest of the question."""
 
     typed: str
-    link: Link | None = None
+    link: Preposition | None = None
 
 
 @dataclass(kw_only=True)
@@ -122,7 +122,7 @@ class Question:
     period: Period | None = None
     place: tuple[Name, ...] = ()  # the grounds or the town that it may be
     host: str = ""  # a national side's name
-    stage: Stage | None = None
+    stage: StageFilter | None = None
     number: int = 0  # "2nd Test"
     home: bool | None = None
     result: bool | None = None  # True in wins

@@ -2,9 +2,9 @@
 
 from bots.questions.corrections import correct
 from bots.questions.phrase import words_of
-from bots.questions.question import Cue, Kind, Link, NamedPlayer, NamedSide, Part, Question
+from bots.questions.question import Cue, Kind, NamedPlayer, NamedSide, Part, Preposition, Question
 from bots.questions.sides import Prominence, is_a_league, prominence
-from bots.questions.terms import Sources, Term, Word, cut, words_in
+from bots.questions.terms import QuestionSources, Term, Word, cut, words_in
 from core.cricket.match import Team
 from core.identity import well_known
 from core.identity.grounds import towns
@@ -17,14 +17,14 @@ _LOOSE_MEASURES = (Measure.RUNS, Measure.WICKETS)
 _PEOPLE = frozenset({"batsman", "batsmen", "batter", "batters", "bowler", "bowlers"})
 
 
-def split(text: str, sources: Sources) -> list[str]:
+def split(text: str, sources: QuestionSources) -> list[str]:
     """The things that a list names. The "and" of Trinidad and Tobago parts nothing."""
     words = words_in(text)
     if len(words) > MOST_WORDS:
         return [text]
     parts: list[list[Word]] = [[]]
     for term in cut(words, sources):
-        if term.meaning == (Link.AND,):
+        if term.meaning == (Preposition.AND,):
             parts.append([])
         else:
             parts[-1] += words[term.start : term.end]
@@ -35,7 +35,7 @@ def split(text: str, sources: Sources) -> list[str]:
     )
 
 
-def read(text: str, sources: Sources) -> Question:
+def read(text: str, sources: QuestionSources) -> Question:
     words = words_in(text)
     if len(words) > MOST_WORDS:
         return Question(text=text, unknown=[words[MOST_WORDS].typed])
@@ -45,12 +45,12 @@ def read(text: str, sources: Sources) -> Question:
 class _Reader:
     """Gives each term its place in the question."""
 
-    def __init__(self, words: list[Word], sources: Sources) -> None:
+    def __init__(self, words: list[Word], sources: QuestionSources) -> None:
         self._sources = sources
         self.question = question = Question(text=" ".join(each.full for each in words))
         self._words = words
         self._towns: list[NamedSide] = []  # sides whose name is a town's or a ground's too
-        link: Link | None = None
+        link: Preposition | None = None
         terms = cut(words, sources)
         for index, term in enumerate(terms):
             link = self._place(term, link, terms[index + 1 : index + 2])
@@ -60,7 +60,7 @@ class _Reader:
             if named:
                 question.typed[part] = named[-1].typed
 
-    def _place(self, term: Term, link: Link | None, following: list[Term]) -> Link | None:
+    def _place(self, term: Term, link: Preposition | None, following: list[Term]) -> Preposition | None:
         """Returns the link that the next name has."""
         question, meaning = self.question, term.meaning
         typed = " ".join(each.full for each in self._words[term.start : term.end])
@@ -72,26 +72,26 @@ class _Reader:
             self._place_side(meaning._replace(link=link), following)
         else:
             for each in meaning:
-                if isinstance(each, Link):
+                if isinstance(each, Preposition):
                     return each
                 if isinstance(each, Cue):
                     question.cues[each] = typed
                 else:
                     self._set(*each, typed)
             # "against the Aussies", "in the 2016 IPL"
-            return link if not meaning or link is Link.VERSUS else None
+            return link if not meaning or link is Preposition.VERSUS else None
         return None
 
     def _place_side(self, side: NamedSide, following: list[Term]) -> None:
         teams = self._teams(side)
-        before_versus = any(each.meaning == (Link.VERSUS,) for each in following)
+        before_versus = any(each.meaning == (Preposition.VERSUS,) for each in following)
         hosts = [each for each in teams if each.name in well_known.hosts()]
-        if side.link is Link.IN and hosts and not before_versus:
+        if side.link is Preposition.IN and hosts and not before_versus:
             self._set(Part.HOST, hosts[0].name, side.typed)
             return
         self.question.sides.append(side)
         place = self._sources.past.place(name_key(side.typed), guess=False)
-        if place and place.in_full and side.link in (None, Link.AND) and not before_versus:
+        if place and place.in_full and side.link in (None, Preposition.AND) and not before_versus:
             self._towns.append(side)
 
     def _teams(self, side: NamedSide) -> list[Team]:

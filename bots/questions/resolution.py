@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple, TypeVar
 
 from bots.questions.phrase import Words, words_of
-from bots.questions.sides import Fit, Prominence, is_full_member, meet, prominence
+from bots.questions.sides import Prominence, SideCandidate, is_full_member, meet, prominence
 from bots.questions.subjects import Activity, CurrentTeams, Followable, Subject, topic_of
 from core.cricket.match import Team, Update, Value
 from core.errors import WicketbotError
@@ -44,7 +44,7 @@ class Cut(Enum):
 _GLUES = {"v": Cut.GLUED_V, "vs": Cut.GLUED_V, "": Cut.GLUED}
 
 
-class Reading(NamedTuple):
+class Interpretation(NamedTuple):
     """One thing that the text may mean."""
 
     subject: Subject
@@ -111,12 +111,12 @@ def glued_pairs(word: str, current: CurrentTeams) -> list[Subject]:
     return [each.subject for each in _readings((word,), current, literal=False) if each.doubt]
 
 
-def _readings(words: Words, current: CurrentTeams, literal: bool) -> Iterator[Reading]:
+def _readings(words: Words, current: CurrentTeams, literal: bool) -> Iterator[Interpretation]:
     if not literal:
-        yield from (Reading(*each) for each in current.series.fits(" ".join(words)).items())
+        yield from (Interpretation(*each) for each in current.series.fits(" ".join(words)).items())
     if len(words) > _MAX_WORDS:
         return
-    yield from (Reading((fit.team,), fit.typos) for fit in current.sides.fits(words, literal=literal))
+    yield from (Interpretation((fit.team,), fit.typos) for fit in current.sides.fits(words, literal=literal))
     for left, right, cut in _halves(words):
         if firsts := current.sides.fits(left, literal=literal):
             for one, other in product(firsts, current.sides.fits(right, literal=literal)):
@@ -131,7 +131,7 @@ def _readings(words: Words, current: CurrentTeams, literal: bool) -> Iterator[Re
                     Cut.GLUED: (listed or all(map(is_full_member, teams))) and not typos,
                 }
                 if teams[0].id != teams[1].id and sure_enough[cut]:
-                    yield Reading(teams, typos, 1 if likely else 2)
+                    yield Interpretation(teams, typos, 1 if likely else 2)
 
 
 def _halves(words: Words) -> Iterator[tuple[Words, Words, Cut]]:
@@ -147,7 +147,7 @@ def _halves(words: Words) -> Iterator[tuple[Words, Words, Cut]]:
                 yield (first[:at],), (first[at + len(glue) :], *words[1:]), cut
 
 
-def _pair(one: Fit, other: Fit, current: CurrentTeams, literal: bool) -> tuple[Team, ...]:
+def _pair(one: SideCandidate, other: SideCandidate, current: CurrentTeams, literal: bool) -> tuple[Team, ...]:
     """The two teams, with what was said of one and must hold for both."""
     women = any(take_apart(each.team.name).women for each in (one, other))
     teams = tuple(current.sides.variant(each.team, None, women) for each in (one, other))

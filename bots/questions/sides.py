@@ -27,7 +27,7 @@ class Prominence(IntEnum):
     OTHER = 4
 
 
-class Fit(NamedTuple):
+class SideCandidate(NamedTuple):
     """A team that some words may mean."""
 
     team: Team
@@ -60,7 +60,7 @@ class Sides:
         keys = [each for each in (short, *_parts(name)) if not _directory().get(each)]
         self.lexicon.add([*keys, short] if playing else keys, team)
 
-    def fits(self, words: Words, *, literal: bool = False, guess: bool = True) -> list[Fit]:
+    def fits(self, words: Words, *, literal: bool = False, guess: bool = True) -> list[SideCandidate]:
         """The best fits. If `literal`, only a team's own name will do; with `guess`, a misspelling will."""
         readings = list(phrases(words))
         for phrase in readings:
@@ -70,19 +70,21 @@ class Sides:
             elif len(words) == 1 and phrase.level is Level.A:
                 teams = tuple(filter(is_full_member, teams))  # "inda" is India A, but "rana" is no team
             if teams:
-                return [Fit(self.variant(each, phrase.level, phrase.women), phrase) for each in teams]
+                return [
+                    SideCandidate(self.variant(each, phrase.level, phrase.women), phrase) for each in teams
+                ]
         if literal or not guess or has_initial(words):
             return []
         return [each for phrase in readings[: len(words)] for each in self._guesses(phrase)]
 
-    def _guesses(self, phrase: Phrase) -> Iterator[Fit]:
+    def _guesses(self, phrase: Phrase) -> Iterator[SideCandidate]:
         guesses = self.lexicon.guess(phrase.key)
         if len(phrase.key) >= _SHORTEST_PART:
             guesses |= {team: 1 for key, team in _full_members().items() if key.startswith(phrase.key)}
         # "Austrlia" is as near to Austria, but nobody means that.
         likely = {team: typos for team, typos in guesses.items() if is_full_member(team)} or guesses
         for team, typos in likely.items():
-            yield Fit(self.variant(team, phrase.level, phrase.women), phrase, typos)
+            yield SideCandidate(self.variant(team, phrase.level, phrase.women), phrase, typos)
 
     def variant(self, team: Team, level: Level | None, women: bool | None) -> Team:
         """That side's women's, A or under-19 team, under the feed's name for it if the feed has one."""

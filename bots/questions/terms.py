@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from bots.questions import vocabulary
 from bots.questions.past_names import PastNames, is_a_tour
-from bots.questions.periods import Span, looks_like_a_date, period_in, years
-from bots.questions.question import Link, NamedPlayer, NamedSide, Part
+from bots.questions.periods import PeriodKind, looks_like_a_date, period_in, years
+from bots.questions.question import NamedPlayer, NamedSide, Part, Preposition
 from bots.questions.resolution import glued_pairs
 from bots.questions.sides import is_well_known
 from bots.questions.subjects import CurrentTeams
@@ -58,7 +58,7 @@ class Term(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sources:
+class QuestionSources:
     """All that a text is read against."""
 
     current: CurrentTeams
@@ -80,7 +80,7 @@ def words_in(text: str) -> list[Word]:
     return words
 
 
-def cut(words: list[Word], sources: Sources) -> list[Term]:
+def cut(words: list[Word], sources: QuestionSources) -> list[Term]:
     terms = list(_Glossary(words, sources).terms())
     # By where a cut ends, and whether it ends on a player.
     best: dict[tuple[int, bool], tuple[float, list[Term]]] = {(0, False): (0, [])}
@@ -116,7 +116,7 @@ def _are_two_stars(one: Term, other: Term) -> bool:
 class _Glossary:
     """Every meaning of every run of a text's words."""
 
-    def __init__(self, words: list[Word], sources: Sources) -> None:
+    def __init__(self, words: list[Word], sources: QuestionSources) -> None:
         self._words, self._sources = words, sources
         self._runs = [
             (start, end)
@@ -159,7 +159,7 @@ class _Glossary:
                 period = years(2000 + int(short), 2000 + int(short))
                 yield Term(end, end + 1, _WELL_KNOWN, ((Part.PERIOD, period),))
             if start and words[start - 1] in ("this", "current"):
-                period = years(year, year)._replace(span=Span.LATEST_SEASON)
+                period = years(year, year)._replace(span=PeriodKind.LATEST_SEASON)
                 yield Term(start - 1, start, _WORD_OF_OURS - _DOUBT, ((Part.PERIOD, period),))
 
     def _abbreviations(self) -> Iterator[Term]:
@@ -167,7 +167,7 @@ class _Glossary:
         words, sides = self._words, self._sources.current.sides
         alone, paired = (
             len(words) == 1 and self._sources.ahead,
-            len(words) == 3 and self._own[1] == (Link.VERSUS,),
+            len(words) == 3 and self._own[1] == (Preposition.VERSUS,),
         )
         for at in (0,) if alone else (0, 2) if paired else ():
             word = words[at].full
@@ -177,7 +177,7 @@ class _Glossary:
 
     def _can(self) -> Iterator[Term]:
         """It is Canada, but not in "Can India win?"."""
-        if len(self._words) > 2 and self._words[0].full == "can" and self._own[1] != (Link.VERSUS,):
+        if len(self._words) > 2 and self._words[0].full == "can" and self._own[1] != (Preposition.VERSUS,):
             yield Term(0, 1, _WORD_OF_OURS, ())
 
     def _spellings(self, start: int, end: int) -> list[tuple[str, ...]]:
@@ -206,7 +206,7 @@ class _Glossary:
         words = self._spellings(start, end)[-1]
         # A typo must not swallow a word that means something.
         if BEYOND_THE_RECORD.intersection(words[:1]) or any(
-            isinstance(it, Link) for own in self._own[start:end] for it in own or ()
+            isinstance(it, Preposition) for own in self._own[start:end] for it in own or ()
         ):
             return
         if len(words) == 1 and (meaning := vocabulary.misspelt(words[0])):
@@ -244,7 +244,7 @@ class _Glossary:
             )
             beside = (self._own[at] for at in (start - 1, end) if 0 <= at < len(self._own))
             cost += _PLACE_AS_A_SIDE * (
-                before[-1:] == ["for"] or (cost > _AT_A_PLACE and (Link.VERSUS,) in beside)
+                before[-1:] == ["for"] or (cost > _AT_A_PLACE and (Preposition.VERSUS,) in beside)
             )
             if place.in_full or self._own[start] is None or len(words) > 1:
                 penalty = _MISSPELT - _WELL_KNOWN if guess else 0

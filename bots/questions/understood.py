@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import date, timedelta, tzinfo
 
 from bots.questions.periods import Period
-from bots.questions.question import Kind, Latest, Stage
+from bots.questions.question import Kind, Latest, StageFilter
 from core.cricket.match import Fixture, Team
 from core.cricket.records import Scope
 from core.identity.grounds import ground_of, town_of
@@ -30,7 +30,7 @@ class Understood:
     period: Period | None = None
     place: Name | None = None
     host: Team | None = None
-    stage: Stage | None = None
+    stage: StageFilter | None = None
     number: int = 0
     home: bool | None = None
     won: bool | None = None
@@ -52,7 +52,7 @@ class Understood:
             town=place.key if place and place.kind is NameKind.TOWN else "",
             host=self.host.id if self.host else "",
             stages=self.stage.keys if self.stage else (),
-            before_knockouts=self.stage == Stage(()),
+            before_knockouts=self.stage == StageFilter(()),
             number=self.number,
             team=self.team.id if self.team else "",
             opponent=self.opponent.id if self.opponent else "",

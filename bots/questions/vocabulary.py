@@ -6,14 +6,14 @@ from functools import cache
 
 from bots.questions.lexicon import Lexicon
 from bots.questions.periods import COUNT, count_in
-from bots.questions.question import Cue, Kind, Latest, Link, Part, Stage
+from bots.questions.question import Cue, Kind, Latest, Part, Preposition, StageFilter
 from core.cricket.match import Format
 from core.identity import stages
 from core.identity.teams import slug
 from storage.history.figures import Measure
 
 # What a phrase says: values for parts of the question, cues and links. A filler says nothing.
-Meaning = tuple[tuple[Part, object] | Cue | Link, ...]
+Meaning = tuple[tuple[Part, object] | Cue | Preposition, ...]
 
 _FILLERS = """the, a, an, of, is, are, was, were, be, been, it, its, there, that, this, what, whats, which,
     who, whos, whom, how, hows, how many, how much, many, has, have, had, did, does, do, done, me,
@@ -56,11 +56,11 @@ _CUES = {
     Cue.NEWS: "news, trending, headlines, latest news",
 }
 _LINKS = {
-    Link.VERSUS: "v, vs, versus, against, agst, x, verses",
-    Link.FACING: "facing, faced, off",
-    Link.FOR: "for, playing for",
-    Link.IN: "in, at, tour of, tour to",
-    Link.AND: "and, or, between",
+    Preposition.VERSUS: "v, vs, versus, against, agst, x, verses",
+    Preposition.FACING: "facing, faced, off",
+    Preposition.FOR: "for, playing for",
+    Preposition.IN: "in, at, tour of, tour to",
+    Preposition.AND: "and, or, between",
 }
 _FORMATS = {
     Kind(Format.MULTI_DAY, True): "test, tests, red ball",
@@ -73,17 +73,17 @@ _FORMATS = {
     Kind(Format.T20, False): "all t20, all t20s",
 }
 _STAGES = {
-    Stage((stages.FINAL,)): "final, finals, finale, grand final",
-    Stage((stages.SEMI_FINAL,)): """semi, semis, semi final, semi finals, sf, 1st semi final,
+    StageFilter((stages.FINAL,)): "final, finals, finale, grand final",
+    StageFilter((stages.SEMI_FINAL,)): """semi, semis, semi final, semi finals, sf, 1st semi final,
         2nd semi final, first semi final, second semi final""",
-    Stage((stages.QUARTER_FINAL,)): "quarter final, quarter finals, quarters, qf",
-    Stage((stages.ELIMINATOR,)): "eliminator, eliminators",
-    Stage((stages.CHALLENGER,)): "challenger",
-    Stage((stages.THIRD_PLACE,)): "3rd place, third place, 3rd place play off, third place play off",
-    Stage((stages.QUALIFIER_1,)): "qualifier 1, q1, 1st qualifier, first qualifier, qualifier one",
-    Stage((stages.QUALIFIER_2,)): "qualifier 2, q2, 2nd qualifier, second qualifier, qualifier two",
-    Stage(stages.KNOCKOUTS): "knockout, knockouts, knockout stage, knockout stages, playoff, playoffs",
-    Stage(()): "group stage, group stages, league stage, league phase, group games, group matches",
+    StageFilter((stages.QUARTER_FINAL,)): "quarter final, quarter finals, quarters, qf",
+    StageFilter((stages.ELIMINATOR,)): "eliminator, eliminators",
+    StageFilter((stages.CHALLENGER,)): "challenger",
+    StageFilter((stages.THIRD_PLACE,)): "3rd place, third place, 3rd place play off, third place play off",
+    StageFilter((stages.QUALIFIER_1,)): "qualifier 1, q1, 1st qualifier, first qualifier, qualifier one",
+    StageFilter((stages.QUALIFIER_2,)): "qualifier 2, q2, 2nd qualifier, second qualifier, qualifier two",
+    StageFilter(stages.KNOCKOUTS): "knockout, knockouts, knockout stage, knockout stages, playoff, playoffs",
+    StageFilter(()): "group stage, group stages, league stage, league phase, group games, group matches",
 }
 _HUNDRED, _FIFTY = ("hundred", "century", "100", "ton"), ("fifty", "50", "half century")
 _HUNDREDS, _FIFTIES = "hundreds, centuries, centurys, 100s, tons", "fifties, 50s, half centuries, fiftys"
@@ -234,5 +234,5 @@ def _phrases() -> Lexicon[Meaning]:
             key = "".join(phrase.split())
             # A short word is one typo from too many others.
             lexicon.add([key], meaning, guessable=bool(meaning) and len(key) > 5)
-    lexicon.add([",", "&"], (Link.AND,))
+    lexicon.add([",", "&"], (Preposition.AND,))
     return lexicon

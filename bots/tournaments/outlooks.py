@@ -12,7 +12,7 @@ from core.engine.state import MatchState
 from core.tournaments.chances import MatchOdds, SeasonModel
 from core.tournaments.margin import Margin, margins
 from core.tournaments.outlook import Outlook, outlook_of, undecided
-from core.tournaments.table import Group, Table
+from core.tournaments.table import Group, PointsTable
 from core.tracker.live_scores import LiveScores
 
 _KEPT = 16
@@ -29,7 +29,7 @@ class Outlooks:
         self._found: dict[bytes, asyncio.Task[Outlook]] = {}
         self._one_at_a_time = asyncio.Lock()
 
-    async def of(self, table: Table, states: Mapping[str, MatchState]) -> Outlook:
+    async def of(self, table: PointsTable, states: Mapping[str, MatchState]) -> Outlook:
         """`states` has the matches in play, as the asker may see them. Any other is taken as not begun."""
         groups = [each for each in table.current if table.is_predictable(each)]
         if not groups:
@@ -48,7 +48,7 @@ class Outlooks:
         self._found = dict([*self._found.items(), (key, task)][-_KEPT:])
         return await asyncio.shield(task)
 
-    def margins(self, table: Table, state: MatchState) -> tuple[list[Margin], int]:
+    def margins(self, table: PointsTable, state: MatchState) -> tuple[list[Margin], int]:
         """With the first innings' total that they suppose, if that innings is still going on."""
         group = table.group_with(state.fixture.id)
         match = next(
@@ -65,7 +65,7 @@ class Outlooks:
         return margins(table, group, match, scores), supposed
 
     async def _work_out(
-        self, table: Table, odds: dict[str, MatchOdds], strengths: dict[str, float]
+        self, table: PointsTable, odds: dict[str, MatchOdds], strengths: dict[str, float]
     ) -> Outlook:
         async with self._one_at_a_time:
             return await asyncio.to_thread(outlook_of, self._model, table, odds, strengths)

@@ -16,7 +16,7 @@ from core.reporting import Report
 from core.single_flight import SingleFlightTask
 from core.tournaments.season import RECENT, Season, SeasonSource, merged
 from core.tournaments.standings import live_table, played_before
-from core.tournaments.table import Table
+from core.tournaments.table import PointsTable
 from core.tracker.live_scores import LiveScores
 from core.tracker.seasons import league_of, listed_in
 from storage.bot.seasons import KeptSeason, SeasonStore
@@ -46,7 +46,7 @@ class Seasons:
         self._stored = {league: _lasting(each) for league, each in self._kept.items()}
         self._refreshing: dict[str, SingleFlightTask] = {}
         self._refreshed_at: dict[str, float] = {}
-        self._tables: dict[tuple[str, frozenset[str]], tuple[Season, Table | None]] = {}
+        self._tables: dict[tuple[str, frozenset[str]], tuple[Season, PointsTable | None]] = {}
 
     async def stop(self) -> None:
         await asyncio.gather(*(each.stop() for each in self._refreshing.values()))
@@ -85,7 +85,7 @@ class Seasons:
         )
         return replace(season, matches=merged(season.matches, [*listed, *latest]))
 
-    def table(self, season: Season, hidden: Collection[str] = ()) -> Table | None:
+    def table(self, season: Season, hidden: Collection[str] = ()) -> PointsTable | None:
         """As if the `hidden` matches were still in play."""
         key = (season.league, frozenset(hidden))
         if not (cached := self._tables.pop(key, None)) or cached[0] != season:

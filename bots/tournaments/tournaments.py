@@ -28,7 +28,7 @@ from core.tournaments.chances import SeasonModel
 from core.tournaments.outlook import Outlook, undecided
 from core.tournaments.season import SeasonSource
 from core.tournaments.series import SeriesScore, is_bilateral, series_scores
-from core.tournaments.table import Table, moves
+from core.tournaments.table import PointsTable, moves
 from core.tracker.live_scores import LiveScores
 from core.tracker.seasons import league_of
 from storage.bot.store import Store
@@ -69,7 +69,9 @@ class Tournaments:
             "the digests", partial(_when_writable, digests.send_due), self._report
         )
         self._reviewing = SingleFlightTask("the tables", partial(_when_writable, self._review), self._report)
-        self._stakes: dict[str, tuple[Table, Outlook] | None] = {}  # by the id of a match that starts soon
+        self._stakes: dict[
+            str, tuple[PointsTable, Outlook] | None
+        ] = {}  # by the id of a match that starts soon
         self._reminder_due_at: dict[str, float] = {}
 
     def review(self) -> None:
@@ -190,7 +192,7 @@ class Tournaments:
         stakes = (table, await self.outlooks.of(table, self._states(table))) if table and soon else None
         self._stakes |= dict.fromkeys(soon, stakes)
 
-    def _states(self, table: Table) -> dict[str, MatchState]:
+    def _states(self, table: PointsTable) -> dict[str, MatchState]:
         live = (each.fixture.id for each in undecided(table) if each.status.phase is Phase.LIVE)
         return {match: saved.state for match in live if (saved := self._outbox.load(match))}
 

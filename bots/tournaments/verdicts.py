@@ -15,7 +15,7 @@ from core.engine.events import Change
 from core.identity.topics import series_topic
 from core.tournaments.proof import Verdict, verdicts
 from core.tournaments.season import Season
-from core.tournaments.table import Group, Table
+from core.tournaments.table import Group, PointsTable
 from storage.bot.alerts import NewAlert
 from storage.bot.store import Store
 
@@ -31,7 +31,7 @@ class VerdictAlerts:
         self._proved: dict[tuple[str, str], tuple[object, dict[str, Verdict]]] = {}
         self._waiting: dict[str, float] = {}  # since when, by match
 
-    async def review(self, season: Season, table: Table) -> None:
+    async def review(self, season: Season, table: PointsTable) -> None:
         if self._awaits_a_result(season) or not season.competition:
             return
         groups = [each for each in table.current if table.is_predictable(each)]
@@ -53,7 +53,7 @@ class VerdictAlerts:
             count = kept.announcements + bool(alerts)
             self._seasons.keep(replace(kept, verdicts=told | found, judged_at=now, announcements=count))
 
-    async def _verdicts(self, season: Season, table: Table, group: Group) -> dict[str, Verdict]:
+    async def _verdicts(self, season: Season, table: PointsTable, group: Group) -> dict[str, Verdict]:
         key, position = (
             (season.league, group.name),
             (group.rows, [each.fixture.id for each in group.remaining]),

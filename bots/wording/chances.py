@@ -10,7 +10,7 @@ from core.cricket.match import Fixture, Format, Team
 from core.tournaments.margin import Margin, Task
 from core.tournaments.outlook import Outlook, SideOutlook
 from core.tournaments.proof import Verdict
-from core.tournaments.table import Group, Table, plays_in
+from core.tournaments.table import Group, PointsTable, plays_in
 
 _MATTERS = 0.02  # a smaller swing may be only the luck of the simulation
 _LIKELY = 0.9
@@ -59,7 +59,7 @@ def chances_table(group: Group, outlook: Outlook) -> list[Line]:
     return [columns(list(zip(*cells, strict=True)))]
 
 
-def why_no_chances(table: Table) -> str:
+def why_no_chances(table: PointsTable) -> str:
     if not (table.rules and table.points):
         return _("I don't know how sides qualify here, so I give no chances.")
     return _("Not all of the fixtures are known yet, so I give no chances.")
@@ -158,7 +158,7 @@ def _margin(margin: Margin, match_format: Format) -> str:
     return text.format(runs=margin.figure, overs=fig.span(margin.figure, match_format), **names)
 
 
-def at_stake(table: Table, outlook: Outlook, fixture: Fixture) -> tuple[str, ...]:
+def at_stake(table: PointsTable, outlook: Outlook, fixture: Fixture) -> tuple[str, ...]:
     """For a reminder: a line on each side."""
     if not (group := table.group_with(fixture.id)):
         return ()

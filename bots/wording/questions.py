@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from bots.questions.periods import Period, Span
-from bots.questions.question import Kind, Stage
+from bots.questions.periods import Period, PeriodKind
+from bots.questions.question import Kind, StageFilter
 from bots.questions.understood import Understood
 from bots.wording import figures as fig
 from bots.wording.language import N_, _, ngettext
@@ -124,12 +124,12 @@ def _details(understood: Understood) -> Iterator[str]:
             )
 
 
-def _stage(stage: Stage) -> str:
+def _stage(stage: StageFilter) -> str:
     return _(_STAGES[stage.keys])
 
 
 def period_name(period: Period) -> str:
-    if period.span is Span.SEASON:
+    if period.span is PeriodKind.SEASON:
         return period.season
     first, last = _edge(period.span, period.first), _edge(period.span, period.last)
     if period.last == date.max:
@@ -139,10 +139,10 @@ def period_name(period: Period) -> str:
     return first if first == last else _("{start} to {end}").format(start=first, end=last)
 
 
-def _edge(span: Span, day: date) -> str:
-    if span is Span.MONTH:
+def _edge(span: PeriodKind, day: date) -> str:
+    if span is PeriodKind.MONTH:
         return _("{month} {year}").format(month=fig.month(day), year=day.year)
-    return fig.day(day) if span is Span.DAYS else str(day.year)
+    return fig.day(day) if span is PeriodKind.DAYS else str(day.year)
 
 
 def plain_examples() -> str:

@@ -14,7 +14,7 @@ from core.identity.topics import Competition
 from core.tournaments.proof import Verdict
 from core.tournaments.rules import Bonus, Playoffs
 from core.tournaments.series import SeriesScore
-from core.tournaments.table import Group, Move, Row, Table
+from core.tournaments.table import Group, Move, PointsTable, TableRow
 from storage.bot.alerts import Content
 from storage.bot.preferences import Switch
 
@@ -95,7 +95,7 @@ def standings(group: Group, verdicts: Mapping[str, Verdict], *, has_points: bool
     return [*fig.lines(group_name(group)), columns(list(zip(names, *cells, strict=True)), places)]
 
 
-def _rate(row: Row) -> str:
+def _rate(row: TableRow) -> str:
     text = "–" if row.net_run_rate is None else f"{row.net_run_rate:+.3f}"
     return "0.000" if text[1:] == "0.000" else text
 
@@ -113,7 +113,7 @@ def key(groups: Sequence[Group], verdicts: Mapping[str, Verdict]) -> str:
     return fig.dotted(*parts)
 
 
-def caveats(table: Table) -> tuple[str, ...]:
+def caveats(table: PointsTable) -> tuple[str, ...]:
     """Where the table is not simply the official one."""
     added, left_out = (
         fig.together([fig.short_versus(each.fixture) for each in matches[-3:]])
@@ -131,7 +131,7 @@ def caveats(table: Table) -> tuple[str, ...]:
     )
 
 
-def past_caveats(table: Table) -> tuple[str, ...]:
+def past_caveats(table: PointsTable) -> tuple[str, ...]:
     if not table.rules:
         return (
             "⚠️ " + _("I don't know that season's rules, so there are no points, and the order is by wins."),
@@ -238,7 +238,7 @@ def after_result(moved: Sequence[Move]) -> tuple[str, ...]:
 
 
 def verdict_alert(
-    competition: Competition, table: Table, group: Group, team: Team, verdict: Verdict | None
+    competition: Competition, table: PointsTable, group: Group, team: Team, verdict: Verdict | None
 ) -> Content:
     """With no `verdict`, it takes back an earlier one, as after points are docked."""
     if verdict is Verdict.THROUGH:
@@ -255,7 +255,7 @@ def verdict_alert(
     return Content((first, fig.dotted(standing, to_play)), Switch.RESULTS, joined=(first,))
 
 
-def _through(table: Table, group: Group) -> str:
+def _through(table: PointsTable, group: Group) -> str:
     rules = table.rules
     if not rules or group.stage != rules.stages[-1] or rules.playoffs is Playoffs.QUARTER_FINALS:
         return _("{team} are through to the next round of the {competition}")

@@ -15,7 +15,7 @@ from core.engine.step import PATIENCE
 from core.errors import FeedError, FeedRefused
 from core.feeds.espn import EspnFeed
 from core.feeds.http import Query
-from core.feeds.recording import Header, Poll, Reply
+from core.feeds.recording import Header, Poll, RecordedReply
 from core.feeds.reply_notes import ReplyNotes
 from core.identity.teams import make_team
 
@@ -38,7 +38,7 @@ class Recorder:
 
     def __init__(self, feed: EspnFeed, listed: Update, file: BinaryIO) -> None:
         self._feed, self._listed, self._file = feed, listed, file
-        self._replies: list[Reply] = []
+        self._replies: list[RecordedReply] = []
         self._bodies: dict[str, int] = {}  # a hash of the last reply to each request
         self._cursor: tuple[int, ...] = ()
         self._has_lineups = self._dropped = False
@@ -85,10 +85,10 @@ class Recorder:
         return update
 
     def _keep(self, what: str, query: Query, body: bytes) -> None:
-        reply = Reply(what, query)
+        reply = RecordedReply(what, query)
         if self._bodies.get(reply.request) != hash(body):
             self._bodies[reply.request] = hash(body)
-            reply = Reply(what, query, body.decode(errors="replace"))
+            reply = RecordedReply(what, query, body.decode(errors="replace"))
         self._replies.append(reply)
 
     def _save(self, error: str = "") -> None:

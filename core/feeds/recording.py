@@ -31,7 +31,7 @@ class Header(Value, frozen=True):
     version: str
 
 
-class Reply(Value, frozen=True):
+class RecordedReply(Value, frozen=True):
     """One request to the feed, and the body that came back."""
 
     what: str
@@ -47,7 +47,7 @@ class Poll(Value, frozen=True):
     """The replies of one poll, or the error that ended it."""
 
     at: float
-    replies: tuple[Reply, ...]
+    replies: tuple[RecordedReply, ...]
     error: str = ""
 
 

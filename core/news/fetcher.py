@@ -34,7 +34,7 @@ class FetchLimits(NamedTuple):
     pause: float = 1  # between requests to one host
 
 
-class Reply(NamedTuple):
+class FetchedPage(NamedTuple):
     """One HTTP response."""
 
     url: URL
@@ -72,12 +72,12 @@ class Fetcher:
         await self._listed.close()
         await self._public.close()
 
-    async def fetch(self, url: str, known: Validators) -> Reply | None:
+    async def fetch(self, url: str, known: Validators) -> FetchedPage | None:
         """The page, or None if it has not changed. Raises `FeedError`."""
         asked = {"If-None-Match": known.etag, "If-Modified-Since": known.modified}
         headers, listed = {name: value for name, value in asked.items() if value}, _parse(url)
 
-        async def get(target: URL) -> Reply:
+        async def get(target: URL) -> FetchedPage:
             rules = await self._rules_of(target, listed)
             if not rules.can_fetch(str(target), AGENT):
                 raise FeedError("is closed to crawlers by robots.txt")
@@ -114,7 +114,7 @@ class Fetcher:
 
     async def _request(
         self, target: URL, listed: URL, headers: dict[str, str], most: int, delay: float
-    ) -> Reply:
+    ) -> FetchedPage:
         """One request. Reading stops as soon as there are more than `most` bytes."""
         session, host = self._listed, target.host_port_subcomponent or ""
         if not _is_listed(target, listed):
@@ -130,7 +130,7 @@ class Fetcher:
                         if not (chunk := await reply.content.read(2**16)):
                             break
                         content += chunk
-                    return Reply(target, reply.status, reply.headers, bytes(content))
+                    return FetchedPage(target, reply.status, reply.headers, bytes(content))
             except TimeoutError:
                 raise FeedError(f"took longer than {self._limits.seconds:g} s") from None
             except (aiohttp.ClientError, ValueError) as error:
@@ -139,7 +139,7 @@ class Fetcher:
                 self._last[host] = time.monotonic()
 
 
-async def _follow(target: URL, get: Callable[[URL], Awaitable[Reply]]) -> Reply:
+async def _follow(target: URL, get: Callable[[URL], Awaitable[FetchedPage]]) -> FetchedPage:
     for _ in range(_MAX_REDIRECTS + 1):
         reply = await get(target)
         if reply.status not in _REDIRECTS or "Location" not in reply.headers:
@@ -163,7 +163,7 @@ def _is_listed(target: URL, listed: URL) -> bool:
     return target.raw_host == listed.raw_host and (target.port == listed.port or secured)
 
 
-def _failure(reply: Reply, what: str = "") -> FeedError:
+def _failure(reply: FetchedPage, what: str = "") -> FeedError:
     problem = f"answered HTTP {reply.status}{what}"
     wait = reply.headers.get("Retry-After", "")
     if reply.status == 429 or (wait and reply.status == 503):

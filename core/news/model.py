@@ -18,7 +18,7 @@ class Source(Value, frozen=True):
     general: bool = False  # it covers more than cricket
 
 
-class Link(Value, frozen=True):
+class OutboundLink(Value, frozen=True):
     """A link from one site to another, with the headline that it stood beneath."""
 
     url: str
@@ -57,7 +57,7 @@ class Page(Value, frozen=True):
     name: str
     home: str  # the address of its site
     items: tuple[Item, ...]
-    links: tuple[Link, ...]  # to other sites, each under the headline that it stood beneath
+    links: tuple[OutboundLink, ...]  # to other sites, each under the headline that it stood beneath
     traits: PageTraits
 
 
@@ -83,7 +83,7 @@ class Mention(Value, frozen=True):
     backlog: bool = False  # it came from a file or a first crawl, so nobody saw it break
 
 
-class Arrival(Value, frozen=True, array_like=True):
+class SiteArrival(Value, frozen=True, array_like=True):
     """When a site first carried a story."""
 
     at: float
@@ -96,7 +96,7 @@ class Story(Value, frozen=True):
     id: int  # that of its oldest stored mention
     headline: str
     url: str
-    arrivals: tuple[Arrival, ...]  # in order, one for each site
+    arrivals: tuple[SiteArrival, ...]  # in order, one for each site
     centroid: Centroid = field(name="gist")
     topics: frozenset[str]  # what a fan may ask for it by
     forecast: int = 0  # the sites that it will have reached a week after it began
@@ -106,7 +106,7 @@ class Story(Value, frozen=True):
         return len(self.arrivals)
 
     @property
-    def first(self) -> Arrival:
+    def first(self) -> SiteArrival:
         return self.arrivals[0]
 
     def is_rising(self, now: float) -> bool:

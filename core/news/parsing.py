@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 from core.errors import FeedError
 from core.news.filler import is_cricket
 from core.news.links import clean, host_of, is_article, is_wrapper, same_site
-from core.news.model import Item, Link, Page, PageTraits, Source
+from core.news.model import Item, OutboundLink, Page, PageTraits, Source
 from core.news.text import MAX_HEADLINE, MAX_NAME, one_line, tidy_headline
 
 MAX_ITEMS = 300
@@ -46,10 +46,10 @@ class _PageScan:
     def __init__(self, *homes: str) -> None:
         self._hosts = {host_of(each) for each in homes}
         self.within: set[str] = set()
-        self.out: dict[str, Link] = {}
+        self.out: dict[str, OutboundLink] = {}
         self.images = 0
 
-    def add(self, link: Link) -> None:
+    def add(self, link: OutboundLink) -> None:
         if self.is_within(link.url):
             self.within.add(link.url)
         elif len(self.out) < MAX_LINKS:
@@ -89,7 +89,7 @@ def _feed(source: Source, url: str, content: bytes, content_type: str) -> Page:
         cited = (clean(each.attributes["href"] or "", link) for each in body.css("a[href]"))
         for each in (link, *cited):
             if each and not is_wrapper(each):
-                tally.add(Link(each, headline, published))
+                tally.add(OutboundLink(each, headline, published))
     return tally.page(_title(feed.feed), home, items, len(content))
 
 
@@ -125,7 +125,7 @@ def _front_page(source: Source, url: str, content: bytes) -> Page:
             wordy = len(text.split()) >= _FEWEST_WORDS
             wanted = node.mem_id not in navigation
             wanted &= not source.general or is_cricket(f"{text if wordy else heading} {link}")
-            tally.add(Link(link, (text if wordy else heading or text) if wanted else ""))
+            tally.add(OutboundLink(link, (text if wordy else heading or text) if wanted else ""))
             titled = text == heading or node.css_first(_HEADINGS) is not None
             if wanted and wordy and tally.is_within(link) and link != url and (titled or is_article(link)):
                 items.setdefault(link, Item(tidy_headline(text, link), link))

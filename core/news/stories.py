@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from core.identity.teams import slug
 from core.news.centroids import SIDE, centroid_of
 from core.news.links import is_wrapper
-from core.news.model import Arrival, Mention, Story
+from core.news.model import Mention, SiteArrival, Story
 from core.news.ranking import WOMEN, side_topic
 from core.news.terms import terms_of
 
@@ -18,9 +18,9 @@ _TOPIC_SHARE = 0.25  # of a story's headlines, so that a side named in passing d
 
 def summarise(mentions: Sequence[Mention]) -> Story:
     ordered = sorted(mentions, key=lambda each: (each.at, each.cited, each.site))
-    arrivals: dict[str, Arrival] = {}
+    arrivals: dict[str, SiteArrival] = {}
     for each in ordered:
-        arrivals.setdefault(each.site, Arrival(each.at, each.site))
+        arrivals.setdefault(each.site, SiteArrival(each.at, each.site))
     headlines = [each for each in ordered if not each.cited] or ordered
     worded = [(each, set(terms_of(each.headline)) - {""}) for each in headlines]
     counts = Counter(term for _, terms in worded for term in terms)

@@ -25,7 +25,7 @@ from core.cricket.match import (
 from core.cricket.played import PlayedInnings, PlayedMatch
 from core.cricket.result import MatchResult, Outcome
 from core.identity.teams import make_team
-from core.simulation.sides import Side, side_of
+from core.simulation.sides import SimulatedXI, side_of
 
 DEMO_SEED = 173  # its one-day match has a hundred and goes to the last ball
 
@@ -145,7 +145,7 @@ def _won(winner: Team, result: MatchResult) -> Status:
 
 class _Innings:
     def __init__(
-        self, random: Random, match_format: Format, batting: Side, fielding: Side, terms: _Terms
+        self, random: Random, match_format: Format, batting: SimulatedXI, fielding: SimulatedXI, terms: _Terms
     ) -> None:
         self._random, self._format, self._terms = random, match_format, terms
         self._order, self._fielding = batting.order, fielding

@@ -6,7 +6,7 @@ from core.cricket.match import Player, Team
 from core.identity.teams import slug
 
 
-class Side(NamedTuple):
+class SimulatedXI(NamedTuple):
     """A simulated XI: its batting order, keeper and bowlers."""
 
     order: tuple[Player, ...]
@@ -66,11 +66,11 @@ _ROLES = (
 )
 
 
-def side_of(team: Team) -> Side:
+def side_of(team: Team) -> SimulatedXI:
     by_role = tuple((f"{team.short} {role}", role, "") for role in _ROLES)
     lineup = _FINALISTS.get(team.id) or _Lineup(by_role, keeper=6, attack=(11, 10, 9, 8, 7, 5))
     order = tuple(
         Player(f"sim-{team.id}-{slug(short)}", name, short, card_name)
         for name, short, card_name in lineup.names
     )
-    return Side(order, order[lineup.keeper - 1], tuple(order[each - 1] for each in lineup.attack))
+    return SimulatedXI(order, order[lineup.keeper - 1], tuple(order[each - 1] for each in lineup.attack))

@@ -3,7 +3,7 @@
 from typing import NamedTuple, Protocol
 
 from core.cricket.match import Fixture, Score, Value
-from core.tournaments.table import Table
+from core.tournaments.table import PointsTable
 
 
 class MatchOdds(NamedTuple):
@@ -14,7 +14,7 @@ class MatchOdds(NamedTuple):
     total: int = 0  # that a first innings in play is heading for
 
 
-class Swing(NamedTuple):
+class MatchEffect(NamedTuple):
     """A side's chance of qualifying if one match goes to its first side, and if to its second."""
 
     first: float
@@ -28,7 +28,7 @@ class SideChances(Value, frozen=True, kw_only=True):
     top_two: float
     title: float | None  # None if the way to the final is not known yet
     by_wins: tuple[float | None, ...] = ()  # of qualifying, with 0, 1, 2 ... more wins; None if too rare
-    swings: dict[str, Swing] = {}  # noqa: RUF012 - by match
+    swings: dict[str, MatchEffect] = {}  # noqa: RUF012 - by match
 
 
 class SeasonModel(Protocol):
@@ -38,7 +38,7 @@ class SeasonModel(Protocol):
         """The first side's chance."""
 
     def simulate(
-        self, table: Table, odds: dict[str, MatchOdds], strengths: dict[str, float]
+        self, table: PointsTable, odds: dict[str, MatchOdds], strengths: dict[str, float]
     ) -> dict[str, SideChances]:
         """By team id, for the current groups. It is safe in any thread, and gives the same figures each time.
 

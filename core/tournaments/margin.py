@@ -8,7 +8,7 @@ from core.cricket.match import Score, Team, Update
 from core.tournaments.proof import possible_gains
 from core.tournaments.rules import Bonus, Playoffs
 from core.tournaments.run_rate import RunRates, allotment
-from core.tournaments.table import Group, Row, Table, earns_bonus
+from core.tournaments.table import Group, PointsTable, TableRow, earns_bonus
 
 _REWARDED = {Playoffs.DOUBLE_CHANCE: 2, Playoffs.FINAL_FIVE: 2, Playoffs.ELIMINATOR: 1}
 
@@ -32,7 +32,7 @@ class Margin(NamedTuple):
     figure: int
 
 
-def margins(table: Table, group: Group, match: Update, scores: Sequence[Score]) -> list[Margin]:
+def margins(table: PointsTable, group: Group, match: Update, scores: Sequence[Score]) -> list[Margin]:
     """Once the first innings in `scores` is over. Only for sides whose rates this match makes final."""
     first = scores[0]
     chase = scores[1] if len(scores) > 1 else Score(innings=2, team=match.fixture.opponent(first.team))
@@ -74,7 +74,7 @@ class _Ending(NamedTuple):
     above: bool
 
 
-def _rivals(table: Table, group: Group, match: Update, side: Team, other: Team) -> Iterator[Row]:
+def _rivals(table: PointsTable, group: Group, match: Update, side: Team, other: Team) -> Iterator[TableRow]:
     final = {
         row.team.id: row
         for row in group.rows
@@ -84,7 +84,7 @@ def _rivals(table: Table, group: Group, match: Update, side: Team, other: Team) 
 
 
 def _ending(
-    table: Table, group: Group, side: Team, other: Team, rival: Row, rates: RunRates, wins: bool
+    table: PointsTable, group: Group, side: Team, other: Team, rival: TableRow, rates: RunRates, wins: bool
 ) -> _Ending:
     ours = _after(table, group.rows[group.position(side.id) - 1], rates, wins)
     played = rival.team.id == other.id
@@ -92,14 +92,14 @@ def _ending(
     return _Ending(ours[0], ours[0] == theirs[0], ours > theirs)
 
 
-def _after(table: Table, row: Row, rates: RunRates, wins: bool) -> tuple[int, float]:
+def _after(table: PointsTable, row: TableRow, rates: RunRates, wins: bool) -> tuple[int, float]:
     assert table.points and row.rates
     earned = table.points.win + (table.points.bonus is Bonus.RUN_RATE and earns_bonus(rates)) if wins else 0
     return table.merit(row.points + earned, row.won + wins), row.rates.plus(rates).net(table.format)
 
 
 def _place_at_stake(
-    table: Table, group: Group, match: Update, winner: Team, pair: set[str], merit: int
+    table: PointsTable, group: Group, match: Update, winner: Team, pair: set[str], merit: int
 ) -> bool:
     """Whether two sides level on that merit can end either side of a line that matters."""
     assert group.stage and table.rules

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from core.cricket.match import Phase, Update
 from core.tournaments.chances import MatchOdds, SeasonModel, SideChances
 from core.tournaments.proof import Verdict, verdict, verdicts, wins_to_be_sure
-from core.tournaments.table import Table
+from core.tournaments.table import PointsTable
 
 
 class SideOutlook(NamedTuple):
@@ -22,7 +22,7 @@ class SideOutlook(NamedTuple):
 Outlook = dict[str, SideOutlook]  # by team id; empty where chances cannot be given
 
 
-def undecided(table: Table) -> list[Update]:
+def undecided(table: PointsTable) -> list[Update]:
     """The current stage's remaining matches, and the play-offs whose sides are known."""
     playoffs = (
         each
@@ -33,7 +33,7 @@ def undecided(table: Table) -> list[Update]:
 
 
 def outlook_of(
-    model: SeasonModel, table: Table, odds: dict[str, MatchOdds], strengths: dict[str, float]
+    model: SeasonModel, table: PointsTable, odds: dict[str, MatchOdds], strengths: dict[str, float]
 ) -> Outlook:
     chances, found = model.simulate(table, odds, strengths), {}
     for group in filter(table.is_predictable, table.current):

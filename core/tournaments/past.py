@@ -10,14 +10,14 @@ from core.cricket.played import PlayedInnings, PlayedMatch
 from core.tournaments.rules import Bonus, Points, Rules, Stage
 from core.tournaments.run_rate import RunRates, allotment
 from core.tournaments.season import counts, in_order, is_knockout
-from core.tournaments.table import Group, Row, Table, ranked, with_result
+from core.tournaments.table import Group, PointsTable, TableRow, ranked, with_result
 
 
 def as_listed(match: PlayedMatch) -> Update:
     return Update(match.fixture, match.result, tuple(each.score for each in match.innings))
 
 
-def past_table(played: Sequence[PlayedMatch], rules: Rules | None) -> Table:
+def past_table(played: Sequence[PlayedMatch], rules: Rules | None) -> PointsTable:
     """With no `rules` it has no points, and sides are in the order of their wins."""
     matches = in_order(each for each in map(as_listed, played) if each.status.phase is Phase.OVER)
     league = [each for each in matches if counts(each) and not is_knockout(each)]
@@ -34,7 +34,7 @@ def past_table(played: Sequence[PlayedMatch], rules: Rules | None) -> Table:
             replace(_group(each, stage, rules, boosts), label=label) for label, each in _groups(own, stage)
         ]
         missing += max(stage.matches - len(own), 0) if stage else 0
-    return Table(
+    return PointsTable(
         format=played[0].fixture.format,
         groups=tuple(groups),
         rules=rules,
@@ -44,7 +44,7 @@ def past_table(played: Sequence[PlayedMatch], rules: Rules | None) -> Table:
     )
 
 
-def went_on(table: Table, group: Group) -> set[str]:
+def went_on(table: PointsTable, group: Group) -> set[str]:
     """The group's sides that played in a later round, which holds even where its own matches are missing."""
     later = [each for each in table.groups[table.groups.index(group) :] if each.stage != group.stage]
     seen = _sides(table.knockouts) | {row.team.id for each in later for row in each.rows}
@@ -90,11 +90,11 @@ def _group(
     rules: Rules | None,
     boosts: dict[str, dict[str, float]],
 ) -> Group:
-    rows: dict[str, Row] = {}
+    rows: dict[str, TableRow] = {}
     for match in matches:
         rate = None if match.fixture.format is Format.MULTI_DAY else 0.0
         for team in match.fixture.teams:
-            row = rows.get(team.id) or Row(team=team, rates=RunRates(), net_run_rate=rate)
+            row = rows.get(team.id) or TableRow(team=team, rates=RunRates(), net_run_rate=rate)
             row = with_result(row, match, rules.points if rules else Points(0, 0))
             rows[team.id] = replace(row, points=row.points + boosts.get(match.fixture.id, {}).get(team.id, 0))
     whole = bool(stage and [row.played for row in rows.values()] == [stage.games_each] * stage.sides)

@@ -8,7 +8,7 @@ from enum import StrEnum
 from itertools import combinations
 
 from core.tournaments.rules import Bonus
-from core.tournaments.table import Group, Row, Table
+from core.tournaments.table import Group, PointsTable, TableRow
 
 MAX_STEPS = 20_000  # a search that runs longer has proved nothing, so nothing is claimed
 MOST_TO_TRY = 5  # with more matches than this left, which of them a side wins is too open to go through
@@ -24,14 +24,14 @@ class Verdict(StrEnum):
     OUT = "out"
 
 
-def verdicts(table: Table, group: Group, places: int = 0) -> dict[str, Verdict]:
+def verdicts(table: PointsTable, group: Group, places: int = 0) -> dict[str, Verdict]:
     """By team id, for the sides that are settled. `places` is the group's own unless given."""
     found = {row.team.id: verdict(table, group, row.team.id, places=places) for row in group.rows}
     return {team: each for team, each in found.items() if each}
 
 
 def verdict(
-    table: Table, group: Group, team: str, given: Mapping[str, str] | None = None, places: int = 0
+    table: PointsTable, group: Group, team: str, given: Mapping[str, str] | None = None, places: int = 0
 ) -> Verdict | None:
     """`given` supposes a winner for some matches, by their ids."""
     if not (table.is_predictable(group) and group.stage):
@@ -42,7 +42,7 @@ def verdict(
     return None
 
 
-def wins_to_be_sure(table: Table, group: Group, team: str) -> int | None:
+def wins_to_be_sure(table: PointsTable, group: Group, team: str) -> int | None:
     """The fewest further wins that put a side through, whichever matches they come in."""
     left = group.left_for(team)
     if len(left) > MOST_TO_TRY:
@@ -56,7 +56,7 @@ def wins_to_be_sure(table: Table, group: Group, team: str) -> int | None:
     return fewest
 
 
-def is_order_final(one: Row, other: Row) -> bool:
+def is_order_final(one: TableRow, other: TableRow) -> bool:
     """For two sides that have no matches left."""
     if not (one.provisional or other.provisional) or one.points != other.points:
         return True
@@ -64,7 +64,7 @@ def is_order_final(one: Row, other: Row) -> bool:
     return bool(one.rates and other.rates) and abs(rates[0] - rates[1]) > _CLEAR_GAP
 
 
-def possible_gains(table: Table) -> tuple[list[Pair], list[Pair]]:
+def possible_gains(table: PointsTable) -> tuple[list[Pair], list[Pair]]:
     """The merit that a match can bring its two sides: if the first wins, and if neither does."""
     assert table.points
     points, merit = table.points, table.merit
@@ -85,7 +85,7 @@ class _Search:
     """
 
     def __init__(
-        self, table: Table, group: Group, team: str, given: Mapping[str, str], claim: Verdict
+        self, table: PointsTable, group: Group, team: str, given: Mapping[str, str], claim: Verdict
     ) -> None:
         self._claim, self._steps = claim, 0
         sign = 1 if claim is Verdict.THROUGH else -1

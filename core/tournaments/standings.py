@@ -12,7 +12,7 @@ from core.identity.stages import stage_key
 from core.tournaments.rules import Points, Rules, Stage, rules_fitting
 from core.tournaments.run_rate import RunRates, run_rates
 from core.tournaments.season import Season, as_in_play, counts, is_knockout
-from core.tournaments.table import Group, Row, Table, column_for, plays_in, ranked, with_result
+from core.tournaments.table import Group, PointsTable, TableRow, column_for, plays_in, ranked, with_result
 
 # For a match, how many games each of its sides is known to have played before it.
 PlayedBefore = Mapping[str, tuple[int, int]]
@@ -21,7 +21,7 @@ _USUAL_POINTS = (Points(2, 1), Points(4, 2))
 _ROUNDING = 0.0011  # of a published net run rate
 
 
-def live_table(season: Season, before: PlayedBefore, hidden: Collection[str] = ()) -> Table | None:
+def live_table(season: Season, before: PlayedBefore, hidden: Collection[str] = ()) -> PointsTable | None:
     """None with no standings of its own. `hidden` matches are taken to be still in play."""
     if not season.standings:
         return None
@@ -34,7 +34,7 @@ def live_table(season: Season, before: PlayedBefore, hidden: Collection[str] = (
     points = _points([row for each in published for row in each.rows], rules, match_format)
     matches = list(filter(counts, season.matches))
     knockouts = (as_in_play(each) if each.fixture.id in hidden else each for each in matches)
-    table = Table(
+    table = PointsTable(
         format=match_format,
         groups=(),
         rules=rules,
@@ -48,7 +48,7 @@ def live_table(season: Season, before: PlayedBefore, hidden: Collection[str] = (
     return None if any(map(_is_last_seasons, table.groups)) else table
 
 
-def played_before(table: Table, known: PlayedBefore) -> dict[str, tuple[int, int]]:
+def played_before(table: PointsTable, known: PlayedBefore) -> dict[str, tuple[int, int]]:
     """`known`, with what the table shows of the matches to come. It tells later whether one is counted."""
     found = dict(known)
     for group in table.groups:
@@ -84,7 +84,7 @@ def _rounds(groups: Sequence[Group]) -> list[int]:
     return rounds
 
 
-def _points(rows: Sequence[Row], rules: Rules | None, match_format: Format) -> Points | None:
+def _points(rows: Sequence[TableRow], rules: Rules | None, match_format: Format) -> Points | None:
     """The rules' points if the standings bear them out, or else whichever usual ones they do."""
     if match_format is Format.MULTI_DAY:
         return None
@@ -119,13 +119,13 @@ def _share_out(matches: Sequence[Update], groups: Sequence[Group]) -> list[list[
 
 
 def _with_group(
-    table: Table,
+    table: PointsTable,
     group: Group,
     matches: list[Update],
     before: PlayedBefore,
     hidden: Collection[str],
     has_every_day: bool,
-) -> Table:
+) -> PointsTable:
     over = [each for each in matches if each.status.phase is Phase.OVER]
     uncounted = _uncounted(group.rows, over, before)
     rows = {row.team.id: _with_sums(row, over, uncounted, table.format) for row in group.rows}
@@ -178,7 +178,9 @@ def _fewest_games(stage: Stage | None, sides: int) -> int:
     return stage.games_each if stage and stage.sides == sides else sides - 1
 
 
-def _uncounted(rows: Sequence[Row], over: Sequence[Update], before: PlayedBefore) -> set[tuple[str, str]]:
+def _uncounted(
+    rows: Sequence[TableRow], over: Sequence[Update], before: PlayedBefore
+) -> set[tuple[str, str]]:
     """The team and match ids of each result that a side's published line does not count."""
     found = {(row.team.id, each.fixture.id) for row in rows for each in _beyond(row, over, before)}
     # A washout that only one side seems to lack shows an older one that never counted, as when replayed.
@@ -189,7 +191,7 @@ def _uncounted(rows: Sequence[Row], over: Sequence[Update], before: PlayedBefore
     return found
 
 
-def _beyond(row: Row, over: Sequence[Update], before: PlayedBefore) -> Iterator[Update]:
+def _beyond(row: TableRow, over: Sequence[Update], before: PlayedBefore) -> Iterator[Update]:
     """The side's latest results, for as long as there is proof that its line lacks them."""
     team = row.team.id
     own = [each for each in over if plays_in(team, each)]
@@ -234,8 +236,8 @@ def _may_go_on(match: Update, rules: Rules | None) -> bool:
 
 
 def _with_sums(
-    row: Row, over: Sequence[Update], uncounted: set[tuple[str, str]], match_format: Format
-) -> Row:
+    row: TableRow, over: Sequence[Update], uncounted: set[tuple[str, str]], match_format: Format
+) -> TableRow:
     """The row with sums that give its published rate: those published or, failing them, the results'."""
     if row.net_run_rate is None:
         return replace(row, rates=None)

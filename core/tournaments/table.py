@@ -15,7 +15,7 @@ from core.tournaments.run_rate import RunRates, run_rates
 POINT = 128
 
 
-class Row(Value, frozen=True, kw_only=True):
+class TableRow(Value, frozen=True, kw_only=True):
     """One side's line."""
 
     team: Team
@@ -37,7 +37,7 @@ class Group(Value, frozen=True, kw_only=True):
 
     name: str = ""  # the feed's; for a past season, that of its round
     label: str = ""  # for a past season, the "A" of "Group A"
-    rows: tuple[Row, ...]
+    rows: tuple[TableRow, ...]
     stage: Stage | None = None  # None where the rules are not known
     results: tuple[Update, ...] = ()
     remaining: tuple[Update, ...] = ()
@@ -51,7 +51,7 @@ class Group(Value, frozen=True, kw_only=True):
         return [each for each in self.remaining if plays_in(team, each)]
 
 
-class Table(Value, frozen=True, kw_only=True):
+class PointsTable(Value, frozen=True, kw_only=True):
     """A season's groups, in the order of their stages."""
 
     format: Format
@@ -95,13 +95,13 @@ class Table(Value, frozen=True, kw_only=True):
 class Move(NamedTuple):
     """A side's place before some results, and its place and row after them."""
 
-    row: Row
+    row: TableRow
     was: int
     now: int
     has_played: bool  # in one of them
 
 
-def moves(before: Table, after: Table) -> Iterator[Move]:
+def moves(before: PointsTable, after: PointsTable) -> Iterator[Move]:
     """For two tables of one season. A side that had not played had no place to move from."""
     for earlier, later in zip(before.groups, after.groups, strict=True):
         for now, row in enumerate(later.rows, 1):
@@ -110,7 +110,7 @@ def moves(before: Table, after: Table) -> Iterator[Move]:
             yield Move(row, was if played else now, now, row.played > played)
 
 
-def champion(table: Table) -> Team | None:
+def champion(table: PointsTable) -> Team | None:
     finals = (each for each in table.knockouts if stage_key(each.fixture.stage) == FINAL)
     return next((each.status.winner for each in finals), None)
 
@@ -127,7 +127,7 @@ def column_for(team: str, match: Update) -> str:
     return "tied" if outcome is Outcome.TIE else "drawn" if outcome is Outcome.DRAW else "no_result"
 
 
-def with_result(row: Row, match: Update, points: Points, sign: int = 1) -> Row:
+def with_result(row: TableRow, match: Update, points: Points, sign: int = 1) -> TableRow:
     """The row with one more result or, if `sign` is -1, with one taken back."""
     column, by_side = column_for(row.team.id, match), run_rates(match)
     own = None if by_side is None else by_side.get(row.team.id, RunRates())
@@ -150,6 +150,6 @@ def earns_bonus(winner: RunRates) -> bool:
     return winner.runs_for * winner.balls_against >= BONUS_RATE * winner.runs_against * winner.balls_for
 
 
-def ranked(rows: Iterable[Row], *, wins_first: bool) -> tuple[Row, ...]:
+def ranked(rows: Iterable[TableRow], *, wins_first: bool) -> tuple[TableRow, ...]:
     """Sides that nothing parts keep their order."""
     return tuple(sorted(rows, key=lambda row: (-row.points, -row.won * wins_first, -(row.net_run_rate or 0))))

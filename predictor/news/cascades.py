@@ -3,9 +3,9 @@
 import math
 from collections.abc import Iterable
 
-from core.news.model import Arrival
+from core.news.model import SiteArrival
 
-Cascade = tuple[Arrival, ...]  # in order, one for each site
+Cascade = tuple[SiteArrival, ...]  # in order, one for each site
 
 _FEWEST, _PAPERS_THRESHOLD = 3, 21
 

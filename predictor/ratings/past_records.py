@@ -13,7 +13,7 @@ Averages = tuple[float, float, float]  # runs in an innings, wickets, and the sh
 Style = tuple[float, float, float, float]  # average, strike rate, boundaries a ball, fifties an innings
 
 
-class Career(Struct, array_like=True, gc=False):
+class BattingTotals(Struct, array_like=True, gc=False):
     """A batter's totals in one format."""
 
     innings: int = 0
@@ -38,7 +38,7 @@ class Career(Struct, array_like=True, gc=False):
 class PastRecords(Struct):
     """Each batter's career, and each team's recent averages."""
 
-    careers: dict[Format, dict[str, Career]] = field(default_factory=dict)
+    careers: dict[Format, dict[str, BattingTotals]] = field(default_factory=dict)
     # By format, then "for" or "against" and the team id: how many innings, and their averages.
     teams: dict[Format, dict[str, tuple[int, Averages]]] = field(default_factory=dict)
 
@@ -49,7 +49,7 @@ class PastRecords(Struct):
         careers = self.careers.setdefault(_length(fixture.format), {})
         for innings in match.innings:
             for key, batting in innings.batters.items():
-                career = careers.setdefault(key, Career())
+                career = careers.setdefault(key, BattingTotals())
                 career.innings += 1
                 career.runs += batting.runs
                 career.balls += batting.balls
@@ -63,7 +63,7 @@ class PastRecords(Struct):
                     self._add(fixture.format, key, seen)
 
     def style(self, match_format: Format, player: str | None) -> Style:
-        return self.careers.get(_length(match_format), {}).get(player or "", Career()).style
+        return self.careers.get(_length(match_format), {}).get(player or "", BattingTotals()).style
 
     def averages(self, fixture: Fixture, team: str) -> tuple[float, ...]:
         """The side's averages when batting, then when bowling."""

@@ -9,7 +9,7 @@ from core.cricket.match import Format, Update
 from core.tournaments.chances import MatchOdds
 from core.tournaments.rules import BONUS_RATE, Bonus
 from core.tournaments.run_rate import allotment
-from core.tournaments.table import Table
+from core.tournaments.table import PointsTable
 
 ENDINGS = 2048
 # What an ending gives a side: `Table.merit`, a win, and the four sums of `RunRates`.
@@ -34,7 +34,9 @@ _SHORT_FORMAT = Scoring((1.43, 0.22), (1.19, 0.23), (0.163, 0.144), (0.117, 0.12
 _ONE_DAY = Scoring((0.95, 0.18), (0.73, 0.18), (0.279, 0.189), (0.175, 0.18), 0.05)
 
 
-def endings(table: Table, match: Update, odds: MatchOdds, random: np.random.Generator) -> NDArray[np.float32]:
+def endings(
+    table: PointsTable, match: Update, odds: MatchOdds, random: np.random.Generator
+) -> NDArray[np.float32]:
     """Equally likely endings, indexed by ending, side and field."""
     assert table.points
     points, scoring = table.points, _ONE_DAY if table.format is Format.ONE_DAY else _SHORT_FORMAT

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from core.cricket.forecast import MatchModel
 from core.cricket.match import Fixture, Lineups, Toss
 from core.tournaments.chances import MatchOdds, SideChances
-from core.tournaments.table import Table
+from core.tournaments.table import PointsTable
 from predictor.tournament.simulation import simulate
 
 # The share of a forecast's log odds that held good for later matches of a season, in the IPL, BBL and PSL
@@ -25,7 +25,7 @@ class SeasonForecaster:
         return forecast.win if forecast else 0.5
 
     def simulate(
-        self, table: Table, odds: dict[str, MatchOdds], strengths: dict[str, float]
+        self, table: PointsTable, odds: dict[str, MatchOdds], strengths: dict[str, float]
     ) -> dict[str, SideChances]:
         matches = [it for group in table.current for it in (*group.results, *group.remaining)]
         if any(each.fixture.international for each in matches):

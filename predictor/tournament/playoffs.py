@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 from core.cricket.match import Phase
 from core.tournaments.chances import MatchOdds
 from core.tournaments.rules import Playoffs
-from core.tournaments.table import Table
+from core.tournaments.table import PointsTable
 
 Sides = NDArray[np.intp]  # a side's number in each simulated season
 
 
 def champions(
-    table: Table,
+    table: PointsTable,
     teams: Sequence[str],
     orders: Sequence[Sides],
     odds: dict[str, MatchOdds],
@@ -48,7 +48,7 @@ class _Bracket:
 
     def __init__(
         self,
-        table: Table,
+        table: PointsTable,
         teams: Sequence[str],
         odds: dict[str, MatchOdds],
         strengths: dict[str, float],

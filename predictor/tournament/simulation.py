@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from core.tournaments.chances import MatchOdds, SideChances, Swing
+from core.tournaments.chances import MatchEffect, MatchOdds, SideChances
 from core.tournaments.run_rate import RunRates
-from core.tournaments.table import Group, Row, Table
+from core.tournaments.table import Group, PointsTable, TableRow
 from predictor.tournament import endings as field
 from predictor.tournament.endings import ENDINGS, FIELDS, endings
 from predictor.tournament.playoffs import champions
@@ -27,7 +27,7 @@ class _Played(NamedTuple):
 
 
 def simulate(
-    table: Table, odds: dict[str, MatchOdds], strengths: dict[str, float], seasons: int = SEASONS
+    table: PointsTable, odds: dict[str, MatchOdds], strengths: dict[str, float], seasons: int = SEASONS
 ) -> dict[str, SideChances]:
     """By team id, for those current groups that can be predicted. `odds` has each match to be decided."""
     groups = [each for each in table.current if table.is_predictable(each)]
@@ -55,7 +55,7 @@ def _random(name: str) -> np.random.Generator:
     return np.random.default_rng(zlib.crc32(name.encode()))
 
 
-def _play(table: Table, group: Group, odds: dict[str, MatchOdds], seasons: int) -> _Played:
+def _play(table: PointsTable, group: Group, odds: dict[str, MatchOdds], seasons: int) -> _Played:
     sides = len(group.rows)
     lines = np.empty((sides, seasons, FIELDS), np.float32)
     for side, row in enumerate(group.rows):
@@ -79,7 +79,7 @@ def _play(table: Table, group: Group, odds: dict[str, MatchOdds], seasons: int) 
     return _Played(order, columns[field.WINS].astype(np.intp), winners)
 
 
-def _sums(table: Table, row: Row) -> RunRates:
+def _sums(table: PointsTable, row: TableRow) -> RunRates:
     """Where only the rate is known, sums that give it from innings of full length."""
     if row.rates:
         return row.rates
@@ -111,7 +111,7 @@ def _count(group: Group, played: _Played, titles: dict[str, float]) -> dict[str,
                 for it, of in zip(through, times, strict=True)
             ),
             swings={
-                match.fixture.id: Swing(*(together[side, number] / times_won[number]).tolist())
+                match.fixture.id: MatchEffect(*(together[side, number] / times_won[number]).tolist())
                 for number, match in enumerate(group.remaining)
                 if times_won[number].min() >= _FEWEST_SEASONS
             },

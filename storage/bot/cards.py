@@ -12,7 +12,7 @@ _DELAY = "coalesce(json_extract(preferences, '$.delay'), 0)"
 _LANGUAGE = f"coalesce(json_extract(preferences, '$.language'), '{ENGLISH}')"
 
 
-class Card(NamedTuple):
+class PinnedCard(NamedTuple):
     """A pinned scorecard. `posted` is the platform's id for its message."""
 
     chat: Chat
@@ -26,30 +26,30 @@ class Cards:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def save(self, card: Card, shown: int, now: float) -> None:
+    def save(self, card: PinnedCard, shown: int, now: float) -> None:
         with transaction(self._db):
             self._db.execute(
                 "INSERT OR REPLACE INTO cards SELECT id, ?, ?, ?, ? FROM chats WHERE id = ?",
                 (card.match, card.posted, shown, now, card.chat.id),
             )
 
-    def edited(self, card: Card, shown: int, now: float) -> None:
+    def edited(self, card: PinnedCard, shown: int, now: float) -> None:
         with transaction(self._db):
             self._db.execute(
                 "UPDATE cards SET shown = ?, edited = ? WHERE chat = ? AND match = ? AND posted = ?",
                 (shown, now, card.chat.id, card.match, card.posted),
             )
 
-    def remove(self, card: Card) -> None:
+    def remove(self, card: PinnedCard) -> None:
         with transaction(self._db):
             self._db.execute(
                 "DELETE FROM cards WHERE chat = ? AND match = ? AND posted = ?",
                 (card.chat.id, card.match, card.posted),
             )
 
-    def of(self, chat: Chat) -> list[Card]:
+    def of(self, chat: Chat) -> list[PinnedCard]:
         rows = self._db.execute("SELECT match, posted FROM cards WHERE chat = ?", (chat.id,))
-        return [Card(chat, *row) for row in rows]
+        return [PinnedCard(chat, *row) for row in rows]
 
     def exist(self, match: str | None = None) -> bool:
         clause, values = ("WHERE match = ?", [match]) if match else ("", [])
@@ -65,7 +65,7 @@ class Cards:
 
     def outdated(
         self, platform: str, view: tuple[str, int, str], shown: int, now: float, every: float
-    ) -> list[Card]:
+    ) -> list[PinnedCard]:
         """The cards of that view that say something else, the longest untouched first."""
         rows = self._db.execute(
             f"""SELECT posted, {CHAT_COLUMNS} FROM cards CROSS JOIN chats ON id = cards.chat
@@ -74,4 +74,4 @@ class Cards:
             ORDER BY edited LIMIT 200""",
             (*view, platform, shown, now, every),
         )
-        return [Card(read_chat(chat), view[0], posted) for posted, *chat in rows]
+        return [PinnedCard(read_chat(chat), view[0], posted) for posted, *chat in rows]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from storage.history.cards import Stand, Total, Turn
+from storage.history.cards import Stand, TotalRow, Turn
 
 Column = NDArray[Any]
 
@@ -64,7 +64,7 @@ class CardStack:
 
     @cached_property
     def totals(self) -> Columns:
-        return Columns(Total._fields, self._packed["totals"], self._sides)
+        return Columns(TotalRow._fields, self._packed["totals"], self._sides)
 
     @cached_property
     def stands(self) -> Columns:

@@ -41,7 +41,7 @@ class Turn(NamedTuple):
     wickets: int = 0
 
 
-class Total(NamedTuple):
+class TotalRow(NamedTuple):
     """A side's innings."""
 
     side: int
@@ -77,7 +77,7 @@ class Duel(NamedTuple):
     sixes: int
 
 
-class Card(NamedTuple):
+class PackedMatch(NamedTuple):
     """The packed tables of one match."""
 
     players: bytes  # the `player_number` of each turn, in 64 bits
@@ -96,7 +96,7 @@ class BallByBall:
     partners: dict[int, set[str]] = field(default_factory=lambda: defaultdict(set))  # by wicket
 
 
-class Partnership(NamedTuple):
+class StandRow(NamedTuple):
     """A stand, with its batters in batting order."""
 
     wicket: int
@@ -117,9 +117,9 @@ def cricinfo_id(number: int) -> str:
     return f"{CRICINFO}{-1 - number}"
 
 
-def first_total(totals: bytes) -> Total:
+def first_total(totals: bytes) -> TotalRow:
     """The first innings, from a card's packed totals."""
-    return Total._make(struct.unpack_from(f"<{len(Total._fields)}h", totals))
+    return TotalRow._make(struct.unpack_from(f"<{len(TotalRow._fields)}h", totals))
 
 
 def read_balls(innings: Innings, played: PlayedInnings) -> BallByBall:
@@ -152,13 +152,13 @@ def read_balls(innings: Innings, played: PlayedInnings) -> BallByBall:
     return seen
 
 
-def partnerships(innings: Innings, seen: BallByBall) -> Iterator[Partnership]:
+def partnerships(innings: Innings, seen: BallByBall) -> Iterator[StandRow]:
     """None at all if some wicket showed only in the total, since its score is then a guess."""
     if all(fall.dismissal for fall in innings.falls):
         ends = [0, *(fall.runs for fall in innings.falls), innings.runs]
         for wicket, keys in seen.partners.items():
             batters = [each.player for key, each in innings.batters.items() if key in keys]
-            yield Partnership(wicket, ends[wicket] - ends[wicket - 1], wicket > innings.wickets, batters)
+            yield StandRow(wicket, ends[wicket] - ends[wicket - 1], wicket > innings.wickets, batters)
 
 
 def turns_of(
@@ -192,7 +192,7 @@ def turns_of(
 
 def pack(
     match: PlayedMatch, card: Sequence[tuple[Innings, BallByBall]], turns: dict[tuple[str, int], Turn]
-) -> Card:
+) -> PackedMatch:
     row = {player: number for number, (player, _) in enumerate(turns)}
     result, totals, stands, duels = match.result.result, [], [], []
     for innings, seen in card:
@@ -200,7 +200,7 @@ def pack(
         if innings.runs or innings.balls:
             won_chase = bool(result and result.by_wickets) and innings is card[-1][0]
             totals.append(
-                Total(side, innings.runs, innings.wickets, innings.closure is Closure.ALL_OUT, won_chase)
+                TotalRow(side, innings.runs, innings.wickets, innings.closure is Closure.ALL_OUT, won_chase)
             )
         stands += [
             Stand(side, each.wicket, each.runs, each.unbroken, *(row[it.id] for it in batters))
@@ -213,7 +213,7 @@ def pack(
             if batter in row and bowler in row
         ]
     numbers = struct.pack(f"<{len(turns)}q", *(player_number(player) for player, _ in turns))
-    return Card(numbers, _packed(turns.values()), _packed(totals), _packed(stands), _packed(duels))
+    return PackedMatch(numbers, _packed(turns.values()), _packed(totals), _packed(stands), _packed(duels))
 
 
 def _side(match: PlayedMatch, team: str) -> int:

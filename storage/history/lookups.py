@@ -17,7 +17,7 @@ from storage.history.careers import Careers
 from storage.history.coverage import Coverage
 from storage.history.log import Log, unpack
 from storage.history.rankings import Rankings
-from storage.history.record_book import Moment, RecordBookReader
+from storage.history.record_book import PointInHistory, RecordBookReader
 from storage.history.slices import VOID, Slice
 from storage.history.speed import Speed
 from storage.history.views import Views
@@ -47,7 +47,7 @@ class Meeting(NamedTuple):
     status: Status
 
 
-class Season(NamedTuple):
+class SeasonDates(NamedTuple):
     """A season's label, and when its first and last matches began."""
 
     label: str
@@ -89,7 +89,7 @@ class Lookups:
         # Only a country's matches are all that its player can have had: clubs change each season.
         theirs = team and ":" not in scope.id and self.holds(Slice(scopes=(scope.id,), team=team.id))
         ids = self._players.ids(person)
-        return self._book.official(person, ids, scope, Moment(self._now), team if theirs else None)
+        return self._book.official(person, ids, scope, PointInHistory(self._now), team if theirs else None)
 
     def name_of(self, person: str) -> str | None:
         sql = "SELECT name FROM all_figures WHERE player = ? LIMIT 1"
@@ -164,13 +164,13 @@ class Lookups:
             GROUP BY scope ORDER BY count(*) DESC, scope"""
         return [scope_with_id(scope) for (scope,) in self._sql(sql, within.values)]
 
-    def seasons(self, within: Slice) -> list[Season]:
+    def seasons(self, within: Slice) -> list[SeasonDates]:
         """In order."""
         sql = f"""SELECT season, min(day), max(day), max(day LIKE '%-12-%') FROM all_matches m
             WHERE {within.match_sql()} GROUP BY season ORDER BY min(day)"""
         rows = self._sql(sql, within.values)
         return [
-            Season(
+            SeasonDates(
                 label, date.fromisoformat(first), date.fromisoformat(last), december and first[:4] != last[:4]
             )
             for label, first, last, december in rows

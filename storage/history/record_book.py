@@ -34,7 +34,7 @@ class OfficialTotal(NamedTuple):
     best_cost: int | None = None
 
 
-class Moment(NamedTuple):
+class PointInHistory(NamedTuple):
     """The start of a match, or the present."""
 
     start: datetime
@@ -71,10 +71,14 @@ class RecordBookReader:
 
     def for_match(self, fixture: Fixture, lineups: Lineups, match_type: str, now: datetime) -> RecordBook:
         held = self._sql("SELECT match_type FROM matches WHERE match = ?", [fixture.id]).fetchone()
-        moment, records = Moment(fixture.start, fixture.id, fixture.title), []
+        moment, records = PointInHistory(fixture.start, fixture.id, fixture.title), []
         # In live play a match that began later, such as another Test, may already have broken a record.
         length = _MULTI_DAY_LENGTH if fixture.format is Format.MULTI_DAY else _ONE_DAY_LENGTH
-        through = moment.day if match_type else max(moment.day, Moment(min(now, fixture.start + length)).day)
+        through = (
+            moment.day
+            if match_type
+            else max(moment.day, PointInHistory(min(now, fixture.start + length)).day)
+        )
         careers: dict[str, tuple[Career, ...]] = {}
         for scope in filter(has_records, scopes_of(fixture, match_type or (held[0] if held else ""))):
             if found := self._records(scope, moment, through):
@@ -94,7 +98,7 @@ class RecordBookReader:
                         careers[player.id] = (*careers.get(player.id, ()), career)
         return RecordBook(tuple(records), careers)
 
-    def _records(self, scope: Scope, moment: Moment, through: str) -> Records | None:
+    def _records(self, scope: Scope, moment: PointInHistory, through: str) -> Records | None:
         # The day's other matches count, since there is no telling which of them came first.
         before, values = "scope = ? AND day <= ? AND match != ?", (scope.id, through, moment.match)
         matches = self._sql(f"SELECT count(*) FROM all_days WHERE {before}", values).fetchone()[0]
@@ -127,7 +131,7 @@ class RecordBookReader:
         pairs = zip(ids.split(HOLDERS_APART), holder.split(HOLDERS_APART), strict=False)
         return HOLDERS_APART.join(self._players.name_of(*each) for each in pairs)
 
-    def _summed(self, scope: Scope, ids: set[str], moment: Moment) -> Career | None:
+    def _summed(self, scope: Scope, ids: set[str], moment: PointInHistory) -> Career | None:
         matches, runs, wickets, score, bowling, doubt = self._since(scope, ids, moment, "")
         if doubt:
             return None
@@ -138,7 +142,7 @@ class RecordBookReader:
         )
 
     def official(
-        self, person: str, ids: set[str], scope: Scope, moment: Moment, team: Team | None
+        self, person: str, ids: set[str], scope: Scope, moment: PointInHistory, team: Team | None
     ) -> Career | None:
         """The official total with the matches since, if there is one and they are all held."""
         sql = "SELECT * FROM totals WHERE person = ? AND scope = ? AND as_of < ? ORDER BY as_of DESC LIMIT 1"
@@ -161,7 +165,7 @@ class RecordBookReader:
             figures,
         )
 
-    def _since(self, scope: Scope, ids: set[str], moment: Moment, after: str) -> tuple[int, ...]:
+    def _since(self, scope: Scope, ids: set[str], moment: PointInHistory, after: str) -> tuple[int, ...]:
         """Matches, runs, wickets, the best ranks, and whether the player had another match that day."""
         sql = f"""SELECT count(*), sum(runs), sum(wickets), max(best_score), max(best_bowling), max(day = ?)
             FROM all_figures WHERE player IN ({marks(ids)})

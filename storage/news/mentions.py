@@ -8,7 +8,7 @@ from sqlite_utils import Database
 
 from core.news.filler import is_filler
 from core.news.links import host_of, identity, is_article, site_host
-from core.news.model import Item, Link, Mention
+from core.news.model import Item, Mention, OutboundLink
 from storage.database import transaction
 from storage.news.sites import Sites
 
@@ -58,7 +58,7 @@ class Mentions:
         self._insert(site, item, max(at, retitled_at) if held else at, page, cited=False, backlog=backlog)
         return Added.NEW
 
-    def add_link(self, site: str, link: Link, at: float, *, backlog: bool) -> None:
+    def add_link(self, site: str, link: OutboundLink, at: float, *, backlog: bool) -> None:
         page = identity(link.url)
         row = (site, page, host_of(link.url), at)
         new = self._db.execute("INSERT OR IGNORE INTO links VALUES (?, ?, ?, ?)", row).rowcount
@@ -66,7 +66,7 @@ class Mentions:
             self._insert(site, link, at, page, cited=True, backlog=backlog)
 
     def _insert(
-        self, site: str, item: Item | Link, at: float, page: str, *, cited: bool, backlog: bool
+        self, site: str, item: Item | OutboundLink, at: float, page: str, *, cited: bool, backlog: bool
     ) -> None:
         self._db.execute(
             "INSERT INTO mentions (site, headline, url, at, cited, backlog, page) "

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import astuple
 from sqlite_utils import Database
 
-from core.news.model import DAY, HOUR, Item, Link, Page, Source, Validators, Visit
+from core.news.model import DAY, HOUR, Item, OutboundLink, Page, Source, Validators, Visit
 from storage.database import transaction
 from storage.news.mentions import Added, Mentions
 from storage.news.pruning import KEPT_FOR
@@ -104,7 +104,7 @@ class Sources:
             (site, digest, digest, *astuple(page.traits), source.url),
         )
 
-        def is_wanted(each: Item | Link) -> bool:
+        def is_wanted(each: Item | OutboundLink) -> bool:
             """An old item may have been pruned while its feed still lists it, and must not return as news."""
             return backlog or now - (each.published or now) < KEPT_FOR
 

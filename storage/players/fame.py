@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from core.identity import well_known
 from core.identity.teams import make_team
 from storage.players.roster import Profile
-from storage.players.well_known import Listed
+from storage.players.well_known import WellKnownPlayer
 
 # What a match counts for, by the circuit of the side.
 _CIRCUITS = {well_known.FULL_MEMBERS: 1.0, "ipl": 0.8, well_known.ASSOCIATES: 0.08} | dict.fromkeys(
@@ -21,7 +21,7 @@ _UNPLAYED_NAMED, _UNPLAYED = 1.5, 0.02
 _HALF_LIFE_YEARS, _NEVER_BELOW = 6, 0.35
 
 
-def fame(profile: Profile, listed: Listed | None, this_year: int) -> float:
+def fame(profile: Profile, listed: WellKnownPlayer | None, this_year: int) -> float:
     matches = sum(count * _weight(team) for team, count in profile.sides.items())
     faded = math.exp2(min(profile.year - this_year, 0) / _HALF_LIFE_YEARS)
     recency = _NEVER_BELOW + (1 - _NEVER_BELOW) * faded

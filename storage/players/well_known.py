@@ -12,7 +12,7 @@ from core.identity.teams import make_team, slug
 _NO_COUNTRY = "uncapped"
 
 
-class Listed(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
+class WellKnownPlayer(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
     """A well-known player."""
 
     name: str  # as fans know them
@@ -28,11 +28,13 @@ class Listed(Struct, frozen=True, forbid_unknown_fields=True, gc=False):
 
 
 @cache
-def listed() -> dict[str, Listed]:
+def listed() -> dict[str, WellKnownPlayer]:
     """By register id. Someone whom the register lacks gets an id made from their name."""
     tables = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
     players = (
-        convert({"name": name, "country": country} | ({"id": it} if isinstance(it, str) else it), Listed)
+        convert(
+            {"name": name, "country": country} | ({"id": it} if isinstance(it, str) else it), WellKnownPlayer
+        )
         for country, members in tables.items()
         for name, it in members.items()
     )

@@ -14,7 +14,7 @@ from confluent_kafka.admin import AdminClient, OffsetSpec  # type: ignore[attr-d
 from confluent_kafka.cimpl import NewTopic
 
 from core.errors import StorageError, WicketbotError
-from wicketbot.cluster.messages import MAX_BYTES, UNREADABLE, Message, Origin, Topic
+from wicketbot.cluster.messages import MAX_BYTES, UNREADABLE, ClusterMessage, Origin, Topic
 from wicketbot.cluster.settings import ClusterSettings
 
 log = logging.getLogger(__name__)
@@ -90,7 +90,7 @@ class Bus:
                     raise
                 time.sleep(0.2)
 
-    def send(self, topic: Topic, key: str, message: Message) -> None:
+    def send(self, topic: Topic, key: str, message: ClusterMessage) -> None:
         """Queue it, for as long as Kafka is away. Raises `StorageError` if there is no room."""
         try:
             self._producer.produce(

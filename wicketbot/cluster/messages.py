@@ -50,11 +50,11 @@ class Stamp(NamedTuple):
     serial: int
 
 
-class Message(Value, frozen=True, tag_field="schema"):
+class ClusterMessage(Value, frozen=True, tag_field="schema"):
     """Any message. Its tag is its `schema` field."""
 
 
-class NodeFollows(Message, frozen=True, tag="wants.v1"):
+class NodeFollows(ClusterMessage, frozen=True, tag="wants.v1"):
     """What one delivery node's chats follow. It replaces that node's previous message."""
 
     node: str
@@ -73,7 +73,7 @@ class Subject(StrEnum):
     SEASON = "season"
 
 
-class RefreshRequest(Message, frozen=True, tag="ask.v1"):
+class RefreshRequest(ClusterMessage, frozen=True, tag="ask.v1"):
     """A chat has looked something up, and its node would like it fresh."""
 
     id: str
@@ -89,7 +89,7 @@ class RefreshAnswer(Value, frozen=True):
     stale: bool = False
 
 
-class Heartbeat(Message, frozen=True, tag="pulse.v1"):
+class Heartbeat(ClusterMessage, frozen=True, tag="pulse.v1"):
     """The leading crawler is alive."""
 
     epoch: int
@@ -101,7 +101,7 @@ class Heartbeat(Message, frozen=True, tag="pulse.v1"):
     inessential: tuple[str, ...] = ()  # those of the failing parts without which fans are still served
 
 
-class MatchListSnapshot(Message, frozen=True, tag="board.v1"):
+class MatchListSnapshot(ClusterMessage, frozen=True, tag="board.v1"):
     """The leading crawler's match list, sent whenever it changes."""
 
     epoch: int
@@ -109,7 +109,7 @@ class MatchListSnapshot(Message, frozen=True, tag="board.v1"):
     lineups: dict[str, Lineups] = {}  # noqa: RUF012 - by match
 
 
-class SeasonSnapshot(Message, frozen=True, tag="season.v1"):
+class SeasonSnapshot(ClusterMessage, frozen=True, tag="season.v1"):
     """One series' calendar, matches and standings, sent when a node asks and they have changed."""
 
     epoch: int
@@ -119,7 +119,7 @@ class SeasonSnapshot(Message, frozen=True, tag="season.v1"):
 BoardMessage = Heartbeat | MatchListSnapshot | SeasonSnapshot
 
 
-class Reading(Message, frozen=True, tag="reading.v1"):
+class Reading(ClusterMessage, frozen=True, tag="reading.v1"):
     """One look at a match. With no update, it only calls for the match's state."""
 
     match: str
@@ -133,7 +133,7 @@ class Reading(Message, frozen=True, tag="reading.v1"):
     answer: RefreshAnswer | None = None
 
 
-class _Stamped(Message, frozen=True):
+class _Stamped(ClusterMessage, frozen=True):
     match: str
     stamp: Stamp  # of the reading
     at: float  # when the feed gave what led to this state
@@ -158,7 +158,7 @@ class LazyProgress(_Stamped, frozen=True, tag="progress.v1"):
         return bool(self.state) and (not other or self.stamp > other.stamp)
 
 
-class DeadLetter(Message, frozen=True, tag="dead-letter.v1"):
+class DeadLetter(ClusterMessage, frozen=True, tag="dead-letter.v1"):
     """A message that could not be processed, and why."""
 
     topic: str

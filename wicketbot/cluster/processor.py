@@ -26,7 +26,7 @@ class KeyedState(Value, frozen=True):
     state: MatchState | None = None
 
 
-class Outcome(NamedTuple):
+class Processed(NamedTuple):
     """What came of one message: state to store, and a message to send."""
 
     stored: bytes | None = None  # to keep in place of the last, if it changed
@@ -45,7 +45,7 @@ class Processor:
         """`initial_states` has each match's last state under earlier jobs, as `initial_state` packs it."""
         self._parameters, self._initial_states = parameters, initial_states
 
-    def process(self, key: str, value: bytes, origin: Origin, stored: bytes | None) -> Outcome:
+    def process(self, key: str, value: bytes, origin: Origin, stored: bytes | None) -> Processed:
         """It never raises: Flink would restart, meet the same message, and so hold up every match."""
         try:
             reading = _READING.decode(value)
@@ -55,11 +55,11 @@ class Processor:
                 stored = zlib.decompress(self._initial_states[key])
             return self._advance(reading, _KEYED_STATE.decode(stored) if stored else KeyedState(Stamp(0, 0)))
         except Exception as error:
-            return Outcome(None, Topic.DEAD_LETTERS, msgspec.json.encode(origin.dead_letter(value, error)))
+            return Processed(None, Topic.DEAD_LETTERS, msgspec.json.encode(origin.dead_letter(value, error)))
 
-    def _advance(self, reading: Reading, stored: KeyedState) -> Outcome:
+    def _advance(self, reading: Reading, stored: KeyedState) -> Processed:
         if reading.stamp <= stored.stamp:
-            return Outcome()  # a repeat, or from a crawler that no longer leads
+            return Processed()  # a repeat, or from a crawler that no longer leads
         state, at, update = stored.state, stored.at, reading.update
         events: list[Event] = []
         if update:
@@ -70,7 +70,7 @@ class Processor:
             state, events = step(MatchContext(GuardedModel(model), reading.book), state, update)
             at = reading.at
         if state == stored.state and not reading.answer and reading.stamp.epoch == stored.stamp.epoch:
-            return Outcome()  # as most polls are, and writing the state is most of the cost
+            return Processed()  # as most polls are, and writing the state is most of the cost
         kept = msgspec.msgpack.encode(KeyedState(reading.stamp, at, state))
         balls = update.deliveries if update else ()
         progress = Progress(
@@ -83,7 +83,7 @@ class Processor:
             late=reading.late,
             answer=reading.answer,
         )
-        return Outcome(kept, Topic.EVENTS, msgspec.json.encode(progress))
+        return Processed(kept, Topic.EVENTS, msgspec.json.encode(progress))
 
 
 def initial_state(last: LazyProgress) -> bytes:

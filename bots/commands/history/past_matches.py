@@ -11,8 +11,8 @@ from bots.commands.history.access import delay_note, history_for, require_curren
 from bots.commands.history.rivalries import head_to_head
 from bots.commands.history.slicing import nothing_on_record, settle
 from bots.commands.match_lookup import in_phase, listed_if_possible
-from bots.questions.periods import Span, one_day
-from bots.questions.question import Cue, Part, Stage
+from bots.questions.periods import PeriodKind, one_day
+from bots.questions.question import Cue, Part, StageFilter
 from bots.questions.understood import Understood
 from bots.wording import figures as fig
 from bots.wording import history as words
@@ -138,7 +138,7 @@ async def results(context: CommandContext, asked: Asked) -> Message:
     asked.only(*_PARTS, example=words.scorecard_example())
     listed, question = await listed_if_possible(context) or [], asked.question
     period = question.period
-    of_a_season = not period or period.span not in (Span.DAYS, Span.MONTH)
+    of_a_season = not period or period.span not in (PeriodKind.DAYS, PeriodKind.MONTH)
     one_match = Cue.MATCH in question.cues or question.has(Part.STAGE, Part.NUMBER, Part.PLACE)
     async with history_for(context) as lookups:
         require_current(context)
@@ -146,7 +146,7 @@ async def results(context: CommandContext, asked: Asked) -> Message:
             if rivals_for(asked.competitions[0]):  # a trophy has no final
                 return head_to_head(asked, lookups, needs_two=True)
             if not question.sides and (period or question.latest):
-                question.stage, question.latest = Stage((FINAL,)), None
+                question.stage, question.latest = StageFilter((FINAL,)), None
         understood, meetings = _find(asked, lookups, listed)
     if not meetings:
         raise nothing_on_record(understood)
@@ -166,7 +166,7 @@ async def results(context: CommandContext, asked: Asked) -> Message:
 def _find(asked: Asked, lookups: Lookups, listed: list[Update]) -> _Found:
     understood, context = settle(asked, lookups, any_day=True), asked.context
     period = understood.period
-    any_day = bool(period and period.span in (Span.DAYS, Span.MONTH))
+    any_day = bool(period and period.span in (PeriodKind.DAYS, PeriodKind.MONTH))
     readings = [
         understood,
         *([replace(understood, period=one_day(period.or_day))] if period and period.or_day else []),

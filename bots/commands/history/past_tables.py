@@ -13,8 +13,8 @@ from bots.commands.context import CommandContext, Refusal, rows
 from bots.commands.history.access import delay_note, history_for, require_matches
 from bots.commands.history.slicing import settle
 from bots.commands.seasons import home_leagues, topics_meant
-from bots.questions.periods import Period, Span
-from bots.questions.question import Part, Stage
+from bots.questions.periods import Period, PeriodKind
+from bots.questions.question import Part, StageFilter
 from bots.questions.understood import Understood
 from bots.wording import figures as fig
 from bots.wording import tables as words
@@ -90,7 +90,8 @@ def _runs(meetings: Sequence[Meeting], gap_days: int) -> list[list[Meeting]]:
 def _seasons(lookups: Lookups, whole: Understood) -> list[list[Meeting]]:
     """Not by Cricsheet's labels, which go by the calendar: they cut the PSL of 2021 in two."""
     finals = {
-        each.match for each in lookups.meetings(replace(whole, stage=Stage((FINAL,))).slice(), _MOST_MATCHES)
+        each.match
+        for each in lookups.meetings(replace(whole, stage=StageFilter((FINAL,))).slice(), _MOST_MATCHES)
     }
     seasons: list[list[Meeting]] = []
     for run in _runs(lookups.meetings(whole.slice(), _MOST_MATCHES)[::-1], _SEASON_GAP_DAYS):
@@ -104,11 +105,11 @@ def _seasons(lookups: Lookups, whole: Understood) -> list[list[Meeting]]:
 def _within(seasons: list[list[Meeting]], period: Period | None) -> list[list[Meeting]]:
     """The likeliest first: "BBL 2023" is the season that began in that year."""
     latest_first = seasons[::-1]
-    if not period or period.span is Span.LATEST_SEASON:
+    if not period or period.span is PeriodKind.LATEST_SEASON:
         return latest_first
-    if period.span is Span.LAST_SEASON:
+    if period.span is PeriodKind.LAST_SEASON:
         return [each for each in latest_first if each[0].day.year <= period.last.year]
-    if period.span is Span.SEASON:
+    if period.span is PeriodKind.SEASON:
         return [each for each in seasons if each[0].day.year == period.first.year < each[-1].day.year]
     near = [each for each in latest_first if each[0].day <= period.last and each[-1].day >= period.first]
     return sorted(near, key=lambda each: (each[0].day < period.first, each[-1].day > period.last))

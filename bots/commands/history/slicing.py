@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bots.commands.asking import Asked
 from bots.commands.context import Refusal
-from bots.questions.periods import Period, Span, years
+from bots.questions.periods import Period, PeriodKind, years
 from bots.questions.question import Cue, Latest, Part
 from bots.questions.understood import Understood
 from bots.wording import history as words
@@ -18,7 +18,7 @@ from core.identity.scopes import contest, international
 from core.identity.stages import FINAL
 from core.identity.teams import name_key
 from core.identity.topics import TEST_CHAMPIONSHIP
-from storage.history.lookups import Lookups, Season
+from storage.history.lookups import Lookups, SeasonDates
 from storage.history.match_rows import Name, NameKind
 from storage.history.slices import Slice
 
@@ -119,8 +119,8 @@ def _with_season(asked: Asked, lookups: Lookups, understood: Understood) -> Unde
     last_one = (
         understood.latest == Latest(1) and not period and cues.keys().isdisjoint((Cue.MATCH, Cue.SCORECARD))
     )
-    by_season = period and period.span in (Span.LATEST_SEASON, Span.LAST_SEASON)
-    one_year = period and period.span is Span.YEARS and period.first.year == period.last.year
+    by_season = period and period.span in (PeriodKind.LATEST_SEASON, PeriodKind.LAST_SEASON)
+    one_year = period and period.span is PeriodKind.YEARS and period.first.year == period.last.year
     if not (understood.competition and (by_season or last_one or (one_year and not understood.stage))):
         return understood
     seasons = lookups.seasons(
@@ -139,14 +139,19 @@ def _with_season(asked: Asked, lookups: Lookups, understood: Understood) -> Unde
             if each != chosen and "/" in each.label
         ]
         return replace(understood, period=_period(chosen))
-    if period and period.span is Span.LAST_SEASON and seasons and (asked.today - seasons[-1].last).days < 30:
+    if (
+        period
+        and period.span is PeriodKind.LAST_SEASON
+        and seasons
+        and (asked.today - seasons[-1].last).days < 30
+    ):
         seasons.pop()  # that one is this season
     if not seasons:
         return understood
     return replace(understood, period=_period(seasons[-1]), latest=None if last_one else understood.latest)
 
 
-def _period(season: Season) -> Period:
+def _period(season: SeasonDates) -> Period:
     whole_years = years(season.first.year, season.last.year)
-    span = Span.SEASON if season.first.year != season.last.year else Span.YEARS
+    span = PeriodKind.SEASON if season.first.year != season.last.year else PeriodKind.YEARS
     return whole_years._replace(span=span, season=season.label)

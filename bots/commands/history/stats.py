@@ -7,7 +7,7 @@ from bots.commands import players
 from bots.commands.asking import OF_A_MATCH, Asked
 from bots.commands.context import Refusal, rows
 from bots.commands.history.slicing import nothing_on_record, settle
-from bots.questions.question import Cue, Link, Part
+from bots.questions.question import Cue, Part, Preposition
 from bots.questions.understood import Understood
 from bots.wording import careers as words
 from bots.wording import history as history_words
@@ -52,7 +52,7 @@ def player_stats(asked: Asked, lookups: Lookups) -> Message:
 def _for_or_against(asked: Asked, lookups: Lookups, understood: Understood, person: Person) -> Understood:
     """ "Kohli RCB" is for that side, and "Kohli Australia" against it."""
     team, links = understood.team, [each.link for each in asked.question.sides]
-    if not team or Link.FOR in links or lookups.careers.played(person.id, Slice(team=team.id)):
+    if not team or Preposition.FOR in links or lookups.careers.played(person.id, Slice(team=team.id)):
         return understood
     return replace(understood, team=understood.opponent, opponent=team)
 
@@ -96,13 +96,13 @@ def _career(asked: Asked, lookups: Lookups, person: Person, understood: Understo
 
 def _duel(asked: Asked, lookups: Lookups, people: list[Person], understood: Understood) -> Message | None:
     """None if the two are rather to be compared, as two batters are."""
-    link, cues = asked.question.players[1].link or Link.VERSUS, asked.question.cues
+    link, cues = asked.question.players[1].link or Preposition.VERSUS, asked.question.cues
     insists = (
-        link is Link.FACING
+        link is Preposition.FACING
         or asked.context.request.command == "h2h"
         or not cues.keys().isdisjoint((Cue.HEAD_TO_HEAD, Cue.BOWLING))
     )
-    if not insists and (link is not Link.VERSUS or Cue.COMPARE in cues):
+    if not insists and (link is not Preposition.VERSUS or Cue.COMPARE in cues):
         return None
     shares = {each: lookups.careers.bowling_share(each.id) for each in people}
     batter, bowler = people
@@ -111,13 +111,13 @@ def _duel(asked: Asked, lookups: Lookups, people: list[Person], understood: Unde
         for one, other in (people, people[::-1])
         if shares[one] < _BATS and shares[other] > _BOWLS
     ]
-    if link is not Link.FACING:
+    if link is not Preposition.FACING:
         batter, bowler = apt[0] if apt else sorted(people, key=shares.__getitem__)
     within = understood.slice()
     lines = lookups.careers.duel(
         batter.id, bowler.id, within, understood.latest.how_many if understood.latest else 0
     )
-    if not (apt or insists) or not (lines or link is Link.FACING):
+    if not (apt or insists) or not (lines or link is Preposition.FACING):
         if lines:
             asked.rivals.append(
                 asked.button(words.duel_label(batter, bowler), _paired(asked, batter, "facing", bowler))

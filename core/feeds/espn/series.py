@@ -16,7 +16,7 @@ from core.feeds.espn.schema import Id, Node, Side, decode
 from core.feeds.http import Http, Query
 from core.tournaments.run_rate import RunRates
 from core.tournaments.season import RECENT
-from core.tournaments.table import Group, Row
+from core.tournaments.table import Group, TableRow
 
 # Tours get a new id each time, and these keep theirs, so their tables can be found with no match listed.
 LEAGUE_IDS = {
@@ -109,7 +109,7 @@ def _group(child: _Child, women: bool) -> Group:
     return Group(name=plain(child.name), rows=rows)
 
 
-def _line(entry: _Entry, women: bool) -> tuple[float, Row]:
+def _line(entry: _Entry, women: bool) -> tuple[float, TableRow]:
     """A side's rank and its row."""
     numbers = {each.name: value for each in entry.stats if (value := _number(each)) is not None}
     if lacking := next((name for name in _NEEDED if name not in numbers), "" if entry.team.title else "team"):
@@ -121,7 +121,7 @@ def _line(entry: _Entry, women: bool) -> tuple[float, Row]:
     halves = [
         (int(it[1]), int(it[2]) * 6 + int(it[3] or 0)) for it in map(sums.get, ("for", "against")) if it
     ]
-    row = Row(
+    row = TableRow(
         team=listed_team(entry.team.title, entry.team.abbreviation, women=women),
         points=numbers["matchPoints"],
         qualified=bool(numbers.get("qualified")),

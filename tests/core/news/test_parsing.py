@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from core.errors import FeedError, WicketbotError
 from core.news.links import clean
-from core.news.model import Item, Link, PageTraits, Source
+from core.news.model import Item, OutboundLink, PageTraits, Source
 from core.news.parsing import read_page
 from core.news.sources import address, default_sources, read_opml
 from tests.news_data import NEWS
@@ -25,7 +25,7 @@ def read(content, url=f"{HOME}/", **source):
 def test_rss_gives_headlines_and_outbound_links():
     page = read(FEED)
     assert page.items == (Item("Opener One & co retire", f"{HOME}/opener-one-co-retire", 1_783_000_000),)
-    assert page.links == (Link("https://other.example/a", "Opener One & co retire", 1_783_000_000),)
+    assert page.links == (OutboundLink("https://other.example/a", "Opener One & co retire", 1_783_000_000),)
 
 
 def test_atom_is_read_with_its_markup_removed():
@@ -59,7 +59,7 @@ def test_a_front_page_gives_its_headlines_and_traits():
         <p>As <a href="https://other.example/a">they</a> said. <a href="/about">About</a>"""
     page, headline = read(content), "Opener One’s last day at the crease"
     assert page.items == (Item(headline, f"{HOME}/p/1"),)
-    assert page.links == (Link("https://other.example/a", headline),)
+    assert page.links == (OutboundLink("https://other.example/a", headline),)
     assert page.traits == PageTraits(len(content), images=2, links_within=3, links_out=1)
 
 

@@ -10,14 +10,14 @@ from core.tournaments.run_rate import RunRates
 from core.tournaments.season import DayList, Season, as_in_play
 from core.tournaments.series import series_scores
 from core.tournaments.standings import live_table, played_before
-from core.tournaments.table import Group, Row, plays_in, ranked, with_result
+from core.tournaments.table import Group, TableRow, plays_in, ranked, with_result
 from tests.leagues import coming, result, row, side, washout
 
 NAMES = "ABCDEF"
 
 
 def published(counted, names=NAMES, name=""):
-    rows = [Row(team=side(each), rates=RunRates(), net_run_rate=0.0) for each in names]
+    rows = [TableRow(team=side(each), rates=RunRates(), net_run_rate=0.0) for each in names]
     for match in counted:
         rows = [
             with_result(each, match, Points()) if plays_in(each.team.id, match) else each for each in rows

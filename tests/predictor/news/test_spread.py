@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.news.model import DAY, HOUR, Arrival
+from core.news.model import DAY, HOUR, SiteArrival
 from predictor.news.cascades import wide_threshold
 from predictor.news.hot import rank_sources
 from predictor.news.patterns import find_patterns
@@ -18,7 +18,7 @@ NOBODY = Reputations([], 0)
 
 
 def cascade(*days, start=0, sites="abcdefghij"):
-    return tuple(Arrival((start + day) * DAY, site) for day, site in zip(days, sites, strict=False))
+    return tuple(SiteArrival((start + day) * DAY, site) for day, site in zip(days, sites, strict=False))
 
 
 def test_the_threshold_grows_with_the_sites_up_to_the_papers():

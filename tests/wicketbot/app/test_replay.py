@@ -81,7 +81,7 @@ def test_json_has_one_event_a_line_with_the_public_fields(home, tmp_path):
         "player": "Opener 1",
         "value": 54,
     }
-    assert [each["kind"] for each in events if "win" in each] == ["batter_milestone", "innings_end"]
+    assert [each["kind"] for each in events if "win" in each] == ["start", "batter_milestone", "innings_end"]
     # The chase is of 55 from 20 overs, as the file states, and not from the ten balls that India had.
     assert events[4]["win"] < 0.05 and "draw" not in events[4]
 

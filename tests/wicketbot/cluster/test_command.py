@@ -12,7 +12,7 @@ from tests.predictor.positions import shipped
 from tests.process import wicketbot
 from wicketbot.app.settings import load
 from wicketbot.cluster import bus
-from wicketbot.cluster.messages import Message, Reading, Stamp, Topic
+from wicketbot.cluster.messages import ClusterMessage, Reading, Stamp, Topic
 from wicketbot.cluster.settings import ClusterSettings
 
 DOCS = Path(__file__).parents[3] / "docs" / "cluster.md"
@@ -56,7 +56,7 @@ def test_the_printed_schema_describes_what_is_sent(home):
         jsonschema.validate(reading | {"schema": "reading.v2"}, schema)
 
 
-def messages(kind=Message):
+def messages(kind=ClusterMessage):
     for each in kind.__subclasses__():
         yield from (each, *messages(each))
 
