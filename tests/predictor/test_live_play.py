@@ -66,7 +66,12 @@ def assert_alike(match, name):
         }
     points = checkpoints(match, model_of(match, name))
     assert len(sent) >= 5
-    assert sent == {(p.card[-1].number, p.over): p.forecast for p in points if not p.card[-1].closure}
+    backtested = {(p.card[-1].number, p.over): p.forecast for p in points if not p.card[-1].closure}
+    assert sent.keys() == backtested.keys()
+    for over, forecast in sent.items():
+        # An alert leaves out the reasons that were given before.
+        assert set(forecast.why) <= set(backtested[over].why)
+        assert replace(forecast, why=()) == replace(backtested[over], why=())
 
 
 @pytest.mark.parametrize("name", ["default", "knn"])

@@ -127,8 +127,11 @@ async def test_a_match_first_seen_on_cricbuzz_keeps_its_id_and_its_players(rig):
     assert {each.state.fixture.id for each in rig.journal.commits} == {game.id}
     assert [each.fixture.id for each in rig.tracker.listed] == [game.id]
     assert is_provisional(game.id) and not is_provisional(game.espn.id)
-    assert_each_once(rig.events)
-    assert (len(of(rig.events, TossWon)), len(of(rig.events, Wicket))) == (1, len(WICKETS))
+    # Only ESPN names the sides, so they are edited into the toss once it is back.
+    toss, with_sides = of(rig.events, TossWon)
+    assert (toss.fact.sides, with_sides.change, len(with_sides.fact.sides)) == ({}, Change.AMEND, 2)
+    assert_each_once([each for each in rig.events if each is not with_sides])
+    assert len(of(rig.events, Wicket)) == len(WICKETS)
     state = rig.state(game)
     assert {*state.card[0].batters} <= {each.id for each in state.lineups[state.card[0].team.id]}
 
