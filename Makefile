@@ -11,6 +11,9 @@ PYTHON ?= $(shell for each in python3 python3.13 python3.12 python3.11; do \
 demo: .venv/installed
 	@$(BIN)/wicketbot demo $(ARGS)
 
+# Many tests start the bot, and each start would otherwise compile it again.
+test test-slow: export PYTHONDONTWRITEBYTECODE =
+
 test: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2 -m "not slow" $(ARGS)
 

@@ -14,6 +14,8 @@ from tests.past import load, past
 from tests.standins.cricsheet import archive, cricsheet_file
 from wicketbot.cli import app
 
+pytestmark = pytest.mark.slow
+
 MATCHES = [past(seed) for seed in range(12)]  # on every other day from 1 January 2020
 TEST = past(12, match_format=Format.MULTI_DAY)
 

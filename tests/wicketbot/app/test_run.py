@@ -20,6 +20,8 @@ from tests.standins.facebook import FacebookStandIn
 from tests.standins.telegram import TelegramStandIn
 from tests.standins.x import XStandIn
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 async def espn():
@@ -54,7 +56,6 @@ async def command(home, *arguments, **settings):
         lambda: simulate(1, Format.T20),
     ],
 )
-@pytest.mark.slow
 async def test_both_chats_get_each_alert_of_a_match_once_and_in_order(home, espn, telegram, discord, match):
     match = match()
     game, chats = listed(espn, match), {telegram: telegram.private(1), discord: discord.group(1)}
@@ -95,7 +96,6 @@ async def test_both_chats_get_each_alert_of_a_match_once_and_in_order(home, espn
     assert "Traceback" not in bot.output
 
 
-@pytest.mark.slow
 async def test_random_kills_and_platform_faults_lose_and_reorder_nothing(tmp_path):
     verdicts, _ = await fault_run(tmp_path, kills=8, seed=1)
     for verdict in verdicts.values():

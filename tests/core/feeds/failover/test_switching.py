@@ -13,10 +13,11 @@ from tests.core.feeds.failover.rig import assert_each_once, on_espn_alone, runni
 from tests.core.rig import of
 from tests.shared_data import needs_shared
 
+pytestmark = pytest.mark.slow
+
 
 @needs_shared
 @pytest.mark.parametrize(("seed", "first"), [(1, "espn"), (2, "espn"), (3, "espn"), (15, "cricbuzz")])
-@pytest.mark.slow
 async def test_the_real_match_gives_each_wicket_and_milestone_once(tmp_path, seed, first):
     match = espn_account()
     async with running(tmp_path, first_feed=first) as rig:

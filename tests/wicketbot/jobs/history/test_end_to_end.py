@@ -20,6 +20,8 @@ from tests.standins.espn import EspnStandIn
 from tests.standins.espn_shapes import espn_id
 from tests.standins.telegram import TelegramStandIn
 
+pytestmark = pytest.mark.slow
+
 
 def test_import_names_a_broken_file_keeps_the_rest_and_fails(home, tmp_path):
     (tmp_path / "good.zip").write_bytes(archive([cricsheet_file(past(1))]))
@@ -32,7 +34,6 @@ def test_import_names_a_broken_file_keeps_the_rest_and_fails(home, tmp_path):
 
 
 @pytest.mark.parametrize("can_be_had", [True, False])
-@pytest.mark.slow
 async def test_a_career_mark_after_a_match_that_only_espn_has(home, tmp_path, can_be_had):
     now = datetime.now(UTC)
     filed, unfollowed, tonight = (
@@ -95,7 +96,6 @@ def replay(home, match, kind):
 
 
 @needs_shared
-@pytest.mark.slow
 def test_raina_reaches_5000_ipl_runs_on_the_right_ball(real_home):
     (mark,) = replay(real_home, 1175356, "career_milestone")
     assert (mark["player"], mark["value"]) == ("SK Raina", 5000)
@@ -109,7 +109,6 @@ def test_gayle_and_samuels_put_on_372(real_home):
 
 
 @needs_shared
-@pytest.mark.slow
 def test_kohlis_14000th_run_needs_his_official_total(real_home):
     assert replay(real_home, 1466426, "career_milestone") == []
     assert replay(real_home, 1466418, "career_milestone") == []

@@ -19,6 +19,8 @@ from wicketbot.jobs.history_sync import gap
 from wicketbot.jobs.history_sync.display import Display
 from wicketbot.jobs.history_sync.run import Sync
 
+pytestmark = pytest.mark.slow
+
 TODAY = datetime.now(UTC).date()
 
 
