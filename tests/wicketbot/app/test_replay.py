@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import zipfile
 from collections import Counter
@@ -151,8 +152,9 @@ def test_the_demo_and_replay_tell_an_odd_match_alike(home, tmp_path, match_id):
     (tmp_path / "odd.json").write_bytes(match_file(match_id).content)
     demo = wicketbot(home, "demo", "--speed", "0", "--match", "odd.json").stdout
     replayed = wicketbot(home, "replay", "odd.json").stdout
-    told = [line for line in replayed.splitlines() if line.startswith(("🔴", "🏏", "🏆", "🤝", "⚡"))]
-    assert told == [line for line in demo.splitlines() if line.startswith(("🔴", "🏏", "🏆", "🤝", "⚡"))]
+    # A super over's running score edits itself in the demo, while a replay prints only its last form.
+    told = re.compile(r"^(?:🔴|🏏|🏆|🤝|⚡ .*over!).*", re.MULTILINE)
+    assert told.findall(replayed) == told.findall(demo) != []
 
 
 @needs_shared
