@@ -22,6 +22,8 @@ from tests.standins.x import ACCOUNT, XStandIn
 from wicketbot.app import bot as bot_module
 from wicketbot.app.ownership import WrongBot, check_owner
 
+pytestmark = pytest.mark.slow
+
 INDIA = Follow("team:india", "India")
 
 
@@ -174,7 +176,6 @@ def test_a_folder_of_the_first_release_is_tied_by_its_inbox(home):
             check_owner(store, home, "telegram", "777")
 
 
-@pytest.mark.slow
 async def test_another_bots_token_is_refused_until_the_chats_are_handed_over(home, espn, telegram):
     game, chat = listed(espn), telegram.private(1)
     async with BotProcess(home, espn, telegram):
@@ -194,7 +195,6 @@ async def test_another_bots_token_is_refused_until_the_chats_are_handed_over(hom
         await telegram.until(lambda: wickets(telegram, chat))
 
 
-@pytest.mark.slow
 async def test_refused_paid_sends_go_at_the_free_rate(home, espn, telegram):
     game, chats = listed(espn), [telegram.private(number) for number in range(60)]
     follow(home, telegram, chats)
@@ -207,7 +207,6 @@ async def test_refused_paid_sends_go_at_the_free_rate(home, espn, telegram):
     assert not telegram.rate_limited
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("slow", ["latency", "send_latency"])
 async def test_a_post_that_is_answered_after_16_seconds_comes_at_most_twice(home, espn, telegram, slow):
     game, chat = listed(espn), telegram.private(1)
@@ -225,7 +224,6 @@ async def test_a_post_that_is_answered_after_16_seconds_comes_at_most_twice(home
     assert "".join(telegram.texts(chat)).count(f"WICKET · {first}") in (1, 2)
 
 
-@pytest.mark.slow
 async def test_x_goes_on_after_one_refused_post_and_keys_that_cannot_post_are_an_outage(home, espn):
     game = listed(espn)
     async with XStandIn() as x:
@@ -245,7 +243,6 @@ async def test_x_goes_on_after_one_refused_post_and_keys_that_cannot_post_are_an
             await health_becomes(home, 200, "x posting")
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("lines", [0, 1, 10])
 def test_a_demo_whose_reader_goes_away_ends_quietly(home, lines):
     with subprocess.Popen(
@@ -262,7 +259,6 @@ def test_a_demo_whose_reader_goes_away_ends_quietly(home, lines):
         assert demo.wait() in (0, 1)
 
 
-@pytest.mark.slow
 async def test_a_platform_that_hangs_does_not_keep_the_bot_from_stopping(home, espn):
     game = listed(espn)
     async with XStandIn(hang_seconds=600) as x:

@@ -13,6 +13,8 @@ from tests.damage import from_a_newer_release, overwrite_tables
 from tests.process import COMMAND, environment, wicketbot
 from tests.wicketbot.app.test_replay import tiny_match
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def match(tmp_path):

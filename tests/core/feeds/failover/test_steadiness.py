@@ -26,6 +26,8 @@ from tests.core.rig import changes, of
 from tests.standins.cricbuzz import KEY
 from wicketbot.app.knowledge import Knowledge
 
+pytestmark = pytest.mark.slow
+
 
 async def test_a_wicket_that_espn_told_and_cricbuzz_shows_overturned_is_taken_back(rig):
     at = next(n for n in WICKETS if BALLS[n - 1].dismissals[0].bowler and BALLS[n - 1].balls % 6)
