@@ -40,8 +40,9 @@ class Day:
 
     async def begin(self, single, node):
         self._bots = single, node
-        self._chats = {game: single.chat.group(number) for number, game in enumerate(self.games, 1)}
         for bot in self._bots:
+            # On each bot's own Discord, or it would find at a restart that it had left their server.
+            self._chats = {game: bot.chat.group(number) for number, game in enumerate(self.games, 1)}
             await bot.look_up(self.games[0])
             replies = (bot.ask(chat, f"/follow match:{game.id}") for game, chat in self._chats.items())
             assert {each.split()[0] for each in await asyncio.gather(*replies)} == {"Following"}
