@@ -72,6 +72,11 @@ def plain(line: Line) -> str:
     return line if isinstance(line, str) else line.text
 
 
+def language_of(tag: str | None) -> str:
+    """A platform's language tag with no region: "hi" for "hi-IN"."""
+    return (tag or "").replace("_", "-").partition("-")[0].lower()
+
+
 class Rate(Value, frozen=True):
     """At most `count` in any `seconds`."""
 
@@ -177,6 +182,7 @@ class Request:
     pressed: bool = False
     paced: bool = True  # whether `reply` spends the budget that alerts do
     reply_privately: PrivateReply | None = None
+    user_language: str = ""  # of the user's app, as "hi" or "en"; replies are in the chat's all the same
     # Called, perhaps more than once, when any change is made and the chat's next request may be handed in.
     on_queued: Callable[[], None] = field(default=lambda: None)
 

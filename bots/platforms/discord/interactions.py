@@ -10,7 +10,7 @@ from typing import Any, cast
 import discord
 from discord import Interaction, InteractionType, Permissions
 
-from bots.chat import Command, Dispatcher, Message, Request, SendError, TryAgain, UnknownRefusal
+from bots.chat import Command, Dispatcher, Message, Request, SendError, TryAgain, UnknownRefusal, language_of
 from bots.delivery.reply_queue import with_retries
 from bots.platforms.discord.crowd import Crowd
 from bots.platforms.discord.errors import translated
@@ -144,6 +144,7 @@ class InteractionHandler:
             pressed=self._pressed,
             paced=False,
             reply_privately=self._reply_privately,
+            user_language=language_of(self._raw.get("locale")),
         )
         if self._crowd.is_thick:
             await self._defer()

@@ -9,10 +9,10 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from telegram import CallbackQuery, ChatMember, Update
+from telegram import CallbackQuery, ChatMember, Update, User
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
-from bots.chat import Dispatcher, Request
+from bots.chat import Dispatcher, Request, language_of
 from bots.platforms.stopping import wind_up
 from bots.platforms.telegram.errors import out_of_reach, seconds_to_wait
 from bots.platforms.telegram.inbox import Inbox, RawUpdate
@@ -137,7 +137,8 @@ class Listener:
                 return _at_once(self._dispatcher.chat_moved, telegram_place(message.chat), str(moved))
             if typed := command_in(message, self._bot.username, self._known):
                 sender = message.sender_chat or message.from_user or message.chat
-                return partial(self._ask, self._requests.make(message, sender.id, typed), None)
+                request = self._requests.make(message, sender.id, typed)
+                return partial(self._ask, request, message.from_user, None)
         return None
 
     def _handler_for_press(self, press: CallbackQuery) -> Handler | None:
@@ -151,10 +152,13 @@ class Listener:
         request = self._requests.make(origin, press.from_user.id, (command, argument), tap)
         if not request.reply_privately:
             tap.settled.set()
-        return partial(self._ask, request, tap)
+        return partial(self._ask, request, press.from_user, tap)
 
-    async def _ask(self, request: Request, tap: Tap | None, on_queued: Callable[[], None]) -> None:
-        await self._dispatcher.handle(replace(request, on_queued=on_queued))
+    async def _ask(
+        self, request: Request, user: User | None, tap: Tap | None, on_queued: Callable[[], None]
+    ) -> None:
+        language = language_of(user.language_code if user else None)
+        await self._dispatcher.handle(replace(request, user_language=language, on_queued=on_queued))
         if tap:
             tap.settled.set()
 
