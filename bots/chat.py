@@ -159,6 +159,7 @@ class Command(Value, frozen=True):
     argument: str = ""  # the name of its one free-text argument, if it has one
     hint: str = ""
     lookup: bool = False  # it changes nothing, so its reply may be private
+    personal: bool = False  # it changes only the asker's own record: always done, and answered privately
 
 
 class PrivateReply(Protocol):
@@ -179,6 +180,8 @@ class Request:
     is_admin: Callable[[], Awaitable[bool]]
     missing_permission: Callable[[], Awaitable[str]]  # what the bot lacks to post at `place`, or ""
     user: str = ""
+    user_name: str = ""  # as the chat sees it; empty for someone who writes under a chat's name
+    sent: float | None = None  # the latest that it can have been sent, where it may have waited since
     pressed: bool = False
     paced: bool = True  # whether `reply` spends the budget that alerts do
     reply_privately: PrivateReply | None = None

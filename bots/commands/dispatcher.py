@@ -67,7 +67,9 @@ class CommandDispatcher:
         place, change = request.place, self._runner.may_change(request)
         verdict = self._gatekeeper.judge(place, request.user, self._services.clock.monotonic(), change=change)
         is_tap = request.pressed and place.group and request.reply_privately
-        if verdict is not Admission.SERVE and request.reply_privately:  # which costs no budget
+        if self._is_personal(request.command) and self._gatekeeper.admits(place):
+            await self._handle_personal(request, within_limit=verdict is Admission.SERVE)
+        elif verdict is not Admission.SERVE and request.reply_privately:  # which costs no budget
             await self._reply_privately(request, words.slow_down())
         elif verdict is Admission.IGNORE:
             return
@@ -85,7 +87,20 @@ class CommandDispatcher:
         else:
             await self._reply(request, None)
 
-    async def _reply(self, request: Request, message: Message | None) -> None:
+    def _is_personal(self, command: str) -> bool:
+        definition = self._runner.definitions.get(command)
+        return bool(definition and definition.command.personal)
+
+    async def _handle_personal(self, request: Request, *, within_limit: bool) -> None:
+        """The change is always made. Only an answer that would spend the chat's budget may be left out."""
+        await self._turnstile.enter(next(self._tickets))
+        answer = await self._runner.run(request)
+        if request.reply_privately:
+            await self._reply_privately(request, answer.message)
+        elif within_limit:
+            await self._reply(request, answer.message, droppable=True)
+
+    async def _reply(self, request: Request, message: Message | None, *, droppable: bool = False) -> None:
         """With no message, the request is a lookup, which is run when its turn comes."""
 
         async def word() -> Message:
@@ -93,7 +108,7 @@ class CommandDispatcher:
             return structs.replace(worded, in_place=worded.in_place and request.pressed)
 
         request.on_queued()
-        await self._queue(request).answer(request, word, lookup=message is None)
+        await self._queue(request).answer(request, word, lookup=droppable or message is None)
 
     def _queue(self, request: Request) -> ReplyQueue:
         key = (request.place.platform, request.paced)
@@ -119,7 +134,8 @@ class CommandDispatcher:
 
     def replies_privately(self, place: Place, command: str) -> bool:
         definition = self._runner.definitions.get(command)
-        return bool(definition and definition.command.lookup and self._preferences(place).private)
+        is_lookup = bool(definition and definition.command.lookup)
+        return self._is_personal(command) or (is_lookup and self._preferences(place).private)
 
     def chat_gone(self, place: Place) -> None:
         self._services.store.chats.forget(place)

@@ -19,6 +19,7 @@ from bots.wording.platforms import (
     chart_saved,
     edited_mark,
     terminal_greeting,
+    terminal_user,
 )
 from storage.bot.place import Place
 
@@ -107,6 +108,8 @@ class TerminalPlatform:
                         reply=self._show,
                         is_admin=_always,
                         missing_permission=_nothing_missing,
+                        user=TERMINAL.chat,
+                        user_name=terminal_user(),
                     )
                 )
             self._typed.task_done()

@@ -28,6 +28,10 @@ def terminal_greeting() -> str:
     return _("Type a command such as /score, or /help. A number presses that button.")
 
 
+def terminal_user() -> str:
+    return _("You")
+
+
 def edited_mark() -> str:
     return _("(edited)")
 

@@ -133,6 +133,8 @@ class InteractionHandler:
 
     async def _answer(self) -> None:
         self._private = self._dispatcher.replies_privately(self._place, self._command)
+        member = self._raw.get("member", self._raw)
+        user = member["user"]
         request = Request(
             place=self._place,
             command=self._command,
@@ -140,7 +142,11 @@ class InteractionHandler:
             reply=self._reply,
             is_admin=self._is_admin,
             missing_permission=self._missing_permission,
-            user=str(self._raw.get("member", self._raw)["user"]["id"]),
+            user=str(user["id"]),
+            user_name=member.get("nick")
+            or user.get("global_name")
+            or user.get("username")
+            or str(user["id"]),
             pressed=self._pressed,
             paced=False,
             reply_privately=self._reply_privately,

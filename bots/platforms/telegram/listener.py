@@ -137,7 +137,7 @@ class Listener:
                 return _at_once(self._dispatcher.chat_moved, telegram_place(message.chat), str(moved))
             if typed := command_in(message, self._bot.username, self._known):
                 sender = message.sender_chat or message.from_user or message.chat
-                request = self._requests.make(message, sender.id, typed)
+                request = self._requests.make(message, sender, typed)
                 return partial(self._ask, request, message.from_user, None)
         return None
 
@@ -149,7 +149,7 @@ class Listener:
             tap.settled.set()
             return None
         command, _, argument = press.data.partition(" ")
-        request = self._requests.make(origin, press.from_user.id, (command, argument), tap)
+        request = self._requests.make(origin, press.from_user, (command, argument), tap)
         if not request.reply_privately:
             tap.settled.set()
         return partial(self._ask, request, press.from_user, tap)

@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 import telegram
-from telegram import CallbackQuery, Chat
+from telegram import CallbackQuery, Chat, User
 
 from bots.chat import Message, MessageGone, Rejected, Request, SendError, Table, UnknownRefusal, plain
 from bots.delivery.compose import length
@@ -101,7 +101,7 @@ class Requests:
     def make(
         self,
         origin: telegram.MaybeInaccessibleMessage,
-        sender: int,
+        sender: User | Chat,
         typed: tuple[str, str],
         tap: Tap | None = None,
     ) -> Request:
@@ -123,9 +123,12 @@ class Requests:
             command=typed[0],
             argument=typed[1].strip(),
             reply=reply,
-            is_admin=partial(self._bounded, partial(is_admin, self._bot, origin.chat, sender)),
+            is_admin=partial(self._bounded, partial(is_admin, self._bot, origin.chat, sender.id)),
             missing_permission=partial(self._bounded, partial(missing_permission, self._bot, origin.chat)),
-            user=str(sender),
+            user=str(sender.id),
+            user_name=sender.full_name if isinstance(sender, User) else "",
+            # A message is dated to the second, and a tap not at all.
+            sent=None if tap else origin.date.timestamp() + 1,
             pressed=bool(tap),
             reply_privately=tap.show if tap and place.group else None,
         )
