@@ -5,10 +5,13 @@ ENV PATH=/app/venv/bin:$PATH \
     WICKETBOT_HOME=/data \
     MPLCONFIGDIR=/data/matplotlib
 
+# For the headline encoder too: docker build --build-arg EXTRAS=x,encoder
+ARG EXTRAS=x
+
 WORKDIR /app
 COPY . source
 RUN python -m venv venv \
-    && venv/bin/pip install --no-cache-dir --constraint source/constraints.txt "./source[x]" \
+    && venv/bin/pip install --no-cache-dir --constraint source/constraints.txt "./source[$EXTRAS]" \
     && install -d -o 10001 -g 10001 /data
 
 USER 10001:10001

@@ -63,7 +63,7 @@ class Image:
                 (self.root / "bin").mkdir(parents=True)
                 (self.root / "bin/python").symlink_to(self.open_python or Path(sys.executable).resolve())
                 self.env["PATH"] = f"{self.root}/bin:{self.env['PATH']}"
-            case "ENV":
+            case "ENV" | "ARG":
                 pairs = (each.partition("=") for each in shlex.split(rest))
                 self.env |= {name: Template(value).substitute(self.env) for name, _, value in pairs}
             case "WORKDIR" | "VOLUME":

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import pytest
 from platformdirs import user_cache_path
 
-from core.news.encoder import REVISION, Encoder, NoEncoder
+from core.news.encoder import REVISION, Encoder, NoEncoder, is_installed
 from core.news.filler import is_filler
 from core.news.headline_files import read_headlines, read_time
 from core.news.model import DAY, HOUR, Item, Mention, SiteArrival
@@ -81,6 +81,8 @@ def encoder():
 
 
 def encoder_or_skip():
+    if not is_installed():
+        pytest.skip("the encoder extra is not installed")
     try:
         return encoder()
     except NoEncoder as error:

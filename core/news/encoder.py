@@ -1,9 +1,10 @@
-"""Sentence embeddings of headlines, from a small pretrained encoder."""
+"""Sentence embeddings of headlines, from a small pretrained encoder. It needs the `encoder` extra."""
 
 import math
 import os
 from collections import Counter
 from collections.abc import Sequence
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
@@ -15,11 +16,16 @@ REPOSITORY = "Xenova/all-MiniLM-L6-v2"
 REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
 TOKENIZER, NETWORK = FILES = ("tokenizer.json", "onnx/model_quantized.onnx")
 FEWEST_HEADLINES = 50  # embeddings are centred on their mean, which fewer would not fix
+LIBRARIES = ("huggingface_hub", "onnxruntime", "tokenizers")
 _WIDTH = 384
 
 
 class NoEncoder(WicketbotError):
     """The sentence encoder could not be downloaded or loaded."""
+
+
+def is_installed() -> bool:
+    return all(map(find_spec, LIBRARIES))
 
 
 def _download(folder: Path) -> None:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from bots.chat import Platform, TryAgain
 from bots.platforms.post_only import PostOnlyPlatform
 from core.errors import WicketbotError
+from core.news import encoder
 from storage.bot.store import Store
 from storage.database import check_whole, reading
 from storage.history import History
@@ -48,6 +49,8 @@ async def examine(settings: Settings) -> list[Finding]:
         *([_finding("second feed", check_cricbuzz(settings))] if settings.cricbuzz_key else []),
         *(_platform(each, settings) for each in platforms),
     )
+    if settings.news_sync:
+        findings.append(Finding("news", True, _news_grouping(settings)))
     try:
         _check_settings(settings, platforms)
     except WicketbotError as error:
@@ -83,6 +86,12 @@ async def _data_folder(settings: Settings) -> str:
             f"only {free} MB is free under {settings.home}. Make room, or move WICKETBOT_HOME."
         )
     return f"{settings.home}, with {follows:,} follows and {free:,} MB free"
+
+
+def _news_grouping(settings: Settings) -> str:
+    if settings.news_encoder and encoder.is_installed():
+        return "headlines are grouped with the `encoder` extra"
+    return "headlines are grouped by their words, with no model to download"
 
 
 def _check_settings(settings: Settings, platforms: list[Platform]) -> None:

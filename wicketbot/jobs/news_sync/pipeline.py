@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from core.clock import Clock
 from core.errors import WicketbotError
 from core.news.crawler import crawl
-from core.news.encoder import FEWEST_HEADLINES, Encoder, NoEncoder
+from core.news.encoder import FEWEST_HEADLINES, Encoder, NoEncoder, is_installed
 from core.news.fetcher import Fetcher, FetchLimits
 from core.news.grouping import group
 from core.news.model import Item, Mention, Source, Validators, Visit
@@ -96,10 +96,12 @@ class NewsPipeline:
 
     def group(self, mentions: list[Mention]) -> list[list[Mention]]:
         enough = sum(not each.cited for each in mentions) >= FEWEST_HEADLINES
-        return group(mentions, self._encoder if enough and self.settings.news_encoder else None)
+        return group(mentions, self._encoder if enough else None)
 
     @cached_property
     def _encoder(self) -> Encoder | None:
+        if not (self.settings.news_encoder and is_installed()):
+            return None
         try:
             return Encoder(self.settings.home / ENCODER_FOLDER)
         except NoEncoder as error:
