@@ -14,6 +14,7 @@ from bots.questions.understood import Understood
 from bots.wording import figures as fig
 from bots.wording import lookups as words
 from bots.wording import replies
+from bots.wording.names import proper_name
 from bots.wording.players import label as player_label
 from bots.wording.questions import described
 from bots.wording.scopes import subject_label
@@ -127,7 +128,7 @@ def in_phase(listed: list[Update], phase: Phase) -> list[Update]:
 
 
 def match_button(listed: Update, command: str) -> Button:
-    label = fig.dotted(fig.short_versus(listed.fixture), listed.fixture.title)
+    label = fig.dotted(fig.short_versus(listed.fixture), proper_name(listed.fixture.title))
     return Button(label, f"{command} {match_topic(listed.fixture.id)}")
 
 

@@ -6,6 +6,7 @@ from bots.wording import figures as fig
 from bots.wording.figures import dotted, lines
 from bots.wording.forecasts import heading, segment
 from bots.wording.language import _, ngettext
+from bots.wording.names import short_name, team_name
 from bots.wording.reasons import why
 from bots.wording.scene import Scene, alert, correction, words
 from core.cricket.match import Format
@@ -32,7 +33,7 @@ def _wicket(fact: Wicket, scene: Scene) -> Content:
         )
     else:
         story = _("WICKET · {team} lose their {nth}").format(
-            team=scene.score.team.name, nth=fig.ordinal(fact.number)
+            team=team_name(scene.score.team), nth=fig.ordinal(fact.number)
         )
     stand = _("stand of {runs} ends").format(runs=fact.stand) if fact.stand >= 50 else ""
     detail = dotted(scene.scoreline, fig.need_or_lead(scene.score, fact.lead), stand)
@@ -88,7 +89,7 @@ def _over_forecast(fact: OverForecast, scene: Scene) -> Content:
     score, match_format, forecast = scene.score, scene.match_format, fact.forecast
     odds, reasons = scene.chances(forecast, fact.earlier_win), why(forecast)
     now = _("{team} {score} after {overs}").format(
-        team=score.team.short, score=fig.runs_for(score), overs=fig.span(score.balls, match_format)
+        team=short_name(score.team), score=fig.runs_for(score), overs=fig.span(score.balls, match_format)
     )
     recent = ""
     if fact.over > SEGMENT_OVERS:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from bots.chat import Line, Table
 from bots.wording import figures as fig
 from bots.wording.language import N_, _, ngettext, pgettext
+from bots.wording.names import short_name
 from bots.wording.players import label
 from bots.wording.scopes import matches_of, scope_name, scope_plural
 from core.cricket.records import Career, Scope
@@ -178,7 +179,7 @@ def _appearance(match: Appearance) -> str:
     batted = " & ".join(f"{it.runs}{'*' * (not it.out)} ({it.balls})" for it in match.turns if it.batted)
     bowled = " & ".join(f"{it.wickets}/{it.conceded}" for it in match.turns if it.had_a_bowl)
     did = ", ".join(fig.lines(batted, bowled)) or _("did not bat or bowl")
-    against = _("{figures} v {opponent}").format(figures=did, opponent=match.opponent.short)
+    against = _("{figures} v {opponent}").format(figures=did, opponent=short_name(match.opponent))
     return fig.dotted(against, scope_name(match.scope), fig.day(match.day))
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bots.chat import Line
 from bots.wording import figures as fig
 from bots.wording.language import _, ngettext, pgettext
+from bots.wording.names import short_name
 from bots.wording.tables import columns, group_name, side
 from core.cricket.match import Fixture, Format, Team
 from core.tournaments.margin import Margin, Task
@@ -68,11 +69,11 @@ def why_no_chances(table: PointsTable) -> str:
 def side_summary(group: Group, team: Team, own: SideOutlook) -> str:
     """ "RCB: 62% to qualify · top two 11% · title 14%"."""
     if own.verdict is Verdict.OUT:
-        return _("{team} are out").format(team=team.short)
+        return _("{team} are out").format(team=short_name(team))
     text = _("{team} are through") if own.verdict else _("{team}: {chance} to qualify")
     top_two = _("top two {chance}").format(chance=_chance(own.chances.top_two, own.top_two))
     return fig.dotted(
-        text.format(team=team.short, chance=_chance(own.chances.qualify)),
+        text.format(team=short_name(team), chance=_chance(own.chances.qualify)),
         top_two if _has_top_two(group) else "",
         "" if own.chances.title is None else _("title {chance}").format(chance=_title(own, group)),
     )
@@ -87,7 +88,9 @@ def _wins_needed(team: Team, own: SideOutlook) -> str:
     by_wins, sure = own.chances.by_wins, own.wins_to_be_sure
     left = len(by_wins) - 1
     if not left:
-        return _("{team} have played all their matches, and need other results.").format(team=team.short)
+        return _("{team} have played all their matches, and need other results.").format(
+            team=short_name(team)
+        )
     seen = [(wins, chance) for wins, chance in enumerate(by_wins) if chance is not None]
     wins, chance = next((each for each in seen if each[1] >= _LIKELY), seen[-1])
     if sure == left:
@@ -117,7 +120,7 @@ def _wins_needed(team: Team, own: SideOutlook) -> str:
             "{team} need more than wins: all {left} would bring them only to {chance}.",
             left,
         )
-    return text.format(team=team.short, wins=wins, left=left, chance=_chance(chance))
+    return text.format(team=short_name(team), wins=wins, left=left, chance=_chance(chance))
 
 
 def _result_that_matters(group: Group, team: Team, own: SideOutlook) -> str:
@@ -132,7 +135,10 @@ def _result_that_matters(group: Group, team: Team, own: SideOutlook) -> str:
     return _(
         "The other result that matters most: {winner} to beat {loser} ({best} if so, {worst} if not)."
     ).format(
-        winner=winner.short, loser=fixture.opponent(winner).short, best=_chance(best), worst=_chance(worst)
+        winner=short_name(winner),
+        loser=short_name(fixture.opponent(winner)),
+        best=_chance(best),
+        worst=_chance(worst),
     )
 
 
@@ -154,7 +160,11 @@ def _margin(margin: Margin, match_format: Format) -> str:
             text = _("Even in defeat, {team} finish above {rival} on net run rate if they reach {runs}")
         case Task.LAST:
             text = _("Even in defeat, {team} finish above {rival} on net run rate if the chase takes {overs}")
-    names = {"team": margin.side.short, "opponent": margin.opponent.short, "rival": margin.rival.short}
+    names = {
+        "team": short_name(margin.side),
+        "opponent": short_name(margin.opponent),
+        "rival": short_name(margin.rival),
+    }
     return text.format(runs=margin.figure, overs=fig.span(margin.figure, match_format), **names)
 
 
@@ -169,7 +179,7 @@ def at_stake(table: PointsTable, outlook: Outlook, fixture: Fixture) -> tuple[st
 
 def _stake(group: Group, team: Team, own: SideOutlook | None, fixture: Fixture) -> str:
     place = group.position(team.id)
-    names = {"team": team.short, "place": fig.ordinal(place)}
+    names = {"team": short_name(team), "place": fig.ordinal(place)}
     swing = own.chances.swings.get(fixture.id) if own else None
     if own and own.verdict is Verdict.OUT:
         return _("{team} ({place}) are already out").format(**names)

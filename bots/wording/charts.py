@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from bots.wording import figures as fig
 from bots.wording.language import N_, _, pgettext
+from bots.wording.names import short_name
 from bots.wording.result import status_words
 from core.cricket.match import Fixture, Format, Score
 from core.engine.state import MatchState
@@ -92,9 +93,9 @@ def ball_mark(runs: int, *, wicket: bool) -> str:
 
 def innings_key(score: Score, match_format: Format) -> str:
     if match_format is not Format.MULTI_DAY:
-        return f"{score.team.short} {fig.runs_for(score)}"
+        return f"{short_name(score.team)} {fig.runs_for(score)}"
     return _("{nth}: {team} {score}").format(
-        nth=fig.ordinal(score.innings), team=score.team.short, score=fig.runs_for(score)
+        nth=fig.ordinal(score.innings), team=short_name(score.team), score=fig.runs_for(score)
     )
 
 

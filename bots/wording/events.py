@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from bots.wording import alerts, finish, records, stages  # noqa: F401 - they register their words
 from bots.wording import figures as fig
 from bots.wording.language import _, current_language, in_language, ngettext, other_languages
+from bots.wording.names import proper_name
 from bots.wording.scene import Scene, alert, correction, words
 from core.cricket.match import Fixture, Score
 from core.engine.events import Change, Event
@@ -53,7 +54,7 @@ def describe(event: Event, fixture: Fixture) -> Content:
         content = Content((text,), content.switch, sound=content.sound, urgent=content.urgent)
     elif isinstance(event.fact, Result):
         standing = _("{match} is over").format(match=standing)
-    title = fig.dotted(fig.short_versus(fixture), fixture.title)
+    title = fig.dotted(fig.short_versus(fixture), proper_name(fixture.title))
     # A correction goes only to those who were told, so it is never held back.
     minor = event.change is not Change.RETRACT and not is_highlight(event.fact)
     return replace(content, match=fixture.id, title=title, standing=standing, minor=minor)

@@ -5,16 +5,12 @@ from collections.abc import Sequence
 from datetime import date
 
 from bots.wording.language import N_, _, ngettext, pgettext
+from bots.wording.names import proper_name, short_name, team_name
+from bots.wording.ordinals import ordinal as ordinal
 from core.cricket.match import Batting, Bowling, Closure, Dismissal, Fixture, Format, Score, Toss
 
 DOT = " · "
 
-# Many languages have a word of its own for each of the first few.
-_FIRST_TEN = (
-    *(N_("1st"), N_("2nd"), N_("3rd"), N_("4th"), N_("5th")),
-    *(N_("6th"), N_("7th"), N_("8th"), N_("9th"), N_("10th")),
-)
-_LATER_ORDINALS = {1: N_("{number}st"), 2: N_("{number}nd"), 3: N_("{number}rd")}
 _MONTHS = (
     *(N_("Jan"), N_("Feb"), N_("Mar"), N_("Apr"), N_("May"), N_("Jun")),
     *(N_("Jul"), N_("Aug"), N_("Sep"), N_("Oct"), N_("Nov"), N_("Dec")),
@@ -51,13 +47,6 @@ def together(names: Sequence[str]) -> str:
     if len(names) < 2:
         return "".join(names)
     return _("{names} and {last}").format(names=", ".join(names[:-1]), last=names[-1])
-
-
-def ordinal(number: int) -> str:
-    if 1 <= number <= len(_FIRST_TEN):
-        return _(_FIRST_TEN[number - 1])
-    irregular = None if 10 < number % 100 < 14 else _LATER_ORDINALS.get(number % 10)
-    return (_(irregular) if irregular else _("{number}th")).format(number=number)
 
 
 def month(when: date) -> str:
@@ -111,7 +100,7 @@ def runs_for(score: Score) -> str:
 
 def scoreline(score: Score, match_format: Format) -> str:
     """ "IND 243/4 (34.5)"."""
-    team, total, bowled = score.team.short, runs_for(score), overs(score.balls, match_format)
+    team, total, bowled = short_name(score.team), runs_for(score), overs(score.balls, match_format)
     if score.closure is Closure.ALL_OUT:
         line = _("{team} {runs} all out ({overs})").format(team=team, runs=total, overs=bowled)
     else:
@@ -134,7 +123,7 @@ def need(score: Score, *, named: bool = False) -> str:
         text = ngettext("{team} need {runs} from {balls} ball", "{team} need {runs} from {balls} balls", left)
     else:
         text = ngettext("need {runs} from {balls} ball", "need {runs} from {balls} balls", left)
-    return text.format(team=score.team.short, runs=wanted, balls=left)
+    return text.format(team=short_name(score.team), runs=wanted, balls=left)
 
 
 def lead_words(lead: int | None) -> str:
@@ -154,11 +143,15 @@ def totals(scores: tuple[Score, ...], match_format: Format) -> tuple[str, ...]:
     if match_format is Format.MULTI_DAY:
         sides: dict[str, list[str]] = {}
         for each in scores:
-            sides.setdefault(each.team.short, []).append(runs_for(each))
+            sides.setdefault(short_name(each.team), []).append(runs_for(each))
         return lines(dotted(*(f"{side} {' & '.join(made)}" for side, made in sides.items())))
-    main = (f"{each.team.short} {runs_for(each)} ({overs(each.balls, match_format)})" for each in scores[:2])
+    main = (
+        f"{short_name(each.team)} {runs_for(each)} ({overs(each.balls, match_format)})" for each in scores[:2]
+    )
     extra = (
-        _in_super_over(dotted(*(f"{each.team.short} {runs_for(each)}" for each in scores[first : first + 2])))
+        _in_super_over(
+            dotted(*(f"{short_name(each.team)} {runs_for(each)}" for each in scores[first : first + 2]))
+        )
         for first in range(2, len(scores), 2)
     )
     return lines(dotted(*main), *extra)
@@ -207,8 +200,8 @@ def how_out(dismissal: Dismissal) -> str:
 
 def toss_words(toss: Toss) -> str:
     if toss.bats:
-        return _("{team} won the toss and chose to bat").format(team=toss.winner.name)
-    return _("{team} won the toss and chose to bowl").format(team=toss.winner.name)
+        return _("{team} won the toss and chose to bat").format(team=team_name(toss.winner))
+    return _("{team} won the toss and chose to bowl").format(team=team_name(toss.winner))
 
 
 def against(first: str, second: str) -> str:
@@ -217,13 +210,13 @@ def against(first: str, second: str) -> str:
 
 
 def versus(fixture: Fixture) -> str:
-    return against(fixture.teams[0].name, fixture.teams[1].name)
+    return against(team_name(fixture.teams[0]), team_name(fixture.teams[1]))
 
 
 def short_versus(fixture: Fixture) -> str:
-    return against(fixture.teams[0].short, fixture.teams[1].short)
+    return against(short_name(fixture.teams[0]), short_name(fixture.teams[1]))
 
 
 def occasion(fixture: Fixture) -> str:
     """ "2nd ODI, Indore"."""
-    return ", ".join(lines(fixture.title or fixture.series, fixture.city or fixture.venue))
+    return ", ".join(map(proper_name, lines(fixture.title or fixture.series, fixture.city or fixture.venue)))

@@ -6,6 +6,7 @@ from bots.wording import figures as fig
 from bots.wording.figures import dotted, lines
 from bots.wording.forecasts import percent
 from bots.wording.language import _, ngettext, pgettext
+from bots.wording.names import short_name
 from bots.wording.scene import Scene, alert, correction, words
 from core.cricket.match import Format, Score
 from core.cricket.scoring import WICKETS
@@ -20,7 +21,7 @@ _FEW_WICKETS = 3  # from here on, the wickets left matter as much as the balls
 def _equation(fact: FinishFact, scene: Scene) -> str:
     """ "CSK need 22 from 13 balls", with the wickets left where they may decide it."""
     score, left = scene.score, WICKETS - scene.score.wickets
-    wanted = fig.need(score, named=True) or dotted(score.team.short, fig.lead_words(fact.lead))
+    wanted = fig.need(score, named=True) or dotted(short_name(score.team), fig.lead_words(fact.lead))
     if left > _FEW_WICKETS and scene.match_format is not Format.MULTI_DAY:
         return wanted
     text = ngettext("{need}, {count} wicket left", "{need}, {count} wickets left", left)
@@ -96,7 +97,7 @@ def _needed(opening: Score) -> str:
         )
     else:
         text = _("{team} needed {runs} to win")
-    return text.format(team=opening.team.short, runs=opening.target - opening.runs, balls=left)
+    return text.format(team=short_name(opening.team), runs=opening.target - opening.runs, balls=left)
 
 
 def _ball_line(ball: FinishBall, scene: Scene, ended_it: bool) -> str:
@@ -115,7 +116,7 @@ def _ball_line(ball: FinishBall, scene: Scene, ended_it: bool) -> str:
     return dotted(
         f"{number} {what}",
         _("need {runs}").format(runs=needed) if needed > 0 else "",
-        "" if ball.win is None else f"{score.team.short} {percent(ball.win)}%",
+        "" if ball.win is None else f"{short_name(score.team)} {percent(ball.win)}%",
     )
 
 

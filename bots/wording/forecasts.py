@@ -2,6 +2,7 @@
 
 from bots.wording.figures import ordinal, span
 from bots.wording.language import _, ngettext
+from bots.wording.names import short_name
 from core.cricket.forecast import Forecast
 from core.cricket.match import Fixture, Format, Score, Team
 from core.engine.rules.overs import SEGMENT_OVERS
@@ -26,10 +27,10 @@ def chances(forecast: Forecast, side: Team, fixture: Fixture, earlier: float | N
         shares = [percent(each) for each in (forecast.win, forecast.draw, 1 - forecast.win - forecast.draw)]
         shares[shares.index(max(shares))] += 100 - sum(shares)
         return _("Win chance {team} {win} · draw {draw} · {other} {loss}").format(
-            team=side.short,
+            team=short_name(side),
             win=f"{shares[0]}%",
             draw=f"{shares[1]}%",
-            other=other.short,
+            other=short_name(other),
             loss=f"{shares[2]}%",
         )
     now = percent(forecast.win)
@@ -39,7 +40,7 @@ def chances(forecast: Forecast, side: Team, fixture: Fixture, earlier: float | N
     if now < 50:
         side, now, moved = other, 100 - now, -moved
     arrow = f" {'▲' if moved > 0 else '▼'}{abs(moved)}" if moved else ""
-    return _("Win chance {team} {chance}").format(team=side.short, chance=f"{now}%{arrow}")
+    return _("Win chance {team} {chance}").format(team=short_name(side), chance=f"{now}%{arrow}")
 
 
 def heading(forecast: Forecast, score: Score, match_format: Format, *, named: bool = False) -> str:
@@ -56,7 +57,7 @@ def heading(forecast: Forecast, score: Score, match_format: Format, *, named: bo
         text = _("{team} likely to end on {total}") if named else _("likely to end on {total}")
     else:
         return ""
-    return text.format(team=score.team.short, total=total, balls=balls, nth=ordinal((balls + 5) // 6))
+    return text.format(team=short_name(score.team), total=total, balls=balls, nth=ordinal((balls + 5) // 6))
 
 
 def _winning(balls: int, match_format: Format, named: bool) -> str:

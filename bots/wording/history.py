@@ -6,6 +6,7 @@ from bots.chat import Command
 from bots.questions.understood import Understood
 from bots.wording import figures as fig
 from bots.wording.language import N_, _, ngettext
+from bots.wording.names import proper_name, short_name, team_name
 from bots.wording.result import status_words
 from bots.wording.scopes import matches_of, scope_name
 from bots.wording.state import title
@@ -136,7 +137,7 @@ def rivalry_headline(what: str) -> str:
 def results_line(results: Results, team: Team, opponent: Team | None) -> str:
     no_result = results.matches - results.won - results.lost - results.ties - results.draws
     if opponent:
-        tally = [f"{team.short} {results.won}", f"{opponent.short} {results.lost}"]
+        tally = [f"{short_name(team)} {results.won}", f"{short_name(opponent)} {results.lost}"]
     else:
         tally = [_("won {count}").format(count=results.won), _("lost {count}").format(count=results.lost)]
     rest = (
@@ -170,7 +171,7 @@ def results_headline(what: str, meetings: Sequence[Meeting]) -> str:
 
 
 def result_lines(meeting: Meeting) -> tuple[str, ...]:
-    sides = fig.against(*(team.name for team in meeting.teams))
+    sides = fig.against(*(team_name(team) for team in meeting.teams))
     scope = scope_name(meeting.scope) if has_records(meeting.scope) else ""
     return "", fig.dotted(sides, scope, fig.day(meeting.day)), status_words(meeting.status)
 
@@ -183,5 +184,5 @@ def card_headline(match: PlayedMatch) -> str:
     """ "India v Sri Lanka · Final, Mumbai · World Cup 2011"."""
     scope = scopes_of(match.fixture, match.match_type)[-1]
     name = scope_name(scope) if has_records(scope) else ""
-    series = "" if ":" in scope.id and name else match.fixture.competition
+    series = "" if ":" in scope.id and name else proper_name(match.fixture.competition)
     return fig.dotted(title(match.fixture), series, f"{name} {match.fixture.start.year}".strip())

@@ -12,8 +12,7 @@ from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
-
-import polib
+from typing import NamedTuple
 
 from storage.bot.preferences import ENGLISH
 
@@ -21,7 +20,29 @@ log = logging.getLogger(__name__)
 
 LOCALES = Path(__file__).parent / "locales"
 
+# Under these contexts a catalogue lists whatever its translator likes, and no call in the code marks them.
+NAME, SHORT_NAME, TYPED = GLOSSARIES = ("name", "short name", "typed")
+
 _language = ContextVar("language", default=ENGLISH)
+
+
+class _Catalogue(NamedTuple):
+    messages: NullTranslations
+    glossaries: dict[str, dict[str, str]]
+
+
+class Inflected(str):
+    """A word whose translation may list several forms, as "पहला|पहले" does. `{nth:2}` picks the second."""
+
+    _forms: list[str]
+
+    def __new__(cls, forms: str) -> "Inflected":
+        word = super().__new__(cls, forms.partition("|")[0])
+        word._forms = forms.split("|")
+        return word
+
+    def __format__(self, form: str) -> str:
+        return self._forms[min(int(form or 1), len(self._forms)) - 1]
 
 
 @cache
@@ -31,12 +52,26 @@ def other_languages() -> tuple[str, ...]:
 
 
 @cache
-def _catalogue(language: str) -> NullTranslations:
-    if language in other_languages():
-        return GNUTranslations(BytesIO(polib.pofile(str(LOCALES / f"{language}.po")).to_binary()))
-    if language != ENGLISH:
-        log.warning("There is no catalogue for the language %r, so its chats get English", language)
-    return NullTranslations()
+def _catalogue(language: str) -> _Catalogue:
+    if language not in other_languages():
+        if language != ENGLISH:
+            log.warning("There is no catalogue for the language %r, so its chats get English", language)
+        return _Catalogue(NullTranslations(), {})
+    import polib
+
+    entries = polib.pofile(str(LOCALES / f"{language}.po"), encoding="utf-8")
+    glossaries = {
+        context: {
+            each.msgid: each.msgstr for each in entries if each.msgctxt == context and each.translated()
+        }
+        for context in GLOSSARIES
+    }
+    return _Catalogue(GNUTranslations(BytesIO(entries.to_binary())), glossaries)
+
+
+def glossary(context: str, language: str) -> dict[str, str]:
+    """By their English, the translations that a catalogue lists under one of the `GLOSSARIES`."""
+    return _catalogue(language).glossaries.get(context, {})
 
 
 def current_language() -> str:
@@ -53,16 +88,16 @@ def in_language(language: str) -> Iterator[None]:
 
 
 def _(message: str) -> str:
-    return _catalogue(_language.get()).gettext(message)
+    return _catalogue(_language.get()).messages.gettext(message)
 
 
 def ngettext(singular: str, plural: str, count: int) -> str:
-    return _catalogue(_language.get()).ngettext(singular, plural, count)
+    return _catalogue(_language.get()).messages.ngettext(singular, plural, count)
 
 
 def pgettext(context: str, message: str) -> str:
     """For a short message whose meaning depends on where it stands."""
-    return _catalogue(_language.get()).pgettext(context, message)
+    return _catalogue(_language.get()).messages.pgettext(context, message)
 
 
 def N_(message: str) -> str:  # noqa: N802 - gettext's conventional name

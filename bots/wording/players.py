@@ -1,12 +1,14 @@
 """Naming players, asking which one is meant, and saying why the record lacks a career."""
 
 from bots.wording.language import _, ngettext
+from bots.wording.names import proper_name
 from core.identity.players import Gap, Person
 
 
 def label(person: Person) -> str:
     """ "Virat Kohli (India)"."""
-    return _("{player} ({team})").format(player=person.name, team=person.team) if person.team else person.name
+    text = _("{player} ({team})") if person.team else "{player}"
+    return text.format(player=person.name, team=proper_name(person.team))
 
 
 def label_with_matches(person: Person) -> str:

@@ -6,6 +6,7 @@ from datetime import datetime
 from bots.chat import Button, Command, Message
 from bots.wording.figures import dotted, short_versus, together
 from bots.wording.language import N_, _, ngettext
+from bots.wording.names import proper_name
 from bots.wording.times import duration, in_days, in_hours, in_minutes, in_seconds
 from core.cricket.match import Fixture
 from core.identity.topics import match_topic
@@ -106,7 +107,7 @@ def mute_set(seconds: float) -> Message:
 
 
 def mute_match_button(fixture: Fixture) -> Button:
-    label = _("Only {match}").format(match=dotted(short_versus(fixture), fixture.title))
+    label = _("Only {match}").format(match=dotted(short_versus(fixture), proper_name(fixture.title)))
     return Button(label, f"mute {match_topic(fixture.id)}")
 
 

@@ -8,6 +8,7 @@ from bots.questions.question import Kind, StageFilter
 from bots.questions.understood import Understood
 from bots.wording import figures as fig
 from bots.wording.language import N_, _, ngettext
+from bots.wording.names import proper_name, team_name
 from bots.wording.scopes import competition_name, scope_name, scope_plural, subject_label
 from core.cricket.match import Format
 from core.identity import stages
@@ -65,10 +66,10 @@ def _sides(understood: Understood, *, of_someone: bool) -> str:
     if team and opponent and (understood.both_sides or not of_someone):
         return subject_label((team, opponent))
     if team and opponent:
-        return _("for {team} against {opponent}").format(team=team.name, opponent=opponent.name)
+        return _("for {team} against {opponent}").format(team=team_name(team), opponent=team_name(opponent))
     if opponent:
-        return _("against {opponent}").format(opponent=opponent.name)
-    return (_("for {team}").format(team=team.name) if of_someone else team.name) if team else ""
+        return _("against {opponent}").format(opponent=team_name(opponent))
+    return (_("for {team}").format(team=team_name(team)) if of_someone else team_name(team)) if team else ""
 
 
 def _cricket(understood: Understood) -> str:
@@ -104,9 +105,9 @@ def _details(understood: Understood) -> Iterator[str]:
     if understood.period:
         yield period_name(understood.period)
     if understood.place:
-        yield understood.place.name
+        yield proper_name(understood.place.name)
     if understood.host:
-        yield _("in {country}").format(country=understood.host.name)
+        yield _("in {country}").format(country=proper_name(understood.host.name))
     if understood.home is not None:
         yield _("at home") if understood.home else _("away from home")
     if understood.won is not None:

@@ -6,6 +6,7 @@ from bots.questions.understood import Understood
 from bots.wording import figures as fig
 from bots.wording.careers import economy, ratio, runs, strike_rate
 from bots.wording.language import N_, _, ngettext
+from bots.wording.names import short_name, team_name
 from bots.wording.questions import described
 from bots.wording.scopes import matches_of, scope_name
 from core.cricket.records import Scope
@@ -95,9 +96,9 @@ def feat_lines(measure: Measure, feats: Sequence[Highlight], people: People) -> 
 
 
 def _feat(measure: Measure, best: Highlight, people: People) -> str:
-    holder = fig.together([people.name_of(*each) for each in best.players]) or best.team.name
+    holder = fig.together([people.name_of(*each) for each in best.players]) or team_name(best.team)
     return _("{figure}, {holder} v {opponent}, {year}").format(
-        figure=_figure(measure, best), holder=holder, opponent=best.opponent.name, year=best.day.year
+        figure=_figure(measure, best), holder=holder, opponent=team_name(best.opponent), year=best.day.year
     )
 
 
@@ -126,7 +127,7 @@ def leader_lines(measure: Measure, found: Leaders, people: People) -> list[str]:
     places = _PLACES.get(measure, 0)
     lines = [
         fig.dotted(
-            f"{place}. {people.name_of(*each.player)} ({each.team.short}) {each.value:,.{places}f}",
+            f"{place}. {people.name_of(*each.player)} ({short_name(each.team)}) {each.value:,.{places}f}",
             ", ".join(fig.lines(*_context(measure, each))),
         )
         for place, each in enumerate(found.leaders, 1)

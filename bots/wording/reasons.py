@@ -1,6 +1,7 @@
 """A few plain words on why a forecast stands as it does."""
 
 from bots.wording.language import N_, _, ngettext
+from bots.wording.names import proper_name
 from core.cricket.forecast import Factor, Forecast, Reason
 from core.cricket.match import Format, Score
 
@@ -29,7 +30,7 @@ def _phrase(reason: Reason) -> str:
             text = ngettext("{count} quick wicket", "{count} quick wickets", count)
         case factor:
             text = _(_PHRASES[factor])
-    return text.format(name=reason.name, count=count, rate=f"{reason.value:.1f}")
+    return text.format(name=proper_name(reason.name), count=count, rate=f"{reason.value:.1f}")
 
 
 def why(forecast: Forecast) -> str:

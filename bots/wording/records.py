@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from bots.wording import figures as fig
 from bots.wording.figures import dotted
 from bots.wording.language import N_, _, ngettext
+from bots.wording.names import proper_name, team_name
 from bots.wording.scene import Scene, alert, correction, words
 from bots.wording.scopes import matches_of, scope_name
 from core.cricket.match import Player
@@ -59,13 +60,14 @@ def _old_record(feat: Feat, best: Best) -> str:
         text = _("{figure} by {holder} in {year}") if best.year else _("{figure} by {holder} in this match")
     else:
         text = _("{figure} in {year}") if best.year else _("{figure} in this match")
-    return text.format(figure=_figure(feat, best.value, best.cost), holder=best.holder, year=best.year)
+    figure = _figure(feat, best.value, best.cost)
+    return text.format(figure=figure, holder=proper_name(best.holder), year=best.year)
 
 
 @words.register
 def _record(fact: Record, scene: Scene) -> Content:
     story = _(_RECORDS[fact.feat][fact.final]).format(
-        who=_names(fact.who) or scene.score.team.name,
+        who=_names(fact.who) or team_name(scene.score.team),
         figure=_figure(fact.feat, fact.figure, fact.cost),
         nth=fig.ordinal(fact.wicket),
         basis=_basis(fact.scope, fact.on_record),
@@ -118,14 +120,14 @@ def _collapse(fact: Collapse, scene: Scene) -> Content:
         "{team} have lost {wickets} wickets for {runs} run",
         "{team} have lost {wickets} wickets for {runs} runs",
         fact.runs,
-    ).format(team=scene.score.team.name, wickets=fact.wickets, runs=fact.runs)
+    ).format(team=team_name(scene.score.team), wickets=fact.wickets, runs=fact.runs)
     return alert("📉", story, scene.situation, switch=Switch.WICKETS, rank=20)
 
 
 @words.register
 def _swing(fact: Swing, scene: Scene) -> Content:
     side = scene.score.team if fact.now > fact.was else scene.fixture.opponent(scene.score.team)
-    story = _("Big swing: {team} are now the favourites").format(team=side.name)
+    story = _("Big swing: {team} are now the favourites").format(team=team_name(side))
     return alert("🔄", story, scene.situation, switch=Switch.FORECASTS, rank=45)
 
 

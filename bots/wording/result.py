@@ -1,6 +1,7 @@
 """How a match ended."""
 
 from bots.wording.language import N_, _, current_language, ngettext
+from bots.wording.names import team_name
 from core.cricket.match import Status, Team
 from core.cricket.result import MatchResult, Method, Outcome, Tiebreak
 from storage.bot.preferences import ENGLISH
@@ -55,7 +56,7 @@ def from_data(result: MatchResult, winner: Team | None) -> str:
     if result.method in _METHODS:
         text = _(_METHODS[result.method]).format(result=text)
     if result.tiebreak and winner:
-        return _(_TIEBREAKS[result.tiebreak]).format(tied=text, team=winner.name)
+        return _(_TIEBREAKS[result.tiebreak]).format(tied=text, team=team_name(winner))
     return text
 
 
@@ -71,4 +72,4 @@ def _won(result: MatchResult, winner: Team) -> str:
         )
     else:
         text = ngettext("{team} won by {count} run", "{team} won by {count} runs", count)
-    return text.format(team=winner.name, count=count)
+    return text.format(team=team_name(winner), count=count)

@@ -2,6 +2,7 @@
 
 from bots.wording.figures import against
 from bots.wording.language import N_, _, ngettext
+from bots.wording.names import proper_name
 from core.cricket.match import Format, Team
 from core.cricket.records import Scope
 from core.identity.scopes import ScopeKind, parts_of
@@ -36,11 +37,11 @@ _IN_FORMAT = {
 def scope_name(scope: Scope) -> str:
     """ "women's ODI", "IPL", "T20 Asia Cup": as in "5,000 IPL runs"."""
     if not (parts := parts_of(scope.id)):
-        return scope.name
+        return proper_name(scope.name)
     if parts.kind is not ScopeKind.COMPETITION:
         names = _INTERNATIONAL if parts.kind is ScopeKind.INTERNATIONAL else _OTHER
         return _(names[parts.format][parts.women])
-    name = _womens(parts.name) if parts.women else parts.name
+    name = _womens(parts.name) if parts.women else proper_name(parts.name)
     return _(_IN_FORMAT[parts.format]).format(competition=name) if parts.in_two_formats else name
 
 
@@ -75,15 +76,15 @@ def matches_of(scope: Scope, count: int) -> str:
 
 def competition_name(competition: Competition) -> str:
     if not competition.women or any(GENDER.findall(competition.name)):
-        return competition.name
+        return proper_name(competition.name)
     if competition.well_known:
         return _womens(competition.name.removeprefix("The "))
-    return _("{name} (women)").format(name=competition.name)
+    return _("{name} (women)").format(name=proper_name(competition.name))
 
 
 def sides_name(teams: tuple[Team, ...]) -> str:
     """One side or two, with no word of gender: "India v Australia"."""
-    names = [GENDER.sub("", team.name).strip() for team in teams]
+    names = [proper_name(GENDER.sub("", team.name).strip()) for team in teams]
     return against(*names) if len(names) == 2 else names[0]
 
 
@@ -96,4 +97,4 @@ def subject_label(subject: tuple[Team, ...] | Competition) -> str:
 
 
 def _womens(name: str) -> str:
-    return _("Women's {competition}").format(competition=name)
+    return _("Women's {competition}").format(competition=proper_name(name))

@@ -6,6 +6,7 @@ from bots.wording import figures as fig
 from bots.wording.figures import dotted, lines
 from bots.wording.forecasts import heading
 from bots.wording.language import N_, _
+from bots.wording.names import team_name
 from bots.wording.pauses import pause_name
 from bots.wording.reasons import why
 from bots.wording.result import match_over, result_words
@@ -50,7 +51,7 @@ def _start(fact: Started, scene: Scene) -> Content:
     shortened = 0 < score.ball_limit < match_format.ball_limit
     story = dotted(
         _("{match} is under way").format(match=fig.short_versus(scene.fixture)),
-        _("{team} batting").format(team=score.team.name),
+        _("{team} batting").format(team=team_name(score.team)),
         _("{overs} a side").format(overs=fig.span(score.ball_limit, match_format)) if shortened else "",
     )
     return alert("▶️", story, switch=Switch.TOSS)
@@ -67,7 +68,7 @@ def _innings_end(fact: InningsEnd, scene: Scene) -> Content:
     ending = _("Declaration") if score.closure is Closure.DECLARED else _("Innings over")
     total = scene.scoreline
     if score.closure is Closure.FORFEITED:
-        ending, total = _("{team} forfeit their innings").format(team=score.team.name), ""
+        ending, total = _("{team} forfeit their innings").format(team=team_name(score.team)), ""
     batter, bowler = fact.top_scorer, fact.top_bowler
     best = dotted(
         f"{batter.player.short} {fig.made(batter, not_out=fact.top_scorer_not_out)}" if batter else "",
@@ -82,7 +83,7 @@ def _innings_end(fact: InningsEnd, scene: Scene) -> Content:
 def _to_win(chase: Score, match_format: Format) -> str:
     text = _("{team} need {runs} from {overs}") if chase.ball_limit else _("{team} need {runs} to win")
     return text.format(
-        team=chase.team.name, runs=chase.target, overs=fig.span(chase.ball_limit, match_format)
+        team=team_name(chase.team), runs=chase.target, overs=fig.span(chase.ball_limit, match_format)
     )
 
 
@@ -94,14 +95,17 @@ def _innings_terms(fact: InningsTerms, scene: Scene) -> Content:
         icon, story = "🎯", text.format(need=_to_win(score, match_format))
     else:
         text = _("Overs revised: {team} now have {overs}")
-        icon, story = "⏱", text.format(team=score.team.name, overs=fig.span(score.ball_limit, match_format))
+        icon, story = (
+            "⏱",
+            text.format(team=team_name(score.team), overs=fig.span(score.ball_limit, match_format)),
+        )
     return alert(icon, story, scene.situation if fact.revised and score.balls else "", switch=Switch.INNINGS)
 
 
 @words.register
 def _super_over(fact: SuperOver, scene: Scene) -> Content:
     text = _("Super over! {team} bat first") if fact.number == 1 else _("{nth} super over! {team} bat first")
-    story = text.format(nth=fig.ordinal(fact.number), team=scene.score.team.name)
+    story = text.format(nth=fig.ordinal(fact.number), team=team_name(scene.score.team))
     return alert("⚡", story, switch=Switch.INNINGS, sound=True)
 
 

@@ -6,6 +6,7 @@ from bots.wording.figures import dotted, lines
 from bots.wording.forecasts import chances, heading
 from bots.wording.in_play import in_play_lines, named_at_the_crease
 from bots.wording.language import N_, _
+from bots.wording.names import proper_name, team_name
 from bots.wording.pauses import pause_name
 from bots.wording.reasons import why, why_in_play
 from bots.wording.result import match_over, status_words
@@ -69,7 +70,7 @@ def score_message(state: MatchState, now: float, preferences: Preferences) -> Me
         return Message(title(fixture), _before_play(state, now, preferences))
     story = _need_or_lead(state, innings)
     chase = state.card[-1]
-    to_come = _("{team} need {runs}").format(team=chase.team.name, runs=chase.target)
+    to_come = _("{team} need {runs}").format(team=team_name(chase.team), runs=chase.target)
     body = lines(
         *(() if innings.closure else in_play_lines(state, innings)),
         to_come if chase.target and not chase.at else "",
@@ -102,7 +103,9 @@ def forecast_lines(state: MatchState, forecast: Forecast) -> tuple[str, ...]:
 def similar_lines(matches: tuple[SimilarMatch, ...]) -> tuple[str, ...]:
     rows = (
         _(_SIMILAR[each.won]).format(
-            match=fig.against(each.batting, each.bowling), date=fig.day(each.played), total=each.total
+            match=fig.against(proper_name(each.batting), proper_name(each.bowling)),
+            date=fig.day(each.played),
+            total=each.total,
         )
         for each in matches
     )

@@ -7,6 +7,7 @@ from bots.wording import figures as fig
 from bots.wording.forecasts import percent
 from bots.wording.language import N_, _, ngettext, pgettext
 from bots.wording.lookups import WHICH_MATCH
+from bots.wording.names import short_name, team_name
 from core.cricket.match import Fixture, Format, Player, Status, Team
 from core.cricket.performances import DayOfPlay, Performers, best_performers
 from core.cricket.result import Outcome
@@ -34,7 +35,7 @@ def _figures(side: Performers) -> str:
 
 def performer_lines(sides: Sequence[Performers]) -> tuple[str, ...]:
     """ "IND: Iyer 105 (90), Gill 104 (97) · Ashwin 3/41", for each side."""
-    return tuple(_labelled(each.team.short, _figures(each)) for each in sides)
+    return tuple(_labelled(short_name(each.team), _figures(each)) for each in sides)
 
 
 def innings_lines(fixture: Fixture, card: Scorecard) -> tuple[str, ...]:
@@ -83,7 +84,7 @@ def swing_line(swing: Swing | None, match_format: Format, *, finished: bool = Tr
     else:
         text = _("Turning point: {when}, {what}")
     story = text.format(when=_when(swing, match_format), what=_what(swing))
-    return fig.dotted(story, f"{swing.team.short} {percent(swing.was)}% → {percent(swing.now)}%")
+    return fig.dotted(story, f"{short_name(swing.team)} {percent(swing.was)}% → {percent(swing.now)}%")
 
 
 def _when(swing: Swing, match_format: Format) -> str:
@@ -110,7 +111,7 @@ def _when(swing: Swing, match_format: Format) -> str:
         first=label(first),
         last=label(last),
         nth=fig.ordinal(last // per_over),
-        innings=innings.format(team=swing.batting.short),
+        innings=innings.format(team=short_name(swing.batting)),
     )
 
 
@@ -133,11 +134,13 @@ def _what(swing: Swing) -> str:
 
 def side_lines(fixture: Fixture, names: Mapping[str, Sequence[str]]) -> tuple[str, ...]:
     """A line for each side whose players `names` has, by team id."""
-    return fig.lines(*(_labelled(team.short, ", ".join(names.get(team.id, ()))) for team in fixture.teams))
+    return fig.lines(
+        *(_labelled(short_name(team), ", ".join(names.get(team.id, ()))) for team in fixture.teams)
+    )
 
 
 def side_not_named(team: Team) -> str:
-    return _("The feed has not named {team}'s side.").format(team=team.name)
+    return _("The feed has not named {team}'s side.").format(team=team_name(team))
 
 
 def sides_not_named(fixture: Fixture, *, tossed: bool) -> str:
@@ -163,7 +166,7 @@ def _changes(side: Changes) -> str:
     else:
         text = _("{team} are unchanged from {day}")
     came, left = (fig.together([each.name for each in players]) for players in (side.came_in, side.left_out))
-    line = text.format(team=side.team.short, day=fig.day(side.since), came=came, left=left)
+    line = text.format(team=short_name(side.team), day=fig.day(side.since), came=came, left=left)
     note = ngettext("{count} played that day", "{count} played that day", side.played).format(
         count=side.played
     )
@@ -176,7 +179,7 @@ def preview_lines(fixture: Fixture, preview: Preview) -> tuple[str, ...]:
 
 def _form(fixture: Fixture, preview: Preview) -> str:
     runs = (
-        " ".join((team.short, *(_letter(each.status, team) for each in recent)))
+        " ".join((short_name(team), *(_letter(each.status, team) for each in recent)))
         for team, recent in zip(fixture.teams, preview.form, strict=True)
         if recent
     )
@@ -208,7 +211,9 @@ def _head_to_head(fixture: Fixture, preview: Preview) -> str:
         met.matches,
     )
     team, other = fixture.teams
-    return text.format(team=team.short, other=other.short, won=met.won, lost=met.lost, count=met.matches)
+    return text.format(
+        team=short_name(team), other=short_name(other), won=met.won, lost=met.lost, count=met.matches
+    )
 
 
 def _ground(preview: Preview) -> str:

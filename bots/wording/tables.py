@@ -7,6 +7,7 @@ from bots import chat
 from bots.chat import Command, Line
 from bots.wording import figures as fig
 from bots.wording.language import N_, _, ngettext, pgettext
+from bots.wording.names import proper_name, short_name, team_name
 from bots.wording.scopes import competition_name
 from bots.wording.times import duration
 from core.cricket.match import Format, Team
@@ -62,9 +63,11 @@ def season_label(first: date, last: date) -> str:
 
 
 def group_name(group: Group) -> str:
-    """The name that a feed or the rules give it is shown as it is."""
+    """As a feed or the rules name it."""
     return ", ".join(
-        fig.lines(group.name, _("Group {label}").format(label=group.label) if group.label else "")
+        fig.lines(
+            proper_name(group.name), _("Group {label}").format(label=group.label) if group.label else ""
+        )
     )
 
 
@@ -120,7 +123,10 @@ def caveats(table: PointsTable) -> tuple[str, ...]:
         for matches in (table.added, table.left_out)
     )
     stale = [
-        row.team.short for each in table.groups for row in each.rows if row.provisional and not row.rates
+        short_name(row.team)
+        for each in table.groups
+        for row in each.rows
+        if row.provisional and not row.rates
     ]
     return fig.lines(
         _("With {matches}, which ESPN's table does not count yet.").format(matches=added) if added else "",
@@ -154,7 +160,7 @@ def past_caveats(table: PointsTable) -> tuple[str, ...]:
 
 
 def champions(team: Team | None) -> tuple[str, ...]:
-    return ("🏆 " + _("{team} won the final.").format(team=team.name),) if team else ()
+    return ("🏆 " + _("{team} won the final.").format(team=team_name(team)),) if team else ()
 
 
 def may_be_out_of_date() -> str:
@@ -199,7 +205,7 @@ def series_line(score: SeriesScore) -> str:
             if score.decided
             else _("{team} lead the series {score}")
         )
-    return text.format(team=leader.name, other=other.name, score=f"{ours}–{theirs}")
+    return text.format(team=team_name(leader), other=team_name(other), score=f"{ours}–{theirs}")
 
 
 def series_lines(scores: Sequence[SeriesScore]) -> list[str]:
@@ -229,7 +235,7 @@ def move(moved: Move) -> str:
     else:
         text = ngettext("{team} {place} on {points} point", "{team} {place} on {points} points", count)
     return text.format(
-        team=moved.row.team.short, place=fig.ordinal(moved.now), points=f"{moved.row.points:g}"
+        team=short_name(moved.row.team), place=fig.ordinal(moved.now), points=f"{moved.row.points:g}"
     )
 
 
@@ -251,7 +257,7 @@ def verdict_alert(
     standing = move(Move(group.rows[place - 1], place, place, has_played=False))
     left = len(group.left_for(team.id))
     to_play = ngettext("{count} to play", "{count} to play", left).format(count=left) if left else ""
-    first = f"{icon} {text.format(team=team.name, competition=name)}"
+    first = f"{icon} {text.format(team=team_name(team), competition=name)}"
     return Content((first, fig.dotted(standing, to_play)), Switch.RESULTS, joined=(first,))
 
 

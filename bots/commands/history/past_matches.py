@@ -17,6 +17,7 @@ from bots.questions.understood import Understood
 from bots.wording import figures as fig
 from bots.wording import history as words
 from bots.wording import replies
+from bots.wording.names import short_name
 from bots.wording.questions import described
 from bots.wording.result import status_words
 from bots.wording.scorecard import match_card
@@ -217,7 +218,7 @@ def _weight(meeting: Meeting) -> int:
 
 
 def _button(meeting: Meeting, command: str = "scorecard") -> Button:
-    sides = fig.against(*(team.short for team in meeting.teams))
+    sides = fig.against(*map(short_name, meeting.teams))
     return Button(fig.dotted(sides, fig.day(meeting.day)), f"{command} {match_topic(meeting.match)}")
 
 
