@@ -160,6 +160,7 @@ class Command(Value, frozen=True):
     hint: str = ""
     lookup: bool = False  # it changes nothing, so its reply may be private
     personal: bool = False  # it changes only the asker's own record: always done, and answered privately
+    names_asker: bool = False  # its reply differs by who asks
 
 
 class PrivateReply(Protocol):

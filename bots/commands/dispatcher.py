@@ -108,7 +108,9 @@ class CommandDispatcher:
             return structs.replace(worded, in_place=worded.in_place and request.pressed)
 
         request.on_queued()
-        await self._queue(request).answer(request, word, lookup=droppable or message is None)
+        definition = self._runner.definitions.get(request.command)
+        asker = request.user if definition and definition.command.names_asker else ""
+        await self._queue(request).answer(request, word, lookup=droppable or message is None, asker=asker)
 
     def _queue(self, request: Request) -> ReplyQueue:
         key = (request.place.platform, request.paced)

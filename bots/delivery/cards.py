@@ -1,25 +1,14 @@
 """Keeping pinned scorecards up to date, with only the capacity that alerts leave spare."""
 
 import asyncio
-import logging
 import math
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 
-from bots.chat import (
-    ChatClosed,
-    ChatGone,
-    ChatMoved,
-    Message,
-    MessageGone,
-    Rejected,
-    SendError,
-    UnknownRefusal,
-    Wait,
-)
+from bots.chat import Message, SendError
 from bots.delivery.courier import Courier
 from bots.delivery.pacer import Slot
+from bots.delivery.spare_edits import Edit, SpareEdits, checksum
 from bots.wording.language import in_language
 from bots.wording.state import live_card
 from core.clock import Clock
@@ -30,15 +19,6 @@ from storage.bot.cards import PinnedCard
 from storage.bot.chats import Chat
 from storage.bot.preferences import Preferences
 from storage.bot.store import Store
-
-log = logging.getLogger(__name__)
-
-_TICK = 0.05
-_RETRY_SECONDS = 60  # Discord bans an address whose requests are refused too often
-
-
-def _checksum(message: Message) -> int:
-    return zlib.crc32(message.text.encode(errors="replace"))
 
 
 class LiveCards:
@@ -54,8 +34,7 @@ class LiveCards:
     ) -> None:
         self._courier, self._platform, self._pacer = courier, courier.platform, courier.pacer
         self._store, self._clock, self._context, self._every = store, clock, context, every
-        self._editing: set[tuple[int, str]] = set()  # by chat and message
-        self._retry_at: dict[tuple[int, str], float] = {}
+        self._edits = SpareEdits(courier, clock)
 
     def _render(self, state: MatchState, language: str) -> Message:
         forecast = None if state.finished else self._context(state).model.forecast(state.card)
@@ -68,7 +47,7 @@ class LiveCards:
         message, now, place = self._render(state, chat.preferences.language), self._clock.now(), chat.place
         nonce = f"card{chat.id}-{int(now * 1000):x}"
         posted = await self._pacer.first(place, lambda: self._platform.send(place, message, nonce))
-        self._store.cards.save(PinnedCard(chat, state.fixture.id, posted), _checksum(message), now)
+        self._store.cards.save(PinnedCard(chat, state.fixture.id, posted), checksum(message), now)
         try:
             await self._pacer.first(place, lambda: self._platform.pin(place, posted))
         except SendError:
@@ -96,8 +75,6 @@ class LiveCards:
 
     async def _round(self, edits: asyncio.TaskGroup) -> None:
         cards, name = self._store.cards, self._platform.name
-        moment = self._clock.monotonic()
-        self._retry_at = {key: at for key, at in self._retry_at.items() if at > moment}
         for view in cards.views(name):
             match, delay, language = view
             await asyncio.sleep(0)
@@ -105,39 +82,25 @@ class LiveCards:
             if not (saved := self._store.states.as_of(match, now - delay if delay else math.inf)):
                 continue
             message = self._render(saved.state, language)
-            for card in cards.outdated(name, view, _checksum(message), now, self._every):
-                place, key = card.chat.place, (card.chat.id, card.posted)
-                await asyncio.sleep(0 if self._pacer.has_spare(place) else _TICK)
-                if not self._courier.admits(place):
+            for card in cards.outdated(name, view, checksum(message), now, self._every):
+                chat, posted = card.chat, card.posted
+                await self._edits.pause(chat)
+                if not self._courier.admits(chat.place):
                     cards.remove(card)
-                elif key in self._retry_at:
+                elif self._edits.was_refused(chat, posted):
                     cards.edited(card, 0, self._clock.now())  # to the back of the line
-                elif self._pacer.has_spare(place) and not (
-                    key in self._editing or self._courier.owes(card.chat.id)
-                ):
+                elif self._edits.has_room(chat, posted):
                     # Stored before the edit: on a full disk this fails, so no edit is repeated.
                     cards.edited(card, 0, self._clock.now())
-                    self._editing.add(key)
-                    slot = self._pacer.take(place, spare=True)
+                    slot = self._edits.reserve(chat, posted)
                     edits.create_task(self._edit(card, message, slot, final=saved.state.finished))
 
     async def _edit(self, card: PinnedCard, message: Message, slot: Slot, *, final: bool) -> None:
-        place, cards, shown = card.chat.place, self._store.cards, 0
+        outcome, cards = await self._edits.edit(card.chat, card.posted, message, slot), self._store.cards
         with suppress(StorageError):
-            try:
-                await self._pacer.timed(slot, self._platform.edit(place, card.posted, message))
-                shown = _checksum(message)
-            except Wait as wait:
-                self._pacer.obey(wait, place)
-            except (MessageGone, ChatGone, ChatClosed, ChatMoved, Rejected):
+            if outcome is Edit.IMPOSSIBLE:
                 cards.remove(card)
-            except SendError as error:
-                log.info("cannot edit the card in %s: %s", place.chat, error)
-                if isinstance(error, UnknownRefusal):
-                    self._retry_at[card.chat.id, card.posted] = self._clock.monotonic() + _RETRY_SECONDS
-            finally:
-                self._editing.discard((card.chat.id, card.posted))
-            if final and shown:
+            elif outcome is Edit.MADE and final:
                 await self._retire(card)
             else:
-                cards.edited(card, shown, self._clock.now())
+                cards.edited(card, checksum(message) if outcome is Edit.MADE else 0, self._clock.now())

@@ -1,12 +1,16 @@
 """Committing a match's state and alerts together, and waking the couriers."""
 
+import secrets
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
 
+import msgspec
 from msgspec.structs import replace
 
+from bots.chat import Message
 from bots.delivery.courier import Courier
 from bots.delivery.monitor import DeliveryMonitor
+from bots.delivery.planner import Envelope
 from bots.delivery.remarks import RemarkSource, no_remarks, with_remarks
 from bots.delivery.reminders import Reminder
 from bots.wording.events import by_ball, describe, in_every_language, struck_out
@@ -23,7 +27,7 @@ from core.identity.players import CRICINFO, People
 from core.identity.topics import THRILLERS, counts_for_thrillers, topics_of
 from core.tracker.journal import ListCheckpoint, Saved
 from storage.bot.alerts import Content, NewAlert
-from storage.bot.chats import NEWS, OPERATOR, PLAYER, Follow
+from storage.bot.chats import NEWS, OPERATOR, PLAYER, Chat, Follow
 from storage.bot.place import Place
 from storage.bot.store import Store
 
@@ -141,6 +145,17 @@ class Outbox:
         if alerts:
             now = self._clock.now()
             self._announce(self._store.alerts.add(alerts, now), now)
+
+    def post(self, chat: Chat, message: Message, thread: tuple[str, str] | None = None) -> int:
+        """Store a message for one chat, which no delay holds back, and return its id.
+
+        Call it inside the transaction that records why it is owed. `thread` is a match and its title.
+        """
+        now = self._clock.now()
+        envelope = msgspec.msgpack.encode(Envelope(message, secrets.token_hex(12), now, thread=thread))
+        outgoing = self._store.outgoing.add(chat.id, [], envelope, 0, now)
+        self.couriers[chat.place.platform].recheck(chat.id)
+        return outgoing.id
 
     def tell_operator(self, place: Place, text: str) -> None:
         self._store.chats.follow_alone(place, Follow(OPERATOR, ""))

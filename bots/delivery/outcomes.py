@@ -44,7 +44,7 @@ class Outcomes:
         if attempt.paid:
             self.budget.payment_accepted()
         # That the operator was told of an outage does not show that it is over.
-        is_notice = bool(retries.outage.chats) and all(
+        is_notice = bool(retries.outage.chats and attempt.outgoing.alerts) and all(
             each.content.for_operator for each in self.alerts.amended(attempt.outgoing.alerts, 0)
         )
         for waiting in retries.succeeded(attempt, ends_outage=not is_notice):

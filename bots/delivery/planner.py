@@ -134,6 +134,8 @@ class Planner:
 
     def _still_wants(self, chat: Chat, outgoing: OutgoingMessage, now: float) -> bool:
         """While a message waits to be tried again, its chat may mute or unfollow."""
+        if not outgoing.alerts:
+            return True
         owed, _ = self._store.alerts.unserved(chat._replace(served=outgoing.alerts[0] - 1), now)
         return any(each.id in outgoing.alerts for each in owed)
 

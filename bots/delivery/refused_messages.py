@@ -50,7 +50,7 @@ class RefusedMessages:
             refusals.bad_alerts = self._given_up[1]
             at_fault = refusals.bad_alerts == set(outgoing.alerts)
         elif at_fault := refusals.overtaken and refusals.count >= _REFUSALS_TO_CONFIRM:
-            self._given_up = (reason, frozenset(outgoing.alerts))
+            self._given_up = (reason, frozenset(outgoing.alerts)) if outgoing.alerts else self._given_up
         if at_fault:
             self._remove(outgoing)
         return at_fault

@@ -82,12 +82,18 @@ class ReplyQueue:
     def __len__(self) -> int:
         return len(self._lookups) + len(self._confirmations)
 
-    async def answer(self, request: Request, word: Callable[[], Awaitable[Message]], *, lookup: bool) -> None:
-        """Return once the reply is sent. Raises `Dropped`, or as `Platform.send` does."""
+    async def answer(
+        self, request: Request, word: Callable[[], Awaitable[Message]], *, lookup: bool, asker: str = ""
+    ) -> None:
+        """Return once the reply is sent. Raises `Dropped`, or as `Platform.send` does.
+
+        `asker` is given where the reply would not do for someone else who asked the same.
+        """
         place, ticket = request.place, next(self._tickets)
         key = place.chat if self._pacer else str(ticket)
         chat = self._chats.setdefault(key, _Chat())
-        question = (place.thread, request.command, request.argument.casefold().split()) if lookup else None
+        typed = request.argument.casefold().split()
+        question = (place.thread, asker, request.command, typed) if lookup else None
         if lookup and any(each.question == question for each in chat.waiting):
             return
         chat.unfinished += 1

@@ -12,7 +12,7 @@ _DAY = 86_400
 
 
 class OutgoingMessage(NamedTuple):
-    """One message to one chat, which carries one alert or several."""
+    """One message to one chat, which carries one alert or several, or none if it is for that chat alone."""
 
     id: int
     chat: int
@@ -42,7 +42,8 @@ class OutgoingMessages:
         return self._select(chat, "content IS NOT NULL ORDER BY id")
 
     def last_alert(self, chat: int) -> int:
-        return max((each.alerts[-1] for each in self._select(chat, "1 ORDER BY id DESC LIMIT 1")), default=0)
+        latest = self._select(chat, "alerts != '[]' ORDER BY id DESC LIMIT 1")
+        return latest[0].alerts[-1] if latest else 0
 
     def containing(self, chat: int, alerts: Sequence[int]) -> OutgoingMessage | None:
         """The message that holds any of those alerts. Alerts go in order, so only one can hold each."""
