@@ -88,3 +88,17 @@ def test_a_socks_proxy_is_one_line(home, page):
     )
     (line,) = result.stderr.splitlines()
     assert "ALL_PROXY must be an address such as" in line
+
+
+def test_ctrl_c_while_the_command_is_still_loading_prints_nothing(home, tmp_path):
+    (tmp_path / "typer.py").write_text("import signal\nsignal.raise_signal(signal.SIGINT)\n")
+    done = subprocess.run(
+        [*COMMAND, "--version"],
+        env=environment(home),
+        cwd=tmp_path,  # so that this module is the one imported
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+        capture_output=True,
+        text=True,
+        check=False,
+    )
+    assert (done.returncode, done.stdout, done.stderr) == (130, "", "")
