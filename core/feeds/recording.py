@@ -1,12 +1,13 @@
 """Recordings of the feed's raw replies for one match, to be played back through the real decoder.
 
-A recording is gzipped JSON lines: a header, then one line for each poll.
+A recording is gzipped JSON lines: a header, then one line for each poll. It plays unpacked too.
 """
 
 import gzip
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from io import BufferedIOBase
 from pathlib import Path
 from typing import Literal
 
@@ -21,6 +22,7 @@ from core.feeds.espn.matches import read_matches
 
 MAX_LINE_BYTES = 50_000_000  # the first poll of a Test that is nearly over takes about 20 MB
 MAX_HELD_BYTES = 100_000_000  # the last reply to each request, which a later poll can refer to
+_GZIP_MAGIC = b"\x1f\x8b"
 
 
 class Header(Value, frozen=True):
@@ -51,8 +53,14 @@ class Poll(Value, frozen=True):
     error: str = ""
 
 
+def _open(path: Path) -> BufferedIOBase:
+    with path.open("rb") as file:
+        packed = file.read(len(_GZIP_MAGIC)) == _GZIP_MAGIC
+    return gzip.open(path) if packed else path.open("rb")
+
+
 def is_recording(path: Path) -> bool:
-    with suppress(OSError, EOFError, zlib.error, ValueError, msgspec.DecodeError), gzip.open(path) as file:
+    with suppress(OSError, EOFError, zlib.error, ValueError, msgspec.DecodeError), _open(path) as file:
         return bool(msgspec.json.decode(file.readline(1000), type=Header))
     return False
 
@@ -60,7 +68,7 @@ def is_recording(path: Path) -> bool:
 def recorded_updates(path: Path) -> Iterator[Update]:
     """What the feed client made of each poll. A recording that was cut short plays as far as it goes."""
     try:
-        with suppress(EOFError), gzip.open(path) as file:
+        with suppress(EOFError), _open(path) as file:
             playback = Playback(msgspec.json.decode(file.readline(1000), type=Header).match)
             while line := file.readline(MAX_LINE_BYTES):
                 if len(line) == MAX_LINE_BYTES:

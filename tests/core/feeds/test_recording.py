@@ -72,6 +72,13 @@ def test_a_recording_cut_short_plays_as_far_as_it_goes(recording):
     assert part == whole[: len(part)]
 
 
+def test_an_unpacked_recording_plays_the_same(recording, tmp_path):
+    path, _ = recording
+    (unpacked := tmp_path / "match.recording").write_bytes(gzip.decompress(path.read_bytes()))
+    assert is_recording(unpacked)
+    assert list(recorded_updates(unpacked)) == list(recorded_updates(path))
+
+
 @pytest.mark.parametrize("content", [b"", b'{"info": {}}', gzip.compress(b'{"match": "1"}\n', mtime=0)])
 def test_other_files_are_not_recordings(tmp_path, content):
     (path := tmp_path / "file").write_bytes(content)
