@@ -192,7 +192,8 @@ def _full_members() -> dict[str, Team]:
 @cache
 def _directory() -> Lexicon[Team]:
     lexicon: Lexicon[Team] = Lexicon()
-    nations = {name_key(side.name) for side in _active() if _is_nation(side)}
+    # No part of a club's name is taken from a nation: "Indians" are India's players, and not Mumbai's.
+    nations = {name_key(each) for side in _active() if _is_nation(side) for each in (side.name, *side.called)}
     for side in _active():
         team = _main_team(side)
         # A lesser side's short name is one typo from too many people's: Malik, Imran, Jamaal.
