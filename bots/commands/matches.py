@@ -13,6 +13,7 @@ from bots.wording.state import listed_score, title
 from bots.wording.times import start_line
 from bots.wording.week import competition_and_format
 from core.cricket.match import Phase
+from core.tracker.match_list import DAYS_AHEAD
 
 _PAGE = 8
 
@@ -30,8 +31,16 @@ async def matches(context: CommandContext) -> Message:
     if question.count or (question.next and Cue.MATCH in question.cues):
         listed = listed[: question.count or 1]
     notes = (words.stale_list(tracker.list_age or 0),) if tracker.failing else ()
+    named = question.has(Part.SIDES, Part.COMPETITION)
+    period = question.period
+    further = (
+        (period.last - asked.today).days > DAYS_AHEAD if period else named and not (listed or question.live)
+    )
+    hint = (words.see_schedule(),) if further else ()
+    schedule = [Button(words.schedule_button(), f"schedule {question.text}")] if further and named else []
     if not listed:
-        return Message(notes[0] if notes else words.empty_list(what, narrowed=bool(question.typed)))
+        headline = notes[0] if notes else words.empty_list(what, narrowed=bool(question.typed))
+        return Message(headline, hint, rows(schedule))
     pages = -(-len(listed) // _PAGE)
     page = min(max(int(asked_page), 1), pages) if asked_page.isdecimal() else 1
     shown = listed[(page - 1) * _PAGE : page * _PAGE]
@@ -51,5 +60,5 @@ async def matches(context: CommandContext) -> Message:
         for label, to in ((replies.back(), page - 1), (replies.more(), page + 1))
         if 0 < to <= pages
     ]
-    buttons = (*rows((match_button(each, "follow") for each in shown), 2), *rows(paging, 2))
-    return Message(headline, (*body, *notes), buttons, in_place=bool(asked_page))
+    buttons = (*rows((match_button(each, "follow") for each in shown), 2), *rows([*paging, *schedule], 2))
+    return Message(headline, (*body, *notes, *hint), buttons, in_place=bool(asked_page))

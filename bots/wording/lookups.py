@@ -30,6 +30,14 @@ def see_matches() -> str:
     return _("/matches shows what is on.")
 
 
+def see_schedule() -> str:
+    return _("/schedule with a team or a competition looks more than a week ahead.")
+
+
+def schedule_button() -> str:
+    return _("Later fixtures")
+
+
 def feed_down() -> str:
     return _("The score feed is not answering. Try again in a minute.")
 

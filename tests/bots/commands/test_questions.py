@@ -74,6 +74,29 @@ async def test_the_first_line_says_what_was_understood(fan):
     assert await first_lines(fan, wanted) == wanted
 
 
+async def test_a_nationality_means_the_national_side(fan):
+    india = "🏅 Most runs · men's internationals · for India"
+    wanted = {
+        "/top runs by indians": india,
+        "most runs by an Indian": india,
+        "/top runs by indians in ipl": "I have no match on record for India · IPL.",
+        "/top runs by west indians": "I have no match on record for West Indies.",
+        "/top runs for mumbai indians": "🏅 Most runs · IPL · for Mumbai Indians",
+        "/top runs indian premier league": "🏅 Most runs · IPL",
+    }
+    assert await first_lines(fan, wanted) == wanted
+
+
+async def test_matches_points_to_the_schedule_for_what_lies_beyond_its_week(fan):
+    fan.rig.list_match(hours_ahead=3)
+    for typed in ("next month", "next 10 days", "india next month", "england"):
+        assert "/schedule" in (await fan.ask(f"/matches {typed}")).text, typed
+    for typed in ("", "india", "tomorrow", "england live"):
+        assert "/schedule" not in (await fan.ask(f"/matches {typed}")).text, typed
+    later = await press(fan, await fan.ask("/matches india next month"), "Later fixtures")
+    assert later.headline.startswith("No fixture is listed for India")
+
+
 async def test_a_word_is_used_or_named_and_never_dropped(fan):
     named_back = {
         "/stats kohli as captain": "captain",
