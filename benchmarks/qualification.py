@@ -1,7 +1,7 @@
 """The figures and the calibration plot of docs/tournaments.md: chances of qualifying, walking forward.
 
 Weights are fitted to the T20s before 2018, and the ratings move on day by day. On the morning of each match
-day of each IPL, BBL and PSL season that the history holds whole, the rest of the season is simulated.
+day of each league season that the history holds whole, the rest of the season is simulated.
 """
 
 import argparse
@@ -36,6 +36,7 @@ from predictor.train import train
 
 FIRST_DAY = date(2018, 1, 1)
 LEAGUES = ("ipl", "bbl", "psl")
+OTHERS = ("cpl", "sa20", "hundred", "hundred-women", "wpl")
 
 
 class Call(NamedTuple):
@@ -64,13 +65,13 @@ def whole_seasons(dated):
         competition = competition_of(fixture)
         if (
             competition
-            and competition.id in LEAGUES
+            and competition.id in LEAGUES + OTHERS
             and not is_knockout(Update(fixture, Status(Phase.COMING)))
         ):
             start = fixture.start  # the BBL runs over the new year
             seasons[competition.id, start.year - (competition.id == "bbl" and start.month < 7)].append(file)
     for (league, year), files in seasons.items():
-        if year >= FIRST_DAY.year:
+        if year >= FIRST_DAY.year and rules_of(league, year):
             matches = [read_match(each) for each in files]
             if (final := past_table(matches, rules_of(league, year))).groups[0].whole:
                 yield (league, year), matches, final

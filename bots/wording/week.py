@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bots.chat import Button, Command, Line, Message
 from bots.wording import figures as fig
 from bots.wording.language import N_, _, ngettext
+from bots.wording.names import proper_name
 from bots.wording.result import match_over, status_words
 from bots.wording.scopes import competition_name, scope_name
 from bots.wording.tables import move
@@ -64,7 +65,8 @@ def result_row(match: Update, zone: tzinfo) -> tuple[str, ...]:
     day = fixture.days[0] if fixture.dates else fixture.start.astimezone(zone).date()
     scores = fig.totals(match.scores, fixture.format) if len(match.scores) > 1 else (fig.versus(fixture),)
     icon = "🏆" if match.status.winner else "🤝"
-    return f"{icon} {_outcome(match)}", *scores, fig.dotted(fig.day(day), competition_and_format(fixture))
+    about = fig.dotted(fig.day(day), proper_name(fixture.stage), competition_and_format(fixture))
+    return f"{icon} {_outcome(match)}", *scores, about
 
 
 def fixture_row(match: Update, now: float, preferences: Preferences) -> tuple[Line, ...]:

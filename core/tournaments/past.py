@@ -12,6 +12,9 @@ from core.tournaments.run_rate import RunRates, allotment
 from core.tournaments.season import counts, in_order, is_knockout
 from core.tournaments.table import Group, PointsTable, TableRow, ranked, with_result
 
+SECOND_ROUND = "Second round"
+_FEWEST_IN_A_ROUND = 3  # matches
+
 
 def as_listed(match: PlayedMatch) -> Update:
     return Update(match.fixture, match.result, tuple(each.score for each in match.innings))
@@ -59,13 +62,31 @@ def _by_stage(league: list[Update], rules: Rules | None) -> Iterator[tuple[Stage
     """Cricsheet seldom names a round of groups, but it numbers the matches through them all."""
     if not rules:
         for name in dict.fromkeys(each.fixture.stage for each in league):
-            yield None, [each for each in league if each.fixture.stage == name]
+            for matches in _rounds([each for each in league if each.fixture.stage == name]):
+                yield None, matches
         return
     first, *later = rules.stages
     early = [each for each in league if not later or 0 < each.fixture.number <= first.matches]
     yield first, early
     for stage in later:
         yield stage, [each for each in league if each not in early]
+
+
+def _rounds(matches: list[Update]) -> list[list[Update]]:
+    """An unnamed second round shows itself: once every side has played, some from different groups meet."""
+    sides, groups = _sides(matches), list[set[str]]()
+    for count, match in enumerate(matches):
+        met = [each for each in groups if each & _sides([match])]
+        if len(met) > 1 and set().union(*groups) == sides and _sides(later := matches[count:]) < sides:
+            # It may open with sides from one group, who meet again after each pair has met once.
+            pairs = len({frozenset(_sides([each])) for each in matches[:count]})
+            start = pairs if _sides(matches[pairs:]) == _sides(later) else count
+            if min(start, len(matches) - start) < _FEWEST_IN_A_ROUND:
+                break
+            named = [replace(it, fixture=replace(it.fixture, stage=SECOND_ROUND)) for it in matches[start:]]
+            return [matches[:start], named]
+        groups = [*(each for each in groups if each not in met), _sides([match]).union(*met)]
+    return [matches]
 
 
 def _groups(matches: list[Update], stage: Stage | None) -> list[tuple[str, list[Update]]]:

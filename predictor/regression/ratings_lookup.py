@@ -88,6 +88,9 @@ class RatingsLookup:
         keys = [self.identities.of(player, team) or "" for player in lineup]
         if len(keys) < _FEWEST_LISTED or not any(keys):
             keys = self._ratings.roles.last_eleven(team, self._format)
+            if not keys and not lineup and not self._fixture.international:
+                # A new club signs established players, so until it names them it is its opponent's equal.
+                keys = self._ratings.roles.last_eleven(self._fixture.opponent(team), self._format)
         players = [self._rated(key) for key in keys + [""] * (11 - len(keys))]
         return sorted(players, key=usual_place)
 

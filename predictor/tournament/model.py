@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 from core.cricket.forecast import MatchModel
 from core.cricket.match import Fixture, Lineups, Toss
+from core.identity.topics import competition_of
 from core.tournaments.chances import MatchOdds, SideChances
 from core.tournaments.table import PointsTable
 from predictor.tournament.simulation import simulate
 
-# The share of a forecast's log odds that held good for later matches of a season, in the IPL, BBL and PSL
-# before 2018. An error in one club's rating repeats in all of its matches, so it is not taken at its word.
-CLUB_TRUST = 0.6
-_MATCHES_TO_HALF_TRUST = 4
+# The share of a forecast's log odds that holds good for the later matches of a season. In these leagues the
+# sides are more even than their ratings; in the others, forecasts have been as good as their word.
+TRUST = {"ipl": 0.4, "bbl": 0.4, "psl": 0.4}
 
 
 class SeasonForecaster:
@@ -28,23 +28,17 @@ class SeasonForecaster:
         self, table: PointsTable, odds: dict[str, MatchOdds], strengths: dict[str, float]
     ) -> dict[str, SideChances]:
         matches = [it for group in table.current for it in (*group.results, *group.remaining)]
-        if any(each.fixture.international for each in matches):
-            return simulate(table, odds, strengths)
-        played = {row.team.id: row.played for group in table.current for row in group.rows}
+        competition = competition_of(matches[0].fixture) if matches else None
+        trust = TRUST.get(competition.id if competition else "", 1)
         tempered = {
-            match.fixture.id: MatchOdds(
-                _tempered(own.win, min(played[each.id] for each in match.fixture.teams))
-            )
+            match.fixture.id: MatchOdds(_tempered(own.win, trust))
             for group in table.current
             for match in group.remaining
             if not (own := odds[match.fixture.id]).scores
         }
-        return simulate(
-            table, odds | tempered, {team: _tempered(each, played[team]) for team, each in strengths.items()}
-        )
+        strengths = {team: _tempered(each, trust) for team, each in strengths.items()}
+        return simulate(table, odds | tempered, strengths)
 
 
-def _tempered(chance: float, played: int) -> float:
-    """Nearer to even. Squads are rebuilt each year, so early on a club's last eleven says little."""
-    trust = CLUB_TRUST * played / (played + _MATCHES_TO_HALF_TRUST)
+def _tempered(chance: float, trust: float) -> float:
     return float(chance**trust / (chance**trust + (1 - chance) ** trust))

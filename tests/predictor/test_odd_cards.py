@@ -56,6 +56,11 @@ def test_afghanistan_is_rated_as_a_full_member_though_history_lacks_it(opponent,
     assert least < forecast(fixture=between("Afghanistan", opponent)).win < most
 
 
+def test_a_new_club_is_not_taken_for_eleven_debutants():
+    fixture = replace(between("Kochi Mariners", "Mumbai Indians"), format=Format.T20, international=False)
+    assert 0.35 < forecast(fixture=replace(fixture, venue="", city="", country="")).win < 0.6
+
+
 @either_model
 @pytest.mark.parametrize("international", [True, False])
 def test_two_unknown_sides_get_an_ordinary_forecast(name, international):

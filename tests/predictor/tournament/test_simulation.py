@@ -97,16 +97,15 @@ def test_nothing_is_said_of_a_group_whose_fixtures_are_not_all_known():
     assert simulate(replace(table, groups=(replace(table.groups[0], whole=False),)), even(table), {}) == {}
 
 
-def test_a_clubs_forecast_counts_for_more_as_its_season_goes_on_and_a_live_chance_in_full():
-    def chance(played, scores=(), **fields):
-        table = league([row(each, played, played) for each in "AB"], "", 1, Playoffs.UNKNOWN)
+def test_a_forecast_is_drawn_towards_even_in_a_close_league_but_a_live_chance_counts_in_full():
+    def chance(scores=(), **fields):
+        table = league([row(each) for each in "AB"], "", 1, Playoffs.UNKNOWN)
         group = replace(table.groups[0], remaining=(coming(1, "A", "B", **fields),))
         found = SeasonForecaster(None).simulate(
             replace(table, groups=(group,)), {"1": MatchOdds(0.9, scores)}, {}
         )
         return found["a"].qualify
 
-    assert chance(0) == pytest.approx(0.5, abs=0.03)
-    assert 0.55 < chance(1) < chance(6) < 0.8
-    assert chance(0, international=True) == pytest.approx(0.9, abs=0.02)
-    assert chance(0, (Score(innings=1, team=side("A"), runs=60, balls=30),)) == pytest.approx(0.9, abs=0.02)
+    assert chance() == pytest.approx(0.7, abs=0.02)
+    assert chance(series="Caribbean Premier League", series_id="") == pytest.approx(0.9, abs=0.02)
+    assert chance((Score(innings=1, team=side("A"), runs=60, balls=30),)) == pytest.approx(0.9, abs=0.02)
