@@ -136,9 +136,10 @@ def plot(made, path):
     figure.savefig(path)
 
 
-def report(made, path):
-    for name in (*LEAGUES, "all"):
-        own = [each for each in made if name in (each.season[0], "all")]
+def report(every, path):
+    made = [each for each in every if each.season[0] in LEAGUES]
+    for leagues in (*((each,) for each in LEAGUES), OTHERS, LEAGUES):
+        name, own = ", ".join(leagues), [each for each in every if each.season[0] in leagues]
         years = sorted({each.season for each in own})
         print(
             f"qualification: {name}, {len(years)} seasons, {len(own):,} chances: "
@@ -150,7 +151,7 @@ def report(made, path):
         f"qualification: better in {sum(each > 0 for each in gains)} of {len(gains)} seasons, by "
         f"{np.mean(gains):.4f} a season (standard error {np.std(gains, ddof=1) / len(gains) ** 0.5:.4f})"
     )
-    claims = [each for each in made if each.verdict]
+    claims = [each for each in every if each.verdict]
     wrong = [each for each in claims if each.qualified != (each.verdict is Verdict.THROUGH)]
     print(f"qualification: {len(claims):,} times through or out, {len(wrong)} of them wrong")
     if path:
