@@ -161,6 +161,27 @@ class Command(Value, frozen=True):
     lookup: bool = False  # it changes nothing, so its reply may be private
     personal: bool = False  # it changes only the asker's own record: always done, and answered privately
     names_asker: bool = False  # its reply differs by who asks
+    of_chat: bool = False  # a lookup of what this chat has set up
+
+    @property
+    def works_anywhere(self) -> bool:
+        """Even in a chat that the bot is not in."""
+        return self.lookup and not self.of_chat
+
+
+class Offer(Value, frozen=True):
+    """A message that a user may share in a chat of their choice, with how a list shows it."""
+
+    title: str
+    summary: str
+    message: Message
+
+
+class Offers(Value, frozen=True):
+    """What there is to share or, in `notice`, why there is nothing."""
+
+    found: tuple[Offer, ...] = ()
+    notice: str = ""
 
 
 class PrivateReply(Protocol):
@@ -187,8 +208,34 @@ class Request:
     paced: bool = True  # whether `reply` spends the budget that alerts do
     reply_privately: PrivateReply | None = None
     user_language: str = ""  # of the user's app, as "hi" or "en"; replies are in the chat's all the same
+    bot_absent: bool = False  # it came through a user's own install, so the bot can only answer it
+    inline_name: str = ""  # what to type in any chat to share a score, where that works
+    # Where a chat can have a menu of its own. With "" it goes back to each user's.
+    set_menu_language: Callable[[str], None] = field(default=lambda language: None)
     # Called, perhaps more than once, when any change is made and the chat's next request may be handed in.
     on_queued: Callable[[], None] = field(default=lambda: None)
+
+
+def lookup_request(
+    place: Place, words: str, reply: Callable[[Message], Awaitable[None]], user: str = ""
+) -> Request:
+    """For plain words, which change nothing, so that nobody's rights matter."""
+
+    async def never() -> bool:
+        return False
+
+    async def nothing_missing() -> str:
+        return ""
+
+    return Request(
+        place=place,
+        command="",
+        argument=words.strip(),
+        reply=reply,
+        is_admin=never,
+        missing_permission=nothing_missing,
+        user=user,
+    )
 
 
 class Dispatcher(Protocol):
@@ -202,6 +249,9 @@ class Dispatcher(Protocol):
 
     def suggest(self, place: Place, command: str, typed: str) -> list[tuple[str, str]]:
         """At most 25 completions, each a label and an argument, at once."""
+
+    async def share(self, place: Place, typed: str) -> Offers:
+        """For the user whose own chat is `place`. It stores nothing, and never raises."""
 
     def replies_privately(self, place: Place, command: str) -> bool: ...
 

@@ -77,6 +77,8 @@ class CommandContext:
         return self.services.store.chats.follows(self.chat.id) if self.chat else []
 
     async def require_admin(self) -> None:
+        if self.request.bot_absent:
+            raise Refusal(*replies.needs_the_bot())
         if self.place.group and not await self.request.is_admin():
             raise Refusal(*replies.admins_only())
 

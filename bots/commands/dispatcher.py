@@ -9,7 +9,7 @@ from itertools import count
 
 from msgspec import structs
 
-from bots.chat import Command, Message, Request, SendError
+from bots.chat import Command, Message, Offers, Request, SendError, lookup_request
 from bots.commands.context import CommandDefinition, Services, Suggestions
 from bots.commands.gatekeeper import Admission, Gatekeeper
 from bots.commands.runner import MAX_ARGUMENT, Answer, CommandRunner, unaliased
@@ -20,9 +20,11 @@ from bots.delivery.reply_queue import ReplyQueue, with_retries
 from bots.delivery.turnstile import Turnstile
 from bots.wording import conversation as words
 from bots.wording.language import in_language
+from bots.wording.replies import needs_the_bot
+from bots.wording.sharing import not_for_you
 from core.errors import StorageError
 from storage.bot.place import Place
-from storage.bot.preferences import Preferences
+from storage.bot.preferences import ENGLISH, Preferences
 
 log = logging.getLogger(__name__)
 
@@ -46,18 +48,23 @@ class CommandDispatcher:
     def commands(self) -> Sequence[Command]:
         return [each.command for each in self._runner.definitions.values()]
 
-    def _preferences(self, place: Place) -> Preferences:
+    def _stored(self, place: Place) -> Preferences | None:
         try:
             chat = self._services.store.chats.find(place)
         except (StorageError, sqlite3.Error):  # the command meets the same fault, and tells of it
-            return Preferences()
-        return chat.preferences if chat else Preferences()
+            return None
+        return chat.preferences if chat else None
+
+    def _preferences(self, place: Place) -> Preferences:
+        return self._stored(place) or Preferences()
 
     async def handle(self, request: Request) -> None:
         place = request.place
         request = replace(unaliased(request), is_admin=_asked_once(request.is_admin))
         try:
-            with in_language(self._preferences(place).language):
+            if (language := self._preferences(place).language) != ENGLISH:
+                request.set_menu_language(language)
+            with in_language(language):
                 await self._handle(request)
         except SendError as error:
             self._monitor.failed(place.platform, type(error).__name__)
@@ -67,7 +74,10 @@ class CommandDispatcher:
         place, change = request.place, self._runner.may_change(request)
         verdict = self._gatekeeper.judge(place, request.user, self._services.clock.monotonic(), change=change)
         is_tap = request.pressed and place.group and request.reply_privately
-        if self._is_personal(request.command) and self._gatekeeper.admits(place):
+        if request.bot_absent and not self._works_anywhere(request.command):
+            headline, *advice = needs_the_bot()
+            await self._reply_privately(request, Message(headline, tuple(advice)))
+        elif self._is_personal(request.command) and self._gatekeeper.admits(place):
             await self._handle_personal(request, within_limit=verdict is Admission.SERVE)
         elif verdict is not Admission.SERVE and request.reply_privately:  # which costs no budget
             await self._reply_privately(request, words.slow_down())
@@ -81,11 +91,29 @@ class CommandDispatcher:
             if not change:
                 request.on_queued()
             await self._turnstile.enter(next(self._tickets))
-            answer = await self._runner.run(request)
+            answer = await (self._change if change else self._runner.run)(request)
             private = is_tap and not await _concerns_the_chat(request, answer, change=change)
             await (self._reply_privately if private else self._reply)(request, answer.message)
         else:
             await self._reply(request, None)
+
+    async def _change(self, request: Request) -> Answer:
+        """Run the command, and keep the chat's menu in the language that it has chosen."""
+        before = self._stored(request.place)
+        answer = await self._runner.run(request)
+        after = self._stored(request.place)
+        # Choosing English changes nothing that is stored, but the user's app may show another language.
+        chose = request.command == "language" and request.argument and not answer.refused
+        language = (after or Preferences()).language
+        if chose or language != ENGLISH:
+            request.set_menu_language(language)
+        elif before and (not after or before.language != language):
+            request.set_menu_language("")
+        return answer
+
+    def _works_anywhere(self, command: str) -> bool:
+        definition = self._runner.definitions.get(command)
+        return bool(definition and definition.command.works_anywhere)
 
     def _is_personal(self, command: str) -> bool:
         definition = self._runner.definitions.get(command)
@@ -134,6 +162,12 @@ class CommandDispatcher:
         with in_language(self._preferences(place).language):
             return definition.suggest(self._services, place, typed)[:25] if len(typed) <= MAX_ARGUMENT else []
 
+    async def share(self, place: Place, typed: str) -> Offers:
+        with in_language(self._preferences(place).language):
+            if not self._gatekeeper.admits(place):
+                return Offers(notice=not_for_you())
+            return await self._runner.share(lookup_request(place, typed, reply=_no_reply))
+
     def replies_privately(self, place: Place, command: str) -> bool:
         definition = self._runner.definitions.get(command)
         is_lookup = bool(definition and definition.command.lookup)
@@ -155,6 +189,10 @@ class CommandDispatcher:
 
     def report(self, part: str, problem: str | None) -> None:
         self._monitor.report(part, problem)
+
+
+async def _no_reply(message: Message) -> None:
+    raise RuntimeError("what is shared is returned, and never sent")
 
 
 def _asked_once(is_admin: Callable[[], Awaitable[bool]]) -> Callable[[], Awaitable[bool]]:

@@ -151,10 +151,10 @@ async def meant_matches(context: CommandContext, command: str = "") -> list[str]
             offered = live or in_phase(listed, Phase.COMING)
             question = replies.which_match() if offered else words.none_listed()
             raise Refusal(question, buttons=(match_button(each, command) for each in offered))
-    return [each.fixture.id for each in in_phase(found, Phase.LIVE) or [_nearest(found, context.now)]]
+    return [each.fixture.id for each in in_phase(found, Phase.LIVE) or [nearest(found, context.now)]]
 
 
-def _nearest(found: list[Update], now: float) -> Update:
+def nearest(found: list[Update], now: float) -> Update:
     """A match that has just ended, or else the next one."""
     last = max(in_phase(found, Phase.OVER), key=lambda each: _last_day_began(each.fixture), default=None)
     # A feed need not say that a match ran into its reserve day, so allow for one unless the next is near.

@@ -8,12 +8,14 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
 
-from bots.chat import Button, Message, Request, SendError
+from bots.chat import Button, Message, Offers, Request, SendError
 from bots.commands import plain_words
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, Services
+from bots.commands.sharing import offers
+from bots.commands.welcome import welcome
 from bots.delivery.monitor import DeliveryMonitor
 from bots.wording import conversation as words
-from bots.wording import replies
+from bots.wording import menus, replies
 from core.errors import StorageError
 
 log = logging.getLogger(__name__)
@@ -28,6 +30,7 @@ _ALIASES = {
 }
 _KEPT_ANSWER = "answer-"  # how the argument of /start begins when it asks for one
 _ANSWERS_KEPT = 2000
+_GREETED = ("", "start")  # arguments of /start that name nothing, since a link to it must have one
 
 
 class Answer(NamedTuple):
@@ -55,14 +58,14 @@ class CommandRunner:
         self, services: Services, definitions: Sequence[CommandDefinition], monitor: DeliveryMonitor
     ) -> None:
         self._services, self._monitor = services, monitor
-        own = (CommandDefinition(words.HELP, self._help), CommandDefinition(words.START, self._start))
+        own = (CommandDefinition(menus.HELP, self._help), CommandDefinition(menus.START, self._start))
         self.definitions = {each.command.name: each for each in (*definitions, *own)}
         self._kept: dict[str, Message] = {}
 
     def may_change(self, request: Request) -> bool:
         """Whether it can change what a chat follows, or its settings. Plain words never do."""
-        if request.command == words.START.name:
-            return bool(request.argument) and not request.argument.startswith(_KEPT_ANSWER)
+        if request.command == menus.START.name:
+            return request.argument not in _GREETED and not request.argument.startswith(_KEPT_ANSWER)
         definition = self.definitions.get(request.command)
         return bool(definition and not definition.command.lookup)
 
@@ -89,11 +92,21 @@ class CommandRunner:
             message = words.internal_error()
         return Answer(message, refused=True)
 
+    async def share(self, request: Request) -> Offers:
+        if len(request.argument) > MAX_ARGUMENT:
+            return Offers(notice=words.too_long(MAX_ARGUMENT))
+        try:
+            chat = self._services.store.chats.find(request.place)
+            return await offers(CommandContext(request, self._services, chat))
+        except Exception:
+            log.exception("An inline query failed")
+            return Offers(notice=words.internal_error().headline)
+
     async def _run(self, request: Request) -> Message:
         if len(request.argument) > MAX_ARGUMENT:
             raise Refusal(words.too_long(MAX_ARGUMENT))
         services = self._services
-        if chat := services.store.chats.find(request.place):
+        if (chat := services.store.chats.find(request.place)) and not request.bot_absent:
             chat = services.store.chats.ensure(request.place)  # it may have been stored with no server
             services.outbox.couriers[chat.place.platform].heard_from(chat.id)
         context = CommandContext(request, services, chat)
@@ -112,13 +125,15 @@ class CommandRunner:
         return words.not_a_command()
 
     async def _help(self, context: CommandContext) -> Message:
-        commands = (each.command for each in self.definitions.values())
-        return words.help_message(commands, group=context.place.group)
+        commands, request = (each.command for each in self.definitions.values()), context.request
+        if request.bot_absent:
+            return menus.help_where_absent(each for each in commands if each.works_anywhere)
+        return menus.help_message(commands, group=context.place.group, inline_name=request.inline_name)
 
     async def _start(self, context: CommandContext) -> Message:
         if context.argument.startswith(_KEPT_ANSWER):
             return self._kept.get(context.argument) or words.answer_expired()
-        if context.argument:  # a deep link, which cannot hold spaces
+        if context.argument not in _GREETED:  # a deep link, which cannot hold spaces
             linked = replace(context.request, command="follow", argument=context.argument.replace("_", " "))
             return await self.definitions["follow"].run(replace(context, request=linked))
-        return words.greeting()
+        return await welcome(context)

@@ -1,27 +1,19 @@
-"""The greeting, the help, and the replies that stand in for an answer when there is none."""
+"""The greeting, and the replies that stand in for an answer when there is none."""
 
-from collections.abc import Iterable
-
-from bots.chat import Button, Command, Message
-from bots.wording.language import N_, _, ngettext
+from bots.chat import Button, Message
+from bots.wording.language import _, ngettext
 from storage.bot.place import Place
 
-HELP = Command("help", N_("What I can do"), lookup=True)
-START = Command("start", N_("Get started"))
 
-
-def greeting() -> Message:
+def greeting(follows: tuple[tuple[Button, ...], ...]) -> Message:
     return Message(
         "🏏 " + _("I send every wicket, milestone and forecast as it happens."),
-        (_("Type /follow IND-AUS, or any team, league or player. /help lists the rest."),),
-        ((Button(_("What's on"), "matches"), Button(_("Follow…"), "follow")),),
+        (
+            _("Tap one below to follow it."),
+            _("Type /follow IND-AUS, or any team, league or player. /help lists the rest."),
+        ),
+        (*follows, (Button(_("What's on"), "matches"), Button(_("Follow…"), "follow"))),
     )
-
-
-def help_message(commands: Iterable[Command], *, group: bool) -> Message:
-    listed = (f"/{each.name} – {_(each.summary)}" for each in commands if each not in (HELP, START))
-    admins = ("", _("Only admins can change follows and settings here.")) if group else ()
-    return Message(_("Start with /follow IND-AUS, /follow RCB or /follow IPL"), ("", *listed, *admins))
 
 
 def not_a_command() -> Message:

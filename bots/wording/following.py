@@ -20,7 +20,7 @@ FOLLOW = Command(
     N_("IND-AUS, RCB, Kohli, or IPL result"),
 )
 UNFOLLOW = Command("unfollow", N_("Stop following something"), "target", N_("What to unfollow, or all"))
-FOLLOWING = Command("following", N_("What this chat follows"), lookup=True)
+FOLLOWING = Command("following", N_("What this chat follows"), lookup=True, of_chat=True)
 
 _NAMED = 5  # follows that one line names
 # Each preset's name, and what a follow that has it brings.

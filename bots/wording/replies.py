@@ -7,6 +7,11 @@ def admins_only() -> tuple[str, str]:
     return _("Only admins can change what this chat gets."), _("Anyone can use /score and /predict.")
 
 
+def needs_the_bot() -> tuple[str, str]:
+    headline = _("Here I can only look things up: follows and settings need me to be in the chat.")
+    return headline, _("To get alerts, open my profile and add me to a server.")
+
+
 def permission_missing(permission: str) -> tuple[str, str]:
     headline = _("I can't post there: I lack the permission {permission}.").format(permission=permission)
     return headline, _("Grant it, then try again.")

@@ -105,6 +105,7 @@ class StandIn:
         self.retry_after = 1  # what an injected 429 asks for
         self.clock = time.monotonic  # what rates are measured by
         self.outage = False
+        self.language = ""  # of every user's app
         self.refuse = lambda chat, body: None
         self.send_latency = 0
         self.blocked = set()

@@ -50,6 +50,7 @@ class DiscordStandIn(DiscordGateway):
         self.text_only = set()  # chats where the bot lacks Attach Files
         self.archived = set()  # threads, until a message is sent there
         self.callback_faults = []  # as in `fail`, for the next first answers to interactions
+        self.user_install = True  # whether the portal allows it
         self._nonces = {}
 
     def bot_refused(self, chat, body):
@@ -141,6 +142,8 @@ class DiscordStandIn(DiscordGateway):
         return respond({"url": self._gateway_url, "shards": self.shards, "session_start_limit": logins})
 
     def _register(self, request, body, application):
+        if not self.user_install and any(1 in each["integration_types"] for each in body):
+            raise refusal(400, 50035, "Invalid Form Body")
         self.commands = {
             each["name"]: each | {"id": str(next(self._ids)), "application_id": application} for each in body
         }

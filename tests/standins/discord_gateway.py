@@ -13,8 +13,8 @@ from tests.standins.chat import Received, StandIn
 
 APPLICATION = "424242424242424242"
 BOT = {"id": APPLICATION, "username": "wicketbot", "discriminator": "0", "avatar": None, "bot": True}
-DM, CHANNEL, THREAD, SERVER = "1239"  # the first digit of an id
-TYPES = {DM: 1, CHANNEL: 0, THREAD: 11}
+DM, CHANNEL, THREAD, GROUP_DM, SERVER = "12349"  # the first digit of an id
+TYPES = {DM: 1, CHANNEL: 0, THREAD: 11, GROUP_DM: 3}
 
 MANAGE_SERVER, VIEW = 1 << 5, 1 << 10
 SEND = 1 << 11 | 1 << 38  # in channels and in threads
@@ -43,7 +43,7 @@ def _id(kind, server, number):
 
 
 def server_of(chat):
-    return "" if chat[0] == DM else _id(SERVER, int(chat[1:9]), 0)
+    return "" if chat[0] in (DM, GROUP_DM) else _id(SERVER, int(chat[1:9]), 0)
 
 
 class DiscordGateway(StandIn):
@@ -57,6 +57,7 @@ class DiscordGateway(StandIn):
         self.threads = {}  # id -> (parent, title)
         self.servers = set()  # of the channels that were made
         self.kicked = set()  # those that have removed the bot, whether or not it was told
+        self.without_bot = set()  # chats that reach it only through a user's own install
         self.identifies = 0
         self.logins_left = 1000
         self.shards = 1  # how many it asks for, and insists on
@@ -70,6 +71,11 @@ class DiscordGateway(StandIn):
     def group(self, number, server=1):
         self.servers.add(_id(SERVER, server, 0))
         return _id(CHANNEL, server, number)
+
+    def elsewhere(self, number, *, server=True):
+        """A channel of a server that has not invited the bot, or a group DM."""
+        self.without_bot.add(chat := _id(CHANNEL if server else GROUP_DM, 999, number))
+        return chat
 
     def thread(self, parent, title="Thread"):
         thread = _id(THREAD, int(parent[1:9]), next(self._ids))
@@ -175,7 +181,14 @@ class DiscordGateway(StandIn):
             "channel_id": chat,
             "data": data,
         }
-        who = {"user": user} if chat[0] == DM else {"guild_id": server_of(chat), "member": member}
+        server = server_of(chat)
+        who = {"guild_id": server, "member": member} if server else {"user": user}
+        event |= {
+            "locale": self.language or "en-GB",
+            "context": {DM: 1, GROUP_DM: 2}.get(chat[0], 0),
+            "authorizing_integration_owners": {"1": user["id"]}
+            | ({} if chat in self.without_bot else {"0": server or "0"}),
+        }
         await self._dispatch("INTERACTION_CREATE", event | who | more)
         return interaction
 
@@ -183,6 +196,8 @@ class DiscordGateway(StandIn):
         channel = {"id": chat, "type": TYPES[chat[0]]}
         if chat[0] == DM:
             return channel
+        if chat[0] == GROUP_DM:
+            return channel | {"name": None, "icon": None, "owner_id": "11", "recipients": []}
         denied = (
             [{"id": APPLICATION, "type": 1, "allow": "0", "deny": str(SEND)}] if chat in self.closed else []
         )

@@ -8,6 +8,7 @@ import math
 import re
 import time
 from contextlib import suppress
+from typing import NamedTuple
 from urllib.parse import parse_qsl
 
 from storage.bot.place import Place
@@ -19,6 +20,7 @@ ADMIN, FAN, ANONYMOUS_ADMIN = 11, 12, 1087968824
 GROUPS, CHANNELS = -1001_000_000_000, -1002_000_000_000
 
 _ELEMENT = re.compile(r"<(b|i|code|pre)>([^<>]*)</\1>")
+_TIME = re.compile(r'<tg-time unix="(\d+)" format="(?:r|w?[dD]?[tT]?)">([^<>]+)</tg-time>')
 _CODE = re.compile(r"<(code|pre)>[^<>]*</\1>")
 _STRAY = re.compile(r"[<>]|&(?!(?:amp|lt|gt|quot|#\d+);)")
 
@@ -36,6 +38,12 @@ def _user(number):
     return {"id": number, "is_bot": False, "first_name": "Fan"}
 
 
+def _language(form):
+    if not re.fullmatch("([a-z]{2})?", language := form.get("language_code", "")):
+        raise bad_request("invalid language code specified")
+    return language
+
+
 def _chat(chat):
     number = int(chat)
     return {
@@ -49,13 +57,23 @@ def _message(chat, message_id, thread=""):
     return {"message_id": int(message_id), "date": int(time.time()), "chat": _chat(chat), **topic}
 
 
+class InlineAnswer(NamedTuple):
+    texts: dict  # each result's title -> the message that it would share
+    button: dict  # above the results
+    results: list
+    raw: dict
+
+
 class TelegramStandIn(StandIn):
     name = "telegram"
     token = "4242:stand-in-secret"
 
     def __init__(self, **options):
         super().__init__(**options)
-        self.commands = {}  # the menu: name -> description
+        self.inline_mode = False  # whether it is turned on in BotFather
+        self.menus = {}  # (chat, language) -> name -> description; "" for any chat or language
+        self.descriptions = {}  # (field, language) -> text
+        self.inline_answers = {}  # a query's id -> None, until it is answered
         self.polls = 0
         self.may_pay = True
         self.refusals = {}  # method -> the response to its next call
@@ -68,6 +86,17 @@ class TelegramStandIn(StandIn):
         self.files = {}
         self.unconfirmed = []
         self._poll = None
+
+    @property
+    def commands(self):
+        return self.menus.get(("", ""), {})
+
+    def menu(self, chat="", language=""):
+        """As a user of that chat sees it, whose app is in that language."""
+        keys = (
+            ((chat, language), (chat, ""), ("", language), ("", "")) if chat else (("", language), ("", ""))
+        )
+        return next((self.menus[key] for key in keys if key in self.menus), {})
 
     def private(self, number):
         return str(1000 + number)
@@ -102,6 +131,17 @@ class TelegramStandIn(StandIn):
         self.unanswered.add(press["id"])
         self.push(callback_query=press)
 
+    def type_inline(self, user, text):
+        """One keystroke after the bot's name, by the user whose private chat is `user`."""
+        query = {"id": str(next(self._ids)), "from": self._speaker(user, False), "query": text, "offset": ""}
+        self.inline_answers[query["id"]] = None
+        self.push(inline_query=query | {"chat_type": "supergroup"})
+        return query["id"]
+
+    async def ask_inline(self, user, text):
+        query = self.type_inline(user, text)
+        return await self.until(lambda: self.inline_answers[query])
+
     async def remove(self, chat):
         """Block or kick the bot, and tell it so."""
         self.blocked.add(chat)
@@ -121,7 +161,8 @@ class TelegramStandIn(StandIn):
         self._end_poll("updates")
 
     def _speaker(self, chat, admin):
-        return _user(int(chat) if int(chat) > 0 else ADMIN if admin else FAN)
+        user = _user(int(chat) if int(chat) > 0 else ADMIN if admin else FAN)
+        return user | ({"language_code": self.language} if self.language else {})
 
     def too_many(self, seconds, everywhere):
         seconds = math.ceil(seconds)
@@ -156,20 +197,20 @@ class TelegramStandIn(StandIn):
             case "pinChatMessage" | "unpinChatMessage":
                 self._find(form, "pin").pinned = method == "pinChatMessage"
             case "getMe":
-                return BOT | {"id": int(self.token.partition(":")[0])}
+                return BOT | {
+                    "id": int(self.token.partition(":")[0]),
+                    "supports_inline_queries": self.inline_mode,
+                }
             case "getChat":
                 return _chat(form["chat_id"]) | {"permissions": {"can_send_messages": True}}
             case "getChatMember":
                 return self._member(form["chat_id"], int(form["user_id"]))
-            case "setMyCommands":
-                self.commands = {
-                    each["command"]: each["description"] for each in json.loads(form["commands"])
-                }
-                self.violations += [
-                    f"setMyCommands: {name!r} is not allowed"
-                    for name, summary in self.commands.items()
-                    if not (re.fullmatch(r"[a-z0-9_]{1,32}", name) and 1 <= len(summary) <= 256)
-                ]
+            case "setMyCommands" | "deleteMyCommands":
+                self._set_menu(method, form)
+            case "setMyDescription" | "setMyShortDescription" | "getMyDescription" | "getMyShortDescription":
+                return self._description(method, form)
+            case "answerInlineQuery":
+                self._answer_inline(form)
             case "answerCallbackQuery":
                 if form["callback_query_id"] not in self.unanswered:
                     raise bad_request("query is too old and response timeout expired or query ID is invalid")
@@ -182,6 +223,43 @@ class TelegramStandIn(StandIn):
             case _:
                 raise Refusal(error(404, "Not Found"))
         return True
+
+    def _set_menu(self, method, form):
+        chat, language = str(json.loads(form.get("scope", "{}")).get("chat_id", "")), _language(form)
+        if chat and _chat(chat)["type"] == "channel":
+            self.violations.append(f"{method}: a channel has no menu")
+        self.menus.pop((chat, language), None)
+        if method == "setMyCommands":
+            menu = {each["command"]: each["description"] for each in json.loads(form["commands"])}
+            self.menus[chat, language] = menu
+            self.violations += [
+                f"setMyCommands: {name!r} is not allowed"
+                for name, summary in menu.items()
+                if not (re.fullmatch(r"[a-z0-9_]{1,32}", name) and 1 <= len(summary) <= 256)
+            ]
+
+    def _description(self, method, form):
+        field, most = ("short_description", 120) if "Short" in method else ("description", 512)
+        if method.startswith("get"):
+            return {field: self.descriptions.get((field, _language(form)), "")}
+        if len(form.get(field, "")) > most:
+            self.violations.append(f"{method}: too long")
+        self.descriptions[field, _language(form)] = form.get(field, "")
+        return True
+
+    def _answer_inline(self, form):
+        if self.inline_answers.get(form["inline_query_id"], "unknown") is not None:
+            raise bad_request("query is too old and response timeout expired or query ID is invalid")
+        results, button = json.loads(form["results"]), json.loads(form.get("button", "{}"))
+        if len(results) > 50 or len({each["id"] for each in results}) < len(results):
+            raise bad_request("RESULT_ID_DUPLICATE")
+        if button and not re.fullmatch(r"[\w-]{1,64}", button["start_parameter"], re.ASCII):
+            raise bad_request("START_PARAM_INVALID")
+        texts = {}
+        for result in results:
+            content = result["input_message_content"]
+            texts[result["title"]] = self._content(content | {"text": content["message_text"]})["text"]
+        self.inline_answers[form["inline_query_id"]] = InlineAnswer(texts, button, results, form)
 
     def _end_poll(self, why):
         if self._poll and not self._poll.done():
@@ -281,7 +359,7 @@ class TelegramStandIn(StandIn):
         text = linked = form.get("text") or form.get("caption", "")
         if form.get("parse_mode") == "HTML":
             linked = _CODE.sub("", text)
-            text = _ELEMENT.sub(r"\2", text)
+            text = _ELEMENT.sub(r"\2", _TIME.sub(r"\2", text))
             if _STRAY.search(text):
                 raise bad_request("can't parse entities")
             text = html.unescape(text)

@@ -10,49 +10,20 @@ from typing import Any, cast
 import discord
 from discord import Interaction, InteractionType, Permissions
 
-from bots.chat import Command, Dispatcher, Message, Request, SendError, TryAgain, UnknownRefusal, language_of
+from bots.chat import Dispatcher, Message, Request, SendError, TryAgain, UnknownRefusal, language_of
 from bots.delivery.reply_queue import with_retries
 from bots.platforms.discord.crowd import Crowd
 from bots.platforms.discord.errors import translated
 from bots.platforms.discord.markup import PADDING, to_edit, to_send
-from bots.wording.platforms import (
-    Permission,
-    channel_hint,
-)
+from bots.platforms.discord.slash_commands import CHANNEL, IN_OTHER_DM, INSTALLED_IN_SERVER, STRING, THREADS
+from bots.wording.platforms import Permission
 from storage.bot.place import Place
 
 log = logging.getLogger(__name__)
 
 DEFER_SECONDS = 1.0  # Discord allows 3
-TAKE_A_CHANNEL = ("follow", "unfollow")
 
-_STRING, _CHANNEL = 3, 7
-_INSTALLED_IN_SERVER = 0
-_IN_SERVER, _IN_OWN_DM = 0, 1
 _ALREADY_ACKNOWLEDGED = 40060
-_THREADS = (10, 11, 12)
-_TEXT_CHANNELS = (0, 5, *_THREADS)
-
-
-def slash_command(command: Command) -> dict[str, Any]:
-    options: list[dict[str, Any]] = []
-    if command.argument:
-        name, hint = "-".join(command.argument.lower().split()), command.hint or command.argument
-        options.append({"type": _STRING, "name": name, "description": hint[:100], "autocomplete": True})
-    if command.name in TAKE_A_CHANNEL:
-        hint = channel_hint()
-        options.append(
-            {"type": _CHANNEL, "name": "channel", "description": hint, "channel_types": _TEXT_CHANNELS}
-        )
-    return {
-        "type": 1,
-        "name": command.name,
-        "description": command.summary[:100],
-        "options": options,
-        # Installed on a user's account, the bot would take follows in chats where it cannot post.
-        "integration_types": [_INSTALLED_IN_SERVER],
-        "contexts": [_IN_SERVER, _IN_OWN_DM],
-    }
 
 
 class InteractionHandler:
@@ -79,8 +50,8 @@ class InteractionHandler:
         if self._pressed:
             self._command, _, self._argument = data["custom_id"].rstrip(PADDING).partition(" ")
         else:
-            self._command, self._argument = data.get("name", ""), options.get(_STRING, "")
-        chat = (server and options.get(_CHANNEL)) or raw.get("channel_id") or raw["channel"]["id"]
+            self._command, self._argument = data.get("name", ""), options.get(STRING, "")
+        chat = (server and options.get(CHANNEL)) or raw.get("channel_id") or raw["channel"]["id"]
         self._named_channel: dict[str, Any] = data.get("resolved", {}).get("channels", {}).get(chat, {})
         self._place = discord_place(chat, server)
 
@@ -151,6 +122,7 @@ class InteractionHandler:
             paced=False,
             reply_privately=self._reply_privately,
             user_language=language_of(self._raw.get("locale")),
+            bot_absent=_is_absent(self._raw),
         )
         if self._crowd.is_thick:
             await self._defer()
@@ -228,7 +200,7 @@ class InteractionHandler:
             if not rights.value:  # Discord did not say
                 return ""
         else:
-            in_thread = self._named_channel.get("type") in _THREADS
+            in_thread = self._named_channel.get("type") in THREADS
             channel = interaction.guild.get_channel(
                 int(self._named_channel["parent_id"] if in_thread else self._place.chat)
             )
@@ -236,6 +208,12 @@ class InteractionHandler:
                 return ""
             rights = channel.permissions_for(interaction.guild.me)
         return "" if rights.administrator else _lacking(rights, in_thread)
+
+
+def _is_absent(raw: dict[str, Any]) -> bool:
+    """Whether only a user's own install stands behind the command, or the message whose button this is."""
+    installs = raw.get("authorizing_integration_owners")
+    return raw.get("context") == IN_OTHER_DM or bool(installs and str(INSTALLED_IN_SERVER) not in installs)
 
 
 def _lacking(rights: Permissions, in_thread: bool) -> str:

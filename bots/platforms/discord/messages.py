@@ -4,21 +4,13 @@ import re
 from collections.abc import Awaitable, Callable
 from typing import Any
 
-from bots.chat import Message, Request
+from bots.chat import Message, Request, lookup_request
 from bots.platforms.discord.interactions import discord_place
 from storage.bot.place import Place
 
 Send = Callable[[Place, Message, str], Awaitable[object]]
 
 _TYPED = (0, 19)  # a message or a reply, rather than a notice such as that of a pin
-
-
-async def _never() -> bool:
-    return False
-
-
-async def _nothing_missing() -> str:
-    return ""
 
 
 def plain_request(raw: dict[str, Any], bot: int, send: Send) -> Request | None:
@@ -34,13 +26,4 @@ def plain_request(raw: dict[str, Any], bot: int, send: Send) -> Request | None:
     async def reply(message: Message) -> None:
         await send(place, message, f"{raw['id']} {message.text}")
 
-    # Plain words change nothing, so nobody's rights matter.
-    return Request(
-        place=place,
-        command="",
-        argument=words.strip(),
-        reply=reply,
-        is_admin=_never,
-        missing_permission=_nothing_missing,
-        user=str(author.get("id", "")),
-    )
+    return lookup_request(place, words, reply, str(author.get("id", "")))

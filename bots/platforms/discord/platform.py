@@ -1,7 +1,6 @@
 """The Discord adapter."""
 
 import asyncio
-import logging
 import time
 from contextlib import suppress
 from hashlib import blake2b
@@ -24,14 +23,12 @@ from bots.chat import (
 from bots.platforms.discord.crowd import Crowd
 from bots.platforms.discord.errors import ARCHIVED, translated
 from bots.platforms.discord.gateway import PART, Gateway, Listening
-from bots.platforms.discord.interactions import slash_command
 from bots.platforms.discord.markup import to_edit, to_send
 from bots.platforms.discord.shards import Shards
+from bots.platforms.discord.slash_commands import register
 from bots.platforms.stopping import wind_up
 from core.errors import WicketbotError
 from storage.bot.place import Place
-
-log = logging.getLogger(__name__)
 
 PERMISSIONS = discord.Permissions(
     view_channel=True,
@@ -73,13 +70,7 @@ class DiscordPlatform:
     async def start(self, dispatcher: Dispatcher) -> str:
         gateway = await self._log_in()
         application = gateway.application_id or 0
-        try:
-            async with translated(self._timeout):
-                await gateway.http.bulk_upsert_global_commands(
-                    application, [*map(slash_command, dispatcher.commands)]
-                )
-        except SendError as error:
-            log.warning("Discord's slash commands were not updated: %s", error)
+        await register(gateway, dispatcher.commands, self._timeout)
         self._listening = self._listening or asyncio.create_task(
             self._listen(dispatcher, gateway.http.user_agent)
         )

@@ -12,10 +12,12 @@ from typing import Any
 from telegram import CallbackQuery, ChatMember, Update, User
 from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
 
-from bots.chat import Dispatcher, Request, language_of
+from bots.chat import Dispatcher, PlatformLimits, Request, language_of
 from bots.platforms.stopping import wind_up
 from bots.platforms.telegram.errors import out_of_reach, seconds_to_wait
 from bots.platforms.telegram.inbox import Inbox, RawUpdate
+from bots.platforms.telegram.inline import InlineQueries
+from bots.platforms.telegram.profile import Profile
 from bots.platforms.telegram.requests import Requests, Tap, command_in, telegram_place
 from bots.platforms.telegram.sender import TelegramSender
 from bots.platforms.telegram.transport import JsonBot
@@ -28,7 +30,7 @@ MAX_IN_HAND = 2000  # updates that the dispatcher has not yet taken; Telegram ke
 # Two programs that poll one bot each succeed in turn, so one good poll does not end a conflict.
 CONFLICT_SECONDS = 60
 
-_KINDS = ["message", "channel_post", "callback_query", "my_chat_member"]
+_KINDS = ["message", "channel_post", "callback_query", "my_chat_member", "inline_query"]
 
 Handler = Callable[[Callable[[], None]], Awaitable[None]]  # it is given `Request.on_queued`
 
@@ -36,9 +38,18 @@ Handler = Callable[[Callable[[], None]], Awaitable[None]]  # it is given `Reques
 class Listener:
     """Polls for updates, and hands each chat's to the dispatcher in the order that they came."""
 
-    def __init__(self, bot: JsonBot, sender: TelegramSender, dispatcher: Dispatcher, inbox: Inbox) -> None:
+    def __init__(
+        self,
+        bot: JsonBot,
+        sender: TelegramSender,
+        dispatcher: Dispatcher,
+        inbox: Inbox,
+        limits: PlatformLimits,
+    ) -> None:
         self._bot = bot
-        self._requests = Requests(bot, sender)
+        self.profile = Profile(bot, dispatcher.commands)
+        self._requests = Requests(bot, sender, self.profile)
+        self._inline = InlineQueries(bot, dispatcher, limits)
         self._dispatcher = dispatcher
         self._inbox = inbox
         self._known = {command.name for command in dispatcher.commands} | {"start"}
@@ -50,7 +61,8 @@ class Listener:
     async def stop(self) -> None:
         """Commands in hand get a moment to finish. The rest stay in the inbox for the next start."""
         self._poller.cancel()
-        await wind_up(self._tasks)
+        await asyncio.gather(wind_up(self._tasks), self._inline.stop())
+        await self.profile.stop()
         await asyncio.gather(self._poller, return_exceptions=True)
 
     async def _poll(self) -> None:
@@ -89,6 +101,9 @@ class Listener:
 
     def _take(self, raw: RawUpdate) -> None:
         try:
+            if "inline_query" in raw:
+                self._inline.take(raw["inline_query"])
+                return
             update = Update.de_json(raw, self._bot)
             handler = self._handler_for(update)
         except Exception:

@@ -5,7 +5,7 @@ from html import escape
 
 import msgspec
 
-from bots.chat import Line, Message, Table, plain
+from bots.chat import Line, Message, Table, Timed, plain
 
 # Telegram turns any @name into a mention, unless it is set as code.
 _MENTION = re.compile(r"(?<![\w/])(@\w+)")
@@ -17,6 +17,10 @@ def html(message: Message) -> str:
 
 
 def _line(line: Line) -> str:
+    if isinstance(line, Timed):
+        # Each reader sees the weekday, date and time in their own zone. An old app shows the words.
+        opening = f'<tg-time unix="{int(line.at.timestamp())}" format="wDt">'
+        return f"{_line(line.prefix)}{opening}{escape(line.words, quote=False)}</tg-time>{_line(line.suffix)}"
     text = escape(plain(line), quote=False)
     return f"<pre>{text}</pre>" if isinstance(line, Table) else _MENTION.sub(r"<code>\1</code>", text)
 

@@ -64,11 +64,14 @@ class TelegramPlatform:
         name = await self.check()
         try:
             await self._bot.delete_webhook()
-            await self._bot.set_my_commands([(each.name, each.summary[:256]) for each in dispatcher.commands])
         except TelegramError as error:
-            log.warning("Telegram's command menu was not updated: %s", error.message[:200])
-        inbox = Inbox(self._home and self._home / "telegram" / str(self._bot.id))
-        self._listener = self._listener or Listener(self._bot, self._sender, dispatcher, inbox)
+            log.warning("Telegram's webhook, if it has one, was not removed: %s", error.message[:200])
+        if not self._bot.supports_inline_queries:
+            log.info("To let fans share scores in any chat, send /setinline to @BotFather")
+        if not self._listener:
+            inbox = Inbox(self._home and self._home / "telegram" / str(self._bot.id))
+            self._listener = Listener(self._bot, self._sender, dispatcher, inbox, self.limits)
+        await self._listener.profile.start()
         return f"Telegram: chat with {name} at {self._bot.link}"
 
     async def stop(self) -> None:

@@ -13,6 +13,7 @@ from telegram import CallbackQuery, Chat, User
 from bots.chat import Message, MessageGone, Rejected, Request, SendError, Table, UnknownRefusal, plain
 from bots.delivery.compose import length
 from bots.platforms.telegram.errors import translated
+from bots.platforms.telegram.profile import Profile
 from bots.platforms.telegram.rights import is_admin, missing_permission
 from bots.platforms.telegram.sender import TelegramSender
 from bots.platforms.telegram.transport import JsonBot
@@ -35,7 +36,8 @@ def command_in(message: telegram.Message, username: str, known: Collection[str])
     """The command and its argument; no command for plain words; None if the bot is not addressed."""
     text = (message.text or "").strip()
     private = message.chat.type == Chat.PRIVATE
-    if not text or message.is_automatic_forward:
+    # What is shared through a bot, such as a score from this one, is no question.
+    if not text or message.is_automatic_forward or message.via_bot:
         return None
     if not (typed := _COMMAND.match(text)):
         words, mentions = re.subn(rf"(?<![\w/])@{re.escape(username)}\b[,:]?", " ", text, flags=re.IGNORECASE)
@@ -91,8 +93,8 @@ class Tap:
 class Requests:
     """Makes each request, with the means to answer it where it was asked."""
 
-    def __init__(self, bot: JsonBot, sender: TelegramSender) -> None:
-        self._bot, self._sender = bot, sender
+    def __init__(self, bot: JsonBot, sender: TelegramSender, profile: Profile) -> None:
+        self._bot, self._sender, self._profile = bot, sender, profile
         self._calls = asyncio.Semaphore(_MAX_SIDE_CALLS)
 
     def tap(self, press: CallbackQuery) -> Tap:
@@ -131,6 +133,8 @@ class Requests:
             sent=None if tap else origin.date.timestamp() + 1,
             pressed=bool(tap),
             reply_privately=tap.show if tap and place.group else None,
+            inline_name=self._bot.name if self._bot.supports_inline_queries else "",
+            set_menu_language=partial(self._profile.set_menu_language, origin.chat),
         )
 
     async def _bounded(self, call: Callable[[], Awaitable[T]]) -> T:

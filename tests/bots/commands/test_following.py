@@ -214,7 +214,10 @@ async def test_start_greets_or_follows_a_deep_link_and_help_lists_every_command(
     assert "/follow IND-AUS" in (await rig.ask(chat, "/start")).text
     assert (await rig.ask(chat, "/start IND-AUS")).text.startswith("Following India v Australia")
     helped = (await rig.ask(chat, "/help")).text
-    assert all(f"/{name} " in helped for name in rig.chat.commands.keys() - {"help", "start"})
+    assert all(
+        f"/{name} " in helped
+        for name in {each.name for each in rig.bot.dispatcher.commands} - {"help", "start"}
+    )
 
 
 async def test_news_comes_only_to_a_chat_that_asked_for_it(on_telegram):

@@ -3,7 +3,7 @@
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from bots.chat import Command, Message, Picture
+from bots.chat import Command, Message, Offers, Picture
 from bots.platforms.discord import DiscordPlatform
 from bots.platforms.facebook import FacebookPlatform
 from bots.platforms.telegram import TelegramPlatform
@@ -36,6 +36,7 @@ class FakeDispatcher:
         self.problems = {}
         self.private = set()
         self.suggestions = []
+        self.offers = Offers()
 
     async def answer(self, request):
         await request.reply(Message(f"{request.command}|{request.argument}"))
@@ -46,6 +47,10 @@ class FakeDispatcher:
 
     def suggest(self, place, command, typed):
         return [each for each in self.suggestions if each[1].startswith(typed)]
+
+    async def share(self, place, typed):
+        self.events.append(("share", place, typed))
+        return self.offers
 
     def replies_privately(self, place, command):
         return command in self.private
