@@ -25,6 +25,7 @@ EVERY = (
         "news_accuracy",
         "stopwatch",
         "tournament",
+        "small_server",
     ),
 )
 

@@ -30,10 +30,14 @@ def resident_mb(pid, field="VmRSS"):
     return int(status[field].split()[0]) / 1024
 
 
-def family_mb(pid, field="VmRSS"):
-    """Of a process and all that it has started."""
+def family(pid):
+    """A process and all that it has started."""
     children = " ".join(each.read_text() for each in Path(f"/proc/{pid}/task").glob("*/children"))
-    return resident_mb(pid, field) + sum(family_mb(child, field) for child in children.split())
+    return [pid, *(each for child in children.split() for each in family(int(child)))]
+
+
+def family_mb(pid, field="VmRSS"):
+    return sum(resident_mb(each, field) for each in family(pid))
 
 
 @contextmanager

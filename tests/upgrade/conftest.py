@@ -10,15 +10,20 @@ RELEASE = "74e9769"
 PACKAGES = ("core", "storage", "predictor", "bots", "wicketbot")
 
 
+def extract_release(folder):
+    """Put its source in the folder, and say whether this checkout has it."""
+    command = ["git", "archive", RELEASE, *PACKAGES]
+    archive = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, check=False)
+    if not archive.returncode:
+        subprocess.run(["tar", "--extract", "--directory", folder], input=archive.stdout, check=True)
+    return not archive.returncode
+
+
 @pytest.fixture(scope="session")
 def release(tmp_path_factory):
     """The folder that holds its source."""
-    command = ["git", "archive", RELEASE, *PACKAGES]
-    archive = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, check=False)
-    if archive.returncode:
+    if not extract_release(folder := tmp_path_factory.mktemp("release")):
         pytest.skip(f"this checkout lacks commit {RELEASE}")
-    folder = tmp_path_factory.mktemp("release")
-    subprocess.run(["tar", "--extract", "--directory", folder], input=archive.stdout, check=True)
     return folder
 
 
