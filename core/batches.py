@@ -13,27 +13,29 @@ from itertools import chain, islice
 from typing import TypeVar
 
 BATCH = 60
-BATCH_BYTES = 20_000_000
-WORKERS = 2
+BATCH_BYTES = 5_000_000
+WORKERS = 2  # however many cores there are, since each costs about 55 MB
 
 Job = TypeVar("Job")
 Done = TypeVar("Done")
 
 
-def in_batches(work: Callable[[list[Job]], Done], jobs: Iterator[Job]) -> Iterator[Done]:
-    """The work done on each batch of jobs, in order: by other processes, if there is enough of it."""
+def in_batches(
+    work: Callable[[list[Job]], Done], jobs: Iterator[Job], workers: int = WORKERS
+) -> Iterator[Done]:
+    """The work done on each batch of jobs, in order: by any `workers`, if there is enough of it."""
     batches = iter(lambda: _take(jobs), [])
-    first = list(islice(batches, WORKERS + 1))
-    if len(first) <= WORKERS:
-        yield from map(work, first)
+    first = list(islice(batches, workers + 1)) if workers else []
+    if len(first) <= workers:
+        yield from map(work, chain(first, batches))
         return
     spawn = multiprocessing.get_context("spawn")
-    with ProcessPoolExecutor(WORKERS, spawn, _start_worker) as pool:
+    with ProcessPoolExecutor(workers, spawn, _start_worker) as pool:
         running: deque[Future[Done]] = deque()
         for batch in chain(first, batches):
             with _ctrl_c_held():
                 running.append(pool.submit(work, batch))
-            if len(running) > WORKERS:
+            if len(running) > workers:
                 yield running.popleft().result()
         for future in running:
             yield future.result()

@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 from bots.chat import Button
 from bots.commands import players
 from bots.commands.context import CommandContext, Refusal
+from bots.commands.loading import loading_note
 from bots.questions.past_names import PastNames
 from bots.questions.periods import looks_like_a_date
 from bots.questions.question import Cue, NamedPlayer, Part, Preposition
@@ -81,7 +82,8 @@ class Asked:
         if dates := [each for each in unknown if looks_like_a_date(each)]:
             raise Refusal(words.not_a_date(dates[0]), example)
         if unknown:
-            raise Refusal(words.not_understood(unknown, self.text), example)
+            # The names of grounds, series and former sides come from the history.
+            raise Refusal(words.not_understood(unknown, self.text), example, *loading_note(self.context))
         unusable = [typed for part, typed in question.typed.items() if part not in parts]
         if extra := [*question.surplus, *unusable, *(each.typed for each in question.sides[2:])]:
             self.refuse(extra[0], example)

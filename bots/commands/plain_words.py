@@ -9,6 +9,7 @@ from bots.commands import history, lookups, table, trending
 from bots.commands.asking import Asked, is_a_known_player, sources_for
 from bots.commands.context import CommandContext, Refusal
 from bots.commands.history.past_matches import is_about_the_past, results
+from bots.commands.loading import loading_note
 from bots.commands.match_lookup import listed_for, listed_if_possible, listed_matches
 from bots.questions.question import Cue, Part, Preposition
 from bots.wording import questions as words
@@ -41,7 +42,11 @@ async def answer(context: CommandContext) -> Message | None:
             return None
         if question.unknown or not _is_a_misspelt_star(asked):
             unknown = question.unknown or [each.typed for each in strays]
-            raise Refusal(words.not_understood(unknown, context.argument), words.plain_examples())
+            raise Refusal(
+                words.not_understood(unknown, context.argument),
+                words.plain_examples(),
+                *loading_note(context),
+            )
     if not (command := await _command(asked)):
         return None
     argument = (

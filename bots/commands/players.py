@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from bots.chat import Button
 from bots.commands.context import CommandContext, Refusal, Services, Suggestions
+from bots.commands.loading import loading_note
 from bots.wording import players as wording
 from bots.wording import replies
 from core.cricket.match import Phase
@@ -52,7 +53,7 @@ def settled(
 ) -> tuple[Person, list[Button]]:
     """The one who is meant, and buttons for close rivals. If it is not sure, it refuses, and buttons ask."""
     if not found.people:
-        raise Refusal(*wording.nobody(typed))
+        raise Refusal(*wording.nobody(typed), *loading_note(context))
     first, *rest = found.people
     if found.sure:
         return first, buttons(context, rest[: min(found.rivals, _RIVALS_SHOWN)], command)

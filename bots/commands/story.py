@@ -1,11 +1,14 @@
 """/summary and /xi."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from bots.chat import Message
 from bots.commands.context import CommandContext, CommandDefinition, Refusal
 from bots.commands.history.access import history_for
 from bots.commands.history.past_matches import past_match
+from bots.commands.loading import loading_note
 from bots.commands.lookups import lookup_buttons
 from bots.commands.match_lookup import View, meant_match, suggest_targets, view
 from bots.wording import figures as fig
@@ -16,7 +19,7 @@ from core.cricket.scorecard import named_sides, names_of
 from core.engine.state import MatchState
 from core.engine.swings import turning_point
 from storage.history.match_rows import scorecard
-from storage.history.previews import Preview, changes, preview
+from storage.history.previews import changes, preview
 
 
 async def _meant(context: CommandContext) -> View:
@@ -44,10 +47,8 @@ async def summary(context: CommandContext) -> Message:
     fixture, status = state.fixture, state.status
     if not any(each.at for each in state.card):
         message = score_message(state, context.now, context.preferences)
-        ahead = None if state.finished else await _preview(context, state)
-        return replace(
-            message, body=(*message.body, *(words.preview_lines(fixture, ahead) if ahead else ()), *notes)
-        )
+        ahead = () if state.finished else await _preview(context, state)
+        return replace(message, body=(*message.body, *ahead, *notes))
     if state.finished:
         headline = status_words(status) or match_over()
         swing = turning_point(state, status.winner) if status.winner else None
@@ -67,13 +68,15 @@ async def summary(context: CommandContext) -> Message:
     return Message(headline, body, lookup_buttons(state, "scorecard", *["chart"] * bool(state.chances)))
 
 
-async def _preview(context: CommandContext, state: MatchState) -> Preview | None:
+async def _preview(context: CommandContext, state: MatchState) -> Sequence[str]:
     async with history_for(context) as lookups:
-        return preview(lookups, state.fixture) if _history_applies(context, state) else None
+        if _history_applies(context, state):
+            return words.preview_lines(state.fixture, preview(lookups, state.fixture))
+    return loading_note(context)
 
 
 def _history_applies(context: CommandContext, state: MatchState) -> bool:
-    return state.fixture.format_known and not context.services.history.outdated()
+    return state.fixture.format_known and context.services.history.is_whole()
 
 
 async def xi(context: CommandContext) -> Message:
@@ -89,6 +92,7 @@ async def xi(context: CommandContext) -> Message:
         *words.side_lines(fixture, names_of(sides)),
         *(words.side_not_named(team) for team in fixture.teams if team.id not in sides),
         *words.change_lines(changed),
+        *loading_note(context),
         *notes,
     )
     return Message(title(fixture), body)

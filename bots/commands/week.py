@@ -8,7 +8,9 @@ from bots.chat import Button, Line, Message
 from bots.commands.asking import OF_A_MATCH, Asked, sources_for
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
 from bots.commands.history.access import delay_note, history_for
+from bots.commands.history.past_matches import is_about_the_past
 from bots.commands.history.slicing import settle
+from bots.commands.loading import loading_note, require_whole_history
 from bots.commands.match_lookup import fitting, followed_by, listed_if_possible, suggest_targets
 from bots.commands.parsing import OFF, minute_in
 from bots.commands.seasons import hidden_from, meant_seasons
@@ -76,10 +78,14 @@ async def results(context: CommandContext) -> Message:
     listed = await listed_if_possible(context)
     asked = _asked(context, Part.LATEST, ahead=False)
     meant, past = None, dict[str, tuple[date, float]]()
+    loading: tuple[str, ...] = ()
     if asked.question.typed:
         async with history_for(context) as lookups:
+            if is_about_the_past(asked):
+                require_whole_history(context)
+            loading = loading_note(context)
             meant = settle(asked, lookups, any_day=True)
-            meetings = lookups.meetings(meant.slice(any_day=True), _MOST_PAST)
+            meetings = [] if loading else lookups.meetings(meant.slice(any_day=True), _MOST_PAST)
         past = {each.match: (each.day, 0) for each in reversed(meetings) if each.status.phase is Phase.OVER}
         if asked.question.has(Part.SIDES) and not asked.question.period and len(asked.side_readings) > 1:
             meant, past = fitting(asked, listed or [])[0], {}  # of namesakes, the one that is playing
@@ -91,7 +97,9 @@ async def results(context: CommandContext) -> Message:
     latest = [each for each in sorted(when, key=when.__getitem__)[::-1] if each not in hidden]
     latest = latest[: asked.question.latest.how_many] if asked.question.latest else latest
     name = described(meant) if meant else ""
-    notes = (*_notes(context, [recent, *seasons]), *delay_note(context))
+    notes = (*_notes(context, [recent, *seasons]), *loading, *delay_note(context))
+    if not latest and loading:
+        raise Refusal(*loading)
     if not latest:
         raise Refusal(lookup_words.feed_down()) if listed is None else Refusal(words.no_results(name), *notes)
     shown, buttons = _page(context, latest)

@@ -37,7 +37,7 @@ class Previews:
 
     def _read(self, fixture: Fixture, read: Callable[[Lookups], Remarks]) -> Remarks:
         try:
-            if fixture.format_known and not self._history.outdated():
+            if fixture.format_known and self._history.is_whole():
                 with self._history.lookups() as lookups:
                     return read(lookups)
         except Exception:  # the alert matters more than these lines

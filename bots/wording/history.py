@@ -64,6 +64,16 @@ def no_history() -> tuple[str, str]:
     return _("I have no past matches yet."), _("They come with the first history sync. Try again later.")
 
 
+def loading(done: int, total: int) -> tuple[str, str]:
+    if total:
+        so_far = _("{done} of {total} matches are in ({percent}%). Try again in a minute.").format(
+            done=f"{done:,}", total=f"{total:,}", percent=min(100 * done // total, 99)
+        )
+    else:
+        so_far = _("0 matches are in: the download has yet to finish. Try again in a few minutes.")
+    return _("My history of past matches is still loading."), so_far
+
+
 def rebuilding(matches: int) -> tuple[str, str]:
     left = ngettext(
         "{count} match is left to do. Try again in a minute.",

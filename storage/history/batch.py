@@ -18,6 +18,7 @@ from core.errors import MatchFileError
 from core.importers.cricsheet.files import MatchFile
 from core.importers.cricsheet.reader import read_match
 from storage.database import writing
+from storage.history.loading import Loading, Progress
 from storage.history.log import CRICSHEET, Entry, Log, unpack
 from storage.history.match_rows import MatchRows, rows_of
 from storage.history.views import Views
@@ -36,15 +37,23 @@ class Imported:
     unchanged: int = 0
     broken: int = 0
 
+    @property
+    def files(self) -> int:
+        return self.added + self.corrected + self.unchanged + self.broken
+
 
 class Batch:
     """Imports matches into the log, and computes their rows in the views."""
 
-    def __init__(self, db: Database, log: Log, views: Views) -> None:
-        self._db, self._log, self._views = db, log, views
+    def __init__(self, db: Database, log: Log, views: Views, loading: Loading, workers: int) -> None:
+        self._workers = workers
+        self._db, self._log, self._views, self._loading = db, log, views, loading
 
     def import_files(
-        self, files: Iterable[MatchFile | MatchFileError], on_broken: Callable[[MatchFileError], None]
+        self,
+        files: Iterable[MatchFile | MatchFileError],
+        on_broken: Callable[[MatchFileError], None],
+        total: int,
     ) -> Imported:
         tally = Imported()
         self._enlarge_cache()
@@ -56,7 +65,7 @@ class Batch:
                 else:
                     yield file
 
-        for batch in in_batches(_read_files, unseen()):
+        for batch in in_batches(_read_files, unseen(), self._workers):
             with writing(self._db):
                 for each in batch:
                     if isinstance(each, MatchFileError):
@@ -64,6 +73,8 @@ class Batch:
                         on_broken(each)
                     else:
                         self._store_if_new(*each, tally)
+                if tally.added and total:
+                    self._loading.advance(Progress(min(tally.files, total), total))
         self.catch_up()
         return tally
 
@@ -85,7 +96,7 @@ class Batch:
         """Compute those matches' views afresh, from the log alone."""
         self._enlarge_cache()
         copies = ((match, self._log.cricsheet_copy(match)) for match in matches)
-        for batch in in_batches(_read_copies, copies):
+        for batch in in_batches(_read_copies, copies, self._workers):
             with writing(self._db):
                 for match, body, rows in batch:
                     # An import may have brought a newer copy meanwhile, and with it newer views.
@@ -94,7 +105,7 @@ class Batch:
 
     def _enlarge_cache(self) -> None:
         """Each batch touches pages all over the views, so keep more in memory and write less often."""
-        self._db.execute("PRAGMA cache_size = -32000")
+        self._db.execute("PRAGMA cache_size = -8000")
         self._db.execute("PRAGMA wal_autocheckpoint = 12000")
 
     def _store(self, match: str, rows: MatchRows | None) -> None:

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from datetime import UTC, date, datetime
 from pathlib import Path
 
+from core.batches import WORKERS
 from core.clock import Clock
 from core.cricket.match import Delivery, Fixture, Lineups, Phase, Update
 from core.cricket.played import PlayedMatch
@@ -20,6 +21,7 @@ from storage.history.batch import Batch, Imported
 from storage.history.coverage import Coverage
 from storage.history.imported_players import ImportedPlayers
 from storage.history.live_match import Observation
+from storage.history.loading import Loading, Progress
 from storage.history.log import Log
 from storage.history.lookups import Lookups
 from storage.history.match_rows import Name, NameKind
@@ -40,7 +42,8 @@ logger = logging.getLogger(__name__)
 class History:
     """Past and live matches, for one thread. Any number of processes may have the same history open."""
 
-    def __init__(self, home: Path, clock: Clock | None = None) -> None:
+    def __init__(self, home: Path, clock: Clock | None = None, *, workers: int = WORKERS) -> None:
+        """`workers` are the further processes that a long import or rebuild may use."""
         self._db = db = open_database(home / FILE, migrations, player_migrations)
         # A power cut may then lose the last few entries, which can be had again, but never the file.
         for setting in ("synchronous = NORMAL", "temp_store = MEMORY", "journal_size_limit = 64000000"):
@@ -48,7 +51,9 @@ class History:
         self._wait(LONG_WAIT_MS)
         self._clock, self._log, self._views = clock or Clock(), Log(db), Views(db)
         self.players, self.coverage = PlayerDirectory(db), Coverage(db)
-        self._batch, self._speed = Batch(db, self._log, self._views), Speed(db, self._log, self._views)
+        self._loading, self._speed = Loading(db), Speed(db, self._log, self._views)
+        self._batch = Batch(db, self._log, self._views, self._loading, workers)
+        self.expects_sync = False  # set by a bot that will download the archive
         self._book = RecordBookReader(db, self.coverage, self.players)
         self._imported_players = ImportedPlayers(db, self._log, self.players)
         if 0 < self.outdated() <= _UPGRADED_AT_ONCE:
@@ -76,11 +81,25 @@ class History:
         return date.fromisoformat(days[-1][0]) if days else None
 
     def import_files(
-        self, files: Iterable[MatchFile | MatchFileError], on_broken: Callable[[MatchFileError], None]
+        self,
+        files: Iterable[MatchFile | MatchFileError],
+        on_broken: Callable[[MatchFileError], None],
+        total: int = 0,
     ) -> Imported:
-        imported = self._batch.import_files(files, on_broken)
+        """Given the `total` of the files, `loading` tells every process how far it has got."""
+        imported = self._batch.import_files(files, on_broken, total)
         self._imported_players.update()
+        self._loading.finish(max(total, self.count()))
         return imported
+
+    def loading(self) -> Progress | None:
+        """How far the first import has got. Until it is done, any figure may be only a part of the truth."""
+        if self.expects_sync and not self._log.has_cricsheet_matches():
+            return Progress(0, 0)
+        return self._loading.progress()
+
+    def is_whole(self) -> bool:
+        return not (self.loading() or self.outdated())
 
     def outdated(self) -> int:
         """How many matches an upgrade has yet to compute again. Until none, only the record book is right."""
@@ -119,7 +138,7 @@ class History:
     def record_book(self, fixture: Fixture, lineups: Lineups, match_type: str = "") -> RecordBook:
         """History as it stood before that match. `match_type` is Cricsheet's class of it, where known."""
         with self.lookups() as lookups:
-            if lookups.is_empty() and not self.earliest_total():
+            if self.loading() or (lookups.is_empty() and not self.earliest_total()):
                 return EMPTY
             return self._book.for_match(fixture, lineups, match_type, self._now())
 

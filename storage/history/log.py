@@ -83,6 +83,9 @@ class Log:
         sql = "SELECT 1 FROM log WHERE source = ? AND match = ? LIMIT 1"
         return bool(self._sql(sql, [CRICSHEET, match]).fetchall())
 
+    def has_cricsheet_matches(self) -> bool:
+        return bool(self._sql("SELECT 1 FROM log WHERE source = ? LIMIT 1", [CRICSHEET]).fetchall())
+
     def live_entries(self, match: str, after: int = 0) -> list[tuple[int, float | None, LiveEntry]]:
         """The entries that follow the one numbered `after`, each with its number and time."""
         sql = "SELECT id, at, body FROM log INDEXED BY log_of_live_play WHERE source = 'live' AND match = ?"

@@ -137,6 +137,11 @@ def m003_cards(db: Database) -> None:
     )
 
 
+@migrations()
+def m004_loading(db: Database) -> None:
+    _run(db, "CREATE TABLE loading (id INTEGER PRIMARY KEY, done INTEGER NOT NULL, total INTEGER NOT NULL)")
+
+
 def _remake(db: Database, table: str, definition: str, kept: str = "1") -> None:
     """Give a view other columns, keeping what the `kept` rows hold in those that remain."""
     db.execute(f"CREATE TABLE remade ({definition}) WITHOUT ROWID")

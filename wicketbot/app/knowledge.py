@@ -1,5 +1,6 @@
 """What the past says about a match: the forecaster and the history together."""
 
+import logging
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -15,12 +16,21 @@ from predictor.regression.matchup import MatchRatings
 from predictor.tournament.model import SeasonForecaster
 from storage.history import History
 
+log = logging.getLogger(__name__)
+
 
 class Knowledge:
     """Gives each match its context from the history and the forecaster, and logs live balls."""
 
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, *, expects_sync: bool = False) -> None:
         self.history = History(home)
+        self.history.expects_sync = expects_sync
+        if not expects_sync and (progress := self.history.loading()):
+            log.warning(
+                "The history is not used until its import ends, which is at match %d of %d. "
+                "If it was interrupted, run that `wicketbot history import` or `history sync` again.",
+                *progress,
+            )
         self.people = self.history.players
         self._forecaster = load_forecaster(home, people=self.people)
         self.seasons = SeasonForecaster(self._forecaster.for_match)

@@ -90,7 +90,8 @@ async def serve(
     """With no `source` of scores or of `seasons`, the bot polls the feed itself."""
     stopped = stop_signal()
     platforms = configured_platforms(settings) or [_terminal(settings)]
-    knowledge, clock, monitor = Knowledge(settings.home), Clock(), Monitor(settings.secrets)
+    knowledge = Knowledge(settings.home, expects_sync=settings.history_sync)
+    clock, monitor = Clock(), Monitor(settings.secrets)
     async with AsyncExitStack() as stack:
         if source:
             scores = source(knowledge, clock)

@@ -18,7 +18,7 @@ app = typer.Typer(
 @app.command("import")
 def import_(paths: Annotated[list[Path], typer.Argument(help="Cricsheet files, folders or zips.")]) -> None:
     """Load Cricsheet matches from disk."""
-    from core.importers.cricsheet.files import find_matches
+    from core.importers.cricsheet.files import count_matches, find_matches
     from predictor.load import refresh_ratings
     from storage.history import History
     from wicketbot.app.settings import load_settings
@@ -26,8 +26,9 @@ def import_(paths: Annotated[list[Path], typer.Argument(help="Cricsheet files, f
 
     home, display = load_settings().home, Display()
     with closing(History(home)) as history:
-        files = display.track(find_matches(paths), "Importing")
-        tally = history.import_files(files, lambda error: display.warn(f"skipped {error}"))
+        total = count_matches(paths)
+        files = display.track(find_matches(paths), "Importing", total)
+        tally = history.import_files(files, lambda error: display.warn(f"skipped {error}"), total)
         if tally.added or tally.corrected:
             refresh_ratings(home, history)
         typer.echo(f"{_summary(tally)} The history holds {history.count():,}.")

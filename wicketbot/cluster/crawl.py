@@ -194,7 +194,7 @@ async def crawl(settings: ClusterSettings) -> None:
     stopped = stop_signal()
     async with AsyncExitStack() as stack:
         stack.callback(bus.close)
-        knowledge = Knowledge(settings.home)
+        knowledge = Knowledge(settings.home, expects_sync=settings.history_sync)
         stack.callback(knowledge.close)
         feed = open_feed(settings, monitor.report)
         stack.push_async_callback(feed.close)

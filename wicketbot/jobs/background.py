@@ -11,6 +11,7 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from tempfile import TemporaryFile
 from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
 
 from core.errors import WicketbotError
 from core.reporting import Report
@@ -31,10 +32,14 @@ _SHARED = {
     "news_defaults",
     "news_encoder",
 }
+_turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 
 
 class BackgroundJob:
-    """Runs `module`, a program that calls `run_job`, and reports how it ends under the name `label`."""
+    """Runs `module`, a program that calls `run_job`, and reports how it ends under the name `label`.
+
+    Jobs take turns, since a small server has the memory for only one at a time.
+    """
 
     def __init__(self, module: str, label: str, settings: Settings, report: Report) -> None:
         self._module, self._settings = module, settings
@@ -54,10 +59,9 @@ class BackgroundJob:
         )
 
     async def run(self) -> None:
-        if self._stopped:
-            return
         try:
-            problem = await self._run_process()
+            async with _turns.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+                problem = None if self._stopped else await self._run_process()
         except asyncio.CancelledError:
             await self.stop()
             return

@@ -25,6 +25,8 @@ def import_totals(history: History, people: People, rows: list[TotalsRow], today
     """Store all of the rows or none, and say how each was understood."""
     totals: dict[tuple[str, str, date], OfficialTotal] = {}
     understood = []
+    if history.loading():
+        raise WicketbotError("the history is still loading: let its import end, or run that import again")
     history.upgrade()
     with history.lookups() as lookups:
         if lookups.is_empty():

@@ -31,7 +31,7 @@ async def upgrading(history: History, settings: Settings, report: Report) -> Asy
 
 
 def upgrade(settings: Settings) -> None:
-    with closing(History(settings.home)) as history:
+    with closing(History(settings.home, workers=0)) as history:
         history.upgrade()
 
 

@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager
 from weakref import WeakKeyDictionary
 
 from bots.commands.context import CommandContext, Refusal
+from bots.commands.loading import require_whole_history
 from bots.wording import history as words
 from storage.history import History
 from storage.history.lookups import Lookups
@@ -29,13 +30,8 @@ async def history_for(context: CommandContext) -> AsyncIterator[Lookups]:
             yield lookups
 
 
-def require_current(context: CommandContext) -> None:
-    if matches := context.services.history.outdated():
-        raise Refusal(*words.rebuilding(matches))
-
-
 def require_matches(context: CommandContext, lookups: Lookups) -> None:
-    require_current(context)
+    require_whole_history(context)
     if lookups.is_empty():
         raise Refusal(*words.no_history())
 

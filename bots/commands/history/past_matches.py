@@ -7,9 +7,10 @@ from typing import NamedTuple
 from bots.chat import Button, Line, Message
 from bots.commands.asking import OF_A_MATCH, Asked, sources_for
 from bots.commands.context import CommandContext, Refusal, rows
-from bots.commands.history.access import delay_note, history_for, require_current
+from bots.commands.history.access import delay_note, history_for
 from bots.commands.history.rivalries import head_to_head
 from bots.commands.history.slicing import nothing_on_record, settle
+from bots.commands.loading import require_whole_history
 from bots.commands.match_lookup import in_phase, listed_if_possible
 from bots.questions.periods import PeriodKind, one_day
 from bots.questions.question import Cue, Part, StageFilter
@@ -73,7 +74,7 @@ async def past_match(context: CommandContext) -> PastMatch | str | None:
         or (question.players and not is_about_the_past(asked))
     ):
         return None
-    asked.only(*_PARTS, example=words.scorecard_example())
+    _refuse_what_cannot_be_answered(asked)
     listed = await listed_if_possible(context) or []
     async with history_for(context) as lookups:
         understood, meetings = _find(asked, lookups, listed)
@@ -81,8 +82,8 @@ async def past_match(context: CommandContext) -> PastMatch | str | None:
         today = understood.period == one_day(asked.today)
         if on_now and not is_about_the_past(asked) and (not meetings or today or not understood.period):
             return None
-        require_current(context)
         if not meetings:
+            require_whole_history(context)
             raise nothing_on_record(understood)
         chosen, others = _chosen(understood, meetings, context.request.command)
         match = lookups.match(chosen.match)
@@ -99,6 +100,10 @@ async def _by_id(context: CommandContext, key: str) -> PastMatch | None:
         return None
     async with history_for(context) as lookups:
         match = lookups.match(key)
+    if not match and context.services.history.loading():
+        listed = await listed_if_possible(context) or []
+        if all(each.fixture.id != key for each in listed):
+            require_whole_history(context)
     return PastMatch(match, []) if match and match.result.phase is Phase.OVER else None
 
 
@@ -136,23 +141,26 @@ async def past_result(context: CommandContext) -> Message | None:
 
 async def results(context: CommandContext, asked: Asked) -> Message:
     """Who won, in as many matches as the words mean."""
-    asked.only(*_PARTS, example=words.scorecard_example())
+    _refuse_what_cannot_be_answered(asked)
     listed, question = await listed_if_possible(context) or [], asked.question
     period = question.period
     of_a_season = not period or period.span not in (PeriodKind.DAYS, PeriodKind.MONTH)
     one_match = Cue.MATCH in question.cues or question.has(Part.STAGE, Part.NUMBER, Part.PLACE)
     async with history_for(context) as lookups:
-        require_current(context)
         if asked.competitions and of_a_season and not one_match and "results" not in question.text:
+            require_whole_history(context)
             if rivals_for(asked.competitions[0]):  # a trophy has no final
                 return head_to_head(asked, lookups, needs_two=True)
             if not question.sides and (period or question.latest):
                 question.stage, question.latest = StageFilter((FINAL,)), None
         understood, meetings = _find(asked, lookups, listed)
     if not meetings:
+        require_whole_history(context)
         raise nothing_on_record(understood)
     particular = question.has(Part.SIDES, Part.COMPETITION, Part.STAGE) and Cue.MATCHES not in question.cues
     count = understood.latest.how_many if understood.latest else 1 if particular and not period else _OFFERED
+    if count > 1:
+        require_whole_history(context)
     shown = (sorted(meetings, key=_weight) if period else meetings)[: min(count, _OFFERED)]
     more = (
         [words.only_the_latest()] if period and len(meetings) > len(shown) and not understood.latest else []
@@ -162,6 +170,12 @@ async def results(context: CommandContext, asked: Asked) -> Message:
         (*(line for each in shown for line in words.result_lines(each)), *more, *delay_note(context)),
         rows([*asked.rivals, *map(_button, shown)]),
     )
+
+
+def _refuse_what_cannot_be_answered(asked: Asked) -> None:
+    if is_about_the_past(asked):
+        require_whole_history(asked.context)
+    asked.only(*_PARTS, example=words.scorecard_example())
 
 
 def _find(asked: Asked, lookups: Lookups, listed: list[Update]) -> _Found:
@@ -174,7 +188,7 @@ def _find(asked: Asked, lookups: Lookups, listed: list[Update]) -> _Found:
     ]
     found = {
         each.match: each
-        for it in readings
+        for it in (readings if context.services.history.is_whole() else ())  # or else only listed matches
         for each in lookups.meetings(it.slice(any_day=any_day), _CONSIDERED)
     }
     if understood.women is None and (understood.stage or understood.place or understood.kind) and not any_day:

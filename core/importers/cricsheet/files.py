@@ -4,6 +4,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import IO, NamedTuple
 
@@ -15,6 +16,7 @@ MAX_ARCHIVE_FILES = 200_000
 MAX_ARCHIVE_BYTES = 20_000_000_000
 # Python unpacks the other kinds with no bound on memory.
 _PACKINGS = (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED)
+_BAD_ZIP = (zipfile.BadZipFile, NotImplementedError, ValueError)
 # What browsers, file managers and Notepad add to a name: "1384439 (1).json" is still match 1384439.
 _COPY_MARKS = re.compile(r"^copy of |(?: ?\(\d+\)|(?: -)? copy(?: \d+)?|\.json)+$", re.IGNORECASE)
 
@@ -41,12 +43,32 @@ def find_matches(paths: Iterable[Path]) -> Iterator[MatchFile | MatchFileError]:
             yield MatchFileError(f"{path}: holds no .json match files; Cricsheet's YAML and CSV are not read")
 
 
+def count_matches(paths: Iterable[Path]) -> int:
+    """How many files `find_matches` will give, without reading any. What cannot be opened counts as one."""
+    return sum(map(_count, paths))
+
+
+def _count(path: Path) -> int:
+    with suppress(OSError, *_BAD_ZIP):
+        if path.is_dir():
+            return count_matches(_children(path))
+        if path.suffix.lower() == ".zip":
+            with zipfile.ZipFile(path) as archive:
+                return sum(_is_wanted(_name_of(member), ".json") for member in archive.infolist())
+    return 1
+
+
+def _children(folder: Path) -> Iterator[Path]:
+    for child in sorted(folder.iterdir()):
+        if _is_wanted(child.name, ".json", ".zip") or (child.is_dir() and child.name[0] != "."):
+            yield child
+
+
 def _walk(path: Path) -> Iterator[MatchFile | MatchFileError]:
     try:
         if path.is_dir():
-            for child in sorted(path.iterdir()):
-                if _is_wanted(child.name, ".json", ".zip") or (child.is_dir() and child.name[0] != "."):
-                    yield from _walk(child)
+            for child in _children(path):
+                yield from _walk(child)
         elif path.suffix.lower() == ".zip":
             yield from _unzip(path)
         else:
@@ -54,7 +76,7 @@ def _walk(path: Path) -> Iterator[MatchFile | MatchFileError]:
                 yield _read(path.name, str(path), file)
     except OSError as error:
         yield MatchFileError(f"{path}: {error.strerror or error}")
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except _BAD_ZIP:
         yield MatchFileError(f"{path}: not a whole zip archive")
 
 

@@ -32,8 +32,9 @@ def sync_matches(history: History, url: str, folder: Path, today: date, display:
     archive = folder / Path(name).name
     try:
         _download(url, name, archive, display)
-        files = display.track(find_matches([archive]), "Importing", _checked(archive, name))
-        tally = history.import_files(files, display.warn)
+        total = _checked(archive, name)
+        files = display.track(find_matches([archive]), "Importing", total)
+        tally = history.import_files(files, display.warn, total)
     finally:
         archive.unlink(missing_ok=True)
     if tally.broken:

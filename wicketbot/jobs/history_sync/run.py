@@ -7,6 +7,7 @@ from datetime import date
 
 from filelock import FileLock, Timeout
 
+from core.batches import WORKERS
 from core.errors import WicketbotError
 from core.feeds.espn import EspnFeed
 from predictor.load import refresh_ratings
@@ -31,9 +32,12 @@ class Sync:
         self.failed = False
 
     def run(self, today: date, *, when_due: bool = False) -> None:
-        """With `when_due`, Cricsheet is asked only once a day, and a sync under way is left to it."""
+        """With `when_due`, Cricsheet is asked only once a day, and a sync under way is left to it.
+
+        That is how the bot runs it, so it then does without workers, to leave the memory to the bot.
+        """
         home = self._settings.home
-        with closing(History(home)) as history:
+        with closing(History(home, workers=0 if when_due else WORKERS)) as history:
             try:
                 with FileLock(home / "history.lock", blocking=False):
                     if not when_due or history.coverage.noted(SYNCED_ON) != today:
