@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import socket
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping
@@ -51,8 +52,14 @@ class FetchedPage(NamedTuple):
 class Fetcher:
     """The crawler's HTTP client. `robots` holds each origin's robots.txt, and gains those fetched."""
 
-    def __init__(self, robots: dict[str, str], limits: FetchLimits, contact: str = "") -> None:
-        self._robots, self._limits = robots, limits
+    def __init__(
+        self,
+        robots: dict[str, str],
+        limits: FetchLimits,
+        contact: str,
+        proxy_for: Callable[[str], str | None],
+    ) -> None:
+        self._robots, self._limits, self._proxy_for = robots, limits, proxy_for
         self._rules: dict[tuple[URL, bool], asyncio.Future[Protego]] = {}
         self._host_locks: dict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._last: dict[str, float] = {}
@@ -117,14 +124,20 @@ class Fetcher:
     ) -> FetchedPage:
         """One request. Reading stops as soon as there are more than `most` bytes."""
         session, host = self._listed, target.host_port_subcomponent or ""
-        if not _is_listed(target, listed):
+        proxy, redirected = self._proxy_for(str(target)), not _is_listed(target, listed)
+        if redirected:
             refuse_private_number(target.raw_host or "")
-            session = self._public
+            session = self._listed if proxy else self._public  # the proxy itself may be private
         async with self._host_locks[host]:
             if host in self._last:
                 await asyncio.sleep(self._last[host] + max(delay, self._limits.pause) - time.monotonic())
             try:
-                async with self._slots, session.get(target, headers=headers, allow_redirects=False) as reply:
+                if proxy and redirected:
+                    await PublicResolver().resolve(target.raw_host or "", family=socket.AF_UNSPEC)
+                async with (
+                    self._slots,
+                    session.get(target, headers=headers, allow_redirects=False, proxy=proxy) as reply,
+                ):
                     content = bytearray()
                     while reply.status == 200 and len(content) <= most:
                         if not (chunk := await reply.content.read(2**16)):
@@ -133,7 +146,7 @@ class Fetcher:
                     return FetchedPage(target, reply.status, reply.headers, bytes(content))
             except TimeoutError:
                 raise FeedError(f"took longer than {self._limits.seconds:g} s") from None
-            except (aiohttp.ClientError, ValueError) as error:
+            except (aiohttp.ClientError, ValueError, socket.gaierror) as error:
                 raise FeedError(f"cannot be read ({_cause(error)})") from None
             finally:
                 self._last[host] = time.monotonic()
@@ -172,7 +185,11 @@ def _failure(reply: FetchedPage, what: str = "") -> FeedError:
 
 
 def _cause(error: Exception) -> str:
-    if isinstance(error, aiohttp.ClientConnectorDNSError):
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return f"the proxy answered HTTP {error.status}"
+    if isinstance(error, aiohttp.ClientProxyConnectionError):
+        return "the proxy cannot be reached"
+    if isinstance(error, aiohttp.ClientConnectorDNSError | socket.gaierror):
         return "no such host"
     if isinstance(error, aiohttp.ClientSSLError):
         return "its certificate or encryption is faulty"

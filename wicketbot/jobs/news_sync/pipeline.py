@@ -11,6 +11,7 @@ from typing import Self
 
 from filelock import FileLock, Timeout
 
+from bots.platforms.proxy import proxy_for
 from core.clock import Clock
 from core.errors import WicketbotError
 from core.news.crawler import crawl
@@ -112,7 +113,7 @@ class NewsPipeline:
         sources, tally, began = self.news.sources, CrawlSummary(), self.clock.now()
         robots = sources.robots(began)
         known = set(robots)
-        async with aclosing(Fetcher(robots, self.limits, self.settings.contact_url)) as fetcher:
+        async with aclosing(Fetcher(robots, self.limits, self.settings.contact_url, proxy_for)) as fetcher:
             # One time for the round, or whichever server answered soonest would seem to have been first.
             async for visit in crawl(fetcher, due):
                 tally.headlines += sources.record(visit, began)

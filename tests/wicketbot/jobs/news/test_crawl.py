@@ -211,6 +211,29 @@ def test_a_redirect_to_a_private_address_is_not_followed(pipeline, site, new_sit
     assert private.requests == []
 
 
+@pytest.fixture
+def proxy(new_site, monkeypatch):
+    """It is asked for whole addresses, and answers from its own pages."""
+    proxy = new_site()
+    monkeypatch.setenv("http_proxy", proxy.url)
+    monkeypatch.setenv("no_proxy", "")
+    return proxy
+
+
+def test_the_crawl_goes_through_the_operators_proxy(pipeline, site, proxy):
+    site.post(RETIRES)
+    proxy.pages[site.feed] = site.pages["/feed"]
+    assert pipeline.crawl().headlines == 1
+    assert site.requests == []
+
+
+@pytest.mark.parametrize("host", ["127.0.0.1", "localhost"])
+def test_the_proxy_is_not_asked_for_a_redirect_to_a_private_address(pipeline, site, new_site, proxy, host):
+    proxy.pages[site.feed] = moved(f"http://{host}:{new_site().port}/feed")
+    assert problems(pipeline.crawl())[site.feed].startswith("redirects to a private address")
+    assert proxy.paths == [f"{site.url}/robots.txt", site.feed]
+
+
 def test_a_refused_redirect_does_not_count_against_the_site_that_it_named(pipeline, sites):
     sites[0].pages["/feed"] = moved(sites[1].feed)
     assert list(problems(pipeline.crawl())) == [sites[0].feed]
