@@ -1,103 +1,76 @@
-"""The accuracy of the grouping, the popularity forecast and the hot sources, on the reference data.
+"""The accuracy of the top five, the popularity forecast and the hot sources, on the reference data.
 
-With --refit it also writes the shipped popularity model again.
+With --refit it also prints the similarity weights, and writes the shipped popularity model again.
 """
 
 import math
 import sys
-from itertools import combinations, product
-from unittest.mock import patch
+from collections import Counter, defaultdict
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from core.news.encoder import Encoder
-from core.news.grouping import group, in_order
+from bots.commands.trending import SHOWN
+from core.news.encoder import Encoder, is_installed
+from core.news.filler import is_filler
+from core.news.grouping import in_order
 from core.news.headline_files import read_time
-from core.news.model import DAY, HOUR, Mention
-from core.news.ranking import best
-from core.news.similarity import Pairs, compare
-from core.news.stories import summarise
+from core.news.model import DAY, Story
+from core.news.similarity import compare
 from predictor.fitting.newton import fit_logistic
 from predictor.news.cascades import within
 from predictor.news.patterns import find_patterns
 from predictor.news.popularity import HORIZON, SHIPPED, Reputations, fit_popularity, load_popularity
 from tests import news_data as data
+from wicketbot.app.settings import Settings
+from wicketbot.jobs.news_sync.pipeline import NewsPipeline
 
-FOLDS = 6
+RULE_TUNED_UNTIL, WEIGHTS_FITTED_UNTIL = read_time("2026-07-02"), read_time("2026-07-04")
 
 
-def fitted(
-    labels: data.Labels, headlines: list[Mention], encoder: Encoder | None
-) -> tuple[np.ndarray, np.ndarray]:
-    """The similarity weights from all the days, and for each headline those from the days but its story's."""
-    began = {each.id: each.at // DAY for each in headlines}
-    for pair in (each for each in sorted(labels.same) if began.keys() >= set(each)):
-        began |= dict.fromkeys(pair, min(map(began.get, pair)))
-    days = np.array([*began.values()], int)
-    folds = (days.max() - days).clip(max=FOLDS - 1)  # the first two days are thin, and share one
+def similarity_weights(encoder: Encoder | None) -> list[float]:
+    """A pair of headlines is one story if most of the labellings say so."""
+    known = (each for each in data.ten_outlets() if data.LABELLED_FROM <= each.at < WEIGHTS_FITTED_UNTIL)
+    headlines = in_order(each for each in known if not is_filler(each.headline))
     earlier, later, evidence, _ = compare(headlines, encoder)
-    ids = np.array([*began])
-    truth = np.array(
-        [tuple(sorted(each)) in labels.same for each in zip(ids[earlier], ids[later], strict=True)]
-    )
-
-    def without(fold: int) -> np.ndarray:
-        kept = (folds[earlier] != fold) & (folds[later] != fold)
-        return fit_logistic(evidence[kept], truth[kept], penalty=1)
-
-    return without(FOLDS), np.array([without(each) for each in range(FOLDS)])[folds]
+    votes = [
+        [headlines[one] in data.labelling(name)[headlines[other].id] for name in data.LABELLINGS]
+        for one, other in zip(earlier, later, strict=True)
+    ]
+    return fit_logistic(evidence, np.mean(votes, axis=1) > 0.5, penalty=1).round(2).tolist()
 
 
-def grouping(encoder: Encoder | None) -> None:
-    method = "with the encoder" if encoder else "by words alone"
-    tuning, held_out = data.labels("tuning"), data.labels("held_out")
-    tuned_on = in_order(each for each in data.ten_outlets() if each.id in tuning.rows)
-    weights, unseen = fitted(tuning, tuned_on, encoder)
-    print(f"news: similarity weights {method}, fitted on the tuning labels: {weights.round(2).tolist()}")
-
-    def unseen_chances(pairs: Pairs) -> np.ndarray:
-        return 1 / (1 + np.exp(-(pairs.evidence * unseen[pairs.later]).sum(1)))
-
-    with patch.object(Pairs, "chances", unseen_chances):
-        cross_validated = group(tuned_on, encoder)
-    everything = group(data.ten_outlets(), encoder)
-    for name, labels, groups in (
-        ("tuning days", tuning, group(tuned_on, encoder)),
-        ("tuning days, each by the others' weights", tuning, cross_validated),
-        ("held-out day", held_out, everything),
-        ("held-out day less its largest story", held_out.without_largest(), everything),
-        *(
-            (f"held-out day by the {each} labelling", data.labels("held_out", [each]), everything)
-            for each in data.LABELLINGS
-        ),
-    ):
-        precision, recall = labels.score(groups)
-        count = len(labels.same)
-        print(f"news: {method}, {name}, {count} pairs: precision {precision:.2f}, recall {recall:.2f}")
+def judge(top: list[Story], moment: float) -> Counter[str]:
+    """Each item is judged once by each labelling, against the story of the headline that it shows."""
+    urls = [each.url for each in top]
+    tally = Counter(lists=1, repeats=data.has_a_repeat(urls))
+    for name in data.LABELLINGS:
+        for story, labelled in zip(top, data.labelled(urls, name), strict=True):
+            known = in_order(each for each in labelled if each.at <= moment)
+            tally["items"] += 1
+            tally["counted"] += abs(story.outlets - len({each.site for each in known})) <= 1
+            tally["first"] += story.first.site == known[0].site
+    return tally
 
 
-def labellings() -> None:
-    for one, other in combinations(data.LABELLINGS, 2):
-        precision, recall = data.labels("held_out", [other]).agreement(data.labels("held_out", [one]).same)
-        print(f"news: the {one} labelling by the {other}, held-out day: {precision:.2f} and {recall:.2f}")
-
-
-def top_tens() -> None:
-    same = data.labels("tuning").same | data.labels("held_out").same
-    repeats = 0
-    moments = range(int(read_time("2026-06-29 12:00")), int(read_time("2026-07-05 01:00")), 6 * HOUR)
-    for moment in moments:
-        groups = group(
-            (each for each in data.ten_outlets() if 0 <= moment - each.at < HORIZON), data.encoder()
+def top_fives(encoded: bool) -> None:
+    days: dict[str, Counter[str]] = defaultdict(Counter)
+    with TemporaryDirectory() as folder:
+        if encoded:
+            data.give_encoder(Path(folder))
+        with NewsPipeline.open(Settings.model_construct(home=Path(folder), news_encoder=encoded)) as pipeline:
+            for moment in data.replay(pipeline, hours=1):
+                later = "2 and 3 July" if moment <= WEIGHTS_FITTED_UNTIL else "4 July"
+                span = "28 June to 1 July" if moment <= RULE_TUNED_UNTIL else later
+                days[span].update(judge(pipeline.news.stories.top(moment, SHOWN), moment))
+    for span, tally in days.items():
+        print(
+            f"news: {'with the encoder' if encoded else 'by words alone'}, {span}: {tally['repeats']} of "
+            f"{tally['lists']} top fives hold a story twice; outlets within one in "
+            f"{tally['counted'] / tally['items']:.0%} of items, first outlet right in "
+            f"{tally['first'] / tally['items']:.0%}"
         )
-        rows = {min(each.id for each in story): [each.id for each in story] for story in groups}
-        shown = [rows[each.id] for each in best(map(summarise, groups), moment, 10)]
-        repeats += any(
-            tuple(sorted(pair)) in same
-            for one, other in combinations(shown, 2)
-            for pair in product(one, other)
-        )
-    print(f"news: in {repeats} of {len(moments)} top tens, two items have headlines of one labelled story")
 
 
 def spread() -> None:
@@ -124,10 +97,11 @@ def main() -> None:
         return
     if "--refit" in sys.argv:
         fit_popularity(data.memetracker(), data.CUT).save(SHIPPED)
-    grouping(data.encoder())
-    grouping(None)
-    labellings()
-    top_tens()
+        print(f"news: similarity weights with the encoder: {similarity_weights(data.encoder())}")
+        print(f"news: similarity weights by words alone: {similarity_weights(None)}")
+    top_fives(encoded=False)
+    if is_installed():
+        top_fives(encoded=True)
     spread()
 
 

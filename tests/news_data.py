@@ -4,17 +4,14 @@ import csv
 import gzip
 import random
 import shutil
-from collections import Counter, defaultdict
+from collections import defaultdict
 from functools import cache
-from itertools import combinations
 from pathlib import Path
-from typing import NamedTuple
 
 import pytest
 from platformdirs import user_cache_path
 
 from core.news.encoder import REVISION, Encoder, NoEncoder, is_installed
-from core.news.filler import is_filler
 from core.news.headline_files import read_headlines, read_time
 from core.news.model import DAY, HOUR, Item, Mention, SiteArrival
 from predictor.news.cascades import known_at, within
@@ -27,51 +24,48 @@ NEWS = SHARED / "news"
 TEN_OUTLETS = NEWS / "cricket_headlines_10_outlets.csv.gz"
 CUT = read_time("2008-11-10 09:32:43")  # the last 30% of the cascades begin here
 ENCODER_FOLDER = user_cache_path("wicketbot-tests") / REVISION
-SPANS = {"tuning": ("2026-06-27", "2026-07-04"), "held_out": ("2026-07-04", "2026-07-05")}
 LABELLINGS = ("first", "second", "third")
-
-
-class Labels(NamedTuple):
-    rows: set[int]  # filler too, so that a headline wrongly dropped as filler costs recall
-    same: set[tuple[int, int]]
-
-    def score(self, groups):
-        """Pairwise precision and recall, over the labelled rows."""
-        return self.agreement(pairs([each.id for each in story if each.id in self.rows] for story in groups))
-
-    def agreement(self, found):
-        return len(found & self.same) / len(found), len(found & self.same) / len(self.same)
-
-    def without_largest(self):
-        partners = Counter(row for pair in self.same for row in pair)
-        hub = partners.most_common(1)[0][0]
-        rows = self.rows - {row for pair in self.same if hub in pair for row in pair}
-        return Labels(rows, {pair for pair in self.same if rows.issuperset(pair)})
-
-
-def pairs(stories):
-    return {pair for rows in stories for pair in combinations(sorted(rows), 2)}
+LABELLED_FROM = read_time("2026-06-27")
 
 
 @cache
-def _every_row():
+def ten_outlets():
+    """Every headline, filler too, with its row number as its id."""
     rows = enumerate(read_headlines(TEN_OUTLETS), 1)
     return [Mention(row, each.outlet, each.headline, each.url, each.published) for row, each in rows]
 
 
-def ten_outlets():
-    """All but the filler, each with its row number as its id."""
-    return [each for each in _every_row() if not is_filler(each.headline)]
+@cache
+def labelling(name):
+    """Each row's story, as the headlines that tell it."""
+    rows = {each.id: each for each in ten_outlets()}
+    stories = {row: frozenset([each]) for row, each in rows.items()}
+    for line in (Path(__file__).parent / "core" / "news" / "labels" / f"{name}.txt").read_text().splitlines():
+        if not line.startswith("#"):
+            story = frozenset(rows[int(each)] for each in line.split())
+            stories |= {each.id: story for each in story}
+    return stories
 
 
-def labels(days, labellings=LABELLINGS):
-    """The pairs of those days that most of the labellings call one story."""
-    since, until = map(read_time, SPANS[days])
-    rows, votes = {each.id for each in _every_row() if since <= each.at < until}, Counter()
-    for name in labellings:
-        lines = (Path(__file__).parent / "core" / "news" / "labels" / f"{name}.txt").read_text().splitlines()
-        votes.update(pairs(rows & set(map(int, each.split())) for each in lines if not each.startswith("#")))
-    return Labels(rows, {pair for pair, count in votes.items() if 2 * count > len(labellings)})
+def replay(pipeline, hours, days_later=0):
+    """Takes the headlines in as a crawl every so many hours would, and yields the time after each."""
+    taken, shift, last = 0, days_later * DAY, max(each.at for each in ten_outlets())
+    for moment in range(int(LABELLED_FROM + DAY), int(last + hours * HOUR), hours * HOUR):
+        new = (each for each in ten_outlets() if taken < each.at <= moment)
+        pipeline.import_items([Item(each.headline, each.url, each.at + shift, each.site) for each in new])
+        taken = moment
+        yield moment + shift
+
+
+def labelled(urls, name):
+    """The story of each of those links, by one labelling."""
+    rows = {each.url: each.id for each in ten_outlets()}
+    return [labelling(name)[rows[each]] for each in urls]
+
+
+def has_a_repeat(urls):
+    """Whether any of the labellings calls two of those links one story."""
+    return any(len(set(labelled(urls, name))) < len(urls) for name in LABELLINGS)
 
 
 @cache

@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 from bots.chat import Command
 from bots.wording.figures import dotted, together
-from bots.wording.language import N_, _, ngettext
+from bots.wording.language import N_, _
 from bots.wording.times import ago, in_days, in_hours, in_minutes
 from core.news.model import DAY, HOUR, Story
-
-_FORECAST_FROM = 3  # outlets; the model never saw a story die on fewer than five, so it overrates small ones
 
 TRENDING = Command(
     "trending",
@@ -36,11 +34,8 @@ def all_stories() -> str:
 
 
 def spread_line(story: Story, now: float) -> str:
-    """ "7 outlets · first: Wisden, 3 h ago · ▲ rising"."""
-    trend = _("▲ rising") if story.is_rising(now) else _("▼ fading")
-    if story.is_rising(now) and story.forecast > story.outlets >= _FORECAST_FROM:
-        trend = _("▲ rising, heading for {outlets}").format(outlets=story.forecast)
-    return dotted(_outlets(story), _first(story, now), trend)
+    """ "first: Wisden, 3 h ago · ▲ rising". The grouping's count of outlets is too often wrong to show."""
+    return dotted(_first(story, now), _("▲ rising") if story.is_rising(now) else _("▼ fading"))
 
 
 def trending_lines(stories: Sequence[Story], now: float) -> tuple[str, ...]:
@@ -52,20 +47,13 @@ def trending_lines(stories: Sequence[Story], now: float) -> tuple[str, ...]:
 
 
 def breaking_lines(story: Story, now: float) -> tuple[str, ...]:
-    return f"📰 {story.headline}", dotted(_outlets(story), _first(story, now)), story.url
-
-
-def _outlets(story: Story) -> str:
-    return ngettext("{count} outlet", "{count} outlets", story.outlets).format(count=f"{story.outlets:,}")
+    return f"📰 {story.headline}", _first(story, now), story.url
 
 
 def _first(story: Story, now: float) -> str:
     # Pages give no times, so sites that one crawl found it on cannot be told apart.
     firsts = [each.site for each in story.arrivals if each.at == story.first.at]
-    who, others = together(firsts), len(firsts) - 1
-    if others > 1:
-        text = ngettext("{outlet} and {count} other", "{outlet} and {count} others", others)
-        who = text.format(outlet=firsts[0], count=others)
+    who = together(firsts) if len(firsts) <= 2 else _("{outlet} and others").format(outlet=firsts[0])
     return _("first: {outlets}, {when}").format(outlets=who, when=_ago(now - story.first.at))
 
 

@@ -25,8 +25,8 @@ _AFFINITY_FADES_HOURS = 36
 _EMBEDDING_IN_AFFINITY = 0.3
 _RIVALS_FADE_HOURS = 48
 
-# Logistic regressions on the tuning labels, with the encoder and by words alone.
-# `python -m benchmarks.news_accuracy` fits them again.
+# Logistic regressions on the labelled headlines, with the encoder and by words alone.
+# `python -m benchmarks.news_accuracy --refit` fits them again.
 WEIGHTS = {
     "constant": (-3.33, -2.85),
     "root_cosine": (-0.27, 0.38),

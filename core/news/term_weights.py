@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from core.news.centroids import SIDE
+from core.news.centroids import CONCEPT, SIDE
 from core.news.model import DAY, Mention
-from core.news.terms import CONCEPT, ParsedHeadline, read_headline
+from core.news.terms import ParsedHeadline, read_headline
 
 _DAYS_AROUND = 3
 _FEWEST_HEADLINES = 300  # among fewer, a story's own words would look common

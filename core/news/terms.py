@@ -10,9 +10,8 @@ import snowballstemmer
 
 from core.identity import well_known
 from core.identity.teams import make_team, slug
-from core.news.centroids import SIDE
+from core.news.centroids import CONCEPT, SIDE
 
-CONCEPT = "#"  # marks a term that stands for a list of like words
 _LONGEST_PHRASE = 4
 _POSSESSIVE = re.compile(r"['’]s\b", re.IGNORECASE)
 _RESULT = re.compile(

@@ -7,10 +7,11 @@ from sqlite_utils import Database
 
 from core.news.model import Mention, Story
 from core.news.ranking import FRESH, distinct, heat, least_fresh_heat
+from core.news.terms import terms_of
 from storage.database import transaction
 
 _decode = msgspec.msgpack.Decoder(Story).decode
-_READ_FOR_EACH_SHOWN = 5  # some are passed over as repeats
+_READ_FOR_EACH_SHOWN = 10  # some are passed over as repeats
 
 
 class Stories:
@@ -53,7 +54,9 @@ class Stories:
                 count * _READ_FOR_EACH_SHOWN,
             ),
         )
-        return distinct([_decode(body) for (body,) in rows], count)
+        # Every story on a player shares his name, and that makes none of them a repeat.
+        asked = set(terms_of(" ".join(each for each in topics if each.isalnum())))
+        return distinct((_decode(body) for (body,) in rows.fetchall()), count, asked)
 
     def shared(self, since: float = 0) -> list[Story]:
         """The stories on two sites or more, in order of time."""

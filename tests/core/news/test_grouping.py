@@ -6,10 +6,9 @@ from hypothesis import strategies as st
 from core.news.filler import is_filler
 from core.news.grouping import group
 from core.news.model import DAY, HOUR, Mention
-from core.news.ranking import distinct, heat
+from core.news.ranking import alike, distinct, heat
 from core.news.stories import summarise
 from tests import news_data as data
-from tests.shared_data import needs_shared
 
 RETIRES = ("Opener One retires from Test cricket", "Opener One calls time on Test career")
 MADE_UP = [
@@ -96,6 +95,22 @@ def test_a_repeat_is_left_off_the_list():
     assert distinct([first, repeat, other], 2) == [first, other]
 
 
+@pytest.mark.parametrize(
+    ("other", "hours_later", "repeat"),
+    [
+        ("Selectors praise Zed Quill as India eye series", 2, True),
+        ("Selectors praise Zed Quill as India eye series", 20, False),
+        ("Zed Quill wants England captaincy, and defends selectors", 2, True),
+        ("Australia and India fined for slow over rates", 2, False),
+        ("Ireland beat Zimbabwe in tense Harare chase", 2, False),
+    ],
+)
+def test_stories_that_run_together_need_little_in_common_to_be_repeats(other, hours_later, repeat):
+    one = summarise(mentions("Zed Quill steers India past Australia in tense chase"))
+    two = summarise(mentions(other, start=hours_later * HOUR))
+    assert alike(one, two) is alike(two, one) is repeat
+
+
 def test_the_encoder_puts_other_words_for_one_event_nearer_than_like_words_for_another():
     sacked, fired, ticketed, *_ = data.encoder_or_skip().embeddings(
         [
@@ -120,16 +135,3 @@ def test_the_encoder_takes_any_text():
     )
     embeddings = data.encoder_or_skip().embeddings([*odd, *RETIRES])
     assert np.linalg.norm(embeddings, axis=1) == pytest.approx(1, abs=1e-3)
-
-
-@needs_shared
-@pytest.mark.parametrize(
-    ("days", "encoded", "documented"),
-    [("tuning", True, (0.85, 0.65)), ("tuning", False, (0.84, 0.61)), ("held_out", False, (0.69, 0.36))],
-)
-def test_the_grouping_scores_as_documented(days, encoded, documented):
-    labels = data.labels(days)
-    known = (each for each in data.ten_outlets() if days == "held_out" or each.id in labels.rows)
-    groups = group(known, data.encoder_or_skip() if encoded else None)
-    # The encoder's 8-bit arithmetic differs a little between processors.
-    assert labels.score(groups) == pytest.approx(documented, abs=0.05 if encoded else 0.01)

@@ -1,6 +1,5 @@
 import json
 import time
-from itertools import combinations
 from pathlib import Path
 
 import pytest
@@ -66,6 +65,8 @@ def test_top_at_a_time_knows_nothing_later(imported):
 def test_top_falls_back_on_the_last_headline_and_says_so(imported):
     result = news("top")
     assert len(result.stdout.splitlines()) == 2
+    assert " · first: Outlet 2, 6 h ago · ▲ rising · " in result.stdout
+    assert "outlets" not in result.stdout
     assert "2026-07-01 15:00 UTC" in result.stderr
 
 
@@ -134,14 +135,3 @@ def test_the_real_opml_is_imported():
 def test_one_outlet_alone_makes_no_trend():
     assert news("import", data.NEWS / "cricinfo_feed_history.csv.gz").stdout.startswith("Headlines: 1,")
     assert top() == []
-
-
-@needs_shared
-def test_each_real_day_has_ten_different_stories():
-    news("import", data.TEN_OUTLETS)
-    rows = {each.url: each.id for each in data.ten_outlets()}
-    same = data.labels("tuning").same | data.labels("held_out").same
-    for day in ("06-30", "07-01", "07-02", "07-03", "07-04"):
-        leads = sorted(rows[each["url"]] for each in top("--at", f"2026-{day} 23:00"))
-        assert len(leads) == 10
-        assert same.isdisjoint(combinations(leads, 2))

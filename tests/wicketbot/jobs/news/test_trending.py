@@ -23,11 +23,31 @@ def stories(pipeline):
     run(pipeline, WOMEN, 2, 1)
 
 
-async def test_each_story_has_its_outlets_its_first_its_trend_and_its_link(stories, anywhere):
+async def test_each_story_has_its_first_its_trend_and_its_link(stories, anywhere):
     text = (await anywhere.ask("1", "/trending")).text
-    assert f"1. {INDIA}\n3 outlets · first: Outlet 1, 9 h ago · ▼ fading\n" in text
-    assert f"2. {WOMEN}\n2 outlets · first: Outlet 1, 2 h ago · ▲ rising\n" in text
+    assert f"1. {INDIA}\nfirst: Outlet 1, 9 h ago · ▼ fading\n" in text
+    assert f"2. {WOMEN}\nfirst: Outlet 1, 2 h ago · ▲ rising\n" in text
     assert f"https://o1.example/a_b_{len(INDIA)}?id=1&p=2" in text
+
+
+async def test_no_count_of_outlets_is_given_or_implied(pipeline, on_telegram):
+    now = time.time()
+    pipeline.import_items([Item(INDIA, f"https://{each}.example/", now - 30, each) for each in "ABCDEF"])
+    assert (
+        f"1. {INDIA}\nfirst: A and others, just now · ▲ rising\n"
+        in (await on_telegram.ask("1", "/trending")).text
+    )
+
+
+async def test_a_players_stories_are_not_repeats_for_sharing_the_name_that_was_asked_for(
+    pipeline, on_telegram
+):
+    told = ("Zed Quill signs bat deal with village workshop", "Zed Quill fined over late arrival at airport")
+    run(pipeline, told[0], 13, 12)
+    run(pipeline, told[1], 2, 1)
+    for typed, shown in (("/trending", 1), ("/trending zed quill", 2)):
+        text = (await on_telegram.ask("1", typed)).text
+        assert sum(each in text for each in told) == shown
 
 
 @pytest.mark.parametrize(
