@@ -14,7 +14,7 @@ from storage.bot.schema import FILE_NAME
 from tests.cluster.services import PATIENCE, Service, until
 from tests.process import COMMAND, environment
 from tests.standins.discord import DiscordStandIn
-from tests.standins.espn import EspnStandIn
+from tests.standins.espn_series import SeriesStandIn
 
 _IDS = itertools.count(9_000_001)  # the job's state outlives each test, so no id is used twice
 
@@ -79,7 +79,7 @@ class Bot(Service):
 
 class Deployment:
     def __init__(self, folder, *, limits=True, **settings):
-        self.espn, self._folder, self._limits = EspnStandIn(), folder, limits
+        self.espn, self._folder, self._limits = SeriesStandIn(), folder, limits
         self.settings = {"poll_seconds": 0.5, "takeover_seconds": 5} | settings
         self._stack, self._services = AsyncExitStack(), []
 

@@ -62,6 +62,23 @@ async def test_a_node_answers_lookups_of_a_match_that_nobody_follows(deployment)
         await until(alike, f"the same reply to {command}")
 
 
+async def test_a_node_has_the_table_and_tells_who_is_through(deployment):
+    games = deployment.espn.last_week()
+    _, node = await deployment.crawler_and_node()
+    chat = node.chat.group(1)
+
+    async def has_the_table():
+        return "CSK" in await node.ask_anew("/table IPL")
+
+    await until(has_the_table, "the table")
+    assert "Following" in await node.ask(chat, "/follow IPL")
+    games[12].toss()
+    await until(lambda: "won the toss" in node.heard(chat), "the toss")
+    games[12].abandon()
+    await until(lambda: "Kolkata Knight Riders are through" in node.heard(chat), "the verdict")
+    assert "Table: KKR 3rd on 5 points" in node.heard(chat)
+
+
 async def test_the_job_forecasts_with_the_crawlers_ratings(deployment):
     move_ratings_on(deployment.home("crawler"))
     _, node, game, _ = await following(deployment)

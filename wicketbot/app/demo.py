@@ -22,6 +22,8 @@ from wicketbot.app.settings import Settings
 
 # So short that the tracker never answers from its cache. The scheduler is not run: the demo sets the pace.
 _POLL_SECONDS = 1e-9
+# By default a one-day match takes under a minute, and its last two overs are slow enough to read.
+_USUAL_SPEED, _FINISH_SPEED, _FINISH_BALLS = 18, 1.2, 13
 
 
 class UntimedClock(Clock):
@@ -59,7 +61,14 @@ class StagedFeed:
         """It holds nothing open."""
 
 
-async def play_demo(match: PlayedMatch, balls_a_second: float, home: Path) -> None:
+def pauses(count: int, balls_a_second: float | None) -> list[float]:
+    """The seconds to wait after each of a match's updates."""
+    if balls_a_second is not None:
+        return [balls_a_second and 1 / balls_a_second] * count
+    return [1 / (_FINISH_SPEED if 0 < left <= _FINISH_BALLS else _USUAL_SPEED) for left in range(count)[::-1]]
+
+
+async def play_demo(match: PlayedMatch, balls_a_second: float | None, home: Path) -> None:
     match = replace(match, fixture=replace(match.fixture, start=datetime.now(UTC)))
     feed, terminal = StagedFeed(match), TerminalPlatform(user_cache_path("wicketbot"))
     # The operator's own settings and data have no part in it.
@@ -75,13 +84,14 @@ async def play_demo(match: PlayedMatch, balls_a_second: float, home: Path) -> No
         if not bot.outbox.is_followed(match.fixture, {}):  # the short names of little-known sides can clash
             await terminal.type(f"/follow {match_topic(match.fixture.id)}")
         terminal.read_keyboard()
-        for update in updates(match):
+        every = list(updates(match))
+        for update, pause in zip(every, pauses(len(every), balls_a_second), strict=True):
             feed.show(update)
             await bot.tracker.look(match.fixture.id)
             while courier.is_busy:  # noqa: ASYNC110
                 await asyncio.sleep(0.001)
             await terminal.answered()
-            if (await asyncio.wait([stopped], timeout=balls_a_second and 1 / balls_a_second))[0]:
+            if (await asyncio.wait([stopped], timeout=pause))[0]:
                 break
     finally:
         await bot.stop()

@@ -13,7 +13,12 @@ def demo(
     match: Annotated[
         Path | None, typer.Option(help="A Cricsheet file to play instead.", metavar="FILE")
     ] = None,
-    speed: Annotated[float, typer.Option(min=0, help="Balls a second; 0 does not wait.", metavar="N")] = 5,
+    speed: Annotated[
+        float | None,
+        typer.Option(
+            min=0, help="Balls a second; 0 does not wait. By default 18, and slower at the end.", metavar="N"
+        ),
+    ] = None,
 ) -> None:
     """Play a match into a terminal chat, with no token and no network."""
     import asyncio
