@@ -8,6 +8,7 @@ from dataclasses import replace
 import msgspec
 
 from bots.chat import Message, Offer, Offers
+from bots.commands.asking import Asked, sources_for
 from bots.commands.context import CommandContext, Refusal
 from bots.commands.lookups import score, scorecard
 from bots.commands.match_lookup import (
@@ -22,6 +23,7 @@ from bots.commands.match_lookup import (
 )
 from bots.commands.table import table
 from bots.questions import complete
+from bots.questions.question import Part
 from bots.questions.subjects import CurrentTeams
 from bots.wording import sharing as words
 from bots.wording.lookups import feed_down
@@ -31,6 +33,7 @@ from core.identity.topics import competition_of, match_topic
 MOST_MATCHES = 3  # each may cost a read of the feed
 # What is not ready by then is left out. Its read goes on, so a later keystroke has it.
 WAIT_SECONDS = 2.5
+_NARROWING = (Part.FORMAT, Part.PERIOD, Part.STAGE, Part.NUMBER, Part.NEXT)
 _SCORE, _CARD, _TABLE = "score", "scorecard", "table"
 _KINDS = {
     **dict.fromkeys(("score", "scores"), _SCORE),
@@ -81,6 +84,11 @@ async def _meant(context: CommandContext, listed: list[Update]) -> tuple[list[Up
     """The matches, best first, and the argument for /table if one goes with them."""
     services, typed = context.services, context.argument
     known, live = services.store.states.known_teams(), in_phase(listed, Phase.LIVE)
+    if typed and _is_more_than_a_name(context):
+        found = []
+        with suppress(Refusal):
+            found = on_topics(listed, map(match_topic, await meant_matches(context)))
+        return _first_few(found), ""
     if not typed:
         followed = await followed_by(context, listed, [each.topic for each in context.follows])
         found = [*_current(context, followed), *live] or _current(context, listed)
@@ -92,7 +100,7 @@ async def _meant(context: CommandContext, listed: list[Update]) -> tuple[list[Up
         found += in_phase(begun, Phase.LIVE)
         if chosen and chosen.competition:
             return _first_few(found), chosen.typed
-        if not subjects:  # a player, say, or a side and a format
+        if not subjects:  # a player, say
             with suppress(Refusal):
                 found = on_topics(listed, map(match_topic, await meant_matches(context)))
     if not found:
@@ -100,6 +108,11 @@ async def _meant(context: CommandContext, listed: list[Update]) -> tuple[list[Up
     fixture = found[0].fixture
     competition = competition_of(fixture)
     return _first_few(found), CurrentTeams(listed, known).target(competition or fixture.teams).typed
+
+
+def _is_more_than_a_name(context: CommandContext) -> bool:
+    """Completing "IPL 2019" or "India Test" as a name would drop a word, and offer another match."""
+    return Asked(context, sources_for(context, ahead=True)).question.has(*_NARROWING)
 
 
 def _current(context: CommandContext, matches: list[Update]) -> list[Update]:
@@ -110,9 +123,9 @@ def _first_few(matches: list[Update]) -> list[Update]:
     return list({each.fixture.id: each for each in matches}.values())[:MOST_MATCHES]
 
 
-def _offer(title: str, message: Message, summary: str) -> Offer:
+def _offer(title: str, message: Message) -> Offer:
     """With no buttons: their answers would need the bot to be in the chat."""
-    return Offer(title, summary, msgspec.structs.replace(message, buttons=()))
+    return Offer(title, message.headline, msgspec.structs.replace(message, buttons=()))
 
 
 async def _of_a_match(context: CommandContext, fixture: Fixture, kinds: set[str]) -> list[Offer]:
@@ -121,10 +134,10 @@ async def _of_a_match(context: CommandContext, fixture: Fixture, kinds: set[str]
     has_begun = any(each.at for each in state.card)
     now = await score(_asking(context, _SCORE, topic))
     if not kinds or _SCORE in kinds or not has_begun:
-        found.append(_offer(words.score_title(fixture), now, now.headline))
+        found.append(_offer(words.score_title(fixture), now))
     if has_begun and (not kinds or _CARD in kinds):
         card = await scorecard(_asking(context, _CARD, topic))
-        found.append(_offer(words.card_title(fixture), card, card.headline))
+        found.append(_offer(words.card_title(fixture), card))
     return found
 
 
@@ -135,4 +148,4 @@ async def _of_a_table(context: CommandContext, argument: str, completed: str) ->
         if completed in ("", argument):
             raise
         message = await table(_asking(context, _TABLE, completed))
-    return [_offer(words.table_title(message.headline), message, "")]
+    return [_offer(words.table_title(), message)]

@@ -17,8 +17,8 @@ def card_title(fixture: Fixture) -> str:
     return _("Scorecard: {match}").format(match=_match(fixture))
 
 
-def table_title(competition: str) -> str:
-    return _("Table: {competition}").format(competition=competition)
+def table_title() -> str:
+    return _("Table")
 
 
 def part_of(title: str, number: int, parts: int) -> str:
