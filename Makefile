@@ -30,14 +30,9 @@ bench: .venv/installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)
 	$(if $(ARGS),,$(MAKE) bench-cluster)
 
-# Brings every catalogue up to date with the messages in the code. To start one: make messages NEW=hi
-LOCALES := bots/wording/locales
+# Brings every catalogue up to date with the messages in the code. To start one: make messages NEW=bn
 messages: .venv/installed-dev
-	@mkdir -p build $(LOCALES)
-	$(BIN)/pybabel --quiet extract --project wicketbot --add-location file -o build/messages.pot bots/wording
-	$(if $(NEW),test -e $(LOCALES)/$(NEW).po || $(BIN)/pybabel init -i build/messages.pot -l $(NEW) -o $(LOCALES)/$(NEW).po)
-	for each in $(LOCALES)/*.po; do test ! -e $$each || \
-		$(BIN)/pybabel update -i build/messages.pot -l $$(basename $$each .po) -o $$each || exit; done
+	$(BIN)/python -m bots.wording.extraction $(NEW)
 
 $(BIN)/pip:
 	@$(PYTHON) $(NEW_ENOUGH) || { \

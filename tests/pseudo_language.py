@@ -8,23 +8,16 @@ from string import ascii_letters
 from unittest.mock import patch
 
 from babel.messages.catalog import Catalog
-from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import write_po
 
-from bots.wording import language
+from bots.wording import extraction, language
 
 ROOT = Path(__file__).parents[1]
 PSEUDO = "el"
 _GREEK = str.maketrans(ascii_letters, "αβψδεφγηιξκλμνοπϙρστθωςχυζΑΒΨΔΕΦΓΗΙΞΚΛΜΝΟΠϘΡΣΤΘΩϜΧΥΖ")
 
 
-@cache
-def messages(folder="bots/wording"):
-    """What `make messages` would extract from that folder."""
-    catalogue = Catalog(PSEUDO)
-    for path, line, message, _, context in extract_from_dir(ROOT / folder):
-        catalogue.add(message, locations=[(path, line)], context=context)
-    return [each for each in catalogue if each.id]
+messages = cache(extraction.messages)
 
 
 def forms(text):

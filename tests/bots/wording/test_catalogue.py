@@ -1,13 +1,15 @@
 """The messages are fit to translate, and each catalogue fits the messages."""
 
 import ast
+import shutil
 import subprocess
 from string import Formatter
 
 import pytest
+from babel.messages.catalog import Message
 from babel.messages.pofile import read_po
 
-from bots.wording import language
+from bots.wording import extraction, language
 from bots.wording.language import _, in_language, ngettext
 from tests.pseudo_language import ROOT, forms, messages
 
@@ -66,21 +68,82 @@ def test_no_message_is_a_scrap_to_be_glued_on():
     assert not [text for each in messages() for text in forms(each.id) if text != text.strip(" ,;")]
 
 
-def misfits(path):
-    """The translations that use a placeholder which their message does not supply."""
+def fits(english, translation):
+    """Whether each form has the message's placeholders. One that only English's plural has is optional."""
+    used = [placeholders(each) for each in english]
+    least, most = set.intersection(*used), set.union(*used)
+    return all(least <= placeholders(each) <= most for each in translation) and (
+        placeholders(translation[-1]) == used[-1]
+    )
+
+
+def faults(path, wanted):
+    """What is wrong with a catalogue that should translate those messages."""
     with path.open("rb") as file:
-        return [
-            text
-            for each in read_po(file)
-            for text in forms(each.string)
-            if each.id and not placeholders(text) <= placeholders("".join(forms(each.id)))
-        ]
+        catalogue = read_po(file, locale=path.stem, abort_invalid=True)
+    found = [f"obsolete: {each.id}" for each in catalogue.obsolete.values()]
+    missing = {(each.context, forms(each.id)) for each in wanted}
+    for each in (each for each in catalogue if each.id):
+        english, translation = forms(each.id), forms(each.string)
+        if each.fuzzy:
+            found.append(f"fuzzy: {each.id}")
+        if each.context in language.GLOSSARIES:
+            continue
+        if (each.context, english) not in missing:
+            found.append(f"obsolete: {each.id}")
+        elif not all(translation):
+            found.append(f"empty: {each.id}")
+        elif not fits(english, translation):
+            found.append(f"placeholders: {each.id}")
+        missing.discard((each.context, english))
+    return found + [f"missing: {english}" for _context, english in missing]
 
 
-def test_translations_use_only_the_placeholders_of_their_messages(tmp_path):
-    (tmp_path / "hi.po").write_text('msgid "{team} won"\nmsgstr "{side} जीता"\n', encoding="utf-8")
-    assert misfits(tmp_path / "hi.po") == ["{side} जीता"]
-    assert not [text for path in language.LOCALES.glob("*.po") for text in misfits(path)]
+@pytest.mark.parametrize("path", sorted(language.LOCALES.glob("*.po")), ids=lambda path: path.name)
+def test_each_catalogue_translates_every_message_and_no_other(path):
+    """`make messages` adds the new messages to translate, and drops the old."""
+    assert not faults(path, messages())
+
+
+SOUND = """
+msgid "{team} won"
+msgstr "{team} ने मैच जीता"
+
+msgid "one ball"
+msgid_plural "{count} balls"
+msgstr[0] "एक गेंद"
+msgstr[1] "{count} गेंदें"
+"""
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "fault"),
+    [
+        ("", "", None),
+        ("{team} ने", "{side} ने", "placeholders"),
+        ("{team} ने ", "", "placeholders"),
+        ("{count} गेंदें", "गेंदें", "placeholders"),
+        ("{team} ने मैच जीता", "", "empty"),
+        ('msgstr[1] "{count} गेंदें"', "", "empty"),
+        ('msgid "{team}', '#, fuzzy\nmsgid "{team}', "fuzzy"),
+        ("{team} won", "{team} lost", "obsolete"),
+        ("{count} balls", "{count} deliveries", "obsolete"),
+        ('msgid "one', '#~ msgid "gone"\n#~ msgstr "गया"\n\nmsgid "one', "obsolete"),
+        ('msgid "{team} won"\nmsgstr "{team} ने मैच जीता"', "", "missing"),
+    ],
+)
+def test_a_fault_in_a_catalogue_is_found(tmp_path, old, new, fault):
+    (path := tmp_path / "hi.po").write_text(SOUND.replace(old, new), encoding="utf-8")
+    found = faults(path, [Message("{team} won"), Message(("one ball", "{count} balls"))])
+    assert (found[0].partition(":")[0] if found else None) == fault
+
+
+def test_a_new_catalogue_asks_for_every_message_and_name(tmp_path):
+    shutil.copy(language.LOCALES / "hi.po", tmp_path)
+    extraction.start(path := tmp_path / "bn.po")
+    assert len(list(extraction.update(path))) == len(messages())
+    assert {each.partition(":")[0] for each in faults(path, messages())} == {"empty"}
+    assert 'msgctxt "name"\nmsgid "India"\nmsgstr ""' in path.read_text(encoding="utf-8")
 
 
 def test_git_and_so_the_wheel_leave_no_catalogue_out():
