@@ -15,7 +15,7 @@ def main():
     faults = ", ".join(f"{kind} {count}" for kind, count in sorted(verdict.faults.items()))
     print(f"{matches} T20s to {CHATS} chats, with {verdict.faults.total():,} faults: {faults}")
     print(f"{verdict.owed:,} alerts owed, {verdict.lost} lost, {verdict.repeated:,} repeated,", end=" ")
-    print(f"{verdict.too_often} more than twice for one fault")
+    print(f"{verdict.too_often} more than twice for one fault, {verdict.most_copies} copies at most")
     print(f"{verdict.reordered} of {matches * CHATS:,} chats' matches had an alert out of order")
     print(
         f"healthy at {verdict.green_while_stuck} of the {verdict.stuck_checks:,} checks with an alert stuck"

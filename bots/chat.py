@@ -95,6 +95,7 @@ class PlatformLimits(Value, frozen=True, kw_only=True):
     in_flight: int = 64
     edits: bool = True
     daily: int = 0  # sends in a UTC day, where they cost money
+    drops_repeats_for: float = 0  # seconds for which a send with the same nonce surely posts nothing more
     paid: Rate | None = None  # a faster overall rate, at a price for each send beyond the free one
 
 
@@ -116,7 +117,7 @@ class TryAgain(SendError):
 
 
 class NoAnswer(TryAgain):
-    """The request went out and met a long silence, on a platform that would post a repeat of it too."""
+    """The request went out and met a long silence, so a repeat of it may be a second copy."""
 
 
 class UnknownRefusal(SendError):
@@ -293,6 +294,9 @@ class Platform(Protocol):
 
     async def probe(self) -> None:
         """Make a request that posts nothing, to see whether the platform answers. Raises as `send` does."""
+
+    async def probe_chat(self, place: Place) -> None:
+        """As `probe`, but by the path that a send to that chat takes, if the platform has such a request."""
 
     async def stop(self) -> None: ...
 

@@ -131,6 +131,11 @@ class StrictPlatform:
     async def probe(self):
         await asyncio.sleep(self._latency)
 
+    async def probe_chat(self, place):
+        await asyncio.sleep(self._latency)
+        if error := self.down or self.broken.get(place.chat, (None,))[0]:
+            raise error
+
     async def pin(self, place, message_id, *, pinned=True):
         pass
 

@@ -30,12 +30,17 @@ from wicketbot.app.bot import HEALTH_SECONDS
 
 CHATS = 12
 DELAYS = {"0": 90, "1": 30}
-TIMEOUT = 15
 STUCK = 300 + CHATS / 30  # five minutes, and what the rate limit explains
 STARTING = 25  # a new process has this long, from starting and from connecting, to find out how it is
 CALM = 900  # this long after the last fault, all must be well
 
-HANGS = ("all slow", "sends slow", "sends unanswered", "network down")
+# A hang takes in every request ("all"), those that name a chat ("chats", "one"), or only accepted posts.
+# What is "slow" or "unanswered" is carried out, and what is "swallowed" is not.
+HANGS = (
+    *("all slow", "chats slow", "posts slow"),
+    *("chats unanswered", "posts unanswered"),
+    *("all swallowed", "chats swallowed", "one swallowed"),
+)
 EPISODES = ("all refused", "one refused", "errors", "full disk", *HANGS)
 FAULTS = (*EPISODES, "kill", "kill", "clock step")
 
@@ -55,6 +60,7 @@ class Verdict:
     lost: int = 0
     repeated: int = 0
     too_often: int = 0  # alerts that came more than twice for each kill or hang that they met
+    most_copies: int = 1
     reordered: int = 0
     stuck_checks: int = 0  # health checks at which an alert was stuck
     green_while_stuck: int = 0
@@ -70,24 +76,31 @@ class Network:
     """Telegram, as its library's transport would meet it."""
 
     def __init__(self):
-        self.faults = []
+        self.faults, self.timeout = [], 0
         self.posts = defaultdict(lambda: defaultdict(list))  # chat -> line -> when it was posted
         self._ids = itertools.count(1)
 
     def active(self, kind):
         return [each for each in self.faults if each.kind == kind and each.start <= now() < each.end]
 
+    def _meets(self, kind, chat):
+        return any(each.chat == chat for each in self.active(kind))
+
+    def _hangs(self, how, chat, is_post=False):
+        scopes = ["all", *["chats"] * bool(chat), *["posts"] * is_post]
+        return [each for scope in scopes for each in self.active(f"{scope} {how}")]
+
     async def do_request(self, url, method, request_data=None, read_timeout=None, **_):
         fields = request_data.json_parameters if request_data else {}
+        chat = fields.get("chat_id")
         try:
-            async with asyncio.timeout(TIMEOUT + (read_timeout if isinstance(read_timeout, int) else 0)):
-                await asyncio.sleep(1e6 if self.active("network down") else 0.05)
+            async with asyncio.timeout(self.timeout + (read_timeout if isinstance(read_timeout, int) else 0)):
+                is_swallowed = self._hangs("swallowed", chat) or self._meets("one swallowed", chat)
+                await asyncio.sleep(1e6 if is_swallowed else 0.05)
                 status, body = self._answer(fields)
-                # Where only sends are slow, it is because those that were accepted wait in a queue.
-                accepted = fields and status == 200
-                slow = self.active("all slow") + (self.active("sends slow") if accepted else [])
-                unanswered = accepted and self.active("sends unanswered")
-                await asyncio.sleep(1e6 if unanswered else max([0.05, *(each.slowness for each in slow)]))
+                is_post = "text" in fields and status == 200
+                slowness = max([0.05, *(each.slowness for each in self._hangs("slow", chat, is_post))])
+                await asyncio.sleep(1e6 if self._hangs("unanswered", chat, is_post) else slowness)
         except TimeoutError:
             raise TimedOut from None
         return status, json.dumps(body).encode()
@@ -98,9 +111,9 @@ class Network:
             return 502, {"ok": False, "description": "Bad Gateway"}
         if not chat:
             return 200, {"ok": True, "result": BOT}
-        if self.active("all refused") or any(each.chat == chat for each in self.active("one refused")):
+        if self.active("all refused") or self._meets("one refused", chat):
             return 400, {"ok": False, "description": "Bad Request: SOMETHING_NEW"}
-        if "message_id" not in fields:
+        if "text" in fields and "message_id" not in fields:
             for line in html.unescape(re.sub("<.*?>", "", fields["text"])).split("\n"):
                 self.posts[chat][line].append(now())
         return 200, {"ok": True, "result": {"message_id": next(self._ids)}}
@@ -119,7 +132,8 @@ class Soak:
             self._rig.prefer(chat, delay=delay)
 
     def _start(self):
-        platform = TelegramPlatform("1:token", "http://127.0.0.1:9", timeout=TIMEOUT)
+        platform = TelegramPlatform("1:token", "http://127.0.0.1:9")
+        self._network.timeout = platform._transport.read_timeout
         platform._transport.do_request = self._network.do_request
         self._rig, self._started = DeliveryRig(self._home, platform, clock=self._clock), now()
         self._rig.store._db.execute("PRAGMA synchronous = OFF")
@@ -218,12 +232,13 @@ class Soak:
             heard = [line for line in posts if line in self._owed]
             verdict.owed += len(self._owed)
             verdict.lost += len(self._owed) - len(heard)
-            stories = [line for line in heard if line.startswith("Story")]
-            verdict.reordered += stories != [line for line in self._owed if line in stories]
+            verdict.reordered += heard != [line for line in self._owed if line in posts]
             for times in (posts[line] for line in heard if len(posts[line]) > 1):
+                verdict.most_copies = max(verdict.most_copies, len(times))
                 met = sum(
                     each.kind in (*HANGS, "kill") and each.start <= times[-1] and each.end >= times[0] - 1
                     for each in self._network.faults
+                    if each.kind != "one swallowed" or each.chat == chat
                 )
                 verdict.repeated += 1
                 verdict.too_often += len(times) > 2 * met

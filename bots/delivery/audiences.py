@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from bots.delivery.chat_queue import FIRST, QueuePosition, position
+from bots.delivery.health import fell_due
 from core.clock import Clock
 from storage.bot.alerts import Alerts, Content, NewAlert, wants
 from storage.bot.chats import PLAYER
@@ -51,9 +52,7 @@ class Audiences:
 
     def _behind(self) -> Iterator[AudiencePage]:
         for page in self._alerts.chats_behind(self._platform):
-            yield [
-                (chats, position(self._clock.moment(since).monotonic, urgent=True)) for since, chats in page
-            ]
+            yield [(chats, position(fell_due(since, 0, self._clock), urgent=True)) for since, chats in page]
 
     def _followers(self, alerts: list[NewAlert], created: float) -> Iterator[AudiencePage]:
         for topic in dict.fromkeys(topic for alert in alerts for topic in alert.topics):

@@ -52,7 +52,7 @@ class Gate:
         self._next_start = self.held_until = 0.0
         self._alert_waiting = self._alerts_turn = False
         self.replies_waiting = 0
-        self.last_was_spare = False  # the latest request used only spare capacity, as a card's edit does
+        self.last_was_spare = False  # the latest request posted nothing, as with a card's edit
 
     def opens(self, spare: float = 0) -> float:
         """When another request may start, leaving that share of each window unused."""

@@ -7,10 +7,20 @@ from bots.delivery.monitor import DeliveryMonitor
 from core.clock import Clock
 
 STUCK_SECONDS = 240.0  # beyond what the rate limit explains
+_LEAST_STEP = 1.0  # of the clock, in seconds, that matters to an alert's age
 _LEAST_SHARE = 0.5  # of the platform's rate, which alerts keep however many replies wait
 _START_SECONDS = 5.0  # to begin on what an earlier process left owing
 _CATCH_UP_SECONDS = 20.0  # for a chat that was stuck to get the messages behind its oldest
 _GIVEN_UP_SECONDS = 3600.0  # for which a message that was given up stays on show
+
+
+def fell_due(created: float, delay: int, clock: Clock) -> float:
+    """When a stored alert falls due, by the monotonic clock.
+
+    If it is dated ahead, the clock has been set back since. Its age is then unknown, and counts as great.
+    """
+    ahead = created - clock.now()
+    return clock.monotonic() + (-STUCK_SECONDS if ahead > max(delay, _LEAST_STEP) else ahead + delay)
 
 
 class DeliveryHealth:

@@ -36,6 +36,10 @@ class OutageDetector:
     def is_widespread(self) -> bool:
         return len(self.chats) >= SEVERAL
 
+    @property
+    def is_skip_due(self) -> bool:
+        return self.is_widespread and self._clock.monotonic() > self._skipped + _SKIP_EVERY
+
     def failed(self, chat: int, error: Exception) -> None:
         now = self._clock.monotonic()
         if not self.chats:
@@ -67,6 +71,6 @@ class OutageDetector:
 
         It is seldom allowed, since that message would arrive out of order if the outage ended just then.
         """
-        if allowed := self._clock.monotonic() > self._skipped + _SKIP_EVERY:
+        if allowed := self.is_skip_due:
             self.next_probe = at
         return allowed

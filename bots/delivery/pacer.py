@@ -95,6 +95,10 @@ class Pacer:
             self._chats, self._group_replies = _in_use(self._chats, now), _in_use(self._group_replies, now)
         return slot
 
+    def let_next_pass(self, place: Place) -> None:
+        """The chat's last request posted nothing, so the next need not wait a second behind it."""
+        self._gate(place).last_was_spare = True
+
     def hold(self, seconds: float, place: Place | None = None) -> None:
         gate = self._gate(place) if place else self._free
         gate.held_until = max(gate.held_until, self._clock.monotonic() + seconds)
@@ -150,7 +154,7 @@ class Pacer:
             for gate in slot.gates:
                 gate.answer(slot.presumed, slot.started + max(took, self._trips.quickest))
         if typical:
-            self._trips.add(took)
+            self._trips.add(min(took, _LATEST_ARRIVAL))  # a slow spell must not hold up the sends after it
         return result
 
 

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from bots.chat import Message, PlatformLimits
 from bots.delivery.chat_queue import QueuePosition, position
 from bots.delivery.compose import Bundle, bundles, compose, fits, translated, without_superseded
+from bots.delivery.health import fell_due
 from bots.wording.language import in_language
 from bots.wording.times import reminder_line
 from core.clock import Clock
@@ -84,10 +85,15 @@ class Planner:
                 continue
             if waiting.posted:
                 edits.append(waiting)
-            elif self._still_wants(chat, waiting, now):
+                continue
+            if not waiting.alerts:
                 return Plan(waiting, position(moment, urgent=True))
-            else:
-                store.outgoing.discard(waiting.id)
+            # While a message waits to be tried again, its chat may mute or unfollow.
+            owed, _ = store.alerts.unserved(chat._replace(served=waiting.alerts[0] - 1), now)
+            if any(each.id in waiting.alerts for each in owed):
+                behind = [each for each in owed if each.id > waiting.alerts[-1]]
+                return Plan(waiting, position(moment, urgent=True).sooner(self._turn_for(behind, delay)))
+            store.outgoing.discard(waiting.id)
 
         owed, last_seen = store.alerts.unserved(chat, now)
         due = list(takewhile(lambda alert: alert.wait(delay, now) <= 0, owed))
@@ -113,14 +119,18 @@ class Planner:
             store.alerts.mark_served(chat.id, mark)
 
         then = position(moment, urgent=False) if edits else None
-        if rest:
-            waits = [each.wait(delay, now) for each in rest]
-            rank = min(
-                position(moment + n, urgent=each.content.urgent).rank
-                for n, each in zip(waits, rest, strict=True)
-            )
-            then = QueuePosition(moment + waits[0], rank).sooner(then)
-        return Plan(outgoing, then, bool(balls))
+        turn = self._turn_for(rest, delay)
+        return Plan(outgoing, turn.sooner(then) if turn else then, bool(balls))
+
+    def _turn_for(self, alerts: list[Alert], delay: int) -> QueuePosition | None:
+        if not alerts:
+            return None
+        now, moment = self._clock.now(), self._clock.monotonic()
+        rank = min(
+            position(fell_due(each.created, delay, self._clock), urgent=each.content.urgent).rank
+            for each in alerts
+        )
+        return QueuePosition(moment + alerts[0].wait(delay, now), rank)
 
     def without(self, chat: Chat, outgoing: OutgoingMessage, left_out: Collection[int]) -> OutgoingMessage:
         """Word an unsent message again, with only the rest of its alerts."""
@@ -131,13 +141,6 @@ class Planner:
             content = self._envelope(chat, alerts, as_of, now)
         self._store.outgoing.rewrite(outgoing.id, alerts, content, as_of)
         return outgoing._replace(alerts=alerts, content=content, as_of=as_of)
-
-    def _still_wants(self, chat: Chat, outgoing: OutgoingMessage, now: float) -> bool:
-        """While a message waits to be tried again, its chat may mute or unfollow."""
-        if not outgoing.alerts:
-            return True
-        owed, _ = self._store.alerts.unserved(chat._replace(served=outgoing.alerts[0] - 1), now)
-        return any(each.id in outgoing.alerts for each in owed)
 
     def _needing_message(self, chat: Chat, due: list[Alert], owed: list[Alert]) -> list[Alert]:
         """The due alerts that need a new message. One retracted before it was sent needs none."""

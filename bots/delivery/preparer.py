@@ -74,6 +74,7 @@ class Preparer:
                 paid=paid,
                 is_new=is_new,
                 skips=bool(skip),
+                may_skip=not skip and self.retries.may_skip(outgoing) and self._owes_more(chat),
             )
         if outgoing:
             self.store.outgoing.discard(outgoing.id)
@@ -98,6 +99,10 @@ class Preparer:
             return False
         self.queue.add_later([chat.id], QueuePosition(self.pacer.next_look(opens), rank))
         return True
+
+    def _owes_more(self, chat: Chat) -> bool:
+        """Whether anything waits behind the chat's first stored message."""
+        return len(self.store.outgoing.waiting(chat.id)) > 1 or bool(self.store.alerts.unserved(chat)[0])
 
     def _owes_nothing(self, chat: int) -> None:
         self.retries.clear(chat)

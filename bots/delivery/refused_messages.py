@@ -2,6 +2,9 @@
 
 The test is to skip it and send the chat a later one. If that is accepted and the first is still refused,
 the first is given up. If the later one is refused too, both are kept.
+
+If the refusals ended between the two, the later one would arrive first. So the test is made only where a
+probe of the chat, just before the last refusal, was not refused alike.
 """
 
 from collections.abc import Collection, KeysView
@@ -65,7 +68,7 @@ class RefusedMessages:
         messages = self._by_chat[outgoing.chat]
         latest = max(each.began for each in messages.values())
         is_due = len(messages) <= _QUICK_SKIPS or self._clock.monotonic() > latest + _SLOW_SKIP_SECONDS
-        return is_due and messages[outgoing.id].count >= _REFUSALS_TO_SKIP
+        return is_due and outgoing.id in messages and messages[outgoing.id].count >= _REFUSALS_TO_SKIP
 
     def skip_next(self, chat: int) -> None:
         self._skip_by[chat] = self._clock.monotonic() + _SKIP_WITHIN

@@ -12,13 +12,15 @@ from bots.delivery.refused_messages import RefusedMessages
 from bots.delivery.resends import PROMPT_SECONDS, PresumedPosted
 from bots.delivery.send_attempt import SendAttempt
 from core.clock import Clock
+from storage.bot.outgoing import OutgoingMessage
 
 _FORGIVEN = 2  # failures that cost a chat nothing of its place in the queue
 _LONGEST_RETRY = 30.0
 _CLOSED_RETRY = 300.0
 _GONE_GRACE = 2.0  # to see whether the chats that come next are "gone" too
-_SKIP_MARGIN = 0.1  # so that the chat is back in the queue in time to be the next probe
+_SKIP_MARGIN = 0.05  # so that the chat is back in the queue in time to be the next probe
 _CLOSED_AFTER = 3600.0  # a chat that has refused everything this long, while others have not, is closed
+_CLOSED_IF_OWED = 86_400.0
 
 
 @dataclass(slots=True, kw_only=True)
@@ -31,6 +33,11 @@ class _Failures:
     until: float = 0
     error: Exception | None = None
     is_gone: bool = False  # it is forgotten at `until`, unless an outage shows by then
+
+    @property
+    def closed_at(self) -> float:
+        """Only the alert's age outlasts a restart, but a clock that was set forward adds to that."""
+        return min(self.began + _CLOSED_AFTER, self.owed_since + _CLOSED_IF_OWED)
 
 
 class RetryPolicy:
@@ -62,6 +69,11 @@ class RetryPolicy:
         failures = self._chats.get(chat)
         error = failures.error if failures and failures.is_gone else None
         return error if isinstance(error, ChatGone) else None
+
+    def may_skip(self, outgoing: OutgoingMessage) -> bool:
+        """Whether one more refusal of this message could send a later one ahead of it."""
+        refused = self.refused
+        return outgoing.chat in refused.chats and (refused.allows_skip(outgoing) or self.outage.is_skip_due)
 
     def clear(self, chat: int) -> None:
         self._chats.pop(chat, None)
@@ -125,10 +137,12 @@ class RetryPolicy:
             case UnknownRefusal():
                 if is_alone:
                     failures.until = now + back_off(failures.tries - 1, _CLOSED_RETRY)
-                soon = max(now, self._pacer.opens_for(attempt.chat.place)) + _SKIP_MARGIN
-                if not attempt.skips and (
-                    self.refused.allows_skip(attempt.outgoing) if is_own else outage.allow_skip(soon)
+                if attempt.may_skip and (
+                    self.refused.allows_skip(attempt.outgoing)
+                    if is_own
+                    else outage.allow_skip(now + _SKIP_MARGIN)
                 ):
+                    self._pacer.let_next_pass(attempt.chat.place)  # so that the refusal is still true
                     self.refused.skip_next(chat)
         return error
 
@@ -149,7 +163,7 @@ class RetryPolicy:
             match failures.error:
                 case ChatClosed() | ChatGone():
                     continue
-                case UnknownRefusal() if is_alone and now > failures.owed_since + _CLOSED_AFTER:
+                case UnknownRefusal() if is_alone and now > failures.closed_at:
                     continue
                 case Wait() if not self._keeps_failing(chat):
                     continue

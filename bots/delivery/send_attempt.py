@@ -25,6 +25,7 @@ class SendAttempt:
     paid: bool
     is_new: bool  # it is the first try
     skips: bool  # it goes ahead of messages that were refused
+    may_skip: bool  # a later message may go ahead if this one is refused again, so the chat is probed first
     outcome: tuple[str, str] | Exception = ("", "")  # the message's id and its thread, if it went
 
     def record(self, store: Store, now: float) -> list[int]:

@@ -6,11 +6,11 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from bots.chat import ChatClosed, ChatGone, Platform, Rejected, TryAgain, UnknownRefusal
+from bots.chat import ChatClosed, ChatGone, NoAnswer, Platform, Rejected, SendError, TryAgain, UnknownRefusal
 from bots.delivery.pacer import Pacer
 from bots.delivery.pictures import send_picture_or_words
 from bots.delivery.planner import Envelope
-from bots.delivery.resends import Resends
+from bots.delivery.resends import PROMPT_SECONDS, Resends
 from bots.delivery.send_attempt import SendAttempt
 from storage.bot.chats import Chat
 from storage.bot.place import Place
@@ -44,12 +44,17 @@ class Sender:
         message = envelope.message
         thread = outgoing.posted_in if outgoing.posted else await self._thread(chat, envelope)
         place = replace(chat.place, chat=thread) if thread else chat.place
+        probe_met = await self._probe(attempt, place) if attempt.may_skip else ""
         try:
             if outgoing.posted:
                 await self._platform.edit(place, outgoing.posted, message)
                 return outgoing.posted, thread
             send = partial(self._platform.send, place, nonce=envelope.nonce, paid=attempt.paid)
-            return await self._resends.post(outgoing, partial(send_picture_or_words, send, message)), thread
+            post = partial(send_picture_or_words, send, message)
+            return await self._resends.post(outgoing, place, post), thread
+        except UnknownRefusal as error:
+            attempt.may_skip &= str(error) != probe_met  # or it is the chat that refuses, not this message
+            raise
         except (ChatGone, ChatClosed) as error:
             if not thread:
                 raise
@@ -58,6 +63,17 @@ class Sender:
             # The match's thread was deleted or locked, so the rest of the match goes to the channel.
             self._store.outgoing.set_thread(chat.id, envelope.thread[0], "")
             raise TryAgain(str(error)) from None
+
+    async def _probe(self, attempt: SendAttempt, place: Place) -> str:
+        """The words in which the chat refuses a request that has no message in it, if it does."""
+        try:
+            async with asyncio.timeout(PROMPT_SECONDS):
+                await self._platform.probe_chat(place)
+        except (NoAnswer, TimeoutError):
+            attempt.may_skip = False
+        except SendError as error:
+            return str(error)
+        return ""
 
     async def _thread(self, chat: Chat, envelope: Envelope) -> str:
         if not envelope.thread:

@@ -7,6 +7,7 @@ import msgspec
 
 from bots.chat import (
     Message,
+    NoAnswer,
     PlatformLimits,
     Rate,
     Rejected,
@@ -71,10 +72,13 @@ class FacebookPlatform(PostOnlyPlatform):
         self._base = f"{url.rstrip('/')}/v{version.lower().removeprefix('v')}"
         self._client = open_client(timeout=timeout)
 
+    async def _whoami(self) -> _Answer:
+        return await self._call("GET", "me", params={"fields": "id,name"})
+
     async def check(self) -> str:
         advice = f"give a Page access token of Page {self._page}, with pages_manage_posts"
         try:
-            owner = await self._call("GET", "me", params={"fields": "id,name"})
+            owner = await self._whoami()
         except (_BadToken, UnknownRefusal, Rejected) as error:
             raise WicketbotError(f"{error}; {advice}") from None
         except Wait as error:
@@ -109,6 +113,8 @@ class FacebookPlatform(PostOnlyPlatform):
         try:
             response = await self._client.request(method, f"{self._base}/{path}", headers=headers, **options)
             answer = msgspec.json.decode(response.content, type=_Answer)
+        except httpx.ReadTimeout:
+            raise NoAnswer("Facebook did not answer") from None
         except (
             httpx.HTTPError,
             httpx.InvalidURL,

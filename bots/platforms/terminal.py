@@ -70,6 +70,9 @@ class TerminalPlatform:
     async def probe(self) -> None:
         """A terminal always answers."""
 
+    async def probe_chat(self, place: Place) -> None:
+        """And it refuses nothing."""
+
     async def stop(self) -> None:
         if self._listening:
             self._listening.cancel()

@@ -11,6 +11,7 @@ from typing import Any
 
 from bots.chat import (
     Message,
+    NoAnswer,
     Picture,
     PlatformLimits,
     Rate,
@@ -25,6 +26,7 @@ from core.errors import WicketbotError
 from storage.bot.place import Place
 
 try:
+    import requests
     import tweepy
 except ImportError:
     raise WicketbotError("posting to X needs Tweepy: install wicketbot with its x extra") from None
@@ -97,9 +99,12 @@ class XPlatform(PostOnlyPlatform):
 
         self._client.session.request = redirected
 
+    async def _whoami(self) -> str:
+        return await _call(lambda: self._client.get_me()["data"]["username"])
+
     async def check(self) -> str:
         try:
-            name = await _call(lambda: self._client.get_me()["data"]["username"])
+            name = await self._whoami()
         except (_BadKeys, UnknownRefusal, Rejected) as error:
             raise WicketbotError(
                 f"{error}; check the four X keys, and that the app may read and write"
@@ -129,12 +134,15 @@ class XPlatform(PostOnlyPlatform):
 
     def _upload(self, picture: Picture) -> str:
         """By hand, since Tweepy knows only the retired v1.1 upload."""
-        response = self._client.session.post(
-            f"{_TWEEPY_HOST}/2/media/upload",
-            data={"media_category": "tweet_image"},
-            files={"media": ("chart.png", picture.png, "image/png")},
-            auth=self._signature,
-        )
+        try:
+            response = self._client.session.post(
+                f"{_TWEEPY_HOST}/2/media/upload",
+                data={"media_category": "tweet_image"},
+                files={"media": ("chart.png", picture.png, "image/png")},
+                auth=self._signature,
+            )
+        except requests.ReadTimeout:  # nothing was posted, and the words can go alone
+            raise Rejected("X did not answer the picture's upload") from None
         if not response.ok:
             raise tweepy.HTTPException(response)
         return str(response.json()["data"]["id"])
@@ -145,6 +153,8 @@ async def _call(blocking: Callable[[], str]) -> str:
         return await asyncio.to_thread(blocking)
     except tweepy.HTTPException as error:
         raise _translate(error) from None
+    except requests.ReadTimeout:
+        raise NoAnswer("X did not answer") from None
     except (OSError, ValueError, KeyError, TypeError) as error:  # requests' errors are OSErrors
         raise TryAgain(f"X is out of reach or failing: {type(error).__name__}") from None
 

@@ -28,6 +28,7 @@ ROUTES = [
         ("PATCH", MESSAGES + "/{message_id}", "_edit"),
         ("PUT", MESSAGES + "/pins/{message_id}", "_pin"),
         ("DELETE", MESSAGES + "/pins/{message_id}", "_pin"),
+        ("POST", "/channels/{channel_id}/typing", "_typing"),
         ("POST", "/channels/{channel_id}/threads", "_open_thread"),
         ("POST", "/interactions/{interaction_id}/{interaction_token}/callback", "_callback"),
         ("POST", WEBHOOK, "_follow_up"),
@@ -127,6 +128,9 @@ class DiscordStandIn(DiscordGateway):
 
     def _me(self, request, body):
         return respond(BOT)
+
+    def _typing(self, request, body, chat):
+        return respond({})
 
     def _application(self, request, body):
         about = {"id": APPLICATION, "name": "wicketbot", "description": "", "icon": None, "owner": BOT}

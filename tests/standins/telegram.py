@@ -218,7 +218,7 @@ class TelegramStandIn(StandIn):
                     raise bad_request("MESSAGE_TOO_LONG")
                 self.unanswered.discard(form["callback_query_id"])
                 self.toasts += filter(None, [form.get("text") or form.get("url")])
-            case "deleteWebhook":
+            case "deleteWebhook" | "sendChatAction":
                 pass
             case _:
                 raise Refusal(error(404, "Not Found"))

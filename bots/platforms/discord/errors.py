@@ -32,12 +32,14 @@ _BY_CODE: dict[int, type[SendError]] = {
 
 
 @asynccontextmanager
-async def translated(seconds: float) -> AsyncIterator[None]:
+async def translated(seconds: float, silence: type[TryAgain] = TryAgain) -> AsyncIterator[None]:
     try:
         async with asyncio.timeout(seconds):
             yield
     except SendError:
         raise
+    except TimeoutError:
+        raise silence("Discord did not answer") from None
     except discord.RateLimited as error:
         raise Wait(error.retry_after, everywhere=False) from error
     except discord.HTTPException as error:

@@ -13,6 +13,7 @@ from bots.chat import (
     ChatClosed,
     Dispatcher,
     Message,
+    NoAnswer,
     PlatformLimits,
     Rate,
     Rejected,
@@ -47,7 +48,9 @@ class DiscordPlatform:
 
     name = "discord"
     # discord.py holds the send that empties a channel's bucket until it refills, so many may be in flight.
-    limits = PlatformLimits(overall=(Rate(50, 1),), chat=(Rate(5, 5),), length=2000, in_flight=256)
+    limits = PlatformLimits(
+        overall=(Rate(50, 1),), chat=(Rate(5, 5),), length=2000, in_flight=256, drops_repeats_for=120
+    )
 
     def __init__(self, token: str, url: str | None = None, *, timeout: float = 15) -> None:
         self._token = token.strip().removeprefix("Bot ")
@@ -66,6 +69,10 @@ class DiscordPlatform:
     async def probe(self) -> None:
         async with translated(self._timeout):
             await self._connected().http.request(Route("GET", "/users/@me"))
+
+    async def probe_chat(self, place: Place) -> None:
+        async with translated(self._timeout, NoAnswer):
+            await self._connected().http.send_typing(place.chat)
 
     async def start(self, dispatcher: Dispatcher) -> str:
         gateway = await self._log_in()
@@ -147,7 +154,7 @@ class DiscordPlatform:
         # Discord matches nonces across all of the bot's chats, and allows 25 characters.
         digest = blake2b(f"{place.chat} {nonce}".encode(), digest_size=12).hexdigest()
 
-        async with translated(self._timeout):
+        async with translated(self._timeout, NoAnswer):
             return str((await self._channel(place).send(**to_send(message), nonce=digest)).id)
 
     async def edit(self, place: Place, message_id: str, message: Message) -> None:

@@ -24,7 +24,7 @@ class TelegramPlatform:
     name = "telegram"
 
     def __init__(
-        self, token: str, url: str, *, paid_daily: int = 0, home: Path | None = None, timeout: float = 15
+        self, token: str, url: str, *, paid_daily: int = 0, home: Path | None = None, timeout: float = 20
     ) -> None:
         self.limits = PlatformLimits(
             overall=(Rate(30, 1),),
@@ -59,6 +59,9 @@ class TelegramPlatform:
     async def probe(self) -> None:
         with translated():
             await self._bot.call("getMe", {})
+
+    async def probe_chat(self, place: Place) -> None:
+        await self._sender.show_typing(place)
 
     async def start(self, dispatcher: Dispatcher) -> str:
         name = await self.check()

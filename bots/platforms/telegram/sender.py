@@ -17,7 +17,7 @@ Fields = dict[str, Any]
 
 _NO_PREVIEW = '{"is_disabled":true}'
 # Telegram does not cancel a send when the bot hangs up, so a second try waits this many times as long.
-_PATIENCE = 8
+_PATIENCE = 6
 
 
 class TelegramSender:
@@ -28,6 +28,7 @@ class TelegramSender:
         self._timeout = timeout
         self._uploads = lru_cache(maxsize=256)(lambda _key: Upload())
         self._slow_chats: set[str] = set()  # their last request got no answer in good time
+        self._answers_are_late = False  # the latest was, in whichever chat
 
     async def send(self, place: Place, message: Message, *, paid: bool = False) -> str:
         fields = {
@@ -57,6 +58,11 @@ class TelegramSender:
                     raise
         raise Rejected("the message has no words to edit")
 
+    async def show_typing(self, place: Place) -> None:
+        """It posts nothing, and unlike getMe it goes all the way to the chat."""
+        fields = {"chat_id": place.chat, "message_thread_id": place.thread or None, "action": "typing"}
+        await self._request("sendChatAction", fields)
+
     async def _send_photo(self, place: Place, picture: Picture, fields: Fields) -> Any:
         async def send(file_id: str) -> Any:
             return await self._call(
@@ -76,20 +82,28 @@ class TelegramSender:
 
     async def _call(self, place: Place, method: str, fields: Fields) -> Any:
         now = asyncio.get_running_loop().time
-        began, longer = now(), self._timeout * (_PATIENCE - 1) * (place.chat in self._slow_chats)
+        is_slow = self._answers_are_late or place.chat in self._slow_chats
+        began, longer = now(), round(self._timeout * (_PATIENCE - 1) * is_slow)
         try:
-            with translated():
-                answer = await self._bot.call(
-                    method, {"chat_id": place.chat, **fields}, held_open=round(longer)
-                )
-        except TryAgain as error:
-            if now() - began < self._timeout * 2 / 3:
-                raise
+            answer = await self._request(method, {"chat_id": place.chat, **fields}, longer)
+        except NoAnswer:
             self._slow_chats.add(place.chat)
-            raise NoAnswer(str(error)) from error
-        if now() - began < self._timeout:
+            raise
+        self._answers_are_late = now() - began > self._timeout / 2
+        if not self._answers_are_late:
             self._slow_chats.discard(place.chat)
         return answer
+
+    async def _request(self, method: str, fields: Fields, longer: int = 0) -> Any:
+        now = asyncio.get_running_loop().time
+        began = now()
+        try:
+            with translated():
+                return await self._bot.call(method, fields, held_open=longer)
+        except TryAgain as error:
+            if now() - began < self._timeout * 0.55:  # connecting is given up at half the time-out
+                raise
+            raise NoAnswer(str(error)) from error
 
 
 def _text(message: Message) -> Fields:

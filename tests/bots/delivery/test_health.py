@@ -46,8 +46,9 @@ async def test_a_delivery_loop_that_has_stopped_is_unhealthy(home):
         assert not rig.monitor.is_healthy
 
 
+@pytest.mark.parametrize("step", [0, -3600])
 @on_a_simulated_clock
-async def test_a_restart_does_not_hide_a_stuck_alert(home):
+async def test_a_restart_does_not_hide_a_stuck_alert(home, step):
     platform = StrictPlatform(TELEGRAM)
     platform.broken["1"] = (TryAgain("never"), 1e6)
     async with delivery_rig(home, platform=platform) as rig:
@@ -56,8 +57,24 @@ async def test_a_restart_does_not_hide_a_stuck_alert(home):
         await asyncio.sleep(1)
     await asyncio.sleep(600)
     async with delivery_rig(home, platform=platform) as rig:
+        rig.clock.jumped = step
         await rig.watch(30)
         assert not rig.monitor.is_healthy
+
+
+@on_a_simulated_clock
+async def test_a_clock_set_forward_does_not_make_a_refusing_chat_count_as_closed(home):
+    async with delivery_rig(home) as rig:
+        rig.follow(range(10))
+        rig.platform.broken["3"] = (UnknownRefusal("odd"), 0)
+        match = rig.at_a_wicket()
+        await rig.watch(10)
+        rig.clock.jumped = 3600
+        match.until("wicket")
+        await rig.watch(400)
+        assert not rig.monitor.is_healthy
+        await rig.watch(3600)
+        assert rig.monitor.is_healthy
 
 
 @on_a_simulated_clock

@@ -86,7 +86,22 @@ async def test_a_chat_that_alone_is_refused_loses_nothing(home):
         assert not rig.monitor.problems
         rig.platform.broken.clear()
         await rig.settled()
-        assert rig.platform.texts("0") == ["one", "two", "three"]
+        assert rig.platform.texts("0") == ["one", "⏩ 2 updates\ntwo\n\nthree"]
+
+
+@pytest.mark.parametrize(("chats", "tries"), [(1, range(1, 9)), (4, range(25, 45))], ids=["alone", "outage"])
+@on_a_simulated_clock
+async def test_order_is_kept_whichever_try_the_refusals_end_after(tmp_path, chats, tries):
+    for last in tries:
+        async with delivery_rig(tmp_path / str(last)) as rig:
+            rig.follow(range(chats), NEWS)
+            rig.platform.down = ODD
+            await tell(rig, "one", "two", apart=0.5)
+            while len(rig.platform.attempts) < last:  # noqa: ASYNC110
+                await asyncio.sleep(0.04)
+            rig.platform.down = None
+            await rig.settled(1)
+            assert all(rig.platform.texts(str(chat)) == ["one", "two"] for chat in range(chats))
 
 
 @pytest.mark.parametrize("bad", [["bad"], ["bad", "bad too"]])

@@ -11,6 +11,7 @@ from bots.chat import (
     ChatClosed,
     ChatLink,
     Message,
+    NoAnswer,
     SendError,
     Table,
     Timed,
@@ -107,7 +108,7 @@ async def test_a_send_that_hangs_times_out(name):
     async with rigged(name, timeout=1) as rig:
         rig.standin.hang_seconds = 3600
         rig.standin.fail("hang")
-        with pytest.raises(TryAgain):
+        with pytest.raises(NoAnswer):
             await rig.send(WICKET)
 
 
@@ -133,7 +134,24 @@ async def test_a_refusal_of_the_whole_bot_blames_no_chat_or_message(rig):
 
 async def test_a_probe_posts_nothing(rig):
     await rig.platform.probe()
+    await rig.platform.probe_chat(rig.place)
     assert not rig.standin.received
+
+
+async def test_a_probe_fails_in_an_outage(rig):
+    rig.standin.outage = True
+    with pytest.raises(TryAgain):
+        await rig.platform.probe()
+
+
+@pytest.mark.parametrize("name", ["telegram", "discord"])
+async def test_a_probe_of_a_chat_is_refused_in_the_same_words_as_a_send(rig):
+    rig.standin.refuse = rig.standin.bot_refused
+    with pytest.raises(UnknownRefusal) as probe:
+        await rig.platform.probe_chat(rig.place)
+    with pytest.raises(UnknownRefusal) as send:
+        await rig.send(WICKET)
+    assert str(probe.value) == str(send.value)
 
 
 async def test_a_token_revoked_while_running_drops_no_chat(rig):
