@@ -6,10 +6,19 @@ import signal
 import subprocess
 import sys
 from contextlib import suppress
+from datetime import UTC, datetime
+
+from core.cricket.match import Format
+from core.simulation.match import simulate
 
 NOWHERE = "http://127.0.0.1:9"
 COMMAND = (sys.executable, "-m", "wicketbot")
 _URLS = ("espn", "cricbuzz", "cricsheet", "telegram", "discord", "x", "facebook")
+
+
+def listed(espn, match=None):
+    """A match on the feed that starts now, by the real clock that the process goes by."""
+    return espn.add(match or simulate(1, Format.T20), start=datetime.now(UTC))
 
 
 def environment(home, *standins, **settings):

@@ -32,14 +32,15 @@ class DeliveryHealth:
         self._stuck_at, self._was_late = 0.0, False
         self._most_waiting = 0  # since the queue was last empty
         self._started: float | None = None
-        self._given_up_at = math.inf
+        self._given_up_at, self._given_up = math.inf, 0
 
     def report(self, outage: str | None) -> None:
         self._monitor.report(self._platform.name, outage or self._stuck)
 
     def gave_up(self, chat: str, error: Exception) -> None:
-        self._given_up_at = self._clock.monotonic()
-        self._report_given_up(f"a message to chat {chat} is not tried again: {error}")
+        others = f" (nor are {self._given_up:,} before it; the log names them)" if self._given_up else ""
+        self._given_up_at, self._given_up = self._clock.monotonic(), self._given_up + 1
+        self._report_given_up(f"a message to chat {chat} is not tried again: {error}{others}")
 
     def check(self, outage: str | None, owed_since: float, waiting: int, chat: str) -> None:
         """`owed_since` is when the oldest alert fell due, `chat` whose it is if known."""
@@ -60,7 +61,7 @@ class DeliveryHealth:
             self._stuck = None
         self.report(outage)
         if now > self._given_up_at + _GIVEN_UP_SECONDS:
-            self._given_up_at = math.inf
+            self._given_up_at, self._given_up = math.inf, 0
             self._report_given_up(None)
 
     def _report_given_up(self, problem: str | None) -> None:

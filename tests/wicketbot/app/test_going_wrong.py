@@ -4,20 +4,15 @@ import asyncio
 import signal
 import subprocess
 from contextlib import closing
-from datetime import UTC, datetime
 
 import httpx
 import pytest
 
-from core.cricket.match import Format
-from core.simulation.match import simulate
 from storage.bot.chats import Follow
 from storage.bot.place import Place
 from storage.bot.store import Store
-from tests.process import COMMAND, BotProcess, environment, wicketbot
+from tests.process import COMMAND, BotProcess, environment, listed, wicketbot
 from tests.rig import Rig
-from tests.standins.espn import EspnStandIn
-from tests.standins.telegram import TelegramStandIn
 from tests.standins.x import ACCOUNT, XStandIn
 from wicketbot.app import bot as bot_module
 from wicketbot.app.ownership import WrongBot, check_owner
@@ -25,22 +20,6 @@ from wicketbot.app.ownership import WrongBot, check_owner
 pytestmark = pytest.mark.slow
 
 INDIA = Follow("team:india", "India")
-
-
-@pytest.fixture
-async def espn():
-    async with EspnStandIn() as standin:
-        yield standin
-
-
-@pytest.fixture
-async def telegram():
-    async with TelegramStandIn() as standin:
-        yield standin
-
-
-def listed(espn):
-    return espn.add(simulate(1, Format.T20), start=datetime.now(UTC))
 
 
 def follow(home, standin, chats):

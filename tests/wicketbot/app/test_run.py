@@ -4,7 +4,6 @@ import asyncio
 import signal
 import sqlite3
 from contextlib import closing
-from datetime import UTC, datetime
 
 import httpx
 import pytest
@@ -12,37 +11,13 @@ import pytest
 from core.cricket.match import Format
 from core.simulation.match import simulate
 from tests.fault_run import fault_run, headlines, owed_headlines
-from tests.process import BotProcess, wicketbot
+from tests.process import BotProcess, listed, wicketbot
 from tests.shared_data import needs_shared, real_match
-from tests.standins.discord import DiscordStandIn
-from tests.standins.espn import EspnStandIn
 from tests.standins.facebook import FacebookStandIn
 from tests.standins.telegram import TelegramStandIn
 from tests.standins.x import XStandIn
 
 pytestmark = pytest.mark.slow
-
-
-@pytest.fixture
-async def espn():
-    async with EspnStandIn() as standin:
-        yield standin
-
-
-@pytest.fixture
-async def telegram():
-    async with TelegramStandIn() as standin:
-        yield standin
-
-
-@pytest.fixture
-async def discord():
-    async with DiscordStandIn() as standin:
-        yield standin
-
-
-def listed(espn, match=None):
-    return espn.add(match or simulate(1, Format.T20), start=datetime.now(UTC))
 
 
 async def command(home, *arguments, **settings):
