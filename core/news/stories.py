@@ -32,7 +32,9 @@ def summarise(mentions: Sequence[Mention]) -> Story:
         return float(shared * (1 if plain else 0.7) * (0.6 if is_wrapper(mention.url) else 1))
 
     lead, _ = max(worded, key=lambda each: merit(*each))
-    words = {word for each in headlines for word in slug(each.headline).split("-")}
+    words = Counter(word for each in headlines for word in set(slug(each.headline).split("-")))
+    # One stray headline must not put a story among those of a player whom it never names.
+    subjects = {*slug(lead.headline).split("-"), *(each for each in words if words[each] > 1)}
     sides = (each for each in counts if each[0] == SIDE and counts[each] >= _TOPIC_SHARE * len(headlines))
     return Story(
         min(each.id for each in ordered),
@@ -41,7 +43,7 @@ def summarise(mentions: Sequence[Mention]) -> Story:
         tuple(arrivals.values()),
         centroid_of(terms_of(each.headline) for each in headlines),
         frozenset(
-            {*words, *(side_topic(each[1:]) for each in sides)}
+            {*subjects, *(side_topic(each[1:]) for each in sides)}
             | ({WOMEN} if any(map(_WOMEN.fullmatch, words)) else set())
         ),
     )

@@ -85,6 +85,12 @@ def test_a_plain_headline_is_shown_before_a_teasing_one():
     assert summarise(mentions("Opener One retires from Test cricket to...", *RETIRES)).headline == RETIRES[0]
 
 
+def test_a_name_in_one_stray_headline_does_not_claim_the_story():
+    story = summarise(mentions(*RETIRES * 2, "Zed Quill on Opener One"))
+    assert {"opener", "retires", "career"} <= story.topics
+    assert "quill" not in story.topics
+
+
 def test_more_outlets_and_later_ones_both_rank_higher():
     old, new, wide = (summarise(mentions(*RETIRES * n, start=at)) for n, at in ((1, 0), (1, HOUR), (3, -DAY)))
     assert heat(old) < heat(new) < heat(wide)
