@@ -57,7 +57,8 @@ SIZES = {
 TYPED = (
     *("/score IND", "/predict IND", "/scorecard IND", "/chart IND", "/live IND", "/matches", "/follow"),
     *("/follow {pair}", "/follow {player}", "/following", "/unfollow all", "/settings", "/settings key"),
-    *("/delay {number}", "/mute {number}m", "/quiet 23-7", "/timezone {zone}", "/forget"),
+    *("/delay {number}", "/mute {number}m", "/quiet 23-7", "/timezone {zone}", "/language"),
+    "/forget",
     *("/stats {player}", "/h2h {pair}", "/records {series}", "/records {team}", "/records {ground}"),
     *("/stats {player} last 5", "/stats {player} v Starc", "/stats {player}, Kohli", "/top sixes"),
     *("/top runs {series}", "/matches tomorrow", "/score Kohli", "/scorecard {series} final"),

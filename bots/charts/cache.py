@@ -11,6 +11,7 @@ import msgspec
 from bots.charts.process import ChartProcess
 from bots.chat import Picture
 from bots.wording.charts import ChartKind, description
+from bots.wording.fixed_width import chart_language
 from bots.wording.language import current_language, in_language
 from core.engine.state import MatchState
 from core.errors import WicketbotError
@@ -34,8 +35,9 @@ class ChartCache:
         self._states = states
         self._report = partial(report, "chart drawing", essential=False)
         self._process, self._thread = ChartProcess(), ThreadPoolExecutor(1, "chart")
-        self._drawn: dict[str, asyncio.Future[Picture | None]] = {}
+        self._drawn: dict[tuple[str, str], asyncio.Future[Picture | None]] = {}
         self._latest = lru_cache(_KEPT)(self._of_stored)
+        self._last = "", b""  # languages whose letters the font lacks share the English image
         self._closing: asyncio.TimerHandle | None = None
 
     def warm_up(self) -> None:
@@ -49,27 +51,30 @@ class ChartCache:
 
     def _draw(self, state: MatchState, kind: ChartKind, key: str, language: str) -> Picture | None:
         try:
-            png = self._process.draw(state, kind, language)
+            if self._last[0] != key:
+                with in_language(language):
+                    self._last = key, self._process.draw(state, kind, chart_language())
         except (WicketbotError, OSError) as error:
             log.warning("cannot draw the chart of match %s: %s", state.fixture.id, error)
             return None
         with in_language(language):
-            return Picture(key, png, description(state.fixture, kind))
+            return Picture(key, self._last[1], description(state.fixture, kind))
 
     def of(self, state: MatchState, kind: ChartKind = ChartKind.FORECASTS) -> asyncio.Future[Picture | None]:
         """The chart in the current language."""
         language = current_language()
-        shown = ([each.score for each in state.card], state.finished and state.status.summary, kind, language)
+        scores = [each.score for each in state.card]
+        shown = (scores, state.finished and state.status.summary, kind, chart_language())
         key = f"{state.fixture.id}-{zlib.crc32(msgspec.msgpack.encode(shown)):08x}"
-        if not (drawing := self._drawn.pop(key, None)) or has_failed(drawing):
+        if not (drawing := self._drawn.pop((key, language), None)) or has_failed(drawing):
             self.warm_up()
             drawing = asyncio.wrap_future(self._thread.submit(self._draw, state, kind, key, language))
             drawing.add_done_callback(self._tell_operator)
-        self._drawn[key] = drawing
+        self._drawn[key, language] = drawing
         for old in list(self._drawn)[:-_KEPT]:
             if self._drawn[old].done():  # or those who wait for it would ask again, for ever
                 del self._drawn[old]
-        return self._drawn[key]
+        return self._drawn[key, language]
 
     def latest(self, match: str) -> asyncio.Future[Picture | None] | None:
         key = (match, self._states.version(match), current_language())

@@ -12,7 +12,9 @@ from msgspec import structs
 from bots.chat import Command, Message, Offers, Request, SendError, lookup_request
 from bots.commands.context import CommandDefinition, Services, Suggestions
 from bots.commands.gatekeeper import Admission, Gatekeeper
+from bots.commands.language import with_offer
 from bots.commands.runner import MAX_ARGUMENT, Answer, CommandRunner, unaliased
+from bots.commands.typed_words import as_english
 from bots.delivery.compose import in_parts
 from bots.delivery.monitor import DeliveryMonitor
 from bots.delivery.pictures import send_picture_or_words
@@ -93,7 +95,10 @@ class CommandDispatcher:
             await self._turnstile.enter(next(self._tickets))
             answer = await (self._change if change else self._runner.run)(request)
             private = is_tap and not await _concerns_the_chat(request, answer, change=change)
-            await (self._reply_privately if private else self._reply)(request, answer.message)
+            if private:
+                await self._reply_privately(request, answer.message)
+            else:
+                await self._reply(request, self._with_offer(request, answer.message))
         else:
             await self._reply(request, None)
 
@@ -102,7 +107,7 @@ class CommandDispatcher:
         before = self._stored(request.place)
         answer = await self._runner.run(request)
         after = self._stored(request.place)
-        # Choosing English changes nothing that is stored, but the user's app may show another language.
+        # A chat that chooses English gets its menu in English, whatever language a member's app is in.
         chose = request.command == "language" and request.argument and not answer.refused
         language = (after or Preferences()).language
         if chose or language != ENGLISH:
@@ -110,6 +115,12 @@ class CommandDispatcher:
         elif before and (not after or before.language != language):
             request.set_menu_language("")
         return answer
+
+    def _with_offer(self, request: Request, reply: Message) -> Message:
+        """A language is offered only once, so not in a reply that only the asker sees."""
+        if request.user_language in ("", ENGLISH) or self.replies_privately(request.place, request.command):
+            return reply
+        return with_offer(self._services.store, request, reply)
 
     def _works_anywhere(self, command: str) -> bool:
         definition = self._runner.definitions.get(command)
@@ -132,7 +143,7 @@ class CommandDispatcher:
         """With no message, the request is a lookup, which is run when its turn comes."""
 
         async def word() -> Message:
-            worded = message or (await self._runner.run(request)).message
+            worded = message or self._with_offer(request, (await self._runner.run(request)).message)
             return structs.replace(worded, in_place=worded.in_place and request.pressed)
 
         request.on_queued()
@@ -160,7 +171,9 @@ class CommandDispatcher:
         if not (definition and definition.suggest and self._gatekeeper.admits(place)):
             return []
         with in_language(self._preferences(place).language):
-            return definition.suggest(self._services, place, typed)[:25] if len(typed) <= MAX_ARGUMENT else []
+            if len(typed) > MAX_ARGUMENT:
+                return []
+            return definition.suggest(self._services, place, as_english(typed, unfinished=True))[:25]
 
     async def share(self, place: Place, typed: str) -> Offers:
         with in_language(self._preferences(place).language):

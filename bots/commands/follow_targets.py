@@ -1,5 +1,6 @@
 """What /follow's argument names: one thing or several, each perhaps in one format."""
 
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from bots.chat import Button
 from bots.commands import players
 from bots.commands.asking import OF_A_MATCH, Asked, sources_for
 from bots.commands.context import CommandContext, Refusal, rows
+from bots.commands.follow_labels import as_shown
 from bots.commands.match_lookup import fitting, match_button
 from bots.commands.presets import clauses
 from bots.questions.periods import PeriodKind
@@ -19,6 +21,7 @@ from bots.questions.sides import Prominence, is_only_in, meet, prominence
 from bots.questions.subjects import Subject, topic_of
 from bots.wording import following as words
 from bots.wording import replies
+from bots.wording.language import in_english
 from bots.wording.lookups import none_listed_for
 from bots.wording.players import is_it
 from bots.wording.players import label as player_label
@@ -52,7 +55,7 @@ def targets_with_presets(context: CommandContext, listed: list[Update]) -> list[
             refusal.message = replace(refusal.message, buttons=rows(offered))
             raise
         if clause.preset and all(each.follow.topic.startswith(PLAYER) for each in named):
-            raise Refusal(*words.takes_no_preset(named[0].follow.label))
+            raise Refusal(*words.takes_no_preset(as_shown(context.services, [named[0].follow])[0].label))
         for follow, others in named:
             chosen = clause.choice and not follow.topic.startswith(PLAYER)
             preset = clause.preset if chosen else held.get(follow.topic)
@@ -127,10 +130,10 @@ def _subject(asked: Asked) -> FollowTarget:
         for it in alternatives(subject, readings, current)
     ]
     if kind:
-        follow = Follow(in_format(target.topic, kind.format), words.in_format(subject_label(subject), kind))
-        return FollowTarget(follow, others)
+        label = in_english(partial(words.in_format, subject, kind))
+        return FollowTarget(Follow(in_format(target.topic, kind.format), label), others)
     others += players.buttons(asked.context, _namesakes(asked)[:1])
-    return FollowTarget(Follow(target.topic, subject_label(subject)), others)
+    return FollowTarget(Follow(target.topic, in_english(partial(subject_label, subject))), others)
 
 
 def _namesakes(asked: Asked) -> list[Person]:
@@ -160,7 +163,7 @@ def _player(asked: Asked) -> FollowTarget:
         asked.refuse(named[1].typed, words.examples())
     (person,) = asked.people
     players.require_active(person)
-    return FollowTarget(Follow(PLAYER + person.id, player_label(person)), asked.rivals)
+    return FollowTarget(Follow(PLAYER + person.id, in_english(partial(player_label, person))), asked.rivals)
 
 
 def _one_match(context: CommandContext, found: list[Update]) -> FollowTarget:
@@ -168,4 +171,5 @@ def _one_match(context: CommandContext, found: list[Update]) -> FollowTarget:
         raise Refusal(words.match_is_over())
     if len(ahead) > 1:
         raise Refusal(replies.which_match(), buttons=(match_button(each, "follow") for each in ahead))
-    return FollowTarget(Follow(match_topic(ahead[0].fixture.id), words.match_label(ahead[0].fixture)), [])
+    label = in_english(partial(words.match_label, ahead[0].fixture))
+    return FollowTarget(Follow(match_topic(ahead[0].fixture.id), label), [])

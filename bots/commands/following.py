@@ -7,6 +7,7 @@ from contextlib import suppress
 from bots.chat import Button, ChatLink, Line, Message
 from bots.commands import players
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, Services, Suggestions, rows
+from bots.commands.follow_labels import as_shown
 from bots.commands.follow_targets import targets, targets_with_presets
 from bots.commands.match_lookup import (
     followed_by,
@@ -22,6 +23,7 @@ from bots.commands.presets import clauses
 from bots.questions import complete
 from bots.wording import following as words
 from bots.wording.figures import together
+from bots.wording.language import in_english
 from bots.wording.preferences import muted_matches
 from bots.wording.scopes import subject_label
 from bots.wording.state import brief
@@ -52,7 +54,7 @@ async def follow(context: CommandContext) -> Message:
     if first.choice and slug(first.text) in (NEWS, *_THRILLER_NAMES):
         raise Refusal(*words.takes_no_preset(first.text))
     if context.argument.casefold() == NEWS:
-        context.services.store.chats.follow(context.place, Follow(NEWS, words.news_label()))
+        context.services.store.chats.follow(context.place, Follow(NEWS, in_english(words.news_label)))
         return Message(words.followed(words.news_label()), (words.news_promise(),))
     if slug(context.argument) in _THRILLER_NAMES:
         return _follow_thrillers(context)
@@ -75,7 +77,7 @@ async def follow(context: CommandContext) -> Message:
     services.outbox.couriers[context.place.platform].recheck(chats[0].id)
     services.tracker.wake()
 
-    mutes = context.preferences.matches_muted_at(context.now)
+    wanted, mutes = as_shown(services, wanted), context.preferences.matches_muted_at(context.now)
     body = (
         *now_and_next,
         *([words.championship_tests()] if f"series:{TEST_CHAMPIONSHIP}" in topics else []),
@@ -93,7 +95,7 @@ async def follow(context: CommandContext) -> Message:
 
 
 def _follow_thrillers(context: CommandContext) -> Message:
-    services, wanted = context.services, Follow(THRILLERS, words.thrillers_label())
+    services, wanted = context.services, Follow(THRILLERS, in_english(words.thrillers_label))
     already = any(each.topic == THRILLERS for each in context.follows)
     if not already and len(context.follows) >= MAX_FOLLOWS:
         raise Refusal(*words.too_many(MAX_FOLLOWS))
@@ -102,7 +104,9 @@ def _follow_thrillers(context: CommandContext) -> Message:
     services.tracker.wake()
     unfollow = Button(words.unfollow_button(), f"unfollow {_short_id(wanted)}")
     return Message(
-        words.followed(wanted.label, already=already), (_promise(context, wanted, []),), ((unfollow,),)
+        words.followed(words.thrillers_label(), already=already),
+        (_promise(context, wanted, []),),
+        ((unfollow,),),
     )
 
 
@@ -157,12 +161,13 @@ async def unfollow(context: CommandContext) -> Message:
     if not dropped:
         raise Refusal(
             words.already_unfollowed() if typed[:1] == "#" else words.unfollow_which(typed),
-            buttons=_unfollow_buttons(follows),
+            buttons=_unfollow_buttons(as_shown(context.services, follows)),
         )
     context.services.store.chats.unfollow(context.chat.id, (each.topic for each in dropped))
     context.services.tracker.wake()
-    left = [each for each in follows if each not in dropped]
-    return Message(words.unfollowed(dropped), (words.still_following(left),) if left else ())
+    left = as_shown(context.services, (each for each in follows if each not in dropped))
+    headline = words.unfollowed(as_shown(context.services, dropped))
+    return Message(headline, (words.still_following(left),) if left else ())
 
 
 def _meant(context: CommandContext, follows: list[Follow]) -> list[Follow]:
@@ -210,22 +215,24 @@ def _suggest_to_follow(services: Services, place: Place, typed: str) -> Suggesti
 def _suggest_followed(services: Services, place: Place, typed: str) -> Suggestions:
     chat = services.store.chats.find(place)
     follows = services.store.chats.follows(chat.id) if chat else []
-    found = [(each.label, _short_id(each)) for each in follows if slug(typed) in slug(each.label)]
+    fitting = as_shown(services, (each for each in follows if slug(typed) in slug(each.label)))
+    found = [(each.label, _short_id(each)) for each in fitting]
     return [*found[:24], (words.everything(), "all")] if follows else []
 
 
 async def following(context: CommandContext) -> Message:
     chats, place = context.services.store.chats, context.place
-    body: list[Line] = [f"• {words.with_preset(each)}" for each in context.follows]
+    here = as_shown(context.services, context.follows)
+    body: list[Line] = [f"• {words.with_preset(each)}" for each in here]
     body += muted_matches(context.preferences.matches_muted_at(context.now)) if body else ()
     elsewhere = chats.on_server(place.platform, place.server) if place.server else []
     for other in [each for each in elsewhere if each.place.chat != place.chat][:20]:
-        if follows := chats.follows(other.id):
+        if follows := as_shown(context.services, chats.follows(other.id)):
             body += [ChatLink(other.place.chat, words.in_channel(other.place.chat)), words.some_of(follows)]
     if not body:
         raise Refusal(*words.nothing_followed())
-    headline = words.list_headline(any_here=bool(context.follows))
-    return Message(headline, tuple(body), rows(_unfollow_buttons(context.follows)))
+    headline = words.list_headline(any_here=bool(here))
+    return Message(headline, tuple(body), rows(_unfollow_buttons(here)))
 
 
 COMMANDS = (

@@ -19,11 +19,10 @@ from bots.commands.match_lookup import (
 )
 from bots.wording import following, lookups, replies
 from bots.wording import preferences as words
-from bots.wording.state import title
 from core.cricket.match import Fixture, Phase, Update
 from core.identity.topics import match_topic
 from storage.bot.chats import MATCH
-from storage.bot.preferences import MAX_DELAY, MutedMatch, Preferences
+from storage.bot.preferences import MAX_DELAY, Preferences
 
 MAX_MUTED_MATCHES = 20
 _SPARE = timedelta(days=2)  # after a match's last day, for a reserve day and a late result
@@ -70,7 +69,7 @@ async def change(context: CommandContext, unreadable: Refusal) -> tuple[Preferen
     if sum(each.until > context.now for each in others) >= MAX_MUTED_MATCHES:
         raise Refusal(words.too_many_muted(MAX_MUTED_MATCHES))
     ends = max((fixture.start + timedelta(days=len(fixture.days))).timestamp(), context.now)
-    muted = MutedMatch(id=fixture.id, title=title(fixture), until=ends + _SPARE.total_seconds())
+    muted = words.muted_match(fixture, until=ends + _SPARE.total_seconds())
     return replace(context.preferences, muted_matches=(*others, muted)), words.match_muted(muted)
 
 

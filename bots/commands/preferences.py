@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from bots.chat import Button, Message
 from bots.commands import match_mutes
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
+from bots.commands.follow_labels import as_shown
 from bots.commands.parsing import OFF, hours_in, seconds_in, zone_in, zones_like
 from bots.commands.presets import preset_named
 from bots.wording import preferences as words
@@ -25,7 +26,7 @@ _SYNONYMS = {
 }
 
 
-async def _save(context: CommandContext, preferences: Preferences) -> None:
+async def save(context: CommandContext, preferences: Preferences) -> None:
     await context.require_admin()
     store = context.services.store
     chat = store.chats.ensure(context.place)
@@ -41,7 +42,8 @@ def _panel(context: CommandContext, preferences: Preferences, page: str) -> Mess
         buttons = (*rows(panel.interval_buttons(preferences), 3), back)
     else:
         buttons = tuple(panel.main_buttons(preferences, on_server=on_server))
-    body = panel.summary(preferences, context.follows, context.now, on_server=on_server)
+    follows = as_shown(context.services, (each for each in context.follows if each.preset))
+    body = panel.summary(preferences, follows, context.now, on_server=on_server)
     return Message(panel.headline(), body, buttons, in_place=bool(context.argument))
 
 
@@ -69,7 +71,7 @@ def _changed(context: CommandContext) -> tuple[Preferences, str]:
             return replace(was, score_overs=1, off=was.off - {Switch.SCORES}), "every"
         case ["every", overs] | ["every", overs, "over" | "overs"] if overs.isdecimal() and int(overs) <= 50:
             return replace(was, score_overs=int(overs), off=was.off - {Switch.SCORES}), "every"
-        case [("delay" | "mute" | "quiet" | "timezone"), *_]:
+        case [("delay" | "mute" | "quiet" | "timezone" | "language"), *_]:
             meant = context.argument.casefold()
             raise Refusal(replies.did_you_mean(meant), buttons=[Button(f"/{meant}", meant)])
         case ["threads" | "private" | "role", *_] if not context.place.server:
@@ -94,7 +96,7 @@ def _role(place: Place, typed: str) -> str:
 async def settings(context: CommandContext) -> Message:
     preferences, page = _changed(context)
     if preferences != context.preferences:
-        await _save(context, preferences)
+        await save(context, preferences)
     return _panel(context, preferences, page)
 
 
@@ -112,7 +114,7 @@ async def delay(context: CommandContext) -> Message:
     if not typed:
         return Message(words.delay_question(context.preferences.delay), buttons=rows(choices, 4))
     seconds = round(_seconds(typed, "s", MAX_DELAY, Refusal(words.unreadable_delay(typed), buttons=choices)))
-    await _save(context, replace(context.preferences, delay=seconds))
+    await save(context, replace(context.preferences, delay=seconds))
     return Message(words.delay_set(seconds))
 
 
@@ -127,12 +129,12 @@ async def mute(context: CommandContext) -> Message:
     if typed.casefold() not in OFF and seconds_in(typed, "h") is None:
         await context.require_admin()
         preferences, reply = await match_mutes.change(context, unreadable)
-        await _save(context, preferences)
+        await save(context, preferences)
         return reply
     if seconds := _seconds(typed, "h", MAX_MUTE, unreadable):
-        await _save(context, replace(context.preferences, muted_until=context.now + seconds))
+        await save(context, replace(context.preferences, muted_until=context.now + seconds))
     else:
-        await _save(context, match_mutes.all_lifted(context))
+        await save(context, match_mutes.all_lifted(context))
     return words.mute_set(seconds)
 
 
@@ -146,7 +148,7 @@ async def quiet(context: CommandContext) -> Message:
     if not hours and typed.casefold() not in OFF:
         raise Refusal(words.unreadable_hours(typed))
     preferences = replace(context.preferences, quiet=hours)
-    await _save(context, preferences)
+    await save(context, preferences)
     return words.quiet_set(preferences)
 
 
@@ -154,7 +156,7 @@ async def timezone(context: CommandContext) -> Message:
     if (zone := zone_in(context.argument)) is None:
         raise Refusal(*words.zone_question(context.argument), buttons=words.zone_buttons())
     preferences = replace(context.preferences, zone=zone)
-    await _save(context, preferences)
+    await save(context, preferences)
     return Message(words.zone_set(preferences, context.now))
 
 

@@ -12,6 +12,7 @@ from bots.chat import Button, Message, Offers, Request, SendError
 from bots.commands import plain_words
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, Services
 from bots.commands.sharing import offers
+from bots.commands.typed_words import as_english
 from bots.commands.welcome import welcome
 from bots.delivery.monitor import DeliveryMonitor
 from bots.wording import conversation as words
@@ -97,6 +98,7 @@ class CommandRunner:
             return Offers(notice=words.too_long(MAX_ARGUMENT))
         try:
             chat = self._services.store.chats.find(request.place)
+            request = replace(request, argument=as_english(request.argument, unfinished=True))
             return await offers(CommandContext(request, self._services, chat))
         except Exception:
             log.exception("An inline query failed")
@@ -105,7 +107,7 @@ class CommandRunner:
     async def _run(self, request: Request) -> Message:
         if len(request.argument) > MAX_ARGUMENT:
             raise Refusal(words.too_long(MAX_ARGUMENT))
-        services = self._services
+        services, request = self._services, replace(request, argument=as_english(request.argument))
         if (chat := services.store.chats.find(request.place)) and not request.bot_absent:
             chat = services.store.chats.ensure(request.place)  # it may have been stored with no server
             services.outbox.couriers[chat.place.platform].heard_from(chat.id)

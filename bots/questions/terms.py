@@ -19,12 +19,13 @@ from bots.questions.subjects import CurrentTeams
 from bots.questions.vocabulary import BEYOND_THE_RECORD, Meaning
 from core.identity.players import Fit, Found
 from core.identity.scopes import parts_of
-from core.identity.teams import name_key, slug
+from core.identity.teams import LETTER, name_key, slug
 from core.identity.topics import series_key
 from storage.bot.chats import PLAYER
 
 _WORD = re.compile(
-    r"(?:player|in|team|at):[\w:-]+|(?<![^\W_])\d{1,4}(?:[-/.]\d{1,4}){1,2}(?![^\W_])|[,&]|[^\W_]+(?:['’][^\W_]+)*"
+    r"(?:player|in|team|at):[\w:-]+|(?<![^\W_])\d{1,4}(?:[-/.]\d{1,4}){1,2}(?![^\W_])|[,&]|"
+    rf"{LETTER}+(?:['’]{LETTER}+)*"
 )
 _RUN_TOGETHER = re.compile(
     r"\b(?:(last|top)(\d\d?)|([a-z]{2,}|sa20|ilt20)(20\d\d)|(ipl|wpl|c?wc|bgt|ct)(\d\d))\b"

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from bots.wording import figures as fig
 from bots.wording.figures import dotted, lines
 from bots.wording.forecasts import heading, segment
-from bots.wording.language import _, ngettext
+from bots.wording.language import _, ngettext, pgettext
 from bots.wording.names import short_name, team_name
 from bots.wording.reasons import why
 from bots.wording.scene import Scene, alert, correction, words
@@ -44,10 +44,24 @@ def _wicket(fact: Wicket, scene: Scene) -> Content:
 def _batter_milestone(fact: BatterMilestone, scene: Scene) -> Content:
     batting, hundred = fact.batting, fact.mark % 100 == 0
     hits = " ".join(f"{count}×{worth}" for count, worth in ((batting.fours, 4), (batting.sixes, 6)) if count)
-    text = "{player} {score}" if batting.runs == fact.mark else _("{player} reaches {mark}: {score}")
+    text = _milestone(fact.mark, exactly=batting.runs == fact.mark)
     story = dotted(text.format(player=batting.player.name, mark=fact.mark, score=fig.made(batting)), hits)
     icon = "💯" if hundred else "🏏"
     return alert(icon, story, scene.situation, switch=Switch.MILESTONES, rank=10, sound=hundred)
+
+
+def _milestone(mark: int, *, exactly: bool) -> str:
+    """Other languages have a word for each of the great marks."""
+    match mark:
+        case 50:
+            on, past = pgettext("fifty", "{player} {score}"), _("{player} reaches 50: {score}")
+        case 100:
+            on, past = pgettext("hundred", "{player} {score}"), _("{player} reaches 100: {score}")
+        case 200:
+            on, past = pgettext("double hundred", "{player} {score}"), _("{player} reaches 200: {score}")
+        case _:
+            on, past = pgettext("another mark", "{player} {score}"), _("{player} reaches {mark}: {score}")
+    return on if exactly else past
 
 
 @words.register

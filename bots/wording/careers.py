@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from bots.chat import Line, Table
 from bots.wording import figures as fig
+from bots.wording.fixed_width import has_simple_letters
 from bots.wording.language import N_, _, ngettext, pgettext
 from bots.wording.names import short_name
 from bots.wording.players import label
@@ -198,8 +199,11 @@ def comparison(
         ("", *heads),
         *((_(_FIGURES[each][1]), *(_value(each, it) for it in figures)) for each in measures),
     ]
+    # Where a label's width is not known, it goes after the figures.
+    layout = f"{{name:{_LABEL}}}{{row}}" if has_simple_letters() else "{row}  {name}"
     text = "\n".join(
-        f"{name:{_LABEL}}" + "".join(f"{it[: width - 1]:>{width}}" for it in row) for name, *row in table
+        layout.format(name=name, row="".join(f"{it[: width - 1]:>{width}}" for it in row)).rstrip()
+        for name, *row in table
     )
     return "", fig.capitalised(scope_plural(scope)), Table(text)
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from bots.chat import Line
 from bots.wording import figures as fig
+from bots.wording.fixed_width import alignable
 from bots.wording.language import _, ngettext, pgettext
 from bots.wording.names import short_name
 from bots.wording.tables import columns, group_name, side
@@ -50,6 +51,12 @@ def chances_table(group: Group, outlook: Outlook) -> list[Line]:
         return []
     if not group.remaining:
         sides = [(team, own) for team, own in sides if own.chances.title]
+    cells, meanings = alignable(lambda: _chances(group, sides, titled))
+    return [columns(list(zip(*cells, strict=True))), *fig.lines(meanings)]
+
+
+def _chances(group: Group, sides: Sequence[tuple[Team, SideOutlook]], titled: bool) -> list[list[str]]:
+    """The columns, each with its head."""
     cells = [[_("Chances"), *(side(team) for team, _own in sides)]]
     if group.remaining:
         cells.append([_("Qualify"), *(_qualifying(own) for _team, own in sides)])
@@ -57,7 +64,7 @@ def chances_table(group: Group, outlook: Outlook) -> list[Line]:
         cells.append([_("Top 2"), *(_chance(own.chances.top_two, own.top_two) for _team, own in sides)])
     if titled:
         cells.append([_("Title"), *(_title(own, group) for _team, own in sides)])
-    return [columns(list(zip(*cells, strict=True)))]
+    return cells
 
 
 def why_no_chances(table: PointsTable) -> str:

@@ -7,7 +7,13 @@ from msgspec.structs import replace
 
 from bots.wording import alerts, finish, records, stages  # noqa: F401 - they register their words
 from bots.wording import figures as fig
-from bots.wording.language import _, current_language, in_language, ngettext, other_languages
+from bots.wording.language import (
+    _,
+    current_language,
+    in_english,
+    in_other_languages,
+    ngettext,
+)
 from bots.wording.names import proper_name
 from bots.wording.scene import Scene, alert, correction, words
 from core.cricket.match import Fixture, Score
@@ -15,7 +21,7 @@ from core.engine.events import Change, Event
 from core.engine.facts.match import Result
 from core.engine.highlights import is_highlight
 from storage.bot.alerts import Content
-from storage.bot.preferences import ENGLISH, Switch
+from storage.bot.preferences import Switch
 
 
 def by_ball(events: Sequence[Event]) -> Iterator[list[Event]]:
@@ -33,12 +39,7 @@ def by_ball(events: Sequence[Event]) -> Iterator[list[Event]]:
 
 def in_every_language(word: Callable[[], Content]) -> Content:
     """Word an alert once in each language. They are stored together, and each chat is sent its own."""
-    translations = {}
-    for language in other_languages():
-        with in_language(language):
-            translations[language] = word()
-    with in_language(ENGLISH):
-        return replace(word(), translations=translations)
+    return replace(in_english(word), translations=in_other_languages(word))
 
 
 def _scene(event: Event, fixture: Fixture) -> Scene:

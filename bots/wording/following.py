@@ -7,9 +7,11 @@ from bots.questions.question import Kind
 from bots.wording.forecasts import segment
 from bots.wording.language import N_, _, ngettext
 from bots.wording.questions import format_name
+from bots.wording.scopes import subject_label
 from bots.wording.state import title
 from bots.wording.times import duration
-from core.cricket.match import Fixture, Format
+from core.cricket.match import Fixture, Format, Team
+from core.identity.topics import Competition
 from storage.bot.chats import Follow
 from storage.bot.preferences import Preferences, Preset, Switch
 
@@ -66,8 +68,8 @@ def match_label(fixture: Fixture) -> str:
     return _("{match} (this match only)").format(match=title(fixture))
 
 
-def in_format(label: str, kind: Kind) -> str:
-    return _("{name}, {matches} only").format(name=label, matches=format_name(kind))
+def in_format(subject: tuple[Team, ...] | Competition, kind: Kind) -> str:
+    return _("{name}, {matches} only").format(name=subject_label(subject), matches=format_name(kind))
 
 
 def championship_tests() -> str:

@@ -5,18 +5,20 @@ A language is one file, such as `locales/hi.po`. It is compiled as it is loaded,
 """
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from storage.bot.preferences import ENGLISH
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 LOCALES = Path(__file__).parent / "locales"
 
@@ -49,6 +51,10 @@ class Inflected(str):
 def other_languages() -> tuple[str, ...]:
     """The codes of the languages that have a catalogue. English is the source, and needs none."""
     return tuple(sorted(each.stem for each in LOCALES.glob("*.po")))
+
+
+def all_languages() -> tuple[str, ...]:
+    return ENGLISH, *other_languages()
 
 
 @cache
@@ -85,6 +91,23 @@ def in_language(language: str) -> Iterator[None]:
         yield
     finally:
         _language.reset(token)
+
+
+def in_english(word: Callable[[], T]) -> T:
+    with in_language(ENGLISH):
+        return word()
+
+
+def in_other_languages(word: Callable[[], T]) -> dict[str, T]:
+    worded = {}
+    for language in other_languages():
+        with in_language(language):
+            worded[language] = word()
+    return worded
+
+
+def own_name() -> str:
+    return pgettext("this language's name, in itself", "English")
 
 
 def _(message: str) -> str:

@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from datetime import datetime
+from functools import partial
 
 from bots.chat import Button, Command, Message
 from bots.wording.figures import dotted, short_versus, together
-from bots.wording.language import N_, _, ngettext
+from bots.wording.language import N_, _, current_language, in_english, in_other_languages, ngettext
 from bots.wording.names import proper_name
+from bots.wording.state import title
 from bots.wording.times import duration, in_days, in_hours, in_minutes, in_seconds
 from core.cricket.match import Fixture
 from core.identity.topics import match_topic
@@ -106,29 +108,39 @@ def mute_set(seconds: float) -> Message:
     return Message(headline, buttons=((Button(_("Unmute"), "mute off"),),))
 
 
+def muted_match(fixture: Fixture, until: float) -> MutedMatch:
+    """With its title in every language, as the chat may change its own."""
+    word = partial(title, fixture)
+    return MutedMatch(fixture.id, in_english(word), until, tuple(in_other_languages(word).items()))
+
+
+def _title(muted: MutedMatch) -> str:
+    return dict(muted.translations).get(current_language(), muted.title)
+
+
 def mute_match_button(fixture: Fixture) -> Button:
     label = _("Only {match}").format(match=dotted(short_versus(fixture), proper_name(fixture.title)))
     return Button(label, f"mute {match_topic(fixture.id)}")
 
 
 def unmute_match_button(muted: MutedMatch) -> Button:
-    return Button(_("Unmute {match}").format(match=muted.title), f"mute {match_topic(muted.id)} off")
+    return Button(_("Unmute {match}").format(match=_title(muted)), f"mute {match_topic(muted.id)} off")
 
 
 def match_muted(muted: MutedMatch) -> Message:
     return Message(
-        _("Muted {match}").format(match=muted.title),
+        _("Muted {match}").format(match=_title(muted)),
         (_("Its alerts are skipped, the result too. Other matches come as before."),),
         ((Button(_("Unmute"), unmute_match_button(muted).command),),),
     )
 
 
 def matches_unmuted(matches: Sequence[MutedMatch]) -> str:
-    return _("Unmuted {match}").format(match=together([each.title for each in matches]))
+    return _("Unmuted {match}").format(match=together(list(map(_title, matches))))
 
 
 def muted_matches(matches: Sequence[MutedMatch]) -> tuple[str, ...]:
-    return tuple(_("Muted: {match} (/mute off)").format(match=each.title) for each in matches)
+    return tuple(_("Muted: {match} (/mute off)").format(match=_title(each)) for each in matches)
 
 
 def match_not_muted() -> str:

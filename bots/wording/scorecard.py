@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from bots.chat import Line, Table
 from bots.wording import figures as fig
+from bots.wording.fixed_width import has_simple_letters
 from bots.wording.language import _, pgettext
 from core.cricket.match import Batting, Bowling, Closure, Fixture, Format, Lineups, Player
 from core.cricket.scorecard import Fall, Innings, Scorecard
@@ -52,7 +53,7 @@ class _InningsCard:
     def _batting(self) -> Iterator[str]:
         innings = self._innings
         heads = (pgettext("balls faced", "B"), _("4s"), _("6s"), pgettext("strike rate", "SR"))
-        yield _row([_("Batting")], pgettext("runs", "R"), _BATTER_COLUMNS.format("", *heads))
+        yield from _labelled(_("Batting"), pgettext("runs", "R"), _BATTER_COLUMNS.format("", *heads))
         for batting in innings.batters.values():
             yield from self._batter(batting)
         for player in innings.absent:
@@ -61,7 +62,10 @@ class _InningsCard:
         extras = innings.runs - sum(each.runs for each in innings.batters.values())
         # With a batter unaccounted for, what is left over is not just extras.
         if extras >= 0 and all(fall.dismissal for fall in innings.falls):
-            yield _row([_("Extras")], str(extras), _BATTER_COLUMNS.format(*[""] * 5))
+            blank = _BATTER_COLUMNS.format(*[""] * 5)
+            yield (
+                _row([_("Extras")], str(extras), blank) if has_simple_letters() else f"{_('Extras')} {extras}"
+            )
 
     def _batter(self, batting: Batting) -> Iterator[str]:
         innings, key = self._innings, batting.player.id
@@ -78,7 +82,7 @@ class _InningsCard:
         rate = pgettext("runs a ball", "RPB") if by_balls else pgettext("economy", "Econ")
         heads = (pgettext("maidens", "M"), pgettext("runs", "R"), pgettext("wickets", "W"), rate)
         length = pgettext("balls bowled", "B") if by_balls else pgettext("overs", "O")
-        yield _row([_("Bowling")], length, _BOWLER_COLUMNS.format(*heads))
+        yield from _labelled(_("Bowling"), length, _BOWLER_COLUMNS.format(*heads))
         yield from map(self._bowler, self._innings.bowlers.values())
 
     def _bowler(self, bowling: Bowling) -> str:
@@ -109,6 +113,11 @@ class _InningsCard:
     def _names(self, player: Player) -> list[str]:
         player = self._named(player)
         return [player.name, with_initial(player), player.short]
+
+
+def _labelled(label: str, first: str, rest: str) -> tuple[str, ...]:
+    """A row of heads. A label whose width is not known has a line to itself."""
+    return (_row([label], first, rest),) if has_simple_letters() else (label, _row([""], first, rest))
 
 
 def _row(names: Sequence[str], first: str, rest: str) -> str:

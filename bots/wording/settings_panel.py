@@ -7,6 +7,7 @@ from bots.wording import replies
 from bots.wording.figures import capitalised, lines
 from bots.wording.following import some_of
 from bots.wording.language import N_, _, ngettext
+from bots.wording.language_choice import setting_line
 from bots.wording.preferences import muted_matches, quiet_hours
 from bots.wording.times import duration
 from storage.bot.chats import Follow
@@ -66,6 +67,7 @@ def summary(
         *matches,
         quiet,
         zone,
+        setting_line(),
         _role_line(preferences) if on_server else "",
     )
 
@@ -101,6 +103,7 @@ def main_buttons(preferences: Preferences, *, on_server: bool) -> Iterator[tuple
     presets = tuple(_choice(_(_PRESETS[each][0]), each is preferences.preset, each) for each in Preset)
     yield from (presets[:2], presets[2:])
     yield Button(_("Choose alerts ›"), "settings kinds"), Button(_("How often the score ›"), "settings every")
+    yield (Button("🌐 " + _("Language ›"), "language"),)
     if on_server:
         yield (
             _toggle(_("A thread per match"), preferences.threads, "threads"),

@@ -6,6 +6,7 @@ from datetime import date
 from bots import chat
 from bots.chat import Command, Line
 from bots.wording import figures as fig
+from bots.wording.fixed_width import alignable
 from bots.wording.language import N_, _, ngettext, pgettext
 from bots.wording.names import proper_name, short_name, team_name
 from bots.wording.scopes import competition_name
@@ -72,6 +73,16 @@ def group_name(group: Group) -> str:
 
 
 def standings(group: Group, verdicts: Mapping[str, Verdict], *, has_points: bool) -> list[Line]:
+    cells, meanings = alignable(lambda: _figures(group, verdicts, has_points))
+    digits = len(str(len(group.rows)))
+    names = ["", *(f"{number:>{digits}} {side(row.team)}" for number, row in enumerate(group.rows, 1))]
+    places = group.stage.places if group.stage else 0
+    table = columns(list(zip(names, *cells, strict=True)), places)
+    return [*fig.lines(group_name(group)), table, *fig.lines(meanings)]
+
+
+def _figures(group: Group, verdicts: Mapping[str, Verdict], has_points: bool) -> list[list[str]]:
+    """The columns, each with its head."""
     rows = group.rows
     shown = {
         pgettext("played", "P"): [row.played for row in rows],
@@ -92,10 +103,7 @@ def standings(group: Group, verdicts: Mapping[str, Verdict], *, has_points: bool
     if verdicts:
         marks = {Verdict.THROUGH: pgettext("qualified", "Q"), Verdict.OUT: pgettext("eliminated", "E")}
         cells.append(["", *(marks[verdicts[row.team.id]] if row.team.id in verdicts else "" for row in rows)])
-    digits = len(str(len(rows)))
-    names = ["", *(f"{number:>{digits}} {side(row.team)}" for number, row in enumerate(rows, 1))]
-    places = group.stage.places if group.stage else 0
-    return [*fig.lines(group_name(group)), columns(list(zip(names, *cells, strict=True)), places)]
+    return cells
 
 
 def _rate(row: TableRow) -> str:

@@ -10,7 +10,9 @@ from core.cricket.match import Team
 from core.identity import well_known
 
 GENDER = re.compile(r"\s*\(?\b(wo)?men(?:['’]?s)?\b\)?", re.IGNORECASE)
-_WORD = re.compile(r"[^\W_]+")
+INDIC = "\u0900-\u0963\u0970-\u0dff"  # South Asia's scripts, whose vowel signs `\w` does not match
+LETTER = rf"(?:[^\W_]|[{INDIC}])"
+_WORD = re.compile(rf"{LETTER}+")
 _LEVEL = re.compile(r"\s+(?:(?P<second>['\"]?A['\"]?)|(?:Under|U)[- ]?19s?)$", re.IGNORECASE)
 
 

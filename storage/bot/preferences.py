@@ -73,6 +73,7 @@ class MutedMatch(Value, frozen=True):
     id: str
     title: str
     until: float
+    translations: tuple[tuple[str, str], ...] = ()  # each a language and the title in it
 
 
 class Preferences(Value, frozen=True):
@@ -88,6 +89,7 @@ class Preferences(Value, frozen=True):
     threads: bool = False  # each match gets a thread of its own
     private: bool = False  # only the asker sees the reply to a lookup
     language: str = ENGLISH  # the name of a catalogue in bots/wording/locales
+    language_offered: bool = False  # it was offered another language, or has chosen one
     muted_matches: tuple[MutedMatch, ...] = ()
 
     @property

@@ -13,7 +13,7 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bots.charts.cache import ChartCache
 from bots.chat import Message, Platform, SendError, TryAgain
-from bots.commands import following, history, lookups, preferences, story, table, trending, week
+from bots.commands import following, history, language, lookups, preferences, story, table, trending, week
 from bots.commands.context import Services
 from bots.commands.dispatcher import CommandDispatcher
 from bots.commands.gatekeeper import Gatekeeper
@@ -55,6 +55,7 @@ COMMANDS = (
     *history.COMMANDS,
     *trending.COMMANDS,
     *preferences.COMMANDS,
+    *language.COMMANDS,
 )
 DRAIN_SECONDS = 8  # Docker allows ten
 HEALTH_SECONDS = 5

@@ -151,14 +151,14 @@ def _follow(setting: str, typed: str, store: Store) -> Follow:
     found = resolve(typed, (), store.states.known_teams())
     others = found.others
     if chosen := found.chosen:
-        label, kinds = subject_label(chosen.subject), list(formats_named(typed).values())
+        kinds = list(formats_named(typed).values())
         if not (chosen.teams and kinds):
-            return Follow(chosen.topic, label)
+            return Follow(chosen.topic, subject_label(chosen.subject))
         if len({each.format for each in kinds}) > 1:
             raise WicketbotError(
                 f"{setting} has {typed!r}: give one format to each, as in India Tests, India ODIs"
             )
-        return Follow(in_format(chosen.topic, kinds[0].format), following.in_format(label, kinds[0]))
+        return Follow(in_format(chosen.topic, kinds[0].format), following.in_format(chosen.subject, kinds[0]))
     choice = (
         f"it may be {' or '.join(each.typed for each in others)}"
         if others

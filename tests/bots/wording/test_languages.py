@@ -57,6 +57,7 @@ TYPED = {
     "trending": ["IND", "IND women"],
     "settings": ["kinds", "every", "every 2", "key", "toss on", "role off", "everything"],
     "timezone": ["UTC+5:30"],
+    "language": ["el"],
     "quiet": ["23-7", "", "off"],
     "mute": ["30", "2h", "999d", "IND-AUS", "", "IND off", "IND off", "off"],
     "delay": ["90", "", "off"],
@@ -107,7 +108,7 @@ async def test_no_english_escapes_in_the_reply_to_any_command(anywhere):
     commands = {each.name: each for each in rig.bot.dispatcher.commands}
     assert TYPED.keys() == commands.keys()
     names = names_in(game.match) | latin_words(
-        f"Indian Premier League IPL T20 World Cup UTC ENG PAK {NONSENSE}"
+        f"Indian Premier League IPL T20 World Cup UTC ENG PAK English {NONSENSE}"
     )
     names |= latin_words(" ".join(each.name for each in sides() if each.circuit == FULL_MEMBERS))
     for command, arguments in TYPED.items():
