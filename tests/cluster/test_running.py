@@ -72,6 +72,7 @@ async def test_a_node_has_the_table_and_tells_who_is_through(deployment):
 
     await until(has_the_table, "the table")
     assert "Following" in await node.ask(chat, "/follow IPL")
+    await until(lambda: "KKR (3rd) go through with a win" in node.heard(chat), "the reminder")
     games[12].toss()
     await until(lambda: "won the toss" in node.heard(chat), "the toss")
     games[12].abandon()
