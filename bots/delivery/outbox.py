@@ -118,7 +118,9 @@ class Outbox:
         stands = event.change is not Change.RETRACT
         remarks = self.remarks.on_event(state, event) if self.remarks and stands else no_remarks
         content = in_every_language(
-            lambda: with_remarks(replace(describe(event, fixture), late=late), remarks)
+            lambda: with_remarks(
+                replace(describe(event, fixture), late=late, scored_at=event.scored_at), remarks
+            )
         )
         if (
             previous

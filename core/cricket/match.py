@@ -263,3 +263,4 @@ class Update(Value, frozen=True):
     toss: Toss | None = None
     lineups: Lineups = {}
     cursor: tuple[int, ...] = ()  # where the feed should read on from; only that feed understands it
+    ball_times: dict[int, float] = {}  # by sequence: when a ball was scored, where the feed says

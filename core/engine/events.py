@@ -23,3 +23,4 @@ class Event(Value, frozen=True):
     score: Score | None = None  # at that ball; in a retraction, the corrected score
     revision: int = 1
     change: Change = Change.RAISE
+    scored_at: float = 0  # when its ball was scored, if that was before the match was watched and is known

@@ -83,6 +83,8 @@ def _advance(context: MatchContext, state: MatchState, update: Update) -> tuple[
     for rule in MATCH_RULES:
         rule(change)
     ledger, events = claims.settle()
+    if update.ball_times:
+        events = [replace(each, scored_at=update.ball_times.get(each.at, 0)) for each in events]
     if window.first != state.window.first:
         ledger = ledger.without_routine(window.first)
     return replace(after, ledger=ledger), events

@@ -104,7 +104,7 @@ class Playback:
         if poll.error or not self._update:
             return None
         update = join_pages(self._update, pages, Cursor(*self._update.cursor)) if pages else self._update
-        self._update = replace(update, deliveries=())
+        self._update = replace(update, deliveries=(), ball_times={})
         return update
 
     def _take_list(self, body: bytes) -> None:

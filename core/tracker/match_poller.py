@@ -22,7 +22,7 @@ from core.tracker.journal import Journal, Saved
 from core.tracker.match_lineups import MatchLineups
 from core.tracker.match_list import MatchList
 from core.tracker.paced_read import PacedRead
-from core.tracker.rhythm import LONGEST_WAIT, After, Rhythm
+from core.tracker.rhythm import LONGEST_WAIT, After, Rhythm, believable_times
 from core.tracker.watchdog import MatchWatchdog
 
 log = logging.getLogger(__name__)
@@ -209,6 +209,8 @@ class MatchPoller:
         else:
             self._misses = 0
         deliveries, cursor = (update.deliveries, update.cursor) if update else ((), ())
+        unwatched = self.older_than(LATE_POLLS)
+        times = believable_times(update, self._services.clock.now()) if update and unwatched else {}
         moved = bool(deliveries) and deliveries[-1].sequence > (state.window.last if state else 0)
         if update:
             self._time_ball(moved)
@@ -219,7 +221,12 @@ class MatchPoller:
             self._fields.take(await self.lineups.read(listed))
         toss = self.lineups.toss or listed.toss
         update = replace(
-            listed, deliveries=deliveries, cursor=cursor, toss=toss, lineups=self.lineups.by_team
+            listed,
+            deliveries=deliveries,
+            cursor=cursor,
+            toss=toss,
+            lineups=self.lineups.by_team,
+            ball_times=times,
         )
         if self._is_worth_a_step(update):
             self._step(listed, update)

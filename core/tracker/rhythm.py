@@ -9,11 +9,12 @@ from enum import StrEnum
 from math import ceil
 from typing import NamedTuple
 
-from core.cricket.match import Delivery, Format
+from core.cricket.match import Delivery, Format, Update
 
 LEAST_POLLS = 0.2  # from the end of one read to the start of the next
 LONGEST_WAIT = 3  # even when no ball is likely, since the scorer may correct the last
 LOST_AFTER = 30  # with no ball for so long, play has stopped, and there is no telling when it will resume
+LEAST_GAP_SECONDS = 15  # between two balls
 
 
 class After(StrEnum):
@@ -69,3 +70,13 @@ RHYTHM = Rhythm(
 )
 # One read a poll, and another at once if the list has news: what the rhythm is measured against.
 STEADY = Rhythm(dict.fromkeys(After, Tempo(0, 0, 1, 1)), least=0)
+
+
+def believable_times(update: Update, now: float) -> dict[int, float]:
+    """When the update's balls were scored. A scorer who catches up enters many at once, so space them out."""
+    times, latest = {}, now
+    for ball in reversed(update.deliveries):
+        if stated := update.ball_times.get(ball.sequence):
+            latest = times[ball.sequence] = min(stated, latest)
+        latest -= LEAST_GAP_SECONDS
+    return times

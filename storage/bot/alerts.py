@@ -42,6 +42,7 @@ class Content(Value, frozen=True):
     title: str = ""  # of the match
     standing: str = ""  # the score in a few characters, to head a catch-up
     late: bool = False  # first seen after an outage
+    scored_at: float = 0  # when a late alert's ball was scored, if the feed says
     for_operator: bool = False  # no mute holds it back
     story: str = ""  # the first line without its icon, to quote if the alert is withdrawn
     running: bool = False  # its amendments tell of later play, so a chat's delay holds each one back
@@ -153,13 +154,16 @@ class Alerts:
     def last_seen(self, topic: str, shown: float, now: float) -> int:
         """The latest alert that a viewer has already seen happen, if their stream is at the time `shown`.
 
-        A late alert tells of play that may be hours older than the alert itself, so it counts as seen.
+        A late alert tells of play that may be hours older than the alert itself, so it counts as seen unless
+        its ball is known to have been scored since.
         """
         row = self._db.execute(
-            """SELECT id FROM alerts WHERE created <= ? OR created > ? OR (json_extract(content, '$.late')
-                AND EXISTS (SELECT 1 FROM alert_topics WHERE topic = ? AND alert = id))
+            """SELECT id FROM alerts WHERE created <= :shown OR created > :now
+                OR (json_extract(content, '$.late')
+                    AND ifnull(json_extract(content, '$.scored_at'), 0) <= :shown
+                    AND EXISTS (SELECT 1 FROM alert_topics WHERE topic = :topic AND alert = id))
             ORDER BY id DESC LIMIT 1""",
-            (shown, now, topic),
+            {"shown": shown, "now": now, "topic": topic},
         ).fetchone()
         return row[0] if row else 0
 

@@ -90,7 +90,8 @@ def join_pages(listed: Update, pages: dict[int, Page], cursor: Cursor) -> Update
     read = max(read, cursor.items - cursor.page_size, min(cursor.items, 1))
     latest = max(cursor.sequence, balls[-1].sequence if balls else 0)
     moved = Cursor(read, size if cursor.items else min(size, PAGE_SIZE), latest)
-    return replace(listed, deliveries=balls, cursor=tuple(moved) if read else ())
+    times = {each.sequence: each.bbb_timestamp / 1000 for each in items if each.bbb_timestamp}
+    return replace(listed, deliveries=balls, cursor=tuple(moved) if read else (), ball_times=times)
 
 
 def _is_only_short(page: Page, number: int, size: int, following: Page) -> bool:

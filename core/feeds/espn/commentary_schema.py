@@ -91,6 +91,7 @@ class Item(Node, frozen=True):
     over: Over = Over()
     innings: Innings = Innings()
     dismissal: Dismissal | None = None
+    bbb_timestamp: float | None = None  # in milliseconds; 0 in old and minor matches
 
 
 class Page(Node, Generic[T], frozen=True):

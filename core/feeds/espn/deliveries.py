@@ -68,9 +68,10 @@ def read_deliveries(
         position = labelled_position(item, innings, match_format, legal=legal)
         if not position:
             # With no ball before it to go by, it could be numbered otherwise than it was the first time.
-            if item in counted or (index < reread and not previous):
+            untimed = replace(item, bbb_timestamp=None)
+            if untimed in counted or (index < reread and not previous):
                 continue
-            counted.add(item)
+            counted.add(untimed)
             position = counted_position(item, innings, match_format, previous, legal=legal)
             if not position or position.sequence in balls:
                 continue

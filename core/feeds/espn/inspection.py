@@ -35,7 +35,9 @@ _WICKET = (
     "dismissal.batsman.athlete.displayName",
 )
 _BALL_OPTIONAL = [
-    path for path in leaves(commentary_schema.Item) if path not in _BALL and not path.startswith("dismissal.")
+    path
+    for path in leaves(commentary_schema.Item)
+    if path not in _BALL and not path.startswith(("dismissal.", "bbbTimestamp"))
 ]
 _CONTEST = "competitions[]."
 _SIDES = _CONTEST + "competitors[]."

@@ -151,4 +151,4 @@ class MatchFailover:
         if provider is Provider.ESPN:
             handover, self._espn = handover._replace(espn=update.cursor), (BallPosition(), ())
         self._handover = handover
-        return replace(self.listed, deliveries=balls, cursor=handover.cursor)
+        return replace(self.listed, deliveries=balls, cursor=handover.cursor, ball_times=update.ball_times)

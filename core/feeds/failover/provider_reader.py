@@ -56,7 +56,9 @@ class ProviderReader:
             update = await self._cricbuzz.balls(theirs, cursor, notes)
         balls = link.deliveries(theirs.fixture, update.deliveries)
         self._links.save()
-        return replace(link.ours(update), deliveries=balls, cursor=update.cursor)
+        return replace(
+            link.ours(update), deliveries=balls, cursor=update.cursor, ball_times=update.ball_times
+        )
 
     async def lineups(self, listed: Update, notes: ReplyNotes) -> tuple[Toss | None, Lineups]:
         link = self._links.of(listed.fixture)

@@ -272,3 +272,27 @@ async def test_a_delayed_chat_that_follows_just_after_a_wicket_hears_of_it_in_ti
     assert not rig.heard(delayed, "WICKET")
     rig.skip(900)
     assert await rig.chat.until(lambda: rig.heard(delayed, "WICKET")) == rig.heard(first, "WICKET")
+
+
+@pytest.mark.parametrize(("ago", "gap", "owed"), [(30, 200, 1), (100, 200, 0), (0, 0, 1)])
+async def test_a_delayed_first_follower_gets_the_wicket_that_its_stream_has_yet_to_show(
+    on_telegram, ago, gap, owed
+):
+    rig, chat = on_telegram, on_telegram.chat.private(1)
+    game = rig.list_match()
+    game.bowl_until(lambda ball: ball.dismissals)
+    game.bowl(6)
+    wicket, scored = game.bowl_until(lambda ball: ball.dismissals), rig.clock.now() - ago
+    game.tamper = lambda items: [
+        each | {"bbbTimestamp": int(1000 * (scored - gap * (each["sequence"] != wicket.sequence)))}
+        for each in items
+    ]
+    await rig.ask(chat, "/delay 90")
+    await rig.ask(chat, "/follow IND")
+    await rig.idle()
+    assert not rig.heard(chat, "WICKET")
+    rig.skip(90)
+    await rig.idle()
+    heard = rig.heard(chat, "WICKET")
+    assert len(heard) == owed
+    assert all(wicket.dismissals[0].player.short in each for each in heard)
