@@ -34,7 +34,7 @@ def all_stories() -> str:
 
 
 def spread_line(story: Story, now: float) -> str:
-    """ "first: Wisden, 3 h ago · ▲ rising". The grouping's count of outlets is too often wrong to show."""
+    """ "seen at Wisden, 3 h ago · ▲ rising". The grouping's count of outlets is too often wrong to show."""
     return dotted(_first(story, now), _("▲ rising") if story.is_rising(now) else _("▼ fading"))
 
 
@@ -51,10 +51,11 @@ def breaking_lines(story: Story, now: float) -> tuple[str, ...]:
 
 
 def _first(story: Story, now: float) -> str:
+    """Not worded as "first": the grouping misses the true first outlet of one story in four."""
     # Pages give no times, so sites that one crawl found it on cannot be told apart.
     firsts = [each.site for each in story.arrivals if each.at == story.first.at]
     who = together(firsts) if len(firsts) <= 2 else _("{outlet} and others").format(outlet=firsts[0])
-    return _("first: {outlets}, {when}").format(outlets=who, when=_ago(now - story.first.at))
+    return _("seen at {outlets}, {when}").format(outlets=who, when=_ago(now - story.first.at))
 
 
 def _ago(seconds: float) -> str:

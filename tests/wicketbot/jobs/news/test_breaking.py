@@ -105,7 +105,7 @@ def test_the_scheduled_crawl_hands_the_bot_its_alert(pipeline, sites):
         each.post(STORIES[0], pipeline.clock.now() + minutes * 60)
     reports, (lines,) = run_in_the_background(pipeline)
     assert reports == {"news crawl": None}
-    assert lines[:2] == (f"📰 {STORIES[0]}", "first: Outlet 1, 1 h ago")
+    assert lines[:2] == (f"📰 {STORIES[0]}", "seen at Outlet 1, 1 h ago")
     assert lines[2].startswith("http://127.0.0.1:")
 
 

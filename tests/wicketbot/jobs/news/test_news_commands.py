@@ -65,7 +65,7 @@ def test_top_at_a_time_knows_nothing_later(imported):
 def test_top_falls_back_on_the_last_headline_and_says_so(imported):
     result = news("top")
     assert len(result.stdout.splitlines()) == 2
-    assert " · first: Outlet 2, 6 h ago · ▲ rising · " in result.stdout
+    assert " · seen at Outlet 2, 6 h ago · ▲ rising · " in result.stdout
     assert "outlets" not in result.stdout
     assert "2026-07-01 15:00 UTC" in result.stderr
 

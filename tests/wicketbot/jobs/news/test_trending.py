@@ -25,8 +25,8 @@ def stories(pipeline):
 
 async def test_each_story_has_its_first_its_trend_and_its_link(stories, anywhere):
     text = (await anywhere.ask("1", "/trending")).text
-    assert f"1. {INDIA}\nfirst: Outlet 1, 9 h ago · ▼ fading\n" in text
-    assert f"2. {WOMEN}\nfirst: Outlet 1, 2 h ago · ▲ rising\n" in text
+    assert f"1. {INDIA}\nseen at Outlet 1, 9 h ago · ▼ fading\n" in text
+    assert f"2. {WOMEN}\nseen at Outlet 1, 2 h ago · ▲ rising\n" in text
     assert f"https://o1.example/a_b_{len(INDIA)}?id=1&p=2" in text
 
 
@@ -34,7 +34,7 @@ async def test_no_count_of_outlets_is_given_or_implied(pipeline, on_telegram):
     now = time.time()
     pipeline.import_items([Item(INDIA, f"https://{each}.example/", now - 30, each) for each in "ABCDEF"])
     assert (
-        f"1. {INDIA}\nfirst: A and others, just now · ▲ rising\n"
+        f"1. {INDIA}\nseen at A and others, just now · ▲ rising\n"
         in (await on_telegram.ask("1", "/trending")).text
     )
 
