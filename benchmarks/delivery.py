@@ -1,8 +1,15 @@
-"""Messages a second, outbox included, to stand-ins in another process that answer in 100 ms."""
+"""Messages a second, outbox included, to stand-ins in another process that answer in 100 ms.
+
+`python -m benchmarks.delivery languages` runs only the comparison of two languages with one.
+"""
 
 import asyncio
 import multiprocessing
+import sys
 import time
+from functools import partial
+from itertools import cycle
+from statistics import median
 
 import httpx
 from msgspec.structs import replace
@@ -55,14 +62,17 @@ def measure(title, kind, chats, send, *, limits):
     return rate
 
 
-async def fan_out(platform, kind, chats):
-    """One wicket to every chat."""
+async def fan_out(platform, kind, chats, languages=("en",)):
+    """One wicket to every chat. The chats take the languages in turn."""
     with scratch() as folder:
         async with delivery_rig(
             folder, platform=platform, paid_daily=chats, clock=Clock(), durable=True
         ) as rig:
             await platform.start(CommandDispatcher(None, (), Gatekeeper(), rig.monitor))
             rig.follow(map(kind().private, range(chats)))
+            with rig.store.transaction():
+                for number, language in zip(range(chats), cycle(languages)):
+                    rig.prefer(kind().private(number), language=language)
             rig.at_a_wicket()
             began = time.process_time()
             await rig.settled()
@@ -82,10 +92,10 @@ async def paid(url, chats):
     return await fan_out(TelegramPlatform(TelegramStandIn.token, url, paid_daily=1), TelegramStandIn, chats)
 
 
-async def unlimited(url, chats):
+async def unlimited(url, chats, languages=("en",)):
     platform = TelegramPlatform(TelegramStandIn.token, url, paid_daily=1)
     platform.limits = replace(platform.limits, overall=(), paid=None)
-    return await fan_out(platform, TelegramStandIn, chats)
+    return await fan_out(platform, TelegramStandIn, chats, languages)
 
 
 def stock(in_flight, keep_alive):
@@ -112,6 +122,19 @@ def stock(in_flight, keep_alive):
     return send_all
 
 
+def two_languages(rounds=3):
+    """Limits are off, so that any cost of a second language shows. The runs alternate, to share the noise."""
+    rates = {("en",): [], ("en", "hi"): []}
+    for languages in [*rates] * rounds:
+        title, send = (
+            f"Telegram, limits off, {' and '.join(languages)}",
+            partial(unlimited, languages=languages),
+        )
+        rates[languages].append(measure(title, TelegramStandIn, 10_000, send, limits=False))
+    one, two = map(median, rates.values())
+    print(f"In two languages: {two / one:.2f} times the rate in one, by the median of {rounds} runs")
+
+
 def main():
     measure("Telegram, free (limit 30)", TelegramStandIn, 630, free, limits=True)
     measure("Discord (limit 50)", DiscordStandIn, 1050, on_discord, limits=True)
@@ -128,7 +151,8 @@ def main():
         for in_flight, kept in STOCK_SETTINGS
     )
     print(f"With limits off: {ours / best:.1f} times the stock Bot at its best")
+    two_languages()
 
 
 if __name__ == "__main__":
-    main()
+    two_languages() if sys.argv[1:] == ["languages"] else main()

@@ -92,7 +92,8 @@ class Planner:
             owed, _ = store.alerts.unserved(chat._replace(served=waiting.alerts[0] - 1), now)
             if any(each.id in waiting.alerts for each in owed):
                 behind = [each for each in owed if each.id > waiting.alerts[-1]]
-                return Plan(waiting, position(moment, urgent=True).sooner(self._turn_for(behind, delay)))
+                again = position(moment, urgent=True).sooner(self._turn_for(behind, delay))
+                return Plan(self._in_chats_language(chat, waiting, now), again)
             store.outgoing.discard(waiting.id)
 
         owed, last_seen = store.alerts.unserved(chat, now)
@@ -131,6 +132,18 @@ class Planner:
             for each in alerts
         )
         return QueuePosition(moment + alerts[0].wait(delay, now), rank)
+
+    def _in_chats_language(self, chat: Chat, unsent: OutgoingMessage, now: float) -> OutgoingMessage:
+        """The chat may have changed its language. A message that would then be too long stays as it is."""
+        language = chat.preferences.language
+        if _DECODER.decode(unsent.content or b"").language == language:
+            return unsent
+        alerts = translated(self._store.alerts.amended(unsent.alerts, unsent.as_of), language)
+        if not fits(bundles(alerts), self._limits):
+            return unsent
+        content = self._envelope(chat, list(unsent.alerts), unsent.as_of, now)
+        self._store.outgoing.rewrite(unsent.id, unsent.alerts, content, unsent.as_of)
+        return unsent._replace(content=content)
 
     def without(self, chat: Chat, outgoing: OutgoingMessage, left_out: Collection[int]) -> OutgoingMessage:
         """Word an unsent message again, with only the rest of its alerts."""
