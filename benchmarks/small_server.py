@@ -6,18 +6,20 @@ A watchdog, which looks 20 times a second, kills the tree if its summed RSS pass
 
 import asyncio
 import itertools
+import json
 import os
 import signal
 import subprocess
 import time
 import zipfile
 from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from benchmarks.costs import HISTORY
 from benchmarks.figures import family, scratch
 from core.cricket.match import Format
+from core.importers.cricsheet.files import find_matches
 from core.news.model import Source
 from core.simulation.match import simulate
 from storage.news import News
@@ -31,6 +33,7 @@ from tests.standins.telegram import TelegramStandIn
 from tests.upgrade.conftest import extract_release
 
 CAP_MB = 512
+LATER_ONE_IN = 10
 SITES, HEADLINES = 40, 2000
 QUESTIONS = (
     "/stats kohli",
@@ -108,7 +111,10 @@ async def watched(title, pid, home):
 
 
 class WholeCricsheet(CricsheetStandIn):
-    """Serves the reference history as one archive, and the real register."""
+    """Serves the reference history as one archive, and the real register.
+
+    Some matches come again under recent dates, since the real archive runs on past the shipped ratings.
+    """
 
     def __init__(self, folder):
         super().__init__()
@@ -116,13 +122,21 @@ class WholeCricsheet(CricsheetStandIn):
         self._paths = {EVERYTHING: whole, REGISTER: register / "people.csv", NAMES: register / "names.csv"}
         if not whole.exists():
             with zipfile.ZipFile(whole, "w", zipfile.ZIP_DEFLATED) as joined:
-                for path in sorted(HISTORY.glob("*.zip")):
-                    with zipfile.ZipFile(path) as part:
-                        for name in (each for each in part.namelist() if each.endswith(".json")):
-                            joined.writestr(name, part.read(name))
+                for number, file in enumerate(find_matches([HISTORY])):
+                    joined.writestr(f"{file.id}.json", file.content)
+                    if number % LATER_ONE_IN == 0:
+                        joined.writestr(
+                            f"{9_000_000 + number}.json", _played_lately(file.content, number % 360)
+                        )
 
     def _body(self, path):
         return self._paths[path].read_bytes()
+
+
+def _played_lately(content, days_ago):
+    match = json.loads(content)
+    match["info"]["dates"] = [str(datetime.now(UTC).date() - timedelta(days=days_ago + 3))]
+    return json.dumps(match)
 
 
 def news_sites(stack, home):

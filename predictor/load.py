@@ -69,7 +69,7 @@ def refresh_ratings(home: Path, history: "History") -> None:
     for match in history.matches(since=ratings.through + timedelta(days=1)):
         ratings.learn(tally(match))
     if ratings.matches > fitted_on:
-        files.write(models_folder(home) / _RATINGS_FILE, ratings)
+        files.write(models_folder(home) / _RATINGS_FILE, ratings, effort=0)  # more would take 30 MB
 
 
 def model_named(typed: str) -> str:

@@ -14,6 +14,7 @@ from bots.wording.charts import ChartKind
 from bots.wording.language import in_language
 from core.engine.state import MatchState
 from core.errors import WicketbotError
+from core.memory import give_back_memory
 
 LOAD_SECONDS = 60  # the first time, matplotlib lists the system's fonts
 DRAW_SECONDS = 8
@@ -99,6 +100,7 @@ def _serve() -> None:
                 drawn = traceback.format_exc()
             _answer(drawn)
             gc.collect()  # a figure is a tangle of cycles, which hold 7 MB
+            give_back_memory()
 
 
 if __name__ == "__main__":

@@ -102,6 +102,7 @@ class Batch:
                     # An import may have brought a newer copy meanwhile, and with it newer views.
                     if self._log.cricsheet_copy(match) == body:
                         self._store(match, rows)
+        self._db.execute("PRAGMA shrink_memory")
 
     def _enlarge_cache(self) -> None:
         """Each batch touches pages all over the views, so keep more in memory and write less often."""

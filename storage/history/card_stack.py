@@ -1,7 +1,8 @@
 """The cards of all the matches in a slice, as columns of numbers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from storage.history.cards import Stand, TotalRow, Turn
 
 Column = NDArray[Any]
+_AT_ONCE = 500  # cards, so that a large slice is never in memory twice
 
 
 class StackedCard(NamedTuple):
@@ -24,15 +26,26 @@ class StackedCard(NamedTuple):
     stands: bytes = b""
 
 
+class _Packed:
+    """One table's bytes from many cards, end to end."""
+
+    def __init__(self) -> None:
+        self.content, self.sizes = bytearray(), list[int]()
+
+    def extend(self, tables: Sequence[bytes]) -> None:
+        self.content += b"".join(tables)
+        self.sizes += map(len, tables)
+
+
 class Columns:
     """One table of many cards, end to end. Its columns are read by their field's name."""
 
-    def __init__(self, fields: Sequence[str], packed: Sequence[bytes], sides: Column) -> None:
+    def __init__(self, fields: Sequence[str], packed: _Packed, sides: Column) -> None:
         self._fields, self._read = fields, dict[str, Column]()
-        self.rows = np.frombuffer(b"".join(packed), "<i2").reshape(-1, len(fields))
-        counts = np.fromiter(map(len, packed), np.intp, len(packed)) // (2 * len(fields))
+        self.rows = np.frombuffer(packed.content, "<i2").reshape(-1, len(fields))
+        counts = np.array(packed.sizes, np.intp) // (2 * len(fields))
         self.starts = np.cumsum(counts) - counts  # of each card's rows
-        self.card = np.repeat(np.arange(len(packed)), counts)  # the card that each row is from
+        self.card = np.repeat(np.arange(len(counts), dtype=np.int32), counts)  # which card each row is from
         self.in_slice: Column = (
             np.ones(len(self.rows), bool) if sides.all() else sides[self.card, self["side"]]
         )
@@ -46,17 +59,23 @@ class Columns:
 class CardStack:
     """Cards in any order. A table is unpacked when it is first used."""
 
-    def __init__(self, cards: Sequence[tuple[Any, ...]]) -> None:
+    def __init__(self, cards: Iterable[tuple[Any, ...]]) -> None:
         """Each card is a plain row in the order of `StackedCard`, since there may be thousands."""
-        columns: list[Any] = list(zip(*cards, strict=True)) or [()] * len(StackedCard._fields)
-        self._packed = dict(zip(StackedCard._fields, columns, strict=False))
-        self.matches: Sequence[str] = columns[0]
-        self._sides = np.array(columns[1:3], bool).T
+        self.matches, sides = list[str](), list[tuple[int, int]]()
+        self._packed = {name: _Packed() for name in StackedCard._fields[3:]}
+        rows = iter(cards)
+        while some := list(islice(rows, _AT_ONCE)):
+            matches, first, second, *tables = zip(*some, strict=True)
+            self.matches += matches
+            sides += zip(first, second, strict=True)
+            for packed, each in zip(self._packed.values(), tables, strict=False):
+                packed.extend(each)
+        self._sides = np.array(sides, bool).reshape(-1, 2)
 
     @cached_property
     def players(self) -> Column:
         """The number of each turn's player."""
-        return np.frombuffer(b"".join(self._packed["players"]), "<i8")
+        return np.frombuffer(self._packed["players"].content, "<i8")
 
     @cached_property
     def turns(self) -> Columns:

@@ -86,11 +86,14 @@ class History:
         on_broken: Callable[[MatchFileError], None],
         total: int = 0,
     ) -> Imported:
-        """Given the `total` of the files, `loading` tells every process how far it has got."""
+        """Given the `total` of the files, `loading` tells every process how far it is, up to `finish_loading`."""
         imported = self._batch.import_files(files, on_broken, total)
         self._imported_players.update()
-        self._loading.finish(max(total, self.count()))
         return imported
+
+    def finish_loading(self, total: int) -> None:
+        """An import of so many files has ended."""
+        self._loading.finish(max(total, self.count()))
 
     def loading(self) -> Progress | None:
         """How far the first import has got. Until it is done, any figure may be only a part of the truth."""

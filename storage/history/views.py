@@ -1,6 +1,6 @@
 """The batch layer's views, and the speed layer's tables with the same columns that are read with them."""
 
-from collections.abc import Mapping, Sequence, Sized
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from itertools import count
 from typing import Any
 
@@ -52,13 +52,15 @@ class Views:
     def query(self, sql: str, values: Values = ()) -> list[Any]:
         return self._db.execute(sql, values).fetchall()
 
-    def stored_and_live(self, sql: str, values: Values) -> list[Any]:
+    def stored_and_live(self, sql: str, values: Values) -> Iterator[Any]:
         """A join, which SQLite would plan badly over the merged views, run on each kind of table in turn.
 
         In `sql`, each table's name begins with {source}, and {shown} is a condition on `matches m`.
         """
-        stored = self.query(sql.format(source="", shown="m.match NOT IN (SELECT match FROM shown)"), values)
-        return stored + self.query(sql.format(source="live_", shown="1"), values) if self._shown else stored
+        run = self._db.execute
+        yield from run(sql.format(source="", shown="m.match NOT IN (SELECT match FROM shown)"), values)
+        if self._shown:
+            yield from run(sql.format(source="live_", shown="1"), values)
 
     def pending(self, source: str | None = None) -> set[str]:
         """The matches that the views are behind on."""

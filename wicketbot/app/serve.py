@@ -1,13 +1,11 @@
 """`wicketbot run`: one bot, until it is told to stop."""
 
 import asyncio
-import ctypes
 import gc
 import logging
 import os
 import signal
 import sqlite3
-import sys
 import threading
 import time
 from collections.abc import Callable, Coroutine
@@ -21,6 +19,7 @@ from bots.chat import Platform
 from bots.platforms.terminal import TerminalPlatform
 from core.clock import Clock
 from core.errors import WicketbotError
+from core.memory import give_back_memory
 from wicketbot.app.bot import Bot, ScoreSource, SeasonsFactory, polling, reading_seasons
 from wicketbot.app.feeds import open_feed
 from wicketbot.app.knowledge import Knowledge
@@ -114,9 +113,10 @@ async def serve(
         scheduler = AsyncIOScheduler(timezone=UTC)
         bot.start(scheduler)
         await stack.enter_async_context(upgrading(knowledge.history, settings, monitor.report))
-        stack.push_async_callback(history_sync.schedule(scheduler, settings, monitor.report).stop)
         crawl = news_sync.schedule(scheduler, settings, monitor.report, bot.outbox.announce_news)
         stack.push_async_callback(crawl.stop)
+        # Second, since the jobs take turns and a first sync is long.
+        stack.push_async_callback(history_sync.schedule(scheduler, settings, monitor.report).stop)
         scheduler.add_job(_give_back_memory, "interval", seconds=TRIM_SECONDS, misfire_grace_time=None)
         scheduler.start()
         stack.callback(scheduler.shutdown, wait=False)
@@ -135,9 +135,8 @@ def _is_a_fault(record: logging.LogRecord) -> bool:
 
 
 async def _give_back_memory() -> None:
-    """Have glibc return freed pages to the system. By itself it keeps more of them with every fan-out."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    """Or each fan-out would leave the bot larger. As a coroutine, it needs no thread of the scheduler's."""
+    give_back_memory()
 
 
 def _terminal(settings: Settings) -> Platform:

@@ -18,19 +18,14 @@ app = typer.Typer(
 @app.command("import")
 def import_(paths: Annotated[list[Path], typer.Argument(help="Cricsheet files, folders or zips.")]) -> None:
     """Load Cricsheet matches from disk."""
-    from core.importers.cricsheet.files import count_matches, find_matches
-    from predictor.load import refresh_ratings
     from storage.history import History
     from wicketbot.app.settings import load_settings
     from wicketbot.jobs.history_sync.display import Display
+    from wicketbot.jobs.history_sync.importing import import_matches
 
     home, display = load_settings().home, Display()
     with closing(History(home)) as history:
-        total = count_matches(paths)
-        files = display.track(find_matches(paths), "Importing", total)
-        tally = history.import_files(files, lambda error: display.warn(f"skipped {error}"), total)
-        if tally.added or tally.corrected:
-            refresh_ratings(home, history)
+        tally = import_matches(history, home, paths, display, lambda error: display.warn(f"skipped {error}"))
         typer.echo(f"{_summary(tally)} The history holds {history.count():,}.")
     raise typer.Exit(1 if tally.broken else 0)
 

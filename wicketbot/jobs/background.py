@@ -9,16 +9,19 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
+from pathlib import Path
 from tempfile import TemporaryFile
-from typing import TYPE_CHECKING
+from types import SimpleNamespace
+from typing import TYPE_CHECKING, cast
 from weakref import WeakKeyDictionary
 
 from core.errors import WicketbotError
 from core.reporting import Report
-from wicketbot.app.settings import Settings
 
 if TYPE_CHECKING:
     from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+    from wicketbot.app.settings import Settings
 
 POLLS_BEFORE_FIRST = 3
 STOP_SECONDS = 5
@@ -41,7 +44,7 @@ class BackgroundJob:
     Jobs take turns, since a small server has the memory for only one at a time.
     """
 
-    def __init__(self, module: str, label: str, settings: Settings, report: Report) -> None:
+    def __init__(self, module: str, label: str, settings: "Settings", report: Report) -> None:
         self._module, self._settings = module, settings
         self._report = partial(report, label, essential=False)
         self._process: asyncio.subprocess.Process | None = None
@@ -79,6 +82,7 @@ class BackgroundJob:
                 *(sys.executable, "-P", "-m", self._module),
                 stdin=asyncio.subprocess.PIPE,
                 stderr=errors,
+                env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # or a buffer for each core
                 start_new_session=True,
             )
             try:
@@ -117,13 +121,16 @@ async def _kill_with_workers(process: asyncio.subprocess.Process) -> None:
         await asyncio.wait_for(process.wait(), STOP_SECONDS)
 
 
-def run_job(job: Callable[[Settings], bool | None]) -> None:
+def run_job(job: Callable[["Settings"], bool | None]) -> None:
     """The process's own side. Its settings come as JSON on standard input; `job` says whether it failed."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     if sys.platform != "win32":
         os.nice(10)
         signal.alarm(LONGEST_RUN + 60)  # in case the bot that would have ended it was itself killed
+    # The bot has checked them, and to load pydantic to do so again would take 9 MB.
+    settings = SimpleNamespace(**json.load(sys.stdin))
+    settings.home = Path(settings.home)
     try:
-        sys.exit(job(Settings.model_validate(json.load(sys.stdin))))
+        sys.exit(job(cast("Settings", settings)))
     except WicketbotError as error:
         sys.exit(f"wicketbot: {error}")

@@ -3,17 +3,20 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
+from typing import TYPE_CHECKING
 
 from core.reporting import Report
 from storage.history import History
-from wicketbot.app.settings import Settings
 from wicketbot.jobs.background import BackgroundJob, run_job
+
+if TYPE_CHECKING:
+    from wicketbot.app.settings import Settings
 
 RETRY_SECONDS = 60
 
 
 @asynccontextmanager
-async def upgrading(history: History, settings: Settings, report: Report) -> AsyncIterator[None]:
+async def upgrading(history: History, settings: "Settings", report: Report) -> AsyncIterator[None]:
     """Runs the job beside the bot for as long as any match is outdated. The next start carries it on."""
     job = BackgroundJob("wicketbot.jobs.history_upgrade", "history upgrade", settings, report)
 
@@ -30,7 +33,7 @@ async def upgrading(history: History, settings: Settings, report: Report) -> Asy
         task.cancel()
 
 
-def upgrade(settings: Settings) -> None:
+def upgrade(settings: "Settings") -> None:
     with closing(History(settings.home, workers=0)) as history:
         history.upgrade()
 

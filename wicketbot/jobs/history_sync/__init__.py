@@ -4,17 +4,18 @@ from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from core.reporting import Report
-from wicketbot.app.settings import Settings
 from wicketbot.jobs.background import BackgroundJob
 
 if TYPE_CHECKING:
     from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
+    from wicketbot.app.settings import Settings
+
 # Cricsheet is asked once a day. ESPN is asked more often, so that last night's match is held by the morning.
 HOURS_BETWEEN = 3
 
 
-def schedule(scheduler: "AsyncIOScheduler", settings: Settings, report: Report) -> BackgroundJob:
+def schedule(scheduler: "AsyncIOScheduler", settings: "Settings", report: Report) -> BackgroundJob:
     """Await the result's `stop` when the bot stops."""
     sync = BackgroundJob("wicketbot.jobs.history_sync", "history sync", settings, report)
     if settings.history_sync:

@@ -1,14 +1,17 @@
 """The process that the running bot starts for a sync."""
 
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
-from wicketbot.app.settings import Settings
 from wicketbot.jobs.background import run_job
 from wicketbot.jobs.history_sync.display import Display
 from wicketbot.jobs.history_sync.run import Sync
 
+if TYPE_CHECKING:
+    from wicketbot.app.settings import Settings
 
-def sync_when_due(settings: Settings) -> bool:
+
+def sync_when_due(settings: "Settings") -> bool:
     sync = Sync(settings, Display())
     sync.run(datetime.now(UTC).date(), when_due=True)
     return sync.failed

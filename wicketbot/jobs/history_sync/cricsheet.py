@@ -9,11 +9,11 @@ import httpx
 
 from core import __version__
 from core.errors import WicketbotError
-from core.importers.cricsheet.files import find_matches
 from storage.history import History
 from storage.history.batch import Imported
 from storage.history.coverage import ARCHIVE_THROUGH, BROKEN_ON, SYNCED_ON
 from wicketbot.jobs.history_sync.display import Display
+from wicketbot.jobs.history_sync.importing import import_matches
 
 EVERYTHING, RECENT = "downloads/all_json.zip", "downloads/recently_added_30_json.zip"
 REGISTER, NAMES = "register/people.csv", "register/names.csv"
@@ -25,16 +25,15 @@ MAX_BYTES = 2_000_000_000  # the whole archive is about 100 MB
 TIMEOUT_SECONDS = 60
 
 
-def sync_matches(history: History, url: str, folder: Path, today: date, display: Display) -> Imported:
+def sync_matches(history: History, url: str, home: Path, today: date, display: Display) -> Imported:
     coverage = history.coverage
     last = coverage.noted(SYNCED_ON)
     name = RECENT if last and today - last <= RECENT_ENOUGH else EVERYTHING
-    archive = folder / Path(name).name
+    archive = home / Path(name).name
     try:
         _download(url, name, archive, display)
-        total = _checked(archive, name)
-        files = display.track(find_matches([archive]), "Importing", total)
-        tally = history.import_files(files, display.warn, total)
+        _check(archive, name)
+        tally = import_matches(history, home, [archive], display, display.warn)
     finally:
         archive.unlink(missing_ok=True)
     if tally.broken:
@@ -93,14 +92,12 @@ def _download(url: str, name: str, target: Path, display: Display) -> None:
         raise WicketbotError(f"cannot save {target}: {error.strerror}") from None
 
 
-def _checked(archive: Path, name: str) -> int:
-    """The number of matches in an archive, all of which unpack."""
+def _check(archive: Path, name: str) -> None:
+    """That it holds matches, and that all of them unpack."""
     try:
         with zipfile.ZipFile(archive) as opened:
-            if opened.testzip() is None and (
-                count := sum(each.endswith(".json") for each in opened.namelist())
-            ):
-                return count
+            if opened.testzip() is None and any(each.endswith(".json") for each in opened.namelist()):
+                return
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):
         pass
     raise WicketbotError(f"Cricsheet's {name} came damaged; the history is unchanged")

@@ -4,20 +4,23 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import date
+from typing import TYPE_CHECKING
 
 from filelock import FileLock, Timeout
 
 from core.batches import WORKERS
 from core.errors import WicketbotError
 from core.feeds.espn import EspnFeed
-from predictor.load import refresh_ratings
+from core.memory import give_back_memory
 from storage.history import History
 from storage.history.batch import Imported
 from storage.history.coverage import SYNCED_ON
-from wicketbot.app.settings import Settings
 from wicketbot.jobs.history_sync.cricsheet import sync_matches, sync_register
 from wicketbot.jobs.history_sync.display import Display
 from wicketbot.jobs.history_sync.gap import Filled, GapFiller
+
+if TYPE_CHECKING:
+    from wicketbot.app.settings import Settings
 
 PAUSES_A_POLL = 10  # so ESPN is asked once a second, by default
 
@@ -25,7 +28,7 @@ PAUSES_A_POLL = 10  # so ESPN is asked once a second, by default
 class Sync:
     """One download of new matches and players, from Cricsheet and then ESPN, and what it added."""
 
-    def __init__(self, settings: Settings, display: Display) -> None:
+    def __init__(self, settings: "Settings", display: Display) -> None:
         self._settings, self._display = settings, display
         self.imported: Imported | None = None
         self.filled: Filled | None = None
@@ -53,10 +56,9 @@ class Sync:
         home, url = self._settings.home, self._settings.cricsheet_url
         with self._attempt():
             self.imported = sync_matches(history, url, home, today, self._display)
-            if self.imported.added or self.imported.corrected:
-                refresh_ratings(home, history)
         with self._attempt():
             sync_register(history, url, home, self._display)
+        give_back_memory()
 
     async def _from_espn(self, history: History, today: date) -> Filled:
         settings = self._settings

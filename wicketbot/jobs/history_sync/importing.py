@@ -1,0 +1,30 @@
+"""Importing Cricsheet's files, from disk or from a download, with all that follows from them."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from core.errors import MatchFileError
+from core.importers.cricsheet.files import count_matches, find_matches
+from core.memory import give_back_memory
+from predictor.load import refresh_ratings
+from storage.history import History
+from storage.history.batch import Imported
+from wicketbot.jobs.history_sync.display import Display
+
+
+def import_matches(
+    history: History,
+    home: Path,
+    paths: list[Path],
+    display: Display,
+    on_broken: Callable[[MatchFileError], None],
+) -> Imported:
+    """A first import counts as loading until the ratings too are up to date."""
+    total = count_matches(paths)
+    tally = history.import_files(display.track(find_matches(paths), "Importing", total), on_broken, total)
+    if tally.added or tally.corrected or history.loading():
+        give_back_memory()
+        refresh_ratings(home, history)
+        give_back_memory()
+    history.finish_loading(total)
+    return tally
