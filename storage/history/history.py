@@ -86,7 +86,7 @@ class History:
         on_broken: Callable[[MatchFileError], None],
         total: int = 0,
     ) -> Imported:
-        """Given the `total` of the files, `loading` tells every process how far it is, up to `finish_loading`."""
+        """With the `total` of the files, `loading` gives its progress, until `finish_loading`."""
         imported = self._batch.import_files(files, on_broken, total)
         self._imported_players.update()
         return imported
