@@ -22,7 +22,7 @@ MODELS = ("default", "knn")
 class NoForecasts:
     """The model for a match that cannot be forecast."""
 
-    def forecast(self, card: Scorecard) -> Forecast | None:
+    def forecast(self, card: Scorecard, *, brief: bool = False) -> Forecast | None:
         return None
 
     def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]:

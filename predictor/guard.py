@@ -15,9 +15,9 @@ class GuardedModel:
         self._model = model
         self.similar = model.similar
 
-    def forecast(self, card: Scorecard) -> Forecast | None:
+    def forecast(self, card: Scorecard, *, brief: bool = False) -> Forecast | None:
         try:
-            return self._model.forecast(card)
+            return self._model.forecast(card, brief=brief)
         except Exception:
             log.exception("A forecast failed, and is left out")
             return None

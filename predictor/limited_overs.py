@@ -1,5 +1,7 @@
 """The default forecast of a limited-overs match: regressions, joined near the end by the finish's tables."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from core.cricket.forecast import Forecast, SimilarMatch
@@ -36,24 +38,23 @@ class RegressionModel(LimitedOversModel):
         self._featurise, self._neighbours = featurise, neighbours
         self._weights, self._finish = parameters
 
-    def forecast(self, card: Scorecard) -> Forecast | None:
+    def forecast(self, card: Scorecard, *, brief: bool = False) -> Forecast | None:
         if card and self.match_format.is_super_over(card[-1].number):
             return in_super_over(self._finish, card, self.match_format) if self._finish else None
-        forecast = no_better_for_wickets(card, super().forecast)
-        if not forecast or forecast.win in (0, 1):
+        forecast = no_better_for_wickets(card, partial(super().forecast, brief=brief))
+        if brief or not forecast or forecast.win in (0, 1):
             return forecast
         return replace(forecast, why=reasons.in_limited_overs(self._featurise, card, forecast))
 
     def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]:
         return self._neighbours.similar(card) if self._neighbours else ()
 
-    def setting(self, innings: Innings) -> Forecast:
+    def setting(self, innings: Innings, *, brief: bool = False) -> Forecast:
         features, weights = self._featurise((innings,)), self._weights[SETTING]
-        return Forecast(
-            situation.undecided(chance(weights["win"], features)), *totals(weights, features, innings.runs)
-        )
+        win = situation.undecided(chance(weights["win"], features))
+        return Forecast(win) if brief else Forecast(win, *totals(weights, features, innings.runs))
 
-    def chasing(self, card: Scorecard) -> Forecast:
+    def chasing(self, card: Scorecard, *, brief: bool = False) -> Forecast:
         chase, features, weights = card[-1], self._featurise(card), self._weights[CHASING]
         needed, left = chase.target - chase.runs, situation.balls_left(chase, self.match_format)
         win = chance(weights["win"], features)
@@ -64,6 +65,8 @@ class RegressionModel(LimitedOversModel):
         win = min(situation.undecided(win), best_chance(needed, left))
         if needed == 1:
             win = max(win, 0.5)  # with the scores level, a tie is the worst that can happen
+        if brief:
+            return Forecast(win)
         # The regressions give the usual margin of a win, or of a loss. Over both, the median margin
         # shrinks to nothing as the chance nears a half.
         usual = abs(2 * win - 1) / max(win, 1 - win)

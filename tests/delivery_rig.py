@@ -178,7 +178,7 @@ def wicket_lines(texts):
 
 
 class SteadyForecaster:
-    def forecast(self, card):
+    def forecast(self, card, brief=False):
         return Forecast(0.6, 400, 380, 420)
 
     def squad(self, team):

@@ -13,7 +13,7 @@ BOWLER = Player("bowler", "Bowler", "Bowler")
 class EquationModel:
     """A chase is even at a run and a half a ball, and each run either way is worth 4%."""
 
-    def forecast(self, card):
+    def forecast(self, card, brief=False):
         if not card or not card[-1].target:
             return Forecast(0.5)
         now = card[-1]

@@ -20,7 +20,7 @@ _simulate = cache(simulate)
 
 
 class NoForecasts:
-    def forecast(self, card):
+    def forecast(self, card, brief=False):
         return None
 
 

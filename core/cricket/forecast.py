@@ -60,7 +60,10 @@ class SimilarMatch(Value, frozen=True):
 class MatchModel(Protocol):
     """A forecaster with one match's ratings already looked up."""
 
-    def forecast(self, card: Scorecard) -> Forecast | None:
-        """None where the model has nothing to say, as in a chase with no known target."""
+    def forecast(self, card: Scorecard, *, brief: bool = False) -> Forecast | None:
+        """None where the model has nothing to say, as in a chase with no known target.
+
+        A `brief` one is cheaper. It has the same `win` and `draw`, and may lack the rest.
+        """
 
     def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]: ...

@@ -33,7 +33,7 @@ class NeighboursModel(LimitedOversModel):
         self._indexes, self._features = indexes, features
         self._segment = segment_balls(self.match_format)
 
-    def setting(self, innings: Innings) -> Forecast:
+    def setting(self, innings: Innings, *, brief: bool = False) -> Forecast:
         projection = self._project(innings)
         low, high = (
             max(projection.runs - projection.spread, innings.runs),
@@ -41,7 +41,7 @@ class NeighboursModel(LimitedOversModel):
         )
         return Forecast(projection.win, round(projection.runs), round(low), round(high))
 
-    def chasing(self, card: Scorecard) -> Forecast:
+    def chasing(self, card: Scorecard, *, brief: bool = False) -> Forecast:
         chase = card[-1]
         projection = self._project(chase)
         total = chase.target if projection.finish else min(round(projection.runs), chase.target - 1)

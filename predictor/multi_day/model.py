@@ -1,5 +1,7 @@
 """The forecast of one multi-day match."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
 from core.cricket.forecast import Forecast, SimilarMatch
@@ -28,13 +30,13 @@ class MultiDayModel:
     def __init__(self, matchup: Matchup, toss: Toss | None, weights: dict[str, Weights]) -> None:
         self._matchup, self._toss, self._weights = matchup, toss, weights
 
-    def forecast(self, card: Scorecard) -> Forecast | None:
+    def forecast(self, card: Scorecard, *, brief: bool = False) -> Forecast | None:
         if card:
-            forecast = no_better_for_wickets(card, self._in_play)
+            forecast = no_better_for_wickets(card, partial(self._in_play, brief=brief))
         else:
             fixture = self._matchup.fixture
             forecast = situation.before_play(fixture, self._toss, lambda first: self._undecided((first,)))
-        if not forecast or forecast.draw in (0, 1):
+        if brief or not forecast or forecast.draw in (0, 1):
             return forecast
         time = time_left(card, self._matchup.fixture) if card else 0
         why = reasons.in_multi_day(self._matchup, card, forecast, time)
@@ -43,7 +45,7 @@ class MultiDayModel:
     def similar(self, card: Scorecard) -> tuple[SimilarMatch, ...]:
         return ()
 
-    def _in_play(self, card: Scorecard) -> Forecast | None:
+    def _in_play(self, card: Scorecard, brief: bool) -> Forecast | None:
         innings = card[-1]
         if not (innings.number == len(card) <= 4 or (innings.number == 4 and innings.target)):
             return None  # without the earlier innings there is no telling who is ahead
@@ -54,14 +56,14 @@ class MultiDayModel:
         if out and (innings.number == 4 or (innings.number == 3 and ahead < 0)):
             return Forecast(0.0, runs, runs, runs, draw=float(ahead == 0))
         if (chase := with_coming_chase(card, self._matchup)) is not card:
-            theirs = self._undecided(chase)
+            theirs = self._undecided(chase, brief=True)
             return Forecast(1 - theirs.win - theirs.draw, runs, runs, runs, theirs.draw)
-        forecast = self._undecided(card)
+        forecast = self._undecided(card, brief=brief)
         most = runs if innings.closure or out else runs + 1 - ahead if innings.number == 4 else forecast.high
         total, low, high = (min(each, most) for each in (forecast.total, forecast.low, forecast.high))
         return Forecast(forecast.win, total, low, high, forecast.draw)
 
-    def _undecided(self, card: Scorecard) -> Forecast:
+    def _undecided(self, card: Scorecard, *, brief: bool = False) -> Forecast:
         weights = self._weights[stage_of(card)]
         position = MatchPosition(card, self._matchup, time_left(card, self._matchup.fixture))
         win = loss = LEAST_CHANCE
@@ -73,5 +75,7 @@ class MultiDayModel:
             loss += (
                 left * (1 - ahead) * min(chance(weights[IN_TIME], features.they_finish), features.bowl_out[1])
             )
-        ranged = totals(self._weights[MULTI_DAY_TOTAL], position.total(), card[-1].runs)
+        ranged = (
+            (0, 0, 0) if brief else totals(self._weights[MULTI_DAY_TOTAL], position.total(), card[-1].runs)
+        )
         return Forecast(win, *ranged, draw=1 - win - loss)

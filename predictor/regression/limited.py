@@ -1,5 +1,6 @@
 """The features of a limited-overs innings."""
 
+from functools import lru_cache
 from math import exp, log, sqrt
 
 from core.cricket.match import Format, Toss
@@ -20,11 +21,16 @@ class LimitedOvers:
         self._full, self._one_day = self._format.ball_limit, self._format is Format.ONE_DAY
         self.par, self._usual_rate = Par(matchup), float(RATES[self._format][0])
         self._occasions = {team.id: self._occasion(*matchup.sides(team)) for team in matchup.fixture.teams}
+        self._edges = {us.team.id: us.against(them) for us, them in map(matchup.sides, matchup.fixture.teams)}
 
     def __call__(self, card: Scorecard) -> Features:
         innings, match_format = card[-1], self._format
         us, them = self.matchup.sides(innings.team)
-        edge, left, wickets = us.against(them), balls_left(innings, match_format), min(innings.wickets, 9)
+        edge, left, wickets = (
+            self._edges[us.team.id],
+            balls_left(innings, match_format),
+            min(innings.wickets, 9),
+        )
         batted, not_out = self.matchup.batters(innings)
         falls_due = self.par.wickets_to_come(left, edge)
         crease, waiting, depth = _batting_left(not_out, wickets, falls_due)
@@ -72,15 +78,17 @@ class LimitedOvers:
             "needed": log(needed),
             "needed a wicket": log(needed / (10 - wickets)),
         }
-        return Features(free | self._pitch(card, them.against(us)), rising, falling, sqrt(share), to_come)
+        return Features(
+            free | self._pitch(card, self._edges[them.team.id]), rising, falling, sqrt(share), to_come
+        )
 
     def _heading(self, innings: Innings, to_come: float, scoring: float) -> dict[str, float]:
         """The projected total of a first innings, against par for a match of its length."""
-        us, them = self.matchup.sides(innings.team)
+        _, them = self.matchup.sides(innings.team)
         limit = min(innings.ball_limit or self._full, self._full)
         length = resources(self._format, limit, 0)
         their_par, usual_rate = (
-            self.par.total(them.against(us)) * length,
+            self.par.total(self._edges[them.team.id]) * length,
             self._usual_rate * length * self._full / limit,
         )
         on_form = innings.runs + to_come * (1 + 0.4 * scoring)
@@ -119,18 +127,17 @@ class LimitedOvers:
         bowled = {
             self.matchup.player(each.player, side.team).id: each.balls for each in innings.bowlers.values()
         }
-        quota, balls = self._full / 5, []
+        balls = []
         for player in side.order:
             done = bowled.get(player.id, 0) if player.id else 0
-            planned = min(1.15 * player.share * self._full + 0.3 * done, quota)
-            balls.append(max(planned - done, 0) + 0.02 * max(quota - done, 0) + 0.001)
-        return weighted((each.bowling for each in side.order), balls, sum(balls))
+            balls.append(_balls_to_bowl(player.share, done, self._full))
+        return weighted([each.bowling for each in side.order], balls, sum(balls))
 
     def _form(
         self, innings: Innings, batted: dict[str, RatedPlayer], us: RatedSide, them: RatedSide
     ) -> tuple[dict[str, float], dict[str, float]]:
         """How the innings has gone, against what was expected of those who have batted and bowled in it."""
-        edge, full = us.against(them), self._full
+        edge, full = self._edges[us.team.id], self._full
         runs_due, falls_due = self.par.over_the_last(innings.balls, innings, edge)
         runs_due *= exp(self._personnel(innings, batted, us, them))
         scoring = log((innings.runs + 60) / (runs_due + 60))
@@ -189,11 +196,19 @@ def lately(innings: Innings, overs: int, match_format: Format) -> tuple[int, int
     return max(innings.runs - before, 0), innings.balls - since * match_format.balls_per_over
 
 
+@lru_cache(maxsize=4096)
+def _balls_to_bowl(share: float, done: int, full: int) -> float:
+    """How many more a bowler is likely to bowl. It is never 0, so that it can serve as a weight."""
+    quota = full / 5
+    planned = min(1.15 * share * full + 0.3 * done, quota)
+    return max(planned - done, 0) + 0.02 * max(quota - done, 0) + 0.001
+
+
 def _batting_left(not_out: list[RatedPlayer], wickets: int, falls_due: float) -> tuple[Effect, Effect, float]:
     """The effects of the pair who are in and of those waiting, by their likely shares of the balls left."""
     softness = 0.4 + 0.2 * falls_due
     shares = [
-        1 / (1 + exp((max(place - 1, 0) - falls_due + 1.2) / softness)) for place in range(len(not_out))
+        1 / (1 + exp((place - (place > 0) - falls_due + 1.2) / softness)) for place in range(len(not_out))
     ]
     effects, total = [each.batting for each in not_out], sum(shares)
     depth = sum(

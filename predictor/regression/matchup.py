@@ -15,14 +15,18 @@ class Effect(NamedTuple):
 
 
 def combined(*effects: Effect) -> Effect:
-    return Effect(*map(sum, zip(*effects, strict=True)))
+    runs = wickets = 0.0
+    for more_runs, more_wickets in effects:
+        runs += more_runs
+        wickets += more_wickets
+    return Effect(runs, wickets)
 
 
 def weighted(effects: Iterable[Effect], weights: Iterable[float], total: float) -> Effect:
     runs = wickets = 0.0
-    for effect, weight in zip(effects, weights, strict=False):
-        runs += weight * effect.runs
-        wickets += weight * effect.wickets
+    for (its_runs, its_wickets), weight in zip(effects, weights, strict=False):
+        runs += weight * its_runs
+        wickets += weight * its_wickets
     return Effect(runs / total, wickets / total)
 
 

@@ -44,7 +44,8 @@ class RatingsLookup:
         first, second = (self._rated_as(team) for team in fixture.teams)
         rated = replace(fixture, teams=(first, second))
         self._conditions = conditions = ratings.conditions(rated)
-        self._players: dict[str, RatedPlayer] = {}
+        self._players: dict[str, RatedPlayer] = {}  # by register id
+        self._on_the_card: dict[str, RatedPlayer] = {}  # by the id that this match gives them
 
         ground = combined(*self._effects(conditions.place))
         level = np.sum([*self._effects(conditions.times), ground], axis=0)
@@ -74,7 +75,9 @@ class RatingsLookup:
         return replace(self._found, players={each.id: self._player(each, team) for each, team in players})
 
     def _player(self, player: Player, team: Team) -> RatedPlayer:
-        return self._rated(self.identities.of(player, team) or "")
+        if not (rated := self._on_the_card.get(player.id)):
+            rated = self._on_the_card[player.id] = self._rated(self.identities.of(player, team) or "")
+        return rated
 
     def _rated_as(self, team: Team) -> Team:
         stand_in = _STAND_INS.get(team.id)

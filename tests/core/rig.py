@@ -30,7 +30,7 @@ POLL = 10
 class RunRateModel:
     """Its forecast shows the terms that it was given."""
 
-    def forecast(self, card):
+    def forecast(self, card, brief=False):
         if not card:
             return Forecast(0.5)
         now = card[-1]

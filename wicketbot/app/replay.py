@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from core.cricket.match import Fixture, Format, Player, Update
 from core.cricket.played import updates
 from core.cricket.scorecard import Scorecard
 from core.cricket.scoring import record_ball
-from core.engine.context import ContextSource
+from core.engine.context import ContextSource, MatchContext
 from core.engine.events import Event
 from core.engine.facts.overs import OverScore
 from core.engine.facts.play import Arrival
@@ -94,6 +95,20 @@ def _is_heard(event: Event, fixture: Fixture) -> bool:
     return not isinstance(event.fact, Arrival)
 
 
+class _Remembering:
+    """A model that keeps the forecasts that the engine asks of it, so that none is made a second time."""
+
+    def __init__(self, model: MatchModel) -> None:
+        self._model, self.similar = model, model.similar
+        self._made: dict[int, tuple[Scorecard, Forecast | None]] = {}  # by the card's last ball
+
+    def forecast(self, card: Scorecard, *, brief: bool = False) -> Forecast | None:
+        at = card[-1].at if card else 0
+        if not (brief and at in self._made and self._made[at][0] == card):
+            self._made[at] = card, self._model.forecast(card, brief=brief)
+        return self._made[at][1]
+
+
 def alerts_by_ball(
     play: Iterable[Update], contexts: ContextSource, *, forecast_all: bool = False
 ) -> Iterator[list[WordedEvent]]:
@@ -103,9 +118,11 @@ def alerts_by_ball(
     for update in play:
         earlier, fixture = state or MatchState(fixture=update.fixture), update.fixture
         context = cached(fixture, update.lineups or earlier.lineups, update.toss or earlier.toss)
+        context = MatchContext(_Remembering(context.model), context.book)
         state, events = step(context, earlier, update)
         heard = [each for each in events if _is_heard(each, fixture)]
-        cards = _cards_by_ball(earlier, update) if forecast_all and heard else {}
+        untold = [each.at for each in heard if forecast_all and each.score and not _told(each)]
+        cards = _cards_by_ball(earlier, update, max(untold)) if untold else {}
         for ball in by_ball(heard):
             worded = (
                 WordedEvent(fixture, each, describe(each, fixture), _forecast(each, context.model, cards))
@@ -115,12 +132,12 @@ def alerts_by_ball(
             yield [lead, *(each for each in rest if each.content.joined)]
 
 
-def _cards_by_ball(state: MatchState, update: Update) -> dict[int, Scorecard]:
-    """The card before the update's balls and after each of them, by sequence number."""
+def _cards_by_ball(state: MatchState, update: Update, last: int) -> dict[int, Scorecard]:
+    """The card before the update's balls and after each of them up to the `last`, by sequence number."""
     window, balls = state.window.rewind(update.deliveries)
     card = window.card
     cards = {window.last: state.card}
-    for ball in balls:
+    for ball in takewhile(lambda each: each.sequence <= last, balls):
         card = record_ball(card, on_current_terms(ball, state.card), update.fixture.format)
         cards[ball.sequence] = card
     return cards
@@ -130,9 +147,13 @@ def _forecast(event: Event, model: MatchModel, cards: dict[int, Scorecard]) -> F
     """For the side whose score the event gives. The toss has a forecast too, but no batting side yet."""
     if not event.score:
         return None
-    told: Forecast | None = getattr(event.fact, "forecast", None)
     card = cards.get(event.at)
-    return told or (model.forecast(card) if card and card[-1].number == event.score.innings else None)
+    of_its_innings = card and card[-1].number == event.score.innings
+    return _told(event) or (model.forecast(card, brief=True) if card and of_its_innings else None)
+
+
+def _told(event: Event) -> Forecast | None:
+    return getattr(event.fact, "forecast", None)
 
 
 def as_text(ball: list[WordedEvent]) -> str:

@@ -72,6 +72,8 @@ def career_runs(play: Play) -> None:
 
 
 def career_wickets(play: Play) -> None:
+    if not play.context.book.careers:
+        return
     for key in bowlers_to_judge(play):
         for career in _careers(play, key):
             was, now = wickets_moved(play, key)
@@ -99,6 +101,8 @@ def best_scores(play: Play) -> None:
 
 def best_bowling(play: Play) -> None:
     """More wickets than ever is a best at once; as many for fewer runs is one only when the innings ends."""
+    if not play.context.book.careers:
+        return
     closed = play.after.closure is not None
     for key in bowlers_to_judge(play):
         for career in _careers(play, key):

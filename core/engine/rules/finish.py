@@ -25,7 +25,7 @@ def finish(play: Play) -> None:
     in_finish = play.match_format.is_super_over(after.number) or _called_close(play)
     if in_finish and not _last_over(play, over_ended) and over_ended and not after.closure:
         _finish_over(play)
-    if (in_finish or over_ended or after.closure) and (forecast := play.forecast()):
+    if (in_finish or over_ended or after.closure) and (forecast := play.chance()):
         play.chances.add(after, forecast)
 
 
@@ -37,7 +37,7 @@ def _called_close(play: Play) -> bool:
     told = play.claims.standing(play.key(CloseFinish))
     if told and not _came_with(told, play):
         return told.at < after.at
-    if not is_close(play.card, match_format, play.forecast, STILL_IN_DOUBT if told else IN_THE_BALANCE):
+    if not is_close(play.card, match_format, play.chance, STILL_IN_DOUBT if told else IN_THE_BALANCE):
         if told:
             play.withdraw(CloseFinish)
         return False

@@ -62,8 +62,8 @@ def _moved_match(play: Play, name: str, earlier: list[str]) -> bool:
     """Whether the wicket is a highlight. One that is played through again stays as it was judged."""
     if play.already_told(Wicket, name):
         return _was_highlight(play, name)
-    now = play.forecast()
-    was = play.context.model.forecast(at_time((*play.card[:-1], play.before), time_of(play.card)))
+    now = play.chance()
+    was = play.context.model.forecast(at_time((*play.card[:-1], play.before), time_of(play.card)), brief=True)
     highlights = sum(_was_highlight(play, each) for each in earlier)
     return bool(was and now and wicket_moved_match(was, now, highlights))
 

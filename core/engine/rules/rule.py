@@ -25,11 +25,17 @@ class Play:
     after: Innings
     ball: Delivery | None
     _forecast: Forecast | None = field(default=None, init=False)
+    _chance: Forecast | None = field(default=None, init=False)
 
     def forecast(self) -> Forecast | None:
         """The forecast after this ball, made once however many rules ask."""
         self._forecast = self._forecast or self.context.model.forecast(self.card)
         return self._forecast
+
+    def chance(self) -> Forecast | None:
+        """The same, for a rule that reads only `win` and `draw`."""
+        self._chance = self._chance or self._forecast or self.context.model.forecast(self.card, brief=True)
+        return self._chance
 
     @property
     def striker(self) -> Player | None:

@@ -16,7 +16,7 @@ class PlainModel:
     def __init__(self, match_format):
         self._draw = 0.0 if match_format.ball_limit else 0.25
 
-    def forecast(self, card):
+    def forecast(self, card, brief=False):
         if not card:
             return Forecast(0.6 * (1 - self._draw), draw=self._draw)
         now = card[-1]

@@ -13,7 +13,7 @@ from core.simulation.match import simulate
 class Repetitive:
     """It gives the same reasons at every ball, but for an asking rate that rises by 1 in 5 overs."""
 
-    def forecast(self, card):
+    def forecast(self, card, brief=False):
         why = [Reason(Factor.STRONGER_SIDE, name="IND")]
         if card:
             why += [

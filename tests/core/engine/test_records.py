@@ -169,7 +169,7 @@ def test_wickets_in_the_slog_are_no_collapse():
 
 def test_a_big_swing_needs_a_new_favourite():
     class Swinging:
-        def forecast(self, card):
+        def forecast(self, card, brief=False):
             return Forecast({30: 0.02, 60: 0.45, 90: 0.9}.get(card[-1].balls if card else 0, 0.5))
 
     lines = told(RecordBook(), scripted(". " * 91), model=Swinging())

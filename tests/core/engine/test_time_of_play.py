@@ -23,7 +23,7 @@ class Play:
     def __init__(self):
         self.state, self.bowled, self.forecast_at = None, 0, []
 
-    def forecast(self, card):
+    def forecast(self, card, brief=False):
         self.forecast_at.append(time_of(card))
         return Forecast(0.5)
 

@@ -225,7 +225,7 @@ async def test_a_fault_in_the_forecaster_does_not_stop_the_wickets(on_telegram, 
     class Broken:
         similar = None
 
-        def forecast(self, card):
+        def forecast(self, card, brief=False):
             raise ZeroDivisionError
 
     monkeypatch.setattr("predictor.load.match_model", lambda *_: Broken())
