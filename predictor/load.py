@@ -9,6 +9,7 @@ from core.cricket.forecast import MatchModel
 from core.cricket.match import Fixture, Lineups, Toss
 from core.errors import WicketbotError
 from core.identity.players import People
+from core.memory import give_back_memory
 from predictor import files
 from predictor.files import MODEL_FILE, SHIPPED, Fitted, ModelFileError
 from predictor.forecaster import MODELS, match_model
@@ -51,6 +52,7 @@ class LiveForecaster:
                 # Ratings mean the same whichever weights they came with, so the fuller are the better.
                 if _is_ahead(refreshed, self._fitted.ratings):
                     self._fitted.ratings = refreshed
+                give_back_memory()
         except OSError:
             return
         except ModelFileError as error:

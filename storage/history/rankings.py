@@ -36,6 +36,7 @@ _RATIOS = {
 }
 _QUALIFYING_SHARE = 5  # a ratio needs about a fifth of the balls of the player with the most
 _SHIFT = 2**16  # puts one figure of a rank above the next
+_ROWS_AT_ONCE = 30_000  # to sum all of the history at once would take 18 MB
 _TIES = 50  # feats that share the last place, of which the earliest are shown
 
 
@@ -101,8 +102,10 @@ class Rankings:
 
     def _sums(self, counted: Column, *columns: Column) -> tuple[Column, list[Column]]:
         rows = np.flatnonzero(counted & self._stack.turns.in_slice)
-        people, index = np.unique(self._people[rows], return_inverse=True)
-        return people, [np.bincount(index, column[rows], len(people)) for column in columns]
+        parts = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
+        found = [_summed(self._people[part], [column[part] for column in columns]) for part in parts]
+        people, sums = zip(*found, strict=True)
+        return _summed(np.concatenate(people), list(map(np.concatenate, zip(*sums, strict=True))))
 
     @cached_property
     def _people(self) -> Column:
@@ -194,6 +197,12 @@ class Rankings:
         sql = "SELECT day, name1, name2 FROM all_matches WHERE match = ? LIMIT 1"
         ((day, *names),) = self._views.query(sql, [match])
         return date.fromisoformat(day), sorted(map(make_team, names), key=lambda team: team.id)
+
+
+def _summed(people: Column, columns: list[Column]) -> tuple[Column, list[Column]]:
+    """Each person once, and the sum of their rows in each column."""
+    once, index = np.unique(people, return_inverse=True)
+    return once, [np.bincount(index, column, len(once)) for column in columns]
 
 
 def _rounded_down(number: int) -> int:

@@ -19,7 +19,7 @@ from bots.chat import Platform
 from bots.platforms.terminal import TerminalPlatform
 from core.clock import Clock
 from core.errors import WicketbotError
-from core.memory import give_back_memory
+from core.memory import give_back_memory, keep_heap_small
 from wicketbot.app.bot import Bot, ScoreSource, SeasonsFactory, polling, reading_seasons
 from wicketbot.app.feeds import open_feed
 from wicketbot.app.knowledge import Knowledge
@@ -66,6 +66,7 @@ def _exit_if_stopping_hangs() -> None:
 
 def run_until_stopped(settings: Settings, main: Callable[[], Coroutine[Any, Any, None]]) -> None:
     """Run a long-lived process: alone on its data folder, and with no token in anything that it prints."""
+    keep_heap_small()
     start_logging(settings.secrets)
     logging.getLogger("apscheduler.executors.default").addFilter(_is_a_fault)
     threading.Thread(target=_exit_if_stopping_hangs, daemon=True).start()

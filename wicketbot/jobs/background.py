@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, cast
 from weakref import WeakKeyDictionary
 
 from core.errors import WicketbotError
+from core.memory import keep_heap_small
 from core.reporting import Report
 
 if TYPE_CHECKING:
@@ -123,6 +124,7 @@ async def _kill_with_workers(process: asyncio.subprocess.Process) -> None:
 
 def run_job(job: Callable[["Settings"], bool | None]) -> None:
     """The process's own side. Its settings come as JSON on standard input; `job` says whether it failed."""
+    keep_heap_small()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     if sys.platform != "win32":
         os.nice(10)
