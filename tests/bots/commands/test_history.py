@@ -153,3 +153,11 @@ async def test_records_takes_t20_for_t20is(ask):
 async def test_a_scorecard_can_be_yesterdays(ask, monkeypatch):
     monkeypatch.setattr(ask.rig.clock, "now", datetime(2023, 11, 20, 12, tzinfo=UTC).timestamp)
     assert "19 Nov 2023" in (await ask("/scorecard IND-AUS yesterday")).text
+
+
+async def test_rankings_are_the_same_when_they_are_summed_in_parts(ask, monkeypatch):
+    questions = ("/top runs", "/top economy", "/records T20")
+    whole = [(await ask(each)).text for each in questions]
+    monkeypatch.setattr("storage.history.rankings._ROWS_AT_ONCE", 7)
+    monkeypatch.setattr("storage.history.card_stack._AT_ONCE", 2)
+    assert [(await ask(each)).text for each in questions] == whole

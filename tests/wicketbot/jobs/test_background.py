@@ -100,3 +100,22 @@ async def test_a_job_that_hangs_is_ended(job, monitor, tmp_path, monkeypatch):
     await job.run()
     assert "was stopped after" in monitor.problems["download"]
     assert job._process.returncode == -signal.SIGKILL
+
+
+async def test_jobs_take_turns_and_one_that_is_stopped_as_it_waits_never_starts(job, monitor, tmp_path):
+    (tmp_path / "hang").touch()
+    stopped, last = (BackgroundJob("some_job", name, job._settings, monitor.report) for name in "ab")
+    runs = asyncio.gather(job.run(), stopped.run(), last.run())
+    await until(lambda: workers(tmp_path))
+    assert not stopped._process and not last._process
+    (tmp_path / "hang").unlink()
+    await stopped.stop()
+    await job.stop()
+    await runs
+    assert not stopped._process and last._process.returncode == 0
+
+
+@pytest.mark.parametrize("module", ["history_sync.__main__", "history_upgrade"])
+def test_a_history_job_does_not_load_pydantic(module):
+    code = f"import sys, wicketbot.jobs.{module}; sys.exit('pydantic' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0

@@ -2,8 +2,9 @@
 
 import asyncio
 import json
+import signal
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from itertools import chain
 
 import pytest
@@ -74,6 +75,26 @@ async def test_a_career_mark_after_a_match_that_only_espn_has(home, tmp_path, ca
         assert f"({over})" in after.split("\n")[1]
     else:
         assert marks == []
+
+
+async def test_a_first_sync_that_is_killed_half_way_is_still_loading_until_the_next_one_ends(home):
+    with CricsheetStandIn() as site, closing(History(home)) as history:
+        for seed in range(900):
+            site.publish(past(seed % 4, date(2015, 1, 1) + timedelta(days=3 * seed), id=str(5000 + seed)))
+        async with EspnStandIn() as espn, TelegramStandIn(limits=False) as telegram:
+            chat = telegram.private(1)
+            async with BotProcess(home, espn, telegram, cricsheet_url=site.url, history_sync="true") as bot:
+                await telegram.until(history.loading, 120)
+                await bot.kill(signal.SIGTERM)
+                done, total = history.loading()
+                assert 0 < done == history.count() < total == 900
+                site.answering.clear()
+                await bot.start()
+                assert f"{done} of 900 matches are in" in (await telegram.ask(chat, "/h2h IND-AUS")).text
+                site.answering.set()
+                await telegram.until(history.is_whole, 120)
+                assert "900 T20Is" in (await telegram.ask(chat, "/h2h IND-AUS")).text
+                await bot.kill(signal.SIGTERM)
 
 
 @pytest.fixture(scope="module")
