@@ -110,6 +110,23 @@ async def test_a_chats_menu_is_kept_in_its_language(home):
         assert rig.chat.menu(rig.chat.group(2), "en")["score"] == "The score now"
 
 
+async def test_choosing_a_language_changes_that_chats_menu_until_it_is_forgotten(on_telegram):
+    rig, chat = on_telegram, on_telegram.chat.group(1)
+    await published(rig.chat, 2)
+    english, hindi = rig.chat.menu(), rig.chat.menu(language="hi")
+    assert hindi.keys() == english.keys() and all(hindi[name] != english[name] for name in english)
+    await rig.ask(chat, "/language hindi", admin=False)
+    assert (chat, "") not in rig.chat.menus
+    await rig.ask(chat, "/language hindi")
+    await rig.chat.until(lambda: rig.chat.menu(chat, "en") == hindi)
+    await rig.ask(chat, "/language english")
+    await rig.chat.until(lambda: rig.chat.menu(chat, "hi") == english)
+    asked = await rig.ask(chat, "/forget")
+    if asked.buttons:
+        await rig.press(asked, next(iter(asked.buttons)))
+    await rig.chat.until(lambda: (chat, "") not in rig.chat.menus)
+
+
 async def first_tap_follows(rig, chat):
     greeting = await rig.ask(chat, "/start")
     assert not rig.bot.store.chats.exist(rig.chat.name)

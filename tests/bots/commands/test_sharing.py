@@ -53,7 +53,7 @@ async def test_the_words_choose_the_match_and_the_kind(rig):
     rig.list_match().bowl(150)
     everything, rcb = [SCORE, CARD, "Table"], ["Score: RCB v KKR · 12th Match", "Table"]
     wanted = {
-        **dict.fromkeys(("", "i", " IND ", "ind v a", "IND-AUS", "aus", "kohli"), everything),
+        **dict.fromkeys(("", "i", " IND ", "ind v a", "IND-AUS", "aus", "kohli", "भारत"), everything),
         **dict.fromkeys(("rc", "ipl"), rcb),
         **{key: ["Table"] for key in ("ipl table", "table rc", "Points table RCB")},
         **{key: [] for key in ("ind test", "ind v eng", "ipl 2019 table", "zzqq", "x" * 256)},
