@@ -1,6 +1,7 @@
 """`wicketbot run`, and the commands that look after it."""
 
 import gc
+import os
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +14,7 @@ from core.errors import WicketbotError
 def run() -> None:
     """Run the bot on every platform that has a token. With none, it chats in the terminal."""
     gc.disable()  # loading makes no garbage worth the search; `serve` turns it on again
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # or numpy starts a thread for each core
     from wicketbot.app.serve import run_until_stopped, serve
     from wicketbot.app.settings import load_settings
 

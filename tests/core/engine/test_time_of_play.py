@@ -75,7 +75,9 @@ def test_the_list_alone_gives_the_time_by_its_intervals(intervals):
 
 def test_the_chances_at_an_interval_between_innings_are_for_the_side_whose_score_is_shown():
     asked = []
-    context = MatchContext(SimpleNamespace(forecast=lambda card: asked.append(card[-1]) or Forecast(0.5)))
+    context = MatchContext(
+        SimpleNamespace(forecast=lambda card, **_: asked.append(card[-1]) or Forecast(0.5))
+    )
     three = MATCH.innings[:3]
     chase = Score(innings=4, team=MATCH.fixture.opponent(three[-1].score.team), target=200)
     scores, balls = (*(each.score for each in three), chase), tuple(b for e in three for b in e.deliveries)
