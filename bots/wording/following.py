@@ -6,6 +6,7 @@ from bots.chat import Command
 from bots.questions.question import Kind
 from bots.wording.forecasts import segment
 from bots.wording.language import N_, _, ngettext
+from bots.wording.names import proper_name
 from bots.wording.questions import format_name
 from bots.wording.scopes import subject_label
 from bots.wording.state import title
@@ -190,7 +191,7 @@ def already_unfollowed() -> str:
 def unfollow_which(typed: str) -> str:
     if not typed:
         return _("Unfollow which?")
-    return _("This chat does not follow “{typed}”. Unfollow which?").format(typed=typed)
+    return _("This chat does not follow “{typed}”. Unfollow which?").format(typed=proper_name(typed))
 
 
 def unfollowed(dropped: Sequence[Follow]) -> str:

@@ -1,6 +1,7 @@
 """Refusals and questions that any command may answer with."""
 
 from bots.wording.language import _
+from bots.wording.names import proper_name
 
 
 def admins_only() -> tuple[str, str]:
@@ -22,7 +23,11 @@ def not_known(typed: str) -> str:
 
 
 def which(typed: str = "") -> str:
-    return _("Which “{typed}” do you mean?").format(typed=typed) if typed else _("Which do you mean?")
+    return (
+        _("Which “{typed}” do you mean?").format(typed=proper_name(typed))
+        if typed
+        else _("Which do you mean?")
+    )
 
 
 def which_match() -> str:
