@@ -104,6 +104,7 @@ _MEASURES = {
     Measure.HUNDREDS: f"{_HUNDREDS}, century, ton, century makers",
     Measure.DOUBLE_HUNDREDS: f"200s, {_each('double', f'{_HUNDREDS}, century, hundred')}",
     Measure.FIFTIES: f"{_FIFTIES}, fifty, half century",
+    Measure.CATCHES: "catches, catch, catchers",
     Measure.DUCKS: "ducks, duck",
     Measure.FIVE_FORS: f"""five fors, five fers, fifers, fifer, 5 fors, 5 fers, 5w, 5wi,
         {_each("five, 5", "wicket hauls, wicket haul, wkt hauls")}""",
@@ -155,7 +156,7 @@ _OTHERS: dict[tuple[Part, object], str] = {
 # Cricket's own words for what the record cannot tell. Listed so that none is taken for a surname.
 BEYOND_THE_RECORD = frozenset(
     """captain captaincy skipper spin spinner spinners pace pacers seam seamers fast left right arm hand leg
-    powerplay power death middle over overs ball balls dot dots opener position catches catch stumpings keeper
+    powerplay power death middle over overs ball balls dot dots opener position dropped stumpings keeper
     maidens toss night day pink white debut age young old ranking rankings rank points worst
     least fewest slowest lowest hat trick hattrick boundaries extras wides man motm squad weather pitch rain
     not no without except excluding good bad king super short long love qualifier qualifiers losses

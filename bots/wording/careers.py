@@ -53,6 +53,7 @@ _FIGURES: dict[Measure, tuple[str, str, Callable[[Figures], int | str]]] = {
     Measure.FOURS: (N_("Fours"), N_("Fours"), lambda it: it.fours),
     Measure.SIXES: (N_("Sixes"), N_("Sixes"), lambda it: it.sixes),
     Measure.DUCKS: (N_("Ducks"), N_("Ducks"), lambda it: it.ducks),
+    Measure.CATCHES: (N_("Catches"), N_("Catches"), lambda it: it.catches),
     Measure.SIXES_IN_INNINGS: (N_("Most sixes in an innings"), N_("Most 6s"), lambda it: it.most_sixes),
     Measure.FASTEST_FIFTY: (N_("Fewest balls to fifty"), N_("Fast 50"), lambda it: it.fastest_fifty or ""),
     Measure.FASTEST_HUNDRED: (

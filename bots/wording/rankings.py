@@ -24,6 +24,7 @@ _NAMES = {
     Measure.FIFTIES: N_("Most fifties"),
     Measure.DUCKS: N_("Most ducks"),
     Measure.FIVE_FORS: N_("Most five-wicket hauls"),
+    Measure.CATCHES: N_("Most catches"),
     Measure.MATCHES: N_("Most matches"),
     Measure.AVERAGE: N_("Best batting average"),
     Measure.STRIKE_RATE: N_("Best batting strike rate"),
@@ -143,6 +144,8 @@ def _context(measure: Measure, leader: Leader) -> tuple[str, ...]:
     matches = ngettext("{count} match", "{count} matches", figures.matches).format(count=figures.matches)
     if measure is Measure.MATCHES:
         return ()
+    if measure is Measure.CATCHES:
+        return (matches,)
     if measure is Measure.WICKETS:
         return matches, _average(figures.conceded, figures.wickets), economy(figures)
     if measure in _BOWLING:

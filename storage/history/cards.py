@@ -14,8 +14,9 @@ from typing import NamedTuple
 
 from core.cricket.match import Closure, Player
 from core.cricket.played import PlayedInnings, PlayedMatch
-from core.cricket.scorecard import Innings
+from core.cricket.scorecard import Innings, with_substitutes
 from core.identity.players import CRICINFO
+from storage.history.catches import catches_in
 
 NOBODY = -1
 _LARGEST = 2**15 - 1
@@ -23,7 +24,7 @@ _MOST_PARTNERS = 4
 
 
 class Turn(NamedTuple):
-    """A player's batting and bowling in their side's first innings, or in its second."""
+    """A player's batting, bowling and catches in their side's first innings, or in its second."""
 
     side: int
     first: int  # each player of a match has one such row, even if they neither batted nor bowled
@@ -39,6 +40,7 @@ class Turn(NamedTuple):
     bowled: int = 0
     conceded: int = 0
     wickets: int = 0
+    catches: int = 0
 
 
 class TotalRow(NamedTuple):
@@ -173,6 +175,7 @@ def turns_of(
             players[player.id] = player
         return turns.get((player.id, nth)) or Turn(side, first)
 
+    sides = with_substitutes(match.fixture, match.lineups, tuple(innings for innings, _ in card))
     for team, lineup in match.lineups.items():
         for player in lineup:
             turns[player.id, 0] = turn(player, 0, _side(match, team))
@@ -186,7 +189,13 @@ def turns_of(
             turns[key, nth] = Turn._make((*was[:2], *made, *was[10:]))
         for key, bowling in innings.bowlers.items():
             was = turn(bowling.player, nth, 1 - side)
-            turns[key, nth] = Turn._make((*was[:10], 1, bowling.balls, bowling.runs, bowling.wickets))
+            turns[key, nth] = Turn._make(
+                (*was[:10], 1, bowling.balls, bowling.runs, bowling.wickets, was.catches)
+            )
+        fielding = sides[match.fixture.opponent(innings.team).id]
+        for player, catches in catches_in(innings, fielding).items():
+            was = turn(player, nth, 1 - side)
+            turns[player.id, nth] = was._replace(catches=was.catches + catches)
     return players, turns
 
 

@@ -22,6 +22,7 @@ class Measure(Enum):
     FIFTIES = auto()
     DUCKS = auto()
     FIVE_FORS = auto()
+    CATCHES = auto()
     MATCHES = auto()
     AVERAGE = auto()
     STRIKE_RATE = auto()
@@ -66,6 +67,7 @@ class Figures(NamedTuple):
     wickets: int
     five_fors: int
     best_bowling: Best | None
+    catches: int
 
 
 def figures_of(turns: Column) -> Figures:
@@ -98,6 +100,7 @@ def figures_of(turns: Column) -> Figures:
         wickets=total.wickets,
         five_fors=_count(wickets >= 5),
         best_bowling=Best(most_wickets, int(costs.min())) if len(costs) else None,
+        catches=total.catches,
     )
 
 

@@ -25,6 +25,7 @@ _SUMS: dict[Measure, Callable[[Columns], Column]] = {
     Measure.FIFTIES: lambda turns: (turns["runs"] >= 50) & (turns["runs"] < 100),
     Measure.DUCKS: lambda turns: turns["out"] * (turns["runs"] == 0),
     Measure.FIVE_FORS: lambda turns: turns["wickets"] >= 5,
+    Measure.CATCHES: lambda turns: turns["catches"],
     Measure.MATCHES: lambda turns: turns["first"],
 }
 # Each as its numerator, its denominator, the balls that qualify, and a factor (negative: low is best).

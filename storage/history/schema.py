@@ -142,6 +142,16 @@ def m004_loading(db: Database) -> None:
     _run(db, "CREATE TABLE loading (id INTEGER PRIMARY KEY, done INTEGER NOT NULL, total INTEGER NOT NULL)")
 
 
+@migrations()
+def m005_catches(db: Database) -> None:
+    """A card's rows gain a column, so every card is packed again."""
+    _run(
+        db,
+        "DELETE FROM cards",
+        "INSERT OR IGNORE INTO pending SELECT DISTINCT match, 'outdated', 0 FROM matches",
+    )
+
+
 def _remake(db: Database, table: str, definition: str, kept: str = "1") -> None:
     """Give a view other columns, keeping what the `kept` rows hold in those that remain."""
     db.execute(f"CREATE TABLE remade ({definition}) WITHOUT ROWID")

@@ -1,6 +1,7 @@
 """From a Cricsheet file to a finished match in the product's own terms."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from datetime import UTC, datetime, time
 
@@ -118,11 +119,14 @@ def _nobody_left(raw: schema.Innings, balls: list[Delivery], wickets: int) -> bo
 class _Players(dict[str, Player]):
     def __init__(self, info: schema.Info, name_of: NameOf | None) -> None:
         self._registry, self._name_of = info.registry.people, name_of
+        self._shorts = Counter(_short(name) for side in info.players.values() for name in side)
         for side in info.players.values() if name_of else ():
             self.update({each.card_name: each for each in told_apart(self[name] for name in side).values()})
 
     def short(self, name: str) -> str:
-        return self[name].short if self._name_of and name else _short(name)
+        if self._name_of and name:
+            return self[name].short
+        return name if self._shorts[_short(name)] > 1 else _short(name)
 
     def __missing__(self, name: str) -> Player:
         if len(self) == MAX_PLAYERS:

@@ -1,6 +1,8 @@
 """Questions in a fan's own words, put to a whole bot that holds a few made-up matches."""
 
 import random
+import re
+from collections import Counter
 from datetime import date, timedelta
 
 import pytest
@@ -107,7 +109,8 @@ async def test_a_word_is_used_or_named_and_never_dropped(fan):
         "/stats kohli by year": "by year",
         "/stats kohli last century": "last",
         "/top runs in a season": "in a season",
-        "/top catches": "catches",
+        "/top stumpings": "stumpings",
+        "/top dropped catches": "dropped",
         "/top wins": "wins",
         "/records biggest win odi": "win",
         "/h2h ind aus eng": "eng",
@@ -142,6 +145,18 @@ async def test_no_jumble_of_words_breaks_any_command(fan, caplog):
         )
         typed = " ".join([command, *luck.choices(words.split(), k=luck.randint(1, 4))]).strip()
         assert "went wrong" not in (await fan.ask(typed)).headline, (typed, caplog.text)
+
+
+async def test_catches_are_the_sum_of_the_dismissals(fan):
+    outs = [out for each in MATCHES[:4] for ball in balls_of(each) for out in ball.dismissals]
+    caught = Counter(out.fielders[0] for out in outs if out.kind == "caught")
+    caught.update(out.bowler.short for out in outs if out.kind == "caught and bowled")
+    lines = (await fan.ask("/top catches")).text.split("\n")
+    assert lines[0] == "🏅 Most catches · men's internationals"
+    counts = [int(found[1]) for line in lines if (found := re.search(r"\) (\d+) · ", line))]
+    assert counts == [count for _, count in caught.most_common(10)]
+    name, count = caught.most_common(1)[0]
+    assert f"Catches: {count}" in (await fan.ask(f"/stats {name} catches")).text
 
 
 async def test_a_batter_against_a_bowler_is_the_sum_of_their_balls(fan):
