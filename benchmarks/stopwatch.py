@@ -20,6 +20,7 @@ import typer.main
 
 from benchmarks.costs import HISTORY, CommandFailed, cost_of, drawn, importing, training, whole_home
 from benchmarks.figures import scratch
+from bots.commands.registry import COMMANDS
 from core.cricket.match import Format
 from core.identity.scopes import scopes_of
 from core.identity.teams import make_team
@@ -35,7 +36,6 @@ from tests.standins.discord import DiscordStandIn
 from tests.standins.espn import EspnStandIn
 from tests.standins.news_sites import NewsSite
 from tests.standins.telegram import TelegramStandIn
-from wicketbot.app.bot import COMMANDS
 from wicketbot.cli import app
 
 
@@ -58,7 +58,7 @@ TYPED = (
     *("/score IND", "/predict IND", "/scorecard IND", "/chart IND", "/live IND", "/matches", "/follow"),
     *("/follow {pair}", "/follow {player}", "/following", "/unfollow all", "/settings", "/settings key"),
     *("/delay {number}", "/mute {number}m", "/quiet 23-7", "/timezone {zone}", "/language"),
-    "/forget",
+    *("/forget yes", "/game on", "/pick IND", "/guess 185", "/leaderboard", "/forgetme"),
     *("/stats {player}", "/h2h {pair}", "/records {series}", "/records {team}", "/records {ground}"),
     *("/stats {player} last 5", "/stats {player} v Starc", "/stats {player}, Kohli", "/top sixes"),
     *("/top runs {series}", "/matches tomorrow", "/score Kohli", "/scorecard {series} final"),

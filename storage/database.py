@@ -73,6 +73,17 @@ def transaction(db: Database) -> Iterator[None]:
 
 
 @contextmanager
+def erasing(db: Database) -> Iterator[None]:
+    """A transaction that overwrites all that it deletes, even whole pages, which the usual setting leaves."""
+    db.execute("PRAGMA secure_delete = ON")
+    try:
+        with transaction(db):
+            yield
+    finally:
+        db.execute("PRAGMA secure_delete = FAST")
+
+
+@contextmanager
 def writing(db: Database) -> Iterator[None]:
     """A transaction that takes the write lock first, since another process may be writing too."""
     try:

@@ -8,6 +8,7 @@ from bots.charts.cache import ChartCache
 from bots.chat import Button, Command, Message, Request
 from bots.delivery.cards import LiveCards
 from bots.delivery.outbox import Outbox
+from bots.game.host import GameHost
 from bots.tournaments import Tournaments
 from bots.wording import replies
 from core.clock import Clock
@@ -38,6 +39,7 @@ class Services:
     cards: dict[str, LiveCards]  # by platform
     clock: Clock
     tournaments: Tournaments
+    game: GameHost
 
 
 class Refusal(WicketbotError):

@@ -1,6 +1,7 @@
 """Every platform's requests arrive here. A change is made at once; a lookup waits for its reply's turn."""
 
 import logging
+import math
 import sqlite3
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
@@ -132,6 +133,7 @@ class CommandDispatcher:
 
     async def _handle_personal(self, request: Request, *, within_limit: bool) -> None:
         """The change is always made. Only an answer that would spend the chat's budget may be left out."""
+        request = replace(request, sent=min(request.sent or math.inf, self._services.clock.now()))
         await self._turnstile.enter(next(self._tickets))
         answer = await self._runner.run(request)
         if request.reply_privately:

@@ -161,14 +161,21 @@ async def timezone(context: CommandContext) -> Message:
 
 
 async def forget(context: CommandContext) -> Message:
-    await context.require_admin()
-    services, place = context.services, context.place
+    try:
+        await context.require_admin()
+    except Refusal as refusal:
+        raise Refusal(refusal.message.headline, words.forget_only_me()) from None
+    services, place, typed = context.services, context.place, context.argument.casefold()
+    if typed in OFF:
+        return Message(words.not_forgotten(), in_place=True)
+    if typed != "yes":
+        return words.forget_question()
     if context.chat:
         await services.cards[place.platform].close(context.chat)
     services.store.chats.forget(Place(place.platform, place.chat))
     services.store.chats.scrub()
     services.tracker.wake()
-    return Message(words.forgotten())
+    return Message(words.forgotten(), in_place=True)
 
 
 COMMANDS = (

@@ -47,6 +47,8 @@ def unaliased(request: Request) -> Request:
             return replace(
                 request, command="mute", argument=f"{request.argument.removesuffix('off')} off".strip()
             )
+        case "forget" if request.argument.casefold().split()[:1] == ["me"]:
+            return replace(request, command="forgetme", argument=request.argument.strip()[len("me") :])
         case "stop":
             return replace(request, command="unfollow", argument=request.argument or "all")
     return replace(request, command=_ALIASES.get(request.command, request.command))

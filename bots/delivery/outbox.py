@@ -44,7 +44,8 @@ class Outbox:
         self.remarks: RemarkSource | None = None
 
     def has_follows(self) -> bool:
-        return self._store.chats.anyone_follows_a() or self._store.cards.exist()
+        store = self._store
+        return store.chats.anyone_follows_a() or store.cards.exist() or store.game_matches.has_picks()
 
     def follows_players(self) -> bool:
         return self._store.chats.anyone_follows_a(PLAYER)
@@ -53,6 +54,8 @@ class Outbox:
         store = self._store
         topics = (*topics_of(fixture), THRILLERS) if counts_for_thrillers(fixture) else topics_of(fixture)
         if store.chats.anyone_follows(topics) or store.cards.exist(fixture.id):
+            return True
+        if store.game_matches.has_picks(fixture.id):  # they are scored even if the chat has unfollowed
             return True
         if not self.follows_players():
             return False

@@ -46,6 +46,10 @@ def _scene(event: Event, fixture: Fixture) -> Scene:
     return Scene(fixture, event.score or Score(innings=0, team=fixture.teams[0]))
 
 
+def thread_title(fixture: Fixture) -> str:
+    return fig.dotted(fig.short_versus(fixture), proper_name(fixture.title))
+
+
 def describe(event: Event, fixture: Fixture) -> Content:
     scene = _scene(event, fixture)
     content = words(event.fact, scene)
@@ -55,10 +59,9 @@ def describe(event: Event, fixture: Fixture) -> Content:
         content = Content((text,), content.switch, sound=content.sound, urgent=content.urgent)
     elif isinstance(event.fact, Result):
         standing = _("{match} is over").format(match=standing)
-    title = fig.dotted(fig.short_versus(fixture), proper_name(fixture.title))
     # A correction goes only to those who were told, so it is never held back.
     minor = event.change is not Change.RETRACT and not is_highlight(event.fact)
-    return replace(content, match=fixture.id, title=title, standing=standing, minor=minor)
+    return replace(content, match=fixture.id, title=thread_title(fixture), standing=standing, minor=minor)
 
 
 def struck_out(original: Content, retraction: Event, fixture: Fixture) -> Content:

@@ -21,7 +21,9 @@ QUIET = Command("quiet", N_("Hours when alerts make no sound"), "hours", N_("23:
 TIMEZONE = Command(
     "timezone", N_("Show times in this chat's own zone"), "zone", N_("Kolkata, Sydney or UTC+5:30")
 )
-FORGET = Command("forget", N_("Delete all that is stored about this chat"))
+FORGET = Command(
+    "forget", N_("Delete all that is stored about this chat"), "answer", N_("Leave empty, and I ask first")
+)
 
 _CITIES = {
     "kolkata": N_("Kolkata"),
@@ -201,6 +203,25 @@ def zone_buttons() -> list[Button]:
 def zone_set(preferences: Preferences, now: float) -> str:
     there = datetime.fromtimestamp(now, preferences.tz)
     return _("Time zone: {zone}, where it is now {time}.").format(zone=preferences.tz, time=f"{there:%H:%M}")
+
+
+def forget_question() -> Message:
+    return Message(
+        _("Delete all that I have stored about this chat?"),
+        (
+            _("Its follows, settings and prediction game go for good, with every member's points."),
+            forget_only_me(),
+        ),
+        ((Button(_("Yes, delete it all"), "forget yes"), Button(_("No, keep it"), "forget no")),),
+    )
+
+
+def forget_only_me() -> str:
+    return _("To erase only your own record in the game, use /forgetme.")
+
+
+def not_forgotten() -> str:
+    return _("I have deleted nothing.")
 
 
 def forgotten() -> str:

@@ -11,7 +11,7 @@ from sqlite_utils import Database
 from core.identity.topics import match_topic
 from storage.bot.place import Place
 from storage.bot.preferences import Preferences, Preset
-from storage.database import transaction
+from storage.database import erasing, transaction
 
 PLAYER = "player:"
 MATCH = match_topic("")
@@ -156,7 +156,7 @@ class Chats:
 
     def forget(self, place: Place) -> None:
         """Delete all about the place. With no `thread`, that takes in the chat's topics."""
-        with transaction(self._db):
+        with erasing(self._db):
             self._db.execute(
                 "DELETE FROM chats WHERE platform = :platform AND chat = :chat AND :thread IN ('', thread)",
                 {"platform": place.platform, "chat": place.chat, "thread": place.thread},
@@ -171,7 +171,12 @@ class Chats:
         here = "SELECT id FROM chats WHERE platform = :platform AND chat = :old"
         names = {"platform": place.platform, "old": place.chat, "new": new_chat}
         with transaction(self._db):
-            # Message ids do not carry over, so nothing already posted can be edited.
+            # Message ids do not carry over, so nothing already posted can be edited, or tapped.
+            self._db.execute(
+                f"""UPDATE game_rounds SET offered = 0 WHERE chat IN ({here})
+                AND (SELECT content FROM outgoing_messages WHERE id = message) IS NULL""",
+                names,
+            )
             self._db.execute(
                 f"""UPDATE outgoing_messages SET posted = '', content = NULL
                 WHERE posted != '' AND chat IN ({here})""",

@@ -139,3 +139,45 @@ def add_follow_presets(db: Database) -> None:
         "CREATE INDEX follows_by_chat ON follows (chat, since, preset)",
     ):
         db.execute(statement)
+
+
+@MIGRATIONS()
+def create_prediction_game(db: Database) -> None:
+    for statement in (
+        """CREATE TABLE game_chats (
+            chat INTEGER PRIMARY KEY REFERENCES chats ON DELETE CASCADE,
+            since REAL)  -- when the game was turned on; NULL while it is off""",
+        """CREATE TABLE game_matches (
+            match TEXT PRIMARY KEY, terms TEXT NOT NULL, competition TEXT NOT NULL,
+            opened REAL NOT NULL, stage TEXT NOT NULL,
+            deadline REAL NOT NULL DEFAULT 0,  -- once it is closed, the last moment at which it was open
+            active INTEGER NOT NULL DEFAULT 1)  -- its result is awaited, or may yet be corrected""",
+        "CREATE INDEX game_matches_active ON game_matches (match) WHERE active",
+        """CREATE TABLE game_rounds (
+            id INTEGER PRIMARY KEY AUTOINCREMENT,
+            chat INTEGER NOT NULL REFERENCES game_chats ON DELETE CASCADE,
+            match TEXT NOT NULL REFERENCES game_matches,
+            message INTEGER REFERENCES outgoing_messages ON DELETE SET NULL, offered REAL NOT NULL,
+            outdated INTEGER NOT NULL DEFAULT 0, edited REAL NOT NULL DEFAULT 0,
+            answers TEXT NOT NULL DEFAULT '', told TEXT NOT NULL DEFAULT '',
+            scored REAL,  -- when it first gave points, which a correction does not move
+            right_choice INTEGER, points INTEGER, bot_points INTEGER, total INTEGER,
+            nearest INTEGER,  -- by how many runs the best guess was out
+            UNIQUE (chat, match))""",
+        "CREATE INDEX game_rounds_by_match ON game_rounds (match, answers)",
+        "CREATE INDEX game_rounds_by_message ON game_rounds (message)",
+        "CREATE INDEX game_rounds_outdated ON game_rounds (edited) WHERE outdated",
+        """CREATE TABLE game_players (
+            id INTEGER PRIMARY KEY,
+            chat INTEGER NOT NULL REFERENCES game_chats ON DELETE CASCADE,
+            user TEXT NOT NULL, name TEXT NOT NULL,
+            UNIQUE (user, chat))""",
+        "CREATE INDEX game_players_by_chat ON game_players (chat)",
+        """CREATE TABLE game_picks (
+            round INTEGER NOT NULL REFERENCES game_rounds ON DELETE CASCADE,
+            player INTEGER NOT NULL REFERENCES game_players ON DELETE CASCADE,
+            choice INTEGER, guess INTEGER,
+            PRIMARY KEY (round, player)) WITHOUT ROWID""",
+        "CREATE INDEX game_picks_by_player ON game_picks (player)",
+    ):
+        db.execute(statement)

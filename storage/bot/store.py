@@ -10,6 +10,10 @@ from storage.bot.alerts import Alerts
 from storage.bot.cards import Cards
 from storage.bot.chats import MATCH, Chat, Chats, Follow
 from storage.bot.digests import Digests
+from storage.bot.game_matches import GameMatches
+from storage.bot.game_picks import GamePicks
+from storage.bot.game_rounds import GameRounds
+from storage.bot.leaderboards import Leaderboards
 from storage.bot.outgoing import OutgoingMessages
 from storage.bot.owners import Owners
 from storage.bot.place import Place
@@ -37,6 +41,10 @@ class Store:
         self.owners = Owners(self._db)
         self.seasons = SeasonStore(self._db)
         self.digests = Digests(self._db)
+        self.game_matches = GameMatches(self._db)
+        self.game_rounds = GameRounds(self._db)
+        self.game_picks = GamePicks(self._db)
+        self.leaderboards = Leaderboards(self._db)
 
     def transaction(self) -> AbstractContextManager[None]:
         return transaction(self._db)
@@ -95,7 +103,9 @@ class Store:
         gone = "SELECT match FROM states GROUP BY match HAVING max(at) < :owed"
         for statement in (
             """DELETE FROM outgoing_messages WHERE id IN (SELECT id FROM outgoing_messages
-                WHERE created < :sent AND (created < :owed OR content IS NULL) LIMIT 200)""",
+                WHERE created < :sent AND (created < :owed OR content IS NULL
+                    AND NOT EXISTS (SELECT 1 FROM game_rounds WHERE message = outgoing_messages.id))
+                LIMIT 200)""",
             "DELETE FROM alerts WHERE id IN (SELECT id FROM alerts WHERE created < :owed LIMIT 200)",
             # A follow of one match ends once the chat has had that match's last alert.
             f"""DELETE FROM follows WHERE (topic, chat) IN (

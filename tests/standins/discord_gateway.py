@@ -92,7 +92,7 @@ class DiscordGateway(StandIn):
     def shard_of(self, server):
         return (int(server or 0) >> 22) % self.shards
 
-    async def say(self, chat, text, *, admin=True, channel=None, admin_there=None, user=None):
+    async def say(self, chat, text, *, admin=True, channel=None, admin_there=None, user=None, member=None):
         """Use a slash command, once the bot is connected. `channel` fills the option of that name."""
         await self.until(lambda: self.connected)
         data = self._command(text)
@@ -101,7 +101,7 @@ class DiscordGateway(StandIn):
             data["options"].append({"type": 7, "name": "channel", "value": channel})
             rights = _rights(admin if admin_there is None else admin_there)
             data["resolved"] = {"channels": {channel: self._channel(channel) | {"permissions": rights}}}
-        return await self._interact(2, Interaction(chat, user=user), data, admin)
+        return await self._interact(2, Interaction(chat, user=user), data, admin, member)
 
     async def write(self, chat, text, *, author=None):
         """Send an ordinary message. The bot is given its text only in a DM or with a mention."""
@@ -117,10 +117,10 @@ class DiscordGateway(StandIn):
         if self.intents & (DM_MESSAGES if in_dm else SERVER_MESSAGES):
             await self._dispatch("MESSAGE_CREATE", message | ({} if in_dm else {"guild_id": server_of(chat)}))
 
-    async def press(self, message, label, *, admin=True):
+    async def press(self, message, label, *, admin=True, member=None):
         data = {"component_type": 2, "custom_id": message.buttons[label]}
         pressed = Interaction(message.chat, message)
-        return await self._interact(3, pressed, data, admin, message=self._describe(message))
+        return await self._interact(3, pressed, data, admin, member, message=self._describe(message))
 
     async def suggest(self, chat, text):
         """The labels and arguments offered for a half-typed command."""
@@ -157,7 +157,8 @@ class DiscordGateway(StandIn):
             options = [{"type": 3, "name": option["name"], "value": argument, "focused": focused}]
         return {"id": command["id"], "type": 1, "name": name, "options": options}
 
-    async def _interact(self, kind, interaction, data, admin, **more):
+    async def _interact(self, kind, interaction, data, admin, named=None, **more):
+        """`named` is the id and name of a member who is no admin."""
         await self.until(lambda: self.connected)
         chat, number = interaction.chat, str(next(self._ids))
         interaction.at = time.monotonic()
@@ -168,7 +169,8 @@ class DiscordGateway(StandIn):
             "discriminator": "0",
             "avatar": None,
         }
-        member = {"user": user, "roles": [], "flags": 0, "permissions": _rights(admin)}
+        user |= {"id": str(named[0]), "global_name": named[1]} if named else {}
+        member = {"user": user, "roles": [], "flags": 0, "permissions": _rights(admin and not named)}
         event = {
             "id": number,
             "type": kind,

@@ -110,20 +110,20 @@ class TelegramStandIn(StandIn):
     def place(self, chat, thread=""):
         return Place("telegram", chat, thread, group=chat.startswith("-"))
 
-    async def say(self, chat, text, *, admin=True, thread="", anonymous=False, **more):
-        """Telegram keeps it until the bot confirms it. `more` adds fields to the message."""
+    async def say(self, chat, text, *, admin=True, thread="", anonymous=False, member=None, **more):
+        """Telegram keeps it until the bot confirms it. `member` is an id and a name; `more` adds fields."""
         message = _message(chat, next(self._ids), thread) | {"text": text}
         if command := re.match(r"/[\w@]+", text):
             message["entities"] = [{"type": "bot_command", "offset": 0, "length": command.end()}]
         if message["chat"]["type"] == "channel":
             return self.push(channel_post=message | {"sender_chat": message["chat"]} | more)
-        message["from"] = _user(ANONYMOUS_ADMIN) if anonymous else self._speaker(chat, admin)
+        message["from"] = _user(ANONYMOUS_ADMIN) if anonymous else self._speaker(chat, admin, member)
         return self.push(message=message | ({"sender_chat": message["chat"]} if anonymous else {}) | more)
 
-    async def press(self, message, label, *, admin=True):
+    async def press(self, message, label, *, admin=True, member=None):
         press = {
             "id": str(next(self._ids)),
-            "from": self._speaker(message.chat, admin),
+            "from": self._speaker(message.chat, admin, member),
             "chat_instance": message.chat,
             "message": _message(message.chat, message.id, message.thread),
             "data": message.buttons[label],
@@ -160,8 +160,9 @@ class TelegramStandIn(StandIn):
         self.unconfirmed.append({"update_id": next(self.update_ids), **update})
         self._end_poll("updates")
 
-    def _speaker(self, chat, admin):
+    def _speaker(self, chat, admin, member=None):
         user = _user(int(chat) if int(chat) > 0 else ADMIN if admin else FAN)
+        user |= {"id": member[0], "first_name": member[1]} if member else {}
         return user | ({"language_code": self.language} if self.language else {})
 
     def too_many(self, seconds, everywhere):

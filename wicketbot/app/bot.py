@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import math
-from collections.abc import Callable, Coroutine, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from functools import partial
@@ -13,15 +13,17 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 
 from bots.charts.cache import ChartCache
 from bots.chat import Message, Platform, SendError, TryAgain
-from bots.commands import following, history, language, lookups, preferences, story, table, trending, week
 from bots.commands.context import Services
 from bots.commands.dispatcher import CommandDispatcher
 from bots.commands.gatekeeper import Gatekeeper
+from bots.commands.registry import COMMANDS
 from bots.delivery.cards import LiveCards
 from bots.delivery.courier import Courier
 from bots.delivery.outbox import Outbox
 from bots.delivery.previews import Previews
 from bots.delivery.remarks import RemarkSources
+from bots.game.host import GameHost
+from bots.game.picks_messages import PicksMessages
 from bots.tournaments import Tournaments
 from core.clock import Clock, Timer
 from core.cricket.match import Delivery
@@ -46,17 +48,6 @@ from wicketbot.ops.polling import check_polling
 
 log = logging.getLogger(__name__)
 
-COMMANDS = (
-    *following.COMMANDS,
-    *lookups.COMMANDS,
-    *story.COMMANDS,
-    *table.COMMANDS,
-    *week.COMMANDS,
-    *history.COMMANDS,
-    *trending.COMMANDS,
-    *preferences.COMMANDS,
-    *language.COMMANDS,
-)
 DRAIN_SECONDS = 8  # Docker allows ten
 HEALTH_SECONDS = 5
 _LONGEST_RECONNECT = 300
@@ -109,6 +100,7 @@ class Bot:
             report=monitor.report,
         )
         outbox.remarks = RemarkSources(self.tournaments, Previews(knowledge.history))
+        self.game = GameHost(store, self.tracker, outbox, clock, settings.poll_seconds)
         self._charts, self._news = ChartCache(store.states, monitor.report), News(settings.home)
         operator = [settings.operator_chat] if settings.operator_chat and settings.allowed_chats else []
         gatekeeper = Gatekeeper([*settings.allowed_chats, *operator], settings.banned_chats)
@@ -138,6 +130,7 @@ class Bot:
             self._cards,
             clock,
             self.tournaments,
+            self.game,
         )
         self.dispatcher = CommandDispatcher(services, COMMANDS, gatekeeper, monitor)
         monitor.tell_operator = self._tell_operator
@@ -158,12 +151,14 @@ class Bot:
         scheduler.add_job(self._prune, "interval", hours=1, next_run_time=first, misfire_grace_time=None)
         self._repeat(self._act_on_match_list, 3 * self._settings.poll_seconds)
         self._repeat(self._check_health, HEALTH_SECONDS)
+        self._spawn(self._keep_running("the prediction game", self.game.run, essential=False))
         for courier in self.outbox.couriers.values():
             self._spawn(self._serve(courier))
 
     async def stop(self) -> None:
         for timer in self._timers.values():
             timer.cancel()
+        await self.game.deadlines.stop()
         await self.tracker.stop()
         await self.tournaments.stop()
         await asyncio.sleep(2 * _HISTORY_WAIT)
@@ -213,9 +208,11 @@ class Bot:
             print(greeting, flush=True)
         self.connected.add(name)
         self.monitor.report(name, None)
+        picks = PicksMessages(courier, self.store, self._clock, max(self._settings.poll_seconds, 1))
         await asyncio.gather(
-            self._keep_running(f"{name} delivery", courier, essential=True),
-            self._keep_running(f"{name} scorecard editing", self._cards[name], essential=False),
+            self._keep_running(f"{name} picks editing", picks.run, essential=False),
+            self._keep_running(f"{name} delivery", courier.run, essential=True),
+            self._keep_running(f"{name} scorecard editing", self._cards[name].run, essential=False),
         )
 
     async def _connect(self, platform: Platform) -> str:
@@ -241,12 +238,12 @@ class Bot:
                     self.store.owners.set(name, bot)
                     del self._unproven[name]
 
-    async def _keep_running(self, part: str, worker: Courier | LiveCards, *, essential: bool) -> None:
+    async def _keep_running(self, part: str, run: Callable[[], Awaitable[None]], *, essential: bool) -> None:
         """A fault in one platform's delivery must not stop another's."""
         while True:
             recovery = self._clock.call_later(HEALTH_SECONDS, partial(self.monitor.report, part, None))
             try:
-                await worker.run()
+                await run()
             except Exception as error:
                 log.exception("%s failed, and starts again", part)
                 self.monitor.report(part, repr(error), essential=essential)

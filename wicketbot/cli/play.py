@@ -19,6 +19,7 @@ def demo(
             min=0, help="Balls a second; 0 does not wait. By default 18, and slower at the end.", metavar="N"
         ),
     ] = None,
+    game: Annotated[bool, typer.Option("--game", help="Pick the winner first, against the bot.")] = False,
 ) -> None:
     """Play a match into a terminal chat, with no token and no network."""
     import asyncio
@@ -40,7 +41,7 @@ def demo(
         played = simulate(DEMO_SEED)
         print(f"This match is simulated from seed {DEMO_SEED}: it never took place.")
     with tempfile.TemporaryDirectory(prefix="wicketbot-demo-") as home:
-        asyncio.run(play_demo(played, speed, Path(home)))
+        asyncio.run(play_demo(played, speed, Path(home), game=game))
 
 
 def replay(

@@ -151,7 +151,7 @@ async def test_forget_leaves_no_trace_of_the_chat_in_the_data_folder(on_telegram
     await rig.ask(group, "/follow IND", thread="7")
     await rig.ask(group, "/timezone Sydney")
     await rig.wicket(game)
-    assert "deleted all" in (await rig.ask(group, "/forget")).text
+    assert "deleted all" in (await rig.press(await rig.ask(group, "/forget"), "Yes, delete it all")).text
     stored = b"".join(path.read_bytes() for path in home.glob("wicketbot.db*"))
     assert group.encode() not in stored
     assert b"Sydney" not in stored

@@ -61,10 +61,15 @@ TYPED = {
     "quiet": ["23-7", "", "off"],
     "mute": ["30", "2h", "999d", "IND-AUS", "", "IND off", "IND off", "off"],
     "delay": ["90", "", "off"],
+    "game": ["on", "", "off", "on"],
+    "pick": ["IND", "match:404 0"],
+    "guess": ["185"],
+    "leaderboard": ["week"],
+    "forgetme": ["all"],
     "unfollow": ["news", "all", "all"],
     "help": [],
     "start": [],
-    "forget": [],
+    "forget": ["no", "yes"],
 }
 NONSENSE = "zzqq"
 PLAIN_WORDS = ("score?", "when is the next india match", "who won yesterday", "follow IND", NONSENSE)
