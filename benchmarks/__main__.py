@@ -14,7 +14,19 @@ ROOT = Path(__file__).parent.parent
 # `qualification` takes minutes (docs/tournaments.md).
 # `accuracy` needs weights (docs/forecasts.md), and `cluster` an environment of its own (make bench-cluster).
 EVERY = (
-    *("latency", "polling", "delivery", "crowd", "rush", "inline", "faults", "soak", "load", "history"),
+    *(
+        "latency",
+        "polling",
+        "delivery",
+        "crowd",
+        "rush",
+        "game",
+        "inline",
+        "faults",
+        "soak",
+        "load",
+        "history",
+    ),
     *(
         "questions",
         "replay",

@@ -27,7 +27,7 @@ async def arrival(standin, chat, words, seen=0):
     def found():
         return [each for each in standin.messages[chat][seen:] if words in each.text]
 
-    return (await standin.until(found))[0]
+    return (await standin.until(found, 90))[0]  # a Telegram group may have used up its minute
 
 
 def worth(message, choice):
