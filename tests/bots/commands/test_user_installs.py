@@ -16,7 +16,17 @@ async def test_only_lookups_are_registered_for_users(on_discord):
     reach = {name: (each["integration_types"], each["contexts"]) for name, each in commands.items()}
     for name in ("score", "scorecard", "table", "stats", "help"):
         assert reach[name] == ([0, 1], [0, 1, 2])
-    for name in ("follow", "following", "live", "settings", "forget", "start"):
+    for name in (
+        "follow",
+        "following",
+        "live",
+        "settings",
+        "forget",
+        "start",
+        "game",
+        "guess",
+        "leaderboard",
+    ):
         assert reach[name] == ([0], [0, 1])
 
 
@@ -53,7 +63,8 @@ async def test_every_other_command_is_refused_typed_or_pressed(on_discord, serve
     for command in (each for each in rig.bot.dispatcher.commands if not each.works_anywhere):
         refused = await rig.ask(chat, f"/{command.name}")
         assert REFUSAL in refused.text and refused.private, command.name
-    for command in ("follow IND", "subscribe IND", "start IND", "settings key", "tz Kolkata", "live", "stop"):
+    changes = ("follow IND", "subscribe IND", "start IND", "settings key", "tz Kolkata", "live", "stop")
+    for command in (*changes, "game on", "pick IND", "guess 185", "forget me", "language hindi"):
         listing.buttons["Other"] = command
         assert REFUSAL in await rig.tap(listing, "Other"), command
     assert not rig.bot.store.chats.exist("discord")
