@@ -51,7 +51,8 @@ class Watchdog:
 
     def __init__(self, pid, home):
         self._pid, self._home, self._began = pid, home, time.monotonic()
-        self.rss, self.pss, self.disk, self.parts = 0, 0, 0, {}
+        self.rss, self.pss, self.disk, self.parts = 0, 0, 0, []
+        self.own_peaks = {}
 
     async def watch(self):
         while True:
@@ -66,6 +67,9 @@ class Watchdog:
         sizes = {pid: _rollup(pid) for pid in tree if pid in own.values() or "spawn_main" in _command(pid)}
         if (rss := sum(each["Rss"] for each in sizes.values())) > self.rss:
             self.rss, self.parts = rss, [(_command(pid), each["Rss"]) for pid, each in sizes.items()]
+        for pid, each in sizes.items():
+            role = _role(_command(pid))
+            self.own_peaks[role] = max(self.own_peaks.get(role, 0), each["Rss"])
         self.pss = max(self.pss, sum(each["Pss"] for each in sizes.values()))
         self.disk = max(self.disk, disk_mb(self._home))
         if rss > CAP_MB:
@@ -75,8 +79,10 @@ class Watchdog:
 
     def __str__(self):
         parts = ", ".join(f"{_role(command)} {size:.0f}" for command, size in self.parts)
+        own = ", ".join(f"{role} {size:.0f}" for role, size in self.own_peaks.items())
         return (
             f"  at most {self.rss:.0f} MB of summed RSS ({parts}), and {self.pss:.0f} MB of PSS\n"
+            f"  each at its own peak: {own}\n"
             f"  disk: at most {self.disk:.0f} MB, and {disk_mb(self._home):.0f} MB at the end"
         )
 

@@ -56,10 +56,11 @@ def prepare(folder: Path) -> None:
 def write(path: Path, value: object, effort: int = 3) -> None:
     """Replace the file in one step, so that a running bot never reads half of it. `effort` is xz's preset."""
     prepare(path.parent)
-    packed = msgspec.msgpack.encode(value, enc_hook=_pack_array, order="deterministic")
+    packed = bytearray([VERSION])
+    msgspec.msgpack.Encoder(enc_hook=_pack_array, order="deterministic").encode_into(value, packed, -1)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.write_bytes(lzma.compress(bytes([VERSION]) + packed, preset=effort))
+        draft.write_bytes(lzma.compress(packed, preset=effort))
         draft.replace(path)
     except OSError as error:
         raise ModelFileError(f"cannot write {path}: {error.strerror}") from None

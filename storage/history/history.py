@@ -85,15 +85,14 @@ class History:
         files: Iterable[MatchFile | MatchFileError],
         on_broken: Callable[[MatchFileError], None],
         total: int = 0,
+        then: Callable[[Imported], None] = lambda _: None,
     ) -> Imported:
-        """With the `total` of the files, `loading` gives its progress, until `finish_loading`."""
+        """With the `total` of the files, `loading` gives its progress. It ends after `then` has run."""
         imported = self._batch.import_files(files, on_broken, total)
+        then(imported)
         self._imported_players.update()
-        return imported
-
-    def finish_loading(self, total: int) -> None:
-        """An import of so many files has ended."""
         self._loading.finish(max(total, self.count()))
+        return imported
 
     def loading(self) -> Progress | None:
         """How far the first import has got. Until it is done, any figure may be only a part of the truth."""

@@ -51,7 +51,6 @@ def interrupt(home):
 
 def import_whole(history, files):
     history.import_files(files, print, len(files))
-    history.finish_loading(len(files))
 
 
 async def test_every_lookup_says_how_far_it_has_got_also_after_a_restart(on_telegram):

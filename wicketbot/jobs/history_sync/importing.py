@@ -19,12 +19,12 @@ def import_matches(
     display: Display,
     on_broken: Callable[[MatchFileError], None],
 ) -> Imported:
-    """A first import counts as loading until the ratings too are up to date."""
+    def update_ratings(tally: Imported) -> None:
+        if tally.added or tally.corrected or history.loading():  # the last may have been stopped just here
+            give_back_memory()
+            refresh_ratings(home, history)
+            give_back_memory()
+
     total = count_matches(paths)
-    tally = history.import_files(display.track(find_matches(paths), "Importing", total), on_broken, total)
-    if tally.added or tally.corrected or history.loading():
-        give_back_memory()
-        refresh_ratings(home, history)
-        give_back_memory()
-    history.finish_loading(total)
-    return tally
+    files = display.track(find_matches(paths), "Importing", total)
+    return history.import_files(files, on_broken, total, then=update_ratings)

@@ -56,6 +56,7 @@ class Sync:
         home, url = self._settings.home, self._settings.cricsheet_url
         with self._attempt():
             self.imported = sync_matches(history, url, home, today, self._display)
+        give_back_memory()
         with self._attempt():
             sync_register(history, url, home, self._display)
         give_back_memory()
