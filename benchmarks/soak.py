@@ -16,6 +16,7 @@ def main():
     print(f"{matches} T20s to {CHATS} chats, with {verdict.faults.total():,} faults: {faults}")
     print(f"{verdict.owed:,} alerts owed, {verdict.lost} lost, {verdict.repeated:,} repeated,", end=" ")
     print(f"{verdict.too_often} more than twice for one fault, {verdict.most_copies} copies at most")
+    print(f"{verdict.with_errors} if errors in the midst of a hang are not counted as a second fault")
     print(f"{verdict.reordered} of {matches * CHATS:,} chats' matches had an alert out of order")
     print(
         f"healthy at {verdict.green_while_stuck} of the {verdict.stuck_checks:,} checks with an alert stuck"

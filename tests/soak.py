@@ -59,7 +59,8 @@ class Verdict:
     owed: int = 0
     lost: int = 0
     repeated: int = 0
-    too_often: int = 0  # alerts that came more than twice for each kill or hang that they met
+    too_often: int = 0  # alerts that came more than twice for each fault that they met
+    with_errors: int = 0  # the same, if errors during a hang are not counted as a fault
     most_copies: int = 1
     reordered: int = 0
     stuck_checks: int = 0  # health checks at which an alert was stuck
@@ -241,7 +242,13 @@ class Soak:
                     if each.kind != "one swallowed" or each.chat == chat
                 )
                 verdict.repeated += 1
-                verdict.too_often += len(times) > 2 * met
+                # Errors in the midst of a hang fail the probes, so the bot must take them for a second fault.
+                errors = any(
+                    each.kind == "errors" and each.start <= times[-1] and each.end >= times[0]
+                    for each in self._network.faults
+                )
+                verdict.too_often += len(times) > 2 * (met + (met and errors))
+                verdict.with_errors += len(times) > 2 * met
 
 
 async def soak(folder, seeds, faults_an_hour=8):

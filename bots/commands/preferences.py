@@ -172,7 +172,7 @@ async def forget(context: CommandContext) -> Message:
         return words.forget_question()
     if context.chat:
         await services.cards[place.platform].close(context.chat)
-    services.store.chats.forget(Place(place.platform, place.chat))
+    services.store.chats.forget(Place(place.platform, place.chat), asked=True)
     services.store.chats.scrub()
     services.tracker.wake()
     return Message(words.forgotten(), in_place=True)

@@ -5,6 +5,7 @@ import logging
 import math
 import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 
 from bots.chat import Platform
 from bots.delivery.audiences import Audiences
@@ -97,10 +98,6 @@ class Courier:
             self._queue.ready or self._audiences or self._in_flight or self._unrecorded or self._chart_waiters
         )
 
-    @property
-    def has_delivered(self) -> bool:
-        return self._outcomes.any_accepted
-
     def check_health(self) -> None:
         """To be called every few seconds from outside `run`, so that it also sees a loop that has stopped."""
         self._retries.end_outage_if_moot()
@@ -137,6 +134,8 @@ class Courier:
 
     def heard_from(self, chat: int) -> None:
         """A chat that was closed to the bot may be open again, now that someone has used a command."""
+        with suppress(StorageError):
+            self._store.owners.heard_from(chat)
         if chat in self._retries:
             self.recheck(chat)
 

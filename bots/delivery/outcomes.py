@@ -29,7 +29,6 @@ class Outcomes:
     monitor: DeliveryMonitor
     clock: Clock
     enqueue: Callable[[list[int], QueuePosition], None]
-    any_accepted: bool = False
 
     def take(self, attempt: SendAttempt) -> None:
         if isinstance(attempt.outcome, Exception):
@@ -39,7 +38,6 @@ class Outcomes:
 
     def _succeeded(self, attempt: SendAttempt) -> None:
         chat, retries = attempt.chat.id, self.retries
-        self.any_accepted = True
         self.budget.free_only.discard(chat)
         if attempt.paid:
             self.budget.payment_accepted()

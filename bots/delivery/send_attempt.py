@@ -34,6 +34,7 @@ class SendAttempt:
         match self.outcome:
             case (str(posted), str(thread)):
                 store.outgoing.settle(outgoing.id, place.chat, posted, thread)
+                store.owners.accepted(self.chat.id, place.platform)
             case Rejected() | MessageGone() if outgoing.posted:
                 store.outgoing.settle(outgoing.id, place.chat, outgoing.posted, outgoing.posted_in)
             case Rejected() | MessageGone():

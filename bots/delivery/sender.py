@@ -56,6 +56,8 @@ class Sender:
             attempt.may_skip &= str(error) != probe_met  # or it is the chat that refuses, not this message
             raise
         except (ChatGone, ChatClosed) as error:
+            if not thread and isinstance(error, ChatGone) and self._store.owners.is_unproven(chat.id):
+                raise UnknownRefusal(_may_be_another_bots(error, place.platform)) from None
             if not thread:
                 raise
             if outgoing.posted or not envelope.thread:
@@ -94,3 +96,10 @@ class Sender:
             log.info("cannot open a thread in %s: %s", place.chat, error)
             return ""
         return "" if opened.chat == place.chat else opened.chat
+
+
+def _may_be_another_bots(error: ChatGone, platform: str) -> str:
+    return (
+        f"{error}. The chat is kept, since the data folder may be another bot's: check the token. "
+        f"If it is right, `wicketbot change-bot {platform}` lets the bot forget such chats"
+    )

@@ -154,13 +154,17 @@ class Chats:
     def count_follows(self) -> int:
         return int(self._db.execute("SELECT count(*) FROM follows").fetchone()[0])
 
-    def forget(self, place: Place) -> None:
-        """Delete all about the place. With no `thread`, that takes in the chat's topics."""
+    def forget(self, place: Place, *, asked: bool = False) -> None:
+        """Delete all about the place. With no `thread`, that takes in the chat's topics.
+
+        If the chat itself `asked`, a restore will not bring it back.
+        """
+        there = "FROM chats WHERE platform = :platform AND chat = :chat AND :thread IN ('', thread)"
+        names = {"platform": place.platform, "chat": place.chat, "thread": place.thread}
         with erasing(self._db):
-            self._db.execute(
-                "DELETE FROM chats WHERE platform = :platform AND chat = :chat AND :thread IN ('', thread)",
-                {"platform": place.platform, "chat": place.chat, "thread": place.thread},
-            )
+            if asked:
+                self._db.execute(f"INSERT INTO forgotten_chats SELECT id {there}", names)
+            self._db.execute(f"DELETE {there}", names)
 
     def scrub(self) -> None:
         """Empty the write-ahead log, which still holds what was just deleted."""

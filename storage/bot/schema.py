@@ -181,3 +181,24 @@ def create_prediction_game(db: Database) -> None:
         "CREATE INDEX game_picks_by_player ON game_picks (player)",
     ):
         db.execute(statement)
+
+
+@MIGRATIONS()
+def mark_unproven_chats(db: Database) -> None:
+    db.execute(
+        """CREATE TABLE unproven_chats (  -- stored with no record of which bot they belong to
+            chat INTEGER PRIMARY KEY REFERENCES chats ON DELETE CASCADE, platform TEXT NOT NULL)"""
+    )
+    db.execute(
+        """INSERT INTO unproven_chats SELECT id, platform FROM chats
+        WHERE platform NOT IN (SELECT platform FROM owners)"""
+    )
+
+
+@MIGRATIONS()
+def add_what_a_restore_needs(db: Database) -> None:
+    for statement in (
+        "CREATE TABLE folder AS SELECT hex(randomblob(16)) AS id",  # its backups share it
+        "CREATE TABLE forgotten_chats (id INTEGER PRIMARY KEY)",  # row numbers, which say nothing of a chat
+    ):
+        db.execute(statement)

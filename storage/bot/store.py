@@ -78,14 +78,11 @@ class Store:
 
     def forget_servers_left(self, platform: str, has_left: Callable[[str], bool]) -> None:
         """Forget the chats of each server that the bot is no longer in."""
-        servers = self.chats.servers(platform)
-        left = [each for each in servers if has_left(each)]
-        if left == servers and not self.owners.get(platform):
-            return  # the chats may be another bot's
         with self.transaction():
-            for server in left:
+            for server in filter(has_left, self.chats.servers(platform)):
                 for chat in self.chats.on_server(platform, server):
-                    self.chats.forget(chat.place)
+                    if not self.owners.is_unproven(chat.id):
+                        self.chats.forget(chat.place)
 
     def try_writing(self) -> None:
         with self.transaction():

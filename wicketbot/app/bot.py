@@ -41,7 +41,7 @@ from storage.bot.place import Place
 from storage.bot.store import Store
 from storage.news import News
 from wicketbot.app.knowledge import Knowledge
-from wicketbot.app.ownership import WrongBot, check_owner
+from wicketbot.app.ownership import WrongBot, check_owner, claim
 from wicketbot.app.settings import Settings
 from wicketbot.ops.monitor import Monitor
 from wicketbot.ops.polling import check_polling
@@ -221,7 +221,7 @@ class Bot:
             try:
                 bot = await platform.identify()
                 check_owner(self.store, self._settings.home, platform.name, bot)
-                if bot and bot != self.store.owners.get(platform.name):
+                if bot:
                     self._unproven[platform.name] = bot
                     self._tie_to_bots()
                 return await platform.start(self.dispatcher)
@@ -231,11 +231,9 @@ class Bot:
             wait = min(wait * 2, _LONGEST_RECONNECT)
 
     def _tie_to_bots(self) -> None:
-        """Chats that have no known owner are taken to be this bot's once one of them accepts an alert."""
         for name, bot in list(self._unproven.items()):
-            if self.outbox.couriers[name].has_delivered or not self.store.chats.exist(name):
-                with suppress(StorageError):  # tried again with the next health check
-                    self.store.owners.set(name, bot)
+            with suppress(StorageError):  # tried again with the next health check
+                if claim(self.store, self._settings.home, name, bot):
                     del self._unproven[name]
 
     async def _keep_running(self, part: str, run: Callable[[], Awaitable[None]], *, essential: bool) -> None:

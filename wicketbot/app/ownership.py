@@ -12,10 +12,15 @@ class WrongBot(WicketbotError):
     """The token is not of the bot whose chats the data folder holds."""
 
 
-def check_owner(store: Store, home: Path, platform: str, bot: str) -> None:
+def _owners(store: Store, home: Path, platform: str) -> list[str]:
+    if (stored := store.owners.get(platform)) is not None:
+        return [stored] if stored else []
     # Release 0.1.0 stored no id, but named Telegram's inbox folder after it.
-    stored = store.owners.get(platform)
-    owners = [stored] if stored else sorted(each.name for each in home.glob(f"{platform}/[0-9]*"))
+    return sorted(each.name for each in home.glob(f"{platform}/[0-9]*"))
+
+
+def check_owner(store: Store, home: Path, platform: str, bot: str) -> None:
+    owners = _owners(store, home, platform)
     if bot and owners and bot not in owners and store.chats.exist(platform):
         raise WrongBot(
             f"the chats in {home} belong to {platform.title()} bot {owners[0]}, but "
@@ -23,6 +28,15 @@ def check_owner(store: Store, home: Path, platform: str, bot: str) -> None:
             f"bot's token back, or give this one a {PREFIX}HOME of its own, or hand it the chats with "
             f"`wicketbot change-bot {platform}`."
         )
+
+
+def claim(store: Store, home: Path, platform: str, bot: str) -> bool:
+    """Store a bot that passed `check_owner` as the owner or, if that is not yet proved, return False."""
+    is_proved = _owners(store, home, platform) == [bot] or not store.owners.has_unproven(platform)
+    # An empty id is stored too, or the inbox that this bot makes would later be taken for evidence.
+    if store.owners.get(platform) != (owner := bot if is_proved else ""):
+        store.owners.set(platform, owner)
+    return is_proved
 
 
 def release(store: Store, home: Path, platform: str) -> None:

@@ -77,12 +77,21 @@ def backup(
 def restore(folder: Annotated[Path, typer.Argument(help="A folder that `backup` made.")]) -> None:
     """Put a backup in place. Stop the bot first."""
     from wicketbot.app.settings import load_settings
+    from wicketbot.ops.home import Restored
     from wicketbot.ops.home import restore as put_in_place
 
     home = load_settings().home
     aside = home / f"replaced-{_stamp()}"
-    replaced = put_in_place(folder, home, aside)
-    typer.echo(f"Restored {folder} into {home}" + f". What was there is now in {aside}" * replaced)
+    found = put_in_place(folder, home, aside)
+    typer.echo(f"Restored {folder} into {home}")
+    if found is not Restored.NOTHING:
+        typer.echo(f"What was there is now in {aside}")
+    typer.echo(
+        "Nothing sent since the backup will be sent again, and whoever asked to be forgotten stays so."
+        if found is Restored.LATER_DATA
+        else "What happened since the backup is not known. A match that was live then gets one catch-up, "
+        "which may repeat alerts, and a chat that has since used /forget is back."
+    )
 
 
 def change_bot(platform: Annotated[str, typer.Argument(help="telegram or discord")]) -> None:

@@ -4,17 +4,28 @@ import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from enum import Enum, auto
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
-from core.errors import WicketbotError
+from core.errors import StorageError, WicketbotError
+from storage.bot.restoring import take_chats
+from storage.bot.schema import FILE_NAME
 from storage.database import cause_of, check_whole, reading
 
 HEALTH_FILE = "health.url"
 _MODELS = "models"
 _DATABASES = "[a-z]*.db"  # and not the Thumbs.db or ._wicketbot.db that Windows and macOS add
+
+
+class Restored(Enum):
+    """What a restore found in the data folder."""
+
+    NOTHING = auto()
+    OTHER_DATA = auto()  # damaged, or from another folder
+    LATER_DATA = auto()  # whose record of what has been sent is kept
 
 
 @contextmanager
@@ -52,8 +63,8 @@ def back_up(home: Path, folder: Path) -> None:
         raise WicketbotError(f"cannot back up to {folder}: {cause_of(error)}") from None
 
 
-def restore(folder: Path, home: Path, aside: Path) -> bool:
-    """Put a backup in place. Whatever it replaces goes to `aside` first; says whether anything did."""
+def restore(folder: Path, home: Path, aside: Path) -> Restored:
+    """Put a backup in place. Whatever it replaces goes to `aside` first."""
     if not databases(folder):
         raise WicketbotError(f"{folder} is not a backup: name a folder that `wicketbot backup` made")
     if folder.resolve() == home.resolve():
@@ -63,13 +74,32 @@ def restore(folder: Path, home: Path, aside: Path) -> bool:
             if not path.stat().st_size:  # SQLite would take it for a new database
                 raise WicketbotError(f"{path} is empty: its copy was cut short")
         with exclusive(home), _staged(folder, home) as copies:
+            is_later = any(_bring_up_to_date(each, home) for each in copies if each.name == FILE_NAME)
             if replaced := [*databases(home), *home.glob(f"{_DATABASES}-*"), *home.glob(_MODELS)]:
                 aside.mkdir()
                 _move(replaced, aside)
             _move(copies, home)
     except (OSError, sqlite3.Error) as error:
         raise WicketbotError(f"cannot restore {folder} into {home}: {cause_of(error)}") from None
-    return bool(replaced)
+    return Restored.LATER_DATA if is_later else Restored.OTHER_DATA if replaced else Restored.NOTHING
+
+
+def _bring_up_to_date(copy: Path, home: Path) -> bool:
+    """Add what has been sent and forgotten since the backup, if the data folder can still say."""
+    if not (home / FILE_NAME).exists():
+        return False
+    earlier, later = copy.with_name("earlier"), copy.with_name("later")
+    try:
+        for source, folder in ((home / FILE_NAME, later), (copy, earlier)):
+            folder.mkdir()
+            _copy(source, folder / FILE_NAME)
+        if is_later := take_chats(earlier, later):
+            (later / FILE_NAME).replace(copy)
+    except StorageError:
+        raise
+    except WicketbotError:  # it is damaged, or a newer release wrote it
+        return False
+    return is_later
 
 
 def databases(folder: Path) -> list[Path]:

@@ -9,13 +9,11 @@ import httpx
 import pytest
 
 from storage.bot.chats import Follow
-from storage.bot.place import Place
 from storage.bot.store import Store
 from tests.process import COMMAND, BotProcess, environment, listed, wicketbot
 from tests.rig import Rig
 from tests.standins.x import ACCOUNT, XStandIn
 from wicketbot.app import bot as bot_module
-from wicketbot.app.ownership import WrongBot, check_owner
 
 pytestmark = pytest.mark.slow
 
@@ -103,16 +101,6 @@ async def test_a_server_that_removed_the_bot_while_it_was_down_is_forgotten_at_t
     assert chats.count_follows() == 2
 
 
-def test_servers_are_not_all_forgotten_for_a_bot_that_may_not_be_their_owner(home):
-    with closing(Store(home)) as store:
-        store.chats.follow(Place("discord", "1", server="9", group=True), INDIA)
-        store.forget_servers_left("discord", lambda server: True)
-        assert store.chats.count_follows() == 1
-        store.owners.set("discord", "42")
-        store.forget_servers_left("discord", lambda server: True)
-        assert store.chats.count_follows() == 0
-
-
 async def test_an_operators_channel_that_first_hears_a_notice_is_a_channel(home):
     rig = Rig(home, "discord")
     channel = rig.chat.group(1)
@@ -143,16 +131,6 @@ async def test_polls_that_have_stopped_are_unhealthy(home, monkeypatch):
         rig.skip(120)
         await rig.chat.until(lambda: "polling" in rig.bot.monitor.problems)
         assert not rig.bot.monitor.is_healthy
-
-
-def test_a_folder_of_the_first_release_is_tied_by_its_inbox(home):
-    with closing(Store(home)) as store:
-        (home / "telegram" / "4242").mkdir(parents=True)
-        check_owner(store, home, "telegram", "777")  # there is nothing to lose yet
-        store.chats.follow(Place("telegram", "1"), INDIA)
-        check_owner(store, home, "telegram", "4242")
-        with pytest.raises(WrongBot):
-            check_owner(store, home, "telegram", "777")
 
 
 async def test_another_bots_token_is_refused_until_the_chats_are_handed_over(home, espn, telegram):
@@ -187,7 +165,7 @@ async def test_refused_paid_sends_go_at_the_free_rate(home, espn, telegram):
 
 
 @pytest.mark.parametrize("slow", ["latency", "send_latency"])
-async def test_a_post_that_is_answered_after_16_seconds_comes_at_most_twice(home, espn, telegram, slow):
+async def test_a_post_that_is_answered_after_16_seconds_comes_once(home, espn, telegram, slow):
     game, chat = listed(espn), telegram.private(1)
     async with BotProcess(home, espn, telegram) as bot:
         game.bowl(1)
@@ -195,12 +173,33 @@ async def test_a_post_that_is_answered_after_16_seconds_comes_at_most_twice(home
         await telegram.ask(chat, "/settings key")
         setattr(telegram, slow, 16)
         first = next_wicket(game)
-        await asyncio.sleep(50)
+        await asyncio.sleep(25)
         setattr(telegram, slow, 0)
         second = next_wicket(game)
         await telegram.until(lambda: f"WICKET · {second}" in telegram.texts(chat)[-1], 90)
         assert await bot.kill(signal.SIGTERM) == 0
-    assert "".join(telegram.texts(chat)).count(f"WICKET · {first}") in (1, 2)
+    assert "".join(telegram.texts(chat)).count(f"WICKET · {first}") == 1
+
+
+async def test_sends_that_are_swallowed_while_get_me_answers_arrive_once_afterwards(home, espn, telegram):
+    game, chat, serve = listed(espn), telegram.private(1), telegram.serve
+
+    async def swallow(request):
+        if "/send" in request.path:
+            await asyncio.sleep(600)
+        return await serve(request)
+
+    async with BotProcess(home, espn, telegram):
+        game.bowl(1)
+        await telegram.ask(chat, "/follow IND")
+        await telegram.ask(chat, "/settings key")
+        telegram.serve = swallow
+        next_wicket(game)
+        await health_becomes(home, 503, "a probe got no answer")
+        telegram.serve = serve
+        await telegram.until(lambda: wickets(telegram, chat), 60)
+        await health_becomes(home, 200, "")
+    assert wickets(telegram, chat) == 1
 
 
 async def test_x_goes_on_after_one_refused_post_and_keys_that_cannot_post_are_an_outage(home, espn):

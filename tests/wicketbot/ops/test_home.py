@@ -10,7 +10,7 @@ from storage.bot.chats import Follow
 from storage.bot.place import Place
 from storage.bot.store import Store
 from tests.damage import from_a_newer_release, overwrite_tables
-from wicketbot.ops.home import back_up, restore
+from wicketbot.ops.home import Restored, back_up, restore
 
 
 @pytest.fixture
@@ -110,10 +110,10 @@ def test_a_restore_passes_over_what_windows_and_macos_add(saved, tmp_path):
     for name in ("Thumbs.db", "._wicketbot.db", "models/.DS_Store"):
         (saved / name).write_text("not ours")
     fresh = tmp_path / "fresh"
-    assert not restore(saved, fresh, fresh / "aside")
+    assert restore(saved, fresh, fresh / "aside") is Restored.NOTHING
     assert (follows_in(fresh), names_in(fresh / "models")) == (1, ["weights"])
 
 
 def test_a_restore_keeps_what_it_replaces(home, saved):
-    assert restore(saved, home, home / "aside")
+    assert restore(saved, home, home / "aside") is Restored.LATER_DATA
     assert (follows_in(home / "aside"), follows_in(home)) == (1, 1)
