@@ -2,22 +2,16 @@
 
 import asyncio
 import html
-import itertools
 import json
 import math
 import re
-import time
 from contextlib import suppress
 from typing import NamedTuple
 from urllib.parse import parse_qsl
 
-from storage.bot.place import Place
-from tests.standins.chat import Refusal, StandIn, read_form, respond, utf16_length
+from tests.standins.chat import Refusal, read_form, respond, utf16_length
 from tests.standins.specs import telegram_problems
-
-BOT = {"id": 4242, "is_bot": True, "first_name": "wicketbot", "username": "wicket_test_bot"}
-ADMIN, FAN, ANONYMOUS_ADMIN = 11, 12, 1087968824
-GROUPS, CHANNELS = -1001_000_000_000, -1002_000_000_000
+from tests.standins.telegram_updates import ADMIN, BOT, TelegramUpdates, chat_json, message_json, user_json
 
 _ELEMENT = re.compile(r"<(b|i|code|pre)>([^<>]*)</\1>")
 _TIME = re.compile(r'<tg-time unix="(\d+)" format="(?:r|w?[dD]?[tT]?)">([^<>]+)</tg-time>')
@@ -34,27 +28,10 @@ def bad_request(description, **parameters):
     return Refusal(error(400, f"Bad Request: {description}", **parameters))
 
 
-def _user(number):
-    return {"id": number, "is_bot": False, "first_name": "Fan"}
-
-
 def _language(form):
     if not re.fullmatch("([a-z]{2})?", language := form.get("language_code", "")):
         raise bad_request("invalid language code specified")
     return language
-
-
-def _chat(chat):
-    number = int(chat)
-    return {
-        "id": number,
-        "type": "private" if number > 0 else "supergroup" if number > CHANNELS else "channel",
-    }
-
-
-def _message(chat, message_id, thread=""):
-    topic = {"message_thread_id": int(thread), "is_topic_message": True} if thread else {}
-    return {"message_id": int(message_id), "date": int(time.time()), "chat": _chat(chat), **topic}
 
 
 class InlineAnswer(NamedTuple):
@@ -64,7 +41,7 @@ class InlineAnswer(NamedTuple):
     raw: dict
 
 
-class TelegramStandIn(StandIn):
+class TelegramStandIn(TelegramUpdates):
     name = "telegram"
     token = "4242:stand-in-secret"
 
@@ -73,19 +50,13 @@ class TelegramStandIn(StandIn):
         self.inline_mode = False  # whether it is turned on in BotFather
         self.menus = {}  # (chat, language) -> name -> description; "" for any chat or language
         self.descriptions = {}  # (field, language) -> text
-        self.inline_answers = {}  # a query's id -> None, until it is answered
         self.polls = 0
         self.may_pay = True
         self.refusals = {}  # method -> the response to its next call
-        self.update_ids = itertools.count(1)
-        self.unanswered = set()  # presses whose spinner still turns
         self.toasts = []  # the answers to presses that showed or opened something
-        self.moved = {}
         self.deleted_topics = set()  # of (chat, thread)
         self.text_only = set()  # chats that allow no photos
         self.files = {}
-        self.unconfirmed = []
-        self._poll = None
 
     @property
     def commands(self):
@@ -97,73 +68,6 @@ class TelegramStandIn(StandIn):
             ((chat, language), (chat, ""), ("", language), ("", "")) if chat else (("", language), ("", ""))
         )
         return next((self.menus[key] for key in keys if key in self.menus), {})
-
-    def private(self, number):
-        return str(1000 + number)
-
-    def group(self, number):
-        return str(GROUPS - number)
-
-    def channel(self, number):
-        return str(CHANNELS - number)
-
-    def place(self, chat, thread=""):
-        return Place("telegram", chat, thread, group=chat.startswith("-"))
-
-    async def say(self, chat, text, *, admin=True, thread="", anonymous=False, member=None, **more):
-        """Telegram keeps it until the bot confirms it. `member` is an id and a name; `more` adds fields."""
-        message = _message(chat, next(self._ids), thread) | {"text": text}
-        if command := re.match(r"/[\w@]+", text):
-            message["entities"] = [{"type": "bot_command", "offset": 0, "length": command.end()}]
-        if message["chat"]["type"] == "channel":
-            return self.push(channel_post=message | {"sender_chat": message["chat"]} | more)
-        message["from"] = _user(ANONYMOUS_ADMIN) if anonymous else self._speaker(chat, admin, member)
-        return self.push(message=message | ({"sender_chat": message["chat"]} if anonymous else {}) | more)
-
-    async def press(self, message, label, *, admin=True, member=None):
-        press = {
-            "id": str(next(self._ids)),
-            "from": self._speaker(message.chat, admin, member),
-            "chat_instance": message.chat,
-            "message": _message(message.chat, message.id, message.thread),
-            "data": message.buttons[label],
-        }
-        self.unanswered.add(press["id"])
-        self.push(callback_query=press)
-
-    def type_inline(self, user, text):
-        """One keystroke after the bot's name, by the user whose private chat is `user`."""
-        query = {"id": str(next(self._ids)), "from": self._speaker(user, False), "query": text, "offset": ""}
-        self.inline_answers[query["id"]] = None
-        self.push(inline_query=query | {"chat_type": "supergroup"})
-        return query["id"]
-
-    async def ask_inline(self, user, text):
-        query = self.type_inline(user, text)
-        return await self.until(lambda: self.inline_answers[query])
-
-    async def remove(self, chat):
-        """Block or kick the bot, and tell it so."""
-        self.blocked.add(chat)
-        change = {
-            "old_chat_member": {"status": "member", "user": BOT},
-            "new_chat_member": {"status": "kicked", "user": BOT, "until_date": 0},
-        }
-        self.push(my_chat_member={"chat": _chat(chat), "from": _user(ADMIN), "date": 1} | change)
-
-    async def migrate(self, chat, to, *, announce=True):
-        self.moved[chat] = to
-        if announce:
-            self.push(message=_message(chat, next(self._ids)) | {"migrate_to_chat_id": int(to)})
-
-    def push(self, **update):
-        self.unconfirmed.append({"update_id": next(self.update_ids), **update})
-        self._end_poll("updates")
-
-    def _speaker(self, chat, admin, member=None):
-        user = _user(int(chat) if int(chat) > 0 else ADMIN if admin else FAN)
-        user |= {"id": member[0], "first_name": member[1]} if member else {}
-        return user | ({"language_code": self.language} if self.language else {})
 
     def too_many(self, seconds, everywhere):
         seconds = math.ceil(seconds)
@@ -203,7 +107,7 @@ class TelegramStandIn(StandIn):
                     "supports_inline_queries": self.inline_mode,
                 }
             case "getChat":
-                return _chat(form["chat_id"]) | {"permissions": {"can_send_messages": True}}
+                return chat_json(form["chat_id"]) | {"permissions": {"can_send_messages": True}}
             case "getChatMember":
                 return self._member(form["chat_id"], int(form["user_id"]))
             case "setMyCommands" | "deleteMyCommands":
@@ -227,7 +131,7 @@ class TelegramStandIn(StandIn):
 
     def _set_menu(self, method, form):
         chat, language = str(json.loads(form.get("scope", "{}")).get("chat_id", "")), _language(form)
-        if chat and _chat(chat)["type"] == "channel":
+        if chat and chat_json(chat)["type"] == "channel":
             self.violations.append(f"{method}: a channel has no menu")
         self.menus.pop((chat, language), None)
         if method == "setMyCommands":
@@ -261,10 +165,6 @@ class TelegramStandIn(StandIn):
             content = result["input_message_content"]
             texts[result["title"]] = self._content(content | {"text": content["message_text"]})["text"]
         self.inline_answers[form["inline_query_id"]] = InlineAnswer(texts, button, results, form)
-
-    def _end_poll(self, why):
-        if self._poll and not self._poll.done():
-            self._poll.set_result(why)
 
     async def _updates_for(self, form):
         self.polls += 1
@@ -304,8 +204,8 @@ class TelegramStandIn(StandIn):
 
     def _member(self, chat, user):
         if user != BOT["id"]:
-            return {"status": "creator" if user == ADMIN else "member", "user": _user(user)}
-        if _chat(chat)["type"] == "channel":
+            return {"status": "creator" if user == ADMIN else "member", "user": user_json(user)}
+        if chat_json(chat)["type"] == "channel":
             return {"status": "administrator", "user": BOT, "can_post_messages": chat not in self.closed}
         if chat in self.closed:
             return {"status": "restricted", "user": BOT, "can_send_messages": False}
@@ -340,7 +240,7 @@ class TelegramStandIn(StandIn):
         raise bad_request(f"message to {verb} not found")
 
     def _describe(self, message):
-        described = _message(message.chat, message.id, message.thread) | {"from": BOT}
+        described = message_json(message.chat, message.id, message.thread) | {"from": BOT}
         if not message.picture:
             return described | {"text": message.text}
         size = {"file_unique_id": "u", "width": 1, "height": 1}
