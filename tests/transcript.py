@@ -7,7 +7,7 @@ By default the match and the history are simulated. The data folder is written t
 
 import argparse
 import asyncio
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -25,17 +25,25 @@ def shown(message):
 
 
 async def whole_match(rig, match, language):
-    """Each message as it stands at the end, edits included."""
-    chat = rig.chat.private(1)
-    game = rig.espn.add(match, id="9", start=datetime.now(UTC))
+    """Each message to a group that plays the game, as it stands once it has had its edits."""
+    chat = rig.chat.group(2)
+    game = rig.espn.add(match, id="9", start=datetime.now(UTC) + timedelta(minutes=30))
     rig.skip(1)
-    for text in (f"/language {language}", "/follow match:9"):
+    for text in (f"/language {language}", "/follow match:9", "/game on"):
+        await rig.ask(chat, text)
+    await rig.chat.until(
+        lambda: any("pick " in it for each in rig.chat.messages[chat] for it in each.buttons.values())
+    )
+    for text in (f"/pick {match.fixture.teams[1].name}", "/guess 160"):
+        rig.skip(10)
         await rig.ask(chat, text)
     while game.bowled < len(game.balls) - 3:
         game.bowl(3)
         await rig.caught_up(game)
     game.finish()
     await rig.caught_up(game, finished=True)
+    await asyncio.sleep(3)  # for the game to be scored
+    await rig.ask(chat, "/leaderboard")
     return rig.chat.messages[chat]
 
 

@@ -14,6 +14,7 @@ from core.identity.teams import Level, SideName, name_key, take_apart
 
 _NUMBERED = re.compile(r"(\d{1,3})(?:st|nd|rd|th) (.+)")
 _LABELLED = re.compile(r"(.+) ([A-Z]|\d[\d/-]*|\(.*\))")
+_OFFICIAL = re.compile(r"(?:ICC )?(?:Men's |(Women's ))?(.+)")
 _TOUR = re.compile(r"(.+) tour of (.+)", re.IGNORECASE)
 
 
@@ -56,6 +57,8 @@ def _translated(english: str, language: str) -> str:
     if side.senior != english and name_key(side.senior) in _spellings():
         senior = _listed(side.senior, NAME, language)
         return senior and _with_level(senior, side)
+    if (found := _OFFICIAL.fullmatch(english)) and (name := _listed(found[2], NAME, language)):
+        return _("Women's {competition}").format(competition=name) if found[1] else name
     if (found := _LABELLED.fullmatch(english)) and (name := _translated(found[1], language)):
         return pgettext("Group A, Qualifier 1", "{name} {label}").format(name=name, label=found[2])
     if (found := _NUMBERED.fullmatch(english)) and (name := _translated(found[2], language)):

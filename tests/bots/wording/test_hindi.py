@@ -48,6 +48,8 @@ def hindi():
         ("Sri Lanka Women Under-19s", "श्रीलंका अंडर-19 महिला"),
         ("U.S.A.", "अमेरिका"),
         ("Kings XI Punjab", "किंग्स इलेवन पंजाब"),
+        ("ICC Men's T20 World Cup", "टी20 विश्व कप"),
+        ("ICC Women's World Cup 2025", "महिला विश्व कप 2025"),
         ("2nd ODI", "दूसरा वनडे"),
         ("12th Match, Group A", "12वां मैच, ग्रुप A"),
         ("1st Semi-Final (N)", "पहला सेमीफाइनल (N)"),
