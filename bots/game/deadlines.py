@@ -22,7 +22,7 @@ class Timing(Enum):
 
     IN_TIME = auto()
     LATE = auto()
-    UNKNOWN = auto()  # play is due to have begun, and the feed does not answer
+    UNKNOWN = auto()  # play is due to have begun, and the feed does not say
 
 
 class _MatchRead:
@@ -86,13 +86,20 @@ class Deadlines:
             and (inf if age is None else age) <= _FRESH_POLLS * self._poll_seconds + 2
         )
 
+    def _is_watched(self, match: str) -> bool:
+        """Whether a ball would have been seen. A match that has left the list may have been played out."""
+        if not (self._read(match).has_ended and self.feed_is_fresh):
+            return False
+        saved = self._store.states.as_of(match)
+        return bool(self._listing(match) or (saved and saved.state.postponed))
+
     def review(self, match: GameMatch) -> GameMatch:
         """The match at the stage that the feed now shows, which is stored."""
         if match.stage is Stage.BEGUN:  # a stale page must not open it again
             return match
         now, saved, listed = self._clock.now(), self._store.states.as_of(match.id), self._listing(match.id)
         stage, read = stage_of(saved.state if saved else None, listed), self._read(match.id)
-        if stage is Stage.OPEN and read.has_ended and self.feed_is_fresh:
+        if stage is Stage.OPEN and self._is_watched(match.id):
             read.seen_open = now
         if stage is match.stage:
             return match
@@ -109,5 +116,4 @@ class Deadlines:
         if match.stage is not Stage.OPEN:
             return Timing.IN_TIME if match.opened <= sent <= match.deadline else Timing.LATE
         start = (self._listing(match.id) or match.terms).fixture.start.timestamp()
-        is_known = self._read(match.id).has_ended and self.feed_is_fresh
-        return Timing.IN_TIME if is_known or self._clock.now() < start else Timing.UNKNOWN
+        return Timing.IN_TIME if self._is_watched(match.id) or self._clock.now() < start else Timing.UNKNOWN

@@ -71,8 +71,8 @@ class GameRounds:
             sql = f"""{select} AND server != '' AND server = ?
                 AND EXISTS (SELECT 1 FROM threads WHERE threads.chat = id AND threads.thread = ?)"""
             found = list(map(read_chat, self._db.execute(sql, (place.platform, place.server, place.chat))))
-        own = [each for each in found if each.place.thread == place.thread]
-        meant = own or [each for each in found if self.is_on(each.id)] or found
+        playing = [each for each in found if self.is_on(each.id)] or found
+        meant = [each for each in playing if each.place.thread == place.thread] or playing
         return meant[0] if len(meant) == 1 else None
 
     def to_offer(self, match: str, topics: Sequence[str], since: float, offered: float) -> list[Chat]:

@@ -127,6 +127,20 @@ async def test_a_tap_that_waited_through_an_outage_is_late_if_play_has_begun(tel
     assert entry(group, game, ASHA) == Entry()
 
 
+async def test_a_tap_is_not_taken_for_a_match_that_was_played_and_unlisted_during_an_outage(telegram_group):
+    group = telegram_group
+    await group.start()
+    game, message = await group.offer()
+    await group.rig.stop()
+    game.finish()
+    del group.rig.espn.games[game.id]
+    group.rig.skip(20 * 3600)
+    await group.standin.press(message, "India", member=ASHA)
+    await group.rig.start()
+    assert "have not taken that" in (await group.standin.until(lambda: group.standin.toasts))[0]
+    assert entry(group, game, ASHA) == Entry()
+
+
 async def test_a_guess_typed_before_the_start_counts_though_the_bot_was_down(telegram_group):
     group = telegram_group
     await group.start()

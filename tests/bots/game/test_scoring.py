@@ -5,7 +5,9 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from msgspec.structs import replace
 
+from tests.bots.wording.test_languages import escaped, names_in, speak
 from tests.game_rig import ASHA, BEN, CARA, boards, worth
+from tests.pseudo_language import installed, latin_words, pseudo
 
 BOT = "🤖 The bot"
 
@@ -229,3 +231,21 @@ async def test_pruning_keeps_an_open_message_editable_and_the_points_for_ever(te
     list(store.prune(group.rig.clock.now()))
     await group.standin.until(lambda: not store.game_matches.active())
     assert (await group.board())["Asha"] == worth(message, "India")
+
+
+async def test_no_english_escapes_from_a_whole_round(telegram_group, tmp_path):
+    group = telegram_group
+    with installed(tmp_path):
+        await group.start()
+        speak(group.rig, group.chat)
+        seen, game = len(group.standin.received), group.rig.list_match(hours_ahead=0.5)
+        message = await group.arrival(pseudo("Who will win?"))
+        await group.tap(message, next(iter(message.buttons)), ASHA)
+        await group.ask("/guess 150", "150", ASHA)
+        end(game, "India")
+        await group.arrival(pseudo("Who called it"))
+        await group.ask("/leaderboard", "🏅", ASHA)
+        await group.shows(message, "🔒")
+    names = names_in(game.match) | latin_words("Asha")
+    assert not escaped([message, *group.standin.received[seen:]], names)
+    assert not latin_words(group.standin.toasts[0]) - names

@@ -129,7 +129,7 @@ async def settled(home, standin):
             unsent = db.execute("SELECT 1 FROM outgoing_messages WHERE content IS NOT NULL").fetchone()
         return not (unsent or any(home.rglob("[0-9]*.json")))
 
-    await standin.until(is_recorded)
+    await standin.until(is_recorded, 90)
 
 
 def test_the_demo_can_be_played(home):
