@@ -20,6 +20,7 @@ import typer.main
 
 from benchmarks.costs import HISTORY, CommandFailed, cost_of, drawn, importing, training, whole_home
 from benchmarks.figures import scratch
+from benchmarks.tournament import season_of_70
 from bots.commands.registry import COMMANDS
 from core.cricket.match import Format
 from core.identity.scopes import scopes_of
@@ -34,6 +35,7 @@ from tests.process import BotProcess
 from tests.standins.cricsheet import CricsheetStandIn
 from tests.standins.discord import DiscordStandIn
 from tests.standins.espn import EspnStandIn
+from tests.standins.espn_series import SeriesStandIn
 from tests.standins.news_sites import NewsSite
 from tests.standins.telegram import TelegramStandIn
 from wicketbot.cli import app
@@ -47,12 +49,13 @@ class Size(NamedTuple):
     archive: str  # the history; with none named, all of it
     headlines: int
     sites: int
+    left: int  # to play, of a league's 70 matches
 
 
 SIZES = {
-    "Small": Size(1, 10, 1, Format.T20, "mdms_json.zip", 500, 1),
-    "Large": Size(40, 10_000, 5, Format.MULTI_DAY, "odms_json.zip", 5_000, 10),
-    "10 × large": Size(400, 100_000, 49, Format.MULTI_DAY, "", 50_000, 100),
+    "Small": Size(1, 10, 1, Format.T20, "mdms_json.zip", 500, 1, 4),
+    "Large": Size(40, 10_000, 5, Format.MULTI_DAY, "odms_json.zip", 5_000, 10, 20),
+    "10 × large": Size(400, 100_000, 49, Format.MULTI_DAY, "", 50_000, 100, 60),
 }
 TYPED = (
     *("/score IND", "/predict IND", "/scorecard IND", "/chart IND", "/live IND", "/matches", "/follow"),
@@ -62,7 +65,10 @@ TYPED = (
     *("/stats {player}", "/h2h {pair}", "/records {series}", "/records {team}", "/records {ground}"),
     *("/stats {player} last 5", "/stats {player} v Starc", "/stats {player}, Kohli", "/top sixes"),
     *("/top runs {series}", "/matches tomorrow", "/score Kohli", "/scorecard {series} final"),
-    *("/summary IND", "/xi IND"),
+    *("/summary IND", "/xi IND", "/summary {pair} {day}", "/xi {pair} {day}", "/chart overs IND"),
+    *("/table IPL", "/table CSK", "/predict CSK", "/table {series} {year}", "/table {pair} {year}"),
+    *("/results", "/results {team}", "/schedule IPL", "/digest 08:00", "/top catches", "/top wickets {year}"),
+    *("/top runs at {ground}", "who won {pair} {day}", "/language hindi", "/h2h भारत बनाम पाकिस्तान"),
     *("/scorecard {pair} {day}", "/trending", "/trending india", "/help", "/start"),
 )
 REPEATS = 5
@@ -79,6 +85,7 @@ def subjects(file, luck):
         "series": fixture.series or "ODI",
         "ground": fixture.venue.partition(",")[0],
         "day": f"{fixture.start:%d %b %Y}",
+        "year": fixture.start.year,
         "number": luck.randrange(5, 300),
         "zone": luck.choice(sorted(zoneinfo.available_timezones())).rpartition("/")[2],
     }
@@ -120,6 +127,7 @@ class Round:
         await self.news()
         await self.live()
         await self.cli("restore", self.folder / "saved")
+        await self.cli("change-bot", "telegram")
         return self.times
 
     async def past_matches(self):
@@ -180,7 +188,7 @@ class Round:
 
     async def live(self):
         async with (
-            EspnStandIn() as espn,
+            SeriesStandIn() as espn,
             TelegramStandIn(checks=False) as telegram,
             DiscordStandIn(checks=False) as discord,
         ):
@@ -207,6 +215,8 @@ class Round:
             other = espn.add(simulate(number, Format.T20, sides), id=str(1000 + number), start=start)
             if number % 2 == 0:
                 other.bowl(50)
+        pairs = season_of_70()
+        espn.last_week(" ".join(pairs[: -self.size.left]), " ".join(pairs[-self.size.left :]), 300)
         for each in espn.games.values():
             each.event()  # the stand-in scores a match when first asked, and that time is not the bot's
         return game
