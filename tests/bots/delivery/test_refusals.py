@@ -104,6 +104,16 @@ async def test_order_is_kept_whichever_try_the_refusals_end_after(tmp_path, chat
             assert all(rig.platform.texts(str(chat)) == ["one", "two"] for chat in range(chats))
 
 
+@on_a_simulated_clock
+async def test_where_no_probe_is_refused_a_later_message_follows_the_refusal_at_once(home):
+    async with delivery_rig(home, latency=0.01) as rig:
+        rig.follow([1], NEWS)
+        rig.platform.refuse = refusing("bad")
+        await tell(rig, "bad", "good")
+        (good,) = rig.platform.sent
+        assert good.at - max(each.at for each in rig.platform.attempts if each.at < good.at) < 0.05
+
+
 @pytest.mark.parametrize("bad", [["bad"], ["bad", "bad too"]])
 @on_a_simulated_clock
 async def test_a_refused_message_is_given_up_once_a_later_one_is_accepted(home, bad):

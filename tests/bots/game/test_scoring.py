@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from tests.bots.wording.test_languages import escaped, names_in, speak
 from tests.game_rig import ASHA, BEN, CARA, boards, worth
 from tests.pseudo_language import installed, latin_words, pseudo
+from wicketbot.ops.home import back_up, restore
 
 BOT = "🤖 The bot"
 
@@ -249,3 +250,18 @@ async def test_no_english_escapes_from_a_whole_round(telegram_group, tmp_path):
     names = names_in(game.match) | latin_words("Asha")
     assert not escaped([message, *group.standin.received[seen:]], names)
     assert not latin_words(group.standin.toasts[0]) - names
+
+
+async def test_a_restore_brings_back_the_scores_of_a_chat_that_was_lost(telegram_group, home, tmp_path):
+    group, rig = telegram_group, telegram_group.rig
+    await group.start()
+    await play(group, 1, {ASHA: "India", BEN: "Australia"}, "India")
+    board = await group.board()
+    back_up(home, tmp_path / "saved")
+    rig.bot.store.chats.forget(rig.chat.place(group.chat))
+    await rig.stop()
+    restore(tmp_path / "saved", home, home / "aside")
+    await rig.start()
+    assert await group.board() == board
+    assert board["Asha"]
+    assert len(group.heard("Who called it")) == 1

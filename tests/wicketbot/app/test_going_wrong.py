@@ -189,7 +189,7 @@ async def test_sends_that_are_swallowed_while_get_me_answers_arrive_once_afterwa
             await asyncio.sleep(600)
         return await serve(request)
 
-    async with BotProcess(home, espn, telegram):
+    async with BotProcess(home, espn, telegram) as bot:
         game.bowl(1)
         await telegram.ask(chat, "/follow IND")
         await telegram.ask(chat, "/settings key")
@@ -198,7 +198,7 @@ async def test_sends_that_are_swallowed_while_get_me_answers_arrive_once_afterwa
         await health_becomes(home, 503, "a probe got no answer")
         telegram.serve = serve
         await telegram.until(lambda: wickets(telegram, chat), 60)
-        await health_becomes(home, 200, "")
+        await telegram.until(lambda: "telegram works again" in bot.output)
     assert wickets(telegram, chat) == 1
 
 
