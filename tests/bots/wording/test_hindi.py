@@ -84,7 +84,7 @@ def test_a_date_has_hindi_words_and_latin_digits(hindi):
     ("phase", "summary", "words"),
     [
         (Phase.OVER, "India won by 6 wkts (11b rem)", "भारत ने 6 विकेट से मैच जीता (11 गेंदें बाकी रहते)"),
-        (Phase.OVER, "India won by 99 runs (DLS method)", "भारत ने 99 रन से मैच जीता (डकवर्थ-लुईस नियम से)"),
+        (Phase.OVER, "India won by 99 runs (DLS method)", "भारत ने 99 रन से मैच जीता (डीएलएस नियम से)"),
         (Phase.OVER, "Match tied (India won the Super Over)", "मैच टाई रहा; भारत ने सुपर ओवर जीता"),
         (Phase.OVER, "Match abandoned without a ball bowled", "मैच बिना कोई गेंद फेंके रद्द"),
         (Phase.OVER, "Match abandoned due to rain (no toss)", "बारिश के कारण मैच रद्द"),
