@@ -92,7 +92,15 @@ def _command(pid):
 
 
 def _role(command):
-    roles = ("history_sync", "history_upgrade", "news_sync", "charts", "resource_tracker", "spawn_main")
+    roles = (
+        "history_sync",
+        "history_upgrade",
+        "ratings_refresh",
+        "news_sync",
+        "charts",
+        "resource_tracker",
+        "spawn_main",
+    )
     return next((each for each in roles if each in command), "main").replace("spawn_main", "worker")
 
 
@@ -192,11 +200,12 @@ async def run_bot(title, home, cricsheet):
                 itertools.cycle(QUESTIONS),
             )
             # Fans ask all the while, until every job has run and ended, and then ask each question once more.
-            while not (NAMES in cricsheet.requests and sites[-1].requests and not _jobs(bot)):
+            while not ((home / "models").exists() and sites[-1].requests and not _jobs(bot)):
                 await telegram.ask(next(chats), next(questions))
                 if not whole and "ODI" in (await telegram.ask(next(chats), "/h2h IND-AUS")).text:
                     whole = time.monotonic() - began
                 await asyncio.sleep(QUESTION_SECONDS)
+            await asyncio.sleep(40 * POLL_SECONDS)  # for the bot to take up the new ratings
             for question in (*QUESTIONS, "/trending"):
                 assert "Try again" not in (await telegram.ask(next(chats), question)).text
             playing.cancel()

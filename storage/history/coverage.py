@@ -21,6 +21,7 @@ SEASONS_THROUGH = date(2025, 12, 31)
 SEASON = timedelta(days=70)
 MAX_TRIES = 8
 ARCHIVE_THROUGH, SYNCED_ON, BROKEN_ON = "archive through", "synced on", "broken on"
+RATED_ON = "rated on"  # the day of the last sync that the ratings have taken in
 _DAY = timedelta(days=1)
 
 

@@ -85,11 +85,9 @@ class History:
         files: Iterable[MatchFile | MatchFileError],
         on_broken: Callable[[MatchFileError], None],
         total: int = 0,
-        then: Callable[[Imported], None] = lambda _: None,
     ) -> Imported:
-        """With the `total` of the files, `loading` gives its progress. It ends after `then` has run."""
+        """With the `total` of the files, `loading` tells every process how far it has got."""
         imported = self._batch.import_files(files, on_broken, total)
-        then(imported)
         self._imported_players.update()
         self._loading.finish(max(total, self.count()))
         return imported

@@ -18,14 +18,17 @@ app = typer.Typer(
 @app.command("import")
 def import_(paths: Annotated[list[Path], typer.Argument(help="Cricsheet files, folders or zips.")]) -> None:
     """Load Cricsheet matches from disk."""
+    from core.importers.cricsheet.files import count_matches, find_matches
     from storage.history import History
     from wicketbot.app.settings import load_settings
     from wicketbot.jobs.history_sync.display import Display
-    from wicketbot.jobs.history_sync.importing import import_matches
 
     home, display = load_settings().home, Display()
     with closing(History(home)) as history:
-        tally = import_matches(history, home, paths, display, lambda error: display.warn(f"skipped {error}"))
+        total = count_matches(paths)
+        files = display.track(find_matches(paths), "Importing", total)
+        tally = history.import_files(files, lambda error: display.warn(f"skipped {error}"), total)
+        _update_ratings(home, tally)
         typer.echo(f"{_summary(tally)} The history holds {history.count():,}.")
     raise typer.Exit(1 if tally.broken else 0)
 
@@ -37,9 +40,11 @@ def sync() -> None:
     from wicketbot.jobs.history_sync.display import Display
     from wicketbot.jobs.history_sync.run import Sync
 
-    job = Sync(load_settings(), Display())
+    settings = load_settings()
+    job = Sync(settings, Display())
     job.run(datetime.now(UTC).date())
     if job.imported:
+        _update_ratings(settings.home, job.imported)
         typer.echo(f"Cricsheet: {_summary(job.imported)}")
     if filled := job.filled:
         typer.echo(f"ESPN: {filled.fetched:,} fetched, {filled.missing:,} still missing.")
@@ -81,6 +86,15 @@ def totals(
     with closing(History(home)) as history:
         for line in import_totals(history, history.players, rows, datetime.now(UTC).date()):
             typer.echo(line)
+
+
+def _update_ratings(home: Path, tally: "Imported") -> None:
+    from predictor.load import refresh_ratings
+    from storage.history import History
+
+    if tally.added or tally.corrected:
+        with closing(History(home)) as history:
+            refresh_ratings(home, history)
 
 
 def _summary(tally: "Imported") -> str:

@@ -45,8 +45,9 @@ class BackgroundJob:
     Jobs take turns, since a small server has the memory for only one at a time.
     """
 
-    def __init__(self, module: str, label: str, settings: "Settings", report: Report) -> None:
-        self._module, self._settings = module, settings
+    def __init__(self, module: str, label: str, settings: "Settings", report: Report, then: str = "") -> None:
+        """`then` is a second program, which runs after the first however that ends."""
+        self._modules, self._settings = [*filter(None, (module, then))], settings
         self._report = partial(report, label, essential=False)
         self._process: asyncio.subprocess.Process | None = None
         self._stopped = False
@@ -65,7 +66,8 @@ class BackgroundJob:
     async def run(self) -> None:
         try:
             async with _turns.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
-                problem = None if self._stopped else await self._run_process()
+                problems = [await self._run_process(each) for each in self._modules if not self._stopped]
+            problem = next(filter(None, problems), None)
         except asyncio.CancelledError:
             await self.stop()
             return
@@ -74,13 +76,13 @@ class BackgroundJob:
         if not self._stopped:
             self._report(problem)
 
-    async def _run_process(self) -> str | None:
+    async def _run_process(self, module: str) -> str | None:
         """What went wrong, if anything."""
         # A file, since the end of a pipe would not come while a worker that outlived the job held it open.
         with TemporaryFile() as errors:
             # -P: a folder called "core" where the bot was started must not stand in for the package.
             self._process = process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-P", "-m", self._module),
+                *(sys.executable, "-P", "-m", module),
                 stdin=asyncio.subprocess.PIPE,
                 stderr=errors,
                 env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # or a buffer for each core

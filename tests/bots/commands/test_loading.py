@@ -49,10 +49,6 @@ def interrupt(home):
         history.import_files(files(), print, len(FILES))
 
 
-def import_whole(history, files):
-    history.import_files(files, print, len(files))
-
-
 async def test_every_lookup_says_how_far_it_has_got_also_after_a_restart(on_telegram):
     rig, chat = on_telegram, on_telegram.chat.private(1)
     interrupt(rig.settings.home)
@@ -63,7 +59,7 @@ async def test_every_lookup_says_how_far_it_has_got_also_after_a_restart(on_tele
         typed: text for typed, text in replies.items() if "loading.\n4 of 5 matches are in (80%)" not in text
     } == {}
     with closing(History(rig.settings.home, workers=0)) as history:
-        import_whole(history, FILES)
+        history.import_files(FILES, print, len(FILES))
     assert "5 T20Is" in (await rig.ask(chat, "/h2h IND-AUS")).text
 
 
@@ -92,7 +88,7 @@ def test_no_record_or_career_comes_from_a_part_of_the_history(home):
     interrupt(home)
     with closing(History(home, workers=0)) as history:
         assert history.record_book(tonight.fixture, tonight.lineups) == EMPTY
-        import_whole(history, FILES)
+        history.import_files(FILES, print, len(FILES))
         assert history.record_book(tonight.fixture, tonight.lineups).records
 
 
@@ -104,7 +100,7 @@ def test_a_small_import_does_not_end_a_larger_one(home):
     with closing(History(home, workers=0)) as history:
         with pytest.raises(Crash):
             history.import_files(files(), print, 100)
-        import_whole(history, FILES[2:])
+        history.import_files(FILES[2:], print, 3)
         load(history, past(2))
         assert history.loading() == (2, 100)
 

@@ -17,7 +17,9 @@ HOURS_BETWEEN = 3
 
 def schedule(scheduler: "AsyncIOScheduler", settings: "Settings", report: Report) -> BackgroundJob:
     """Await the result's `stop` when the bot stops."""
-    sync = BackgroundJob("wicketbot.jobs.history_sync", "history sync", settings, report)
+    sync = BackgroundJob(
+        "wicketbot.jobs.history_sync", "history sync", settings, report, then="wicketbot.jobs.ratings_refresh"
+    )
     if settings.history_sync:
         sync.repeat(scheduler, timedelta(hours=HOURS_BETWEEN))
     return sync

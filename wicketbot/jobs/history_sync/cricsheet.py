@@ -9,11 +9,11 @@ import httpx
 
 from core import __version__
 from core.errors import WicketbotError
+from core.importers.cricsheet.files import count_matches, find_matches
 from storage.history import History
 from storage.history.batch import Imported
 from storage.history.coverage import ARCHIVE_THROUGH, BROKEN_ON, SYNCED_ON
 from wicketbot.jobs.history_sync.display import Display
-from wicketbot.jobs.history_sync.importing import import_matches
 
 EVERYTHING, RECENT = "downloads/all_json.zip", "downloads/recently_added_30_json.zip"
 REGISTER, NAMES = "register/people.csv", "register/names.csv"
@@ -33,7 +33,9 @@ def sync_matches(history: History, url: str, home: Path, today: date, display: D
     try:
         _download(url, name, archive, display)
         _check(archive, name)
-        tally = import_matches(history, home, [archive], display, display.warn)
+        total = count_matches([archive])
+        files = display.track(find_matches([archive]), "Importing", total)
+        tally = history.import_files(files, display.warn, total)
     finally:
         archive.unlink(missing_ok=True)
     if tally.broken:

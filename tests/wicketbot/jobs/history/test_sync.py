@@ -196,6 +196,15 @@ async def test_the_background_sync_reports_a_failure_and_the_recovery(world):
     assert "HTTP 500" in reports[0][1] and reports[1] == ("history sync", None)
 
 
+async def test_the_background_sync_moves_the_ratings_on_once_for_each_download(world):
+    sync = history_sync.schedule(AsyncIOScheduler(), world.settings, lambda *_, essential: None)
+    await sync.run()
+    (ratings,) = (world.home / "models").iterdir()
+    written = ratings.stat().st_mtime_ns
+    await sync.run()
+    assert ratings.stat().st_mtime_ns == written
+
+
 async def test_the_background_sync_starts_by_itself_and_stops_with_the_bot(world):
     world.site.answering.clear()
     scheduler, reports = AsyncIOScheduler(timezone=UTC), []
