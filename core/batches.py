@@ -13,7 +13,7 @@ from itertools import chain, islice
 from typing import TypeVar
 
 BATCH = 60
-BATCH_BYTES = 5_000_000
+BATCH_BYTES = 2_000_000
 WORKERS = 2  # however many cores there are, since each costs about 55 MB
 
 Job = TypeVar("Job")

@@ -106,7 +106,8 @@ class Batch:
 
     def _enlarge_cache(self) -> None:
         """Each batch touches pages all over the views, so keep more in memory and write less often."""
-        self._db.execute("PRAGMA cache_size = -8000")
+        if self._workers:  # without them, memory matters more than time
+            self._db.execute("PRAGMA cache_size = -32000")
         self._db.execute("PRAGMA wal_autocheckpoint = 12000")
 
     def _store(self, match: str, rows: MatchRows | None) -> None:
