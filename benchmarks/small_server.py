@@ -194,12 +194,9 @@ async def run_bot(title, home, cricsheet):
         telegram, chats = platforms[0], map(platforms[0].private, itertools.count(1000))
         async with watched(title, bot.process.pid, home):
             await telegram.ask(next(chats), "/help")
-            playing, whole, questions = (
-                asyncio.create_task(keep_playing(espn, platforms)),
-                0,
-                itertools.cycle(QUESTIONS),
-            )
-            # Fans ask all the while, until every job has run and ended, and then ask each question once more.
+            playing = asyncio.create_task(keep_playing(espn, platforms))
+            whole, questions = 0, itertools.cycle(QUESTIONS)
+            # Fans ask all the while, until the last job has written the ratings and ended.
             while not ((home / "models").exists() and sites[-1].requests and not _jobs(bot)):
                 await telegram.ask(next(chats), next(questions))
                 if not whole and "ODI" in (await telegram.ask(next(chats), "/h2h IND-AUS")).text:

@@ -13,7 +13,8 @@ from itertools import chain, islice
 from typing import TypeVar
 
 BATCH = 60
-BATCH_BYTES = 2_000_000
+BATCH_BYTES = 8_000_000
+_BYTES_WITHOUT_WORKERS = 2_000_000  # where there are none, memory is short
 WORKERS = 2  # however many cores there are, since each costs about 55 MB
 
 Job = TypeVar("Job")
@@ -24,7 +25,7 @@ def in_batches(
     work: Callable[[list[Job]], Done], jobs: Iterator[Job], workers: int = WORKERS
 ) -> Iterator[Done]:
     """The work done on each batch of jobs, in order: by any `workers`, if there is enough of it."""
-    batches = iter(lambda: _take(jobs), [])
+    batches = iter(lambda: _take(jobs, BATCH_BYTES if workers else _BYTES_WITHOUT_WORKERS), [])
     first = list(islice(batches, workers + 1)) if workers else []
     if len(first) <= workers:
         yield from map(work, chain(first, batches))
@@ -53,11 +54,11 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _take(jobs: Iterator[Job]) -> list[Job]:
+def _take(jobs: Iterator[Job], most_bytes: int) -> list[Job]:
     batch, size = [], 0
     for job in islice(jobs, BATCH):
         batch.append(job)
-        if (size := size + sys.getsizeof(job)) >= BATCH_BYTES:
+        if (size := size + sys.getsizeof(job)) >= most_bytes:
             break
     return batch
 

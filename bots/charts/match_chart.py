@@ -14,7 +14,7 @@ from bots.charts.drawing import figure_of
 from bots.wording.charts import ChartKind
 from core.engine.state import MatchState
 
-_STRIP_ROWS = 256
+_STRIP_ROWS = 128
 
 FIGURES = {
     ChartKind.FORECASTS: figure_of,
@@ -36,7 +36,7 @@ def draw(state: MatchState, kind: ChartKind = ChartKind.FORECASTS) -> bytes:
 def _with_palette(picture: Image.Image) -> Image.Image:
     """That makes it a quarter of the size, to keep and to upload. In strips, it takes 15 MB less."""
     width, height = picture.size
-    sample = picture.resize((width // 3, height // 3), Image.Resampling.NEAREST).convert("RGB")
+    sample = picture.resize((width // 4, height // 4), Image.Resampling.NEAREST).convert("RGB")
     palette = sample.quantize(method=Image.Quantize.FASTOCTREE)
     whole = palette.resize(picture.size)
     for top in range(0, height, _STRIP_ROWS):

@@ -104,26 +104,26 @@ class Rankings:
     def _sums(self, counted: Column, *columns: Column) -> tuple[Column, list[Column]]:
         rows = np.flatnonzero(counted & self._stack.turns.in_slice)
         parts = np.array_split(rows, len(rows) // _ROWS_AT_ONCE + 1)
-        found = [_summed(self._people[part], [column[part] for column in columns]) for part in parts]
-        people, sums = zip(*found, strict=True)
-        return _summed(np.concatenate(people), list(map(np.concatenate, zip(*sums, strict=True))))
+        found = [_summed(self._stack.players[part], [column[part] for column in columns]) for part in parts]
+        numbers, sums = zip(*found, strict=True)
+        people = np.concatenate(numbers)
+        people[people < 0] = [self._joined[each] for each in people[people < 0].tolist()]
+        return _summed(people, list(map(np.concatenate, zip(*sums, strict=True))))
 
     @cached_property
-    def _people(self) -> Column:
-        """The number of each turn's player, with a live feed's ids joined to the register's."""
-        people = self._stack.players.copy()
-        live = np.flatnonzero(people < 0)
-        numbers, index = np.unique(people[live], return_inverse=True)
-        joined = [player_number(self._person(cricinfo_id(each))) for each in numbers.tolist()]
-        people[live] = np.array(joined, np.int64)[index]
-        return people
+    def _joined(self) -> dict[int, int]:
+        """For each number that is of a live feed's id, that of the register's."""
+        players = self._stack.players
+        live = np.unique(players[players < 0]).tolist()
+        return {each: player_number(self._person(cricinfo_id(each))) for each in live}
 
     def _person(self, player: str) -> str:
         return self._directory.person(player) or player
 
     def _leader(self, number: int, value: float) -> Leader:
         turns = self._stack.turns
-        rows = np.flatnonzero(self._people == number)
+        theirs = [number, *(live for live, joined in self._joined.items() if joined == number)]
+        rows = np.flatnonzero(np.isin(self._stack.players, theirs))
         rows = rows[turns.in_slice[rows]]
         match, figures = self._stack.matches[turns.card[rows[-1]]], figures_of(turns.rows[rows])
         return Leader(self._named(rows[-1]), self._about(match)[1][turns.rows[rows[-1], 0]], value, figures)
