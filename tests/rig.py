@@ -69,7 +69,7 @@ class Rig:
         adapter = TelegramPlatform if self.chat.name == "telegram" else DiscordPlatform
         platform = adapter(self.chat.token, self.chat.url)
         platform.limits = replace(platform.limits, overall=(), chat=(), group=())
-        self._feed, knowledge = EspnFeed(self.espn.url), Knowledge(self.settings.home)
+        self._feed, knowledge = EspnFeed(self.espn.url), Knowledge(self.settings.home, self.clock)
         source = polling(self._feed, knowledge, self.clock, POLL)
         seasons = reading_seasons(self.settings.model_copy(update={"espn_url": self.espn.url}), self.clock)
         self.bot = Bot(self.settings, source, [platform], knowledge, self.clock, seasons=seasons)

@@ -27,10 +27,10 @@ from storage.bot.chats import MATCH, PLAYER
 from storage.bot.place import Place
 
 _PHASES = (Phase.LIVE, Phase.COMING, Phase.OVER)
-_RECENT = (
-    18 * 3600
-)  # for this long after its last day began, a finished match is more wanted than the next one
+# For this long after its last day began, a finished match is more wanted than the next one.
+_RECENT = 18 * 3600
 _RESERVE_DAY = 24 * 3600
+_OLD_LOOKUP = 300  # seconds beyond the delay, after which a score says how old it is
 
 
 class View(NamedTuple):
@@ -38,6 +38,11 @@ class View(NamedTuple):
 
     state: MatchState
     notes: tuple[str, ...]  # on why it is not up to the minute
+
+
+def as_seen(context: CommandContext, matches: Sequence[Update]) -> list[Update]:
+    """A match is in play until the chat's delay has passed, since even the news that it is over spoils it."""
+    return context.services.tournaments.spoilers.as_seen(matches, context.preferences.delay)
 
 
 async def listed_matches(context: CommandContext) -> list[Update]:
@@ -52,7 +57,7 @@ async def listed_matches(context: CommandContext) -> list[Update]:
         minor = phase is Phase.LIVE and not each.fixture.international
         return _PHASES.index(phase), minor, -start if phase is Phase.OVER else start
 
-    return sorted(listed, key=order)
+    return sorted(as_seen(context, listed), key=order)
 
 
 def understand(
@@ -186,13 +191,17 @@ async def view(context: CommandContext, match: str) -> View:
     age, notes = tracker.age(match) or 0, []
     if not state.finished and tracker.is_stale(match):
         notes.append(words.stale_score(max(age, 1), feed_failing=tracker.failing))
-    if delay and state.card:
-        saved = context.services.store.states.as_of(match, context.now - delay)
-        if not saved:
+    if not (delay and (state.card or state.toss or state.finished)):
+        return View(state, tuple(notes))
+    if not (saved := context.services.store.states.as_of(match, context.now - delay)):
+        if state.card:
             raise Refusal(words.too_soon_for_delay(delay))
-        state = saved.state
-        notes.append(words.delayed(delay))
-    return View(state, tuple(notes))
+        return View(state, tuple(notes))
+    # A match that nobody follows is stored only when somebody asks, which may have been hours ago.
+    age, is_followed = context.now - saved.at, context.services.outbox.is_followed
+    if age > delay + _OLD_LOOKUP and saved.state != state and not is_followed(state.fixture, state.lineups):
+        notes = [words.stale_score(age, feed_failing=tracker.failing)]
+    return View(saved.state, (*notes, words.delayed(delay)))
 
 
 def suggest_targets(services: Services, place: Place, typed: str) -> Suggestions:

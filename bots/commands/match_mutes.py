@@ -10,6 +10,7 @@ from bots.chat import Button, Message
 from bots.commands.asking import Asked, sources_for
 from bots.commands.context import CommandContext, Refusal, rows
 from bots.commands.match_lookup import (
+    as_seen,
     followed_by,
     in_phase,
     listed_for,
@@ -33,7 +34,8 @@ _THE_MATCH = re.compile(r"(?:(?:this|the) )?(?:match|game)|this", re.IGNORECASE)
 def offers(context: CommandContext) -> tuple[tuple[Button, ...], ...]:
     """Buttons that unmute the muted matches, and mute the chat's live ones or else its next."""
     muted = context.preferences.matches_muted_at(context.now)
-    followed = on_topics(list(context.services.tracker.listed), (each.topic for each in context.follows))
+    listed = as_seen(context, context.services.tracker.listed)
+    followed = on_topics(listed, (each.topic for each in context.follows))
     heard = [each for each in _live_or_next(followed) if all(it.id != each.fixture.id for it in muted)]
     buttons = [*map(words.unmute_match_button, muted), *(words.mute_match_button(it.fixture) for it in heard)]
     return rows(buttons[:4])

@@ -1,15 +1,15 @@
 """Which results a chat with a delay must not be shown yet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from math import inf
 
 from core.clock import Clock
 from core.cricket.match import Phase, Update
-from core.tournaments.season import latest_end
+from core.tournaments.season import as_in_play, latest_end
 from storage.bot.preferences import MAX_DELAY
 from storage.bot.states import States
 
-_REMEMBERED = 4 * MAX_DELAY
+_LATELY = 4 * MAX_DELAY  # a match that was in play this recently may have only just ended
 
 
 class Spoilers:
@@ -28,7 +28,7 @@ class Spoilers:
                 self._live_at[match] = now
                 self._over_at.pop(match, None)
             elif each.status.phase is Phase.OVER and match not in self._over_at:
-                just_now = now - self._live_at.pop(match, -inf) < _REMEMBERED
+                just_now = self._was_live_lately(match)
                 if just_now or now - latest_end(each.fixture) < MAX_DELAY:
                     self._over_at[match] = now if just_now else min(now, latest_end(each.fixture))
 
@@ -36,10 +36,8 @@ class Spoilers:
         """The ids of the matches that were, or may have been, in play `delay` seconds ago."""
         if not delay:
             return frozenset()
-        begun, shown = (
-            [each for each in matches if each.status.phase is not Phase.COMING],
-            self._clock.now() - delay,
-        )
+        begun = [each for each in matches if each.status.phase is not Phase.COMING]
+        shown = self._clock.now() - delay
         self.note(begun)
         return frozenset(
             each.fixture.id
@@ -47,18 +45,29 @@ class Spoilers:
             if each.status.phase is Phase.LIVE or not self._was_over(each.fixture.id, shown)
         )
 
+    def as_seen(self, matches: Sequence[Update], delay: float) -> list[Update]:
+        """The matches, with any that the bot saw end within the last `delay` seconds still in play."""
+        over = (each for each in matches if each.status.phase is Phase.OVER)
+        held = set(filter(self._was_live_lately, self.hidden(over, delay)))
+        return [as_in_play(each) if each.fixture.id in held else each for each in matches]
+
     def forget_old(self) -> None:
         oldest = self._clock.now() - 7 * 86_400
         self._live_at = {match: at for match, at in self._live_at.items() if at > oldest}
         self._over_at = {match: at for match, at in self._over_at.items() if at > oldest}
 
+    def _was_live_lately(self, match: str) -> bool:
+        return self._clock.now() - self._live_at.get(match, -inf) < _LATELY
+
     def _was_over(self, match: str, moment: float) -> bool:
         """A followed match goes by its stored states, as its result alert does."""
         seen = self._over_at.get(match)
-        if seen is None:
+        if seen is None and self._states.version(match) == self._states.version(match, moment):
             return True
         then, latest = self._states.as_of(match, moment), self._states.as_of(match)
         if then and then.state.finished:
             return True
+        if seen is None:  # it ran late, and the bot has restarted since it ended
+            return not then or moment - then.at > _LATELY
         was_followed = then and latest and latest.state.finished and latest.at - seen < MAX_DELAY
         return seen <= moment and not was_followed

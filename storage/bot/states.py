@@ -40,16 +40,13 @@ class States:
             )
 
     def as_of(self, match: str, moment: float = float("inf")) -> Saved | None:
-        row = self._db.execute(
-            "SELECT id, at FROM states WHERE match = ? AND at <= ? ORDER BY at DESC, id DESC LIMIT 1",
-            (match, moment),
-        ).fetchone()
-        return self._decoded(*row) if row else None
+        version = self.version(match, moment)
+        return self._decoded(*version) if version else None
 
-    def version(self, match: str) -> tuple[int, float] | None:
-        """It changes whenever the match's state does, and costs far less to read."""
-        sql = "SELECT id, at FROM states WHERE match = ? ORDER BY at DESC, id DESC LIMIT 1"
-        row = self._db.execute(sql, (match,)).fetchone()
+    def version(self, match: str, moment: float = float("inf")) -> tuple[int, float] | None:
+        """The id and time of the match's state at that moment, which cost far less to read than it does."""
+        sql = "SELECT id, at FROM states WHERE match = ? AND at <= ? ORDER BY at DESC, id DESC LIMIT 1"
+        row = self._db.execute(sql, (match, moment)).fetchone()
         return (row[0], row[1]) if row else None
 
     def _decode(self, key: int, at: float) -> Saved:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterator
 from pathlib import Path
 
+from core.clock import Clock
 from core.cricket.match import Delivery, Fixture, Lineups, Player, Team, Toss, Update
 from core.cricket.scorecard import Scorecard
 from core.engine.context import MatchContext
@@ -22,8 +23,8 @@ log = logging.getLogger(__name__)
 class Knowledge:
     """Gives each match its context from the history and the forecaster, and logs live balls."""
 
-    def __init__(self, home: Path, *, expects_sync: bool = False) -> None:
-        self.history = History(home)
+    def __init__(self, home: Path, clock: Clock | None = None, *, expects_sync: bool = False) -> None:
+        self.history = History(home, clock)
         self.history.expects_sync = expects_sync
         if not expects_sync and (progress := self.history.loading()):
             log.warning(

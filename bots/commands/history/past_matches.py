@@ -1,7 +1,7 @@
 """/scorecard of a past match, and who won."""
 
 from dataclasses import replace
-from datetime import date, timedelta
+from datetime import date
 from typing import NamedTuple
 
 from bots.chat import Button, Line, Message
@@ -12,6 +12,7 @@ from bots.commands.history.rivalries import head_to_head
 from bots.commands.history.slicing import nothing_on_record, settle
 from bots.commands.loading import require_whole_history
 from bots.commands.match_lookup import in_phase, listed_if_possible
+from bots.commands.seasons import hidden_from
 from bots.questions.periods import PeriodKind, one_day
 from bots.questions.question import Cue, Part, StageFilter
 from bots.questions.understood import Understood
@@ -33,7 +34,6 @@ from storage.history.match_rows import scorecard
 
 _OFFERED, _CONSIDERED, _OTHERS = 10, 60, 4
 _PARTS = (*OF_A_MATCH, Part.SCOPE, Part.LATEST)
-_SURELY_OVER = timedelta(hours=12)  # after the start of a match's last day
 
 
 class _Found(NamedTuple):
@@ -194,20 +194,11 @@ def _find(asked: Asked, lookups: Lookups, listed: list[Update]) -> _Found:
     if understood.women is None and (understood.stage or understood.place or understood.kind) and not any_day:
         found = {key: each for key, each in found.items() if not each.teams[0].id.endswith("-women")} or found
     found = {key: each for key, each in found.items() if each.status.phase is Phase.OVER}
-    for each in listed:
-        if _is_seen_to_be_over(context, each) and understood.fits(each.fixture, context.preferences.tz):
+    hidden = hidden_from(context, listed)
+    for each in in_phase(listed, Phase.OVER):
+        if each.fixture.id not in hidden and understood.fits(each.fixture, context.preferences.tz):
             found.setdefault(each.fixture.id, _meeting(each))
     return _Found(understood, sorted(found.values(), key=lambda each: (each.day, each.start), reverse=True))
-
-
-def _is_seen_to_be_over(context: CommandContext, listed: Update) -> bool:
-    """A chat with a delay must not hear of a result before its stream shows it."""
-    fixture, delay = listed.fixture, context.preferences.delay
-    if listed.status.phase is not Phase.OVER or not delay:
-        return listed.status.phase is Phase.OVER
-    saved = context.services.store.states.as_of(fixture.id, context.now - delay)
-    ended_by = fixture.start + timedelta(days=len(fixture.days) - 1) + _SURELY_OVER
-    return saved.state.finished if saved else ended_by.timestamp() < context.now - delay
 
 
 def _meeting(listed: Update) -> Meeting:
