@@ -5,21 +5,19 @@ from bots.commands.asking import Asked, sources_for
 from bots.commands.context import CommandContext, rows
 from bots.commands.history.past_matches import is_about_the_past, results
 from bots.commands.match_lookup import in_phase, listed_for, listed_matches, match_button
+from bots.commands.paging import page_of, without_page
 from bots.questions.question import Cue, Part
 from bots.wording import figures as fig
 from bots.wording import lookups as words
-from bots.wording import replies
 from bots.wording.state import listed_score, title
 from bots.wording.times import start_line
 from bots.wording.week import competition_and_format
 from core.cricket.match import Phase
 from core.tracker.match_list import DAYS_AHEAD
 
-_PAGE = 8
-
 
 async def matches(context: CommandContext) -> Message:
-    typed, _, asked_page = (each.strip() for each in context.argument.partition("#"))
+    typed = without_page(context)
     listed, tracker = await listed_matches(context), context.services.tracker
     asked = Asked(context, sources_for(context, ahead=True), typed)
     question = asked.question
@@ -41,11 +39,9 @@ async def matches(context: CommandContext) -> Message:
     if not listed:
         headline = notes[0] if notes else words.empty_list(what, narrowed=bool(question.typed))
         return Message(headline, hint, rows(schedule))
-    pages = -(-len(listed) // _PAGE)
-    page = min(max(int(asked_page), 1), pages) if asked_page.isdecimal() else 1
-    shown = listed[(page - 1) * _PAGE : page * _PAGE]
+    page = page_of(context, listed, f"matches {question.text}")
     body: list[Line] = []
-    for each in shown:
+    for each in page.items:
         fixture, live = each.fixture, each.status.phase is Phase.LIVE
         body.append(f"{'🔴' if live else '🕒'} {title(fixture)}")
         body.append(competition_and_format(fixture))
@@ -55,10 +51,6 @@ async def matches(context: CommandContext) -> Message:
             body += fig.lines(listed_score(each.scores, each.status, fixture.format))
     live_count = len(in_phase(listed, Phase.LIVE))
     headline = words.list_headline(what, live_count, len(listed) - live_count)
-    paging = [
-        Button(label, f"matches {question.text}#{to}")
-        for label, to in ((replies.back(), page - 1), (replies.more(), page + 1))
-        if 0 < to <= pages
-    ]
-    buttons = (*rows((match_button(each, "follow") for each in shown), 2), *rows([*paging, *schedule], 2))
-    return Message(headline, (*body, *notes, *hint), buttons, in_place=bool(asked_page))
+    follow = (match_button(each, "follow") for each in page.items)
+    buttons = (*rows(follow, 2), *rows([*page.buttons, *schedule], 2))
+    return Message(headline, (*body, *notes, *hint), buttons, in_place=page.turned)

@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import TypeVar
 
-from bots.chat import Button, Line, Message
+from bots.chat import Line, Message
 from bots.commands.asking import OF_A_MATCH, Asked, sources_for
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
 from bots.commands.history.access import delay_note, history_for
 from bots.commands.history.past_matches import is_about_the_past
 from bots.commands.history.slicing import settle
 from bots.commands.loading import loading_note, require_whole_history
-from bots.commands.match_lookup import fitting, followed_by, listed_if_possible, suggest_targets
+from bots.commands.match_lookup import as_seen, fitting, followed_by, listed_if_possible, suggest_targets
+from bots.commands.paging import page_of, without_page
 from bots.commands.parsing import OFF, minute_in
 from bots.commands.seasons import hidden_from, meant_seasons
 from bots.questions.question import Part
 from bots.questions.understood import Understood
 from bots.wording import lookups as lookup_words
-from bots.wording import replies
 from bots.wording import week as words
 from bots.wording.questions import described
 from core.cricket.match import Phase, Update
@@ -26,28 +25,12 @@ from core.tournaments.season import RECENT, Season, latest_end
 from storage.bot.chats import Follow
 from storage.bot.digests import Digest
 
-PAGE = 8
 _MOST_PAST = 80  # results from the history
 _STALE_SECONDS = 86_400  # a match still listed as unfinished this long after its end will not be played
 
-T = TypeVar("T")
-
-
-def _page(context: CommandContext, items: Sequence[T]) -> tuple[Sequence[T], tuple[tuple[Button, ...], ...]]:
-    """Those on the page that follows any "#" in the argument, and the buttons to its neighbours."""
-    typed, _, asked = (each.strip() for each in context.argument.partition("#"))
-    pages = -(-len(items) // PAGE)
-    page = min(max(int(asked), 1), pages) if asked.isdecimal() else 1
-    paging = [
-        Button(label, f"{context.request.command} {typed}#{to}")
-        for label, to in ((replies.back(), page - 1), (replies.more(), page + 1))
-        if 0 < to <= pages
-    ]
-    return items[(page - 1) * PAGE : page * PAGE], rows(paging, 2)
-
 
 def _asked(context: CommandContext, *parts: Part, ahead: bool) -> Asked:
-    asked = Asked(context, sources_for(context, ahead=ahead), context.argument.partition("#")[0].strip())
+    asked = Asked(context, sources_for(context, ahead=ahead), without_page(context))
     asked.only(*OF_A_MATCH, *parts, example=words.example(context.request.command))
     return asked
 
@@ -102,7 +85,8 @@ async def results(context: CommandContext) -> Message:
         raise Refusal(*loading)
     if not latest:
         raise Refusal(lookup_words.feed_down()) if listed is None else Refusal(words.no_results(name), *notes)
-    shown, buttons = _page(context, latest)
+    page = page_of(context, latest, f"results {without_page(context)}")
+    shown = page.items
     if any(each not in known for each in shown):
         async with history_for(context) as lookups:
             known |= {
@@ -114,9 +98,8 @@ async def results(context: CommandContext) -> Message:
         if each in known
         for line in ("", *words.result_row(known[each], context.preferences.tz))
     ]
-    return Message(
-        words.results_headline(name), (*body[1:], *notes), buttons, in_place="#" in context.argument
-    )
+    headline = words.results_headline(name)
+    return Message(headline, (*body[1:], *notes), rows(page.buttons, 2), in_place=page.turned)
 
 
 async def schedule(context: CommandContext) -> Message:
@@ -126,7 +109,7 @@ async def schedule(context: CommandContext) -> Message:
     matches, seasons = await _meant(context, asked, meant)
     coming = [
         each
-        for each in (matches if meant or context.follows else listed or [])
+        for each in (as_seen(context, matches) if meant or context.follows else listed or [])
         if each.status.phase is not Phase.OVER and context.now - latest_end(each.fixture) < _STALE_SECONDS
     ]
     name, notes = described(meant) if meant else "", _notes(context, seasons)
@@ -134,12 +117,13 @@ async def schedule(context: CommandContext) -> Message:
         raise (
             Refusal(lookup_words.feed_down()) if listed is None else Refusal(words.no_fixtures(name), *notes)
         )
-    shown, buttons = _page(context, sorted(coming, key=lambda each: each.fixture.start))
+    coming.sort(key=lambda each: each.fixture.start)
+    page = page_of(context, coming, f"schedule {without_page(context)}")
     body: list[Line] = [
-        it for each in shown for it in ("", *words.fixture_row(each, context.now, context.preferences))
+        it for each in page.items for it in ("", *words.fixture_row(each, context.now, context.preferences))
     ]
     headline = words.schedule_headline(name, len(coming))
-    return Message(headline, (*body[1:], *notes), buttons, in_place="#" in context.argument)
+    return Message(headline, (*body[1:], *notes), rows(page.buttons, 2), in_place=page.turned)
 
 
 async def digest(context: CommandContext) -> Message:
