@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from functools import cache
 
+from bots.commands.word_order import SLOT, in_english_order
 from bots.wording.language import NAME, TYPED, current_language, glossary, other_languages
 from core.identity import well_known
 from core.identity.teams import INDIC
@@ -33,7 +34,8 @@ def as_english(typed: str, *, unfinished: bool = False) -> str:
     known = _english_by_key((current_language(),) if typed.isascii() else other_languages())
     if not known:
         return typed
-    text, pieces, done = _tidied(typed), [], 0
+    text, done = _tidied(typed), 0
+    pieces: list[tuple[str, str]] = []
     tokens = list(_TOKEN.finditer(text))
     for at, token in enumerate(tokens):
         if token.start() < done:
@@ -42,13 +44,16 @@ def as_english(typed: str, *, unfinished: bool = False) -> str:
             key = spelling_key(text[token.start() : last.end()])
             english = known.get(key)
             if not english and unfinished and last is tokens[-1] and not key.isascii():
-                english = next((name for each, name in known.items() if each.startswith(key)), None)
+                begun = (name for each, name in known.items() if each.startswith(key) and SLOT not in name)
+                english = next(begun, None)
             if english:
                 before, after = text[done : token.start()], text[last.end() : last.end() + 1]
-                pieces += [before, " " * before[-1:].isalnum(), english, " " * bool(_TOKEN.match(after))]
+                pieces.append(
+                    (before + " " * before[-1:].isalnum(), english + " " * bool(_TOKEN.match(after)))
+                )
                 done = last.end()
                 break
-    return "".join((*pieces, text[done:])).strip()
+    return in_english_order(pieces, text[done:], known.values())
 
 
 def _tidied(text: str) -> str:

@@ -51,6 +51,34 @@ def test_hindi_is_read_as_english(typed, english):
         assert as_english(unicodedata.normalize(form, typed)) == english
 
 
+@pytest.mark.parametrize(
+    ("typed", "english"),
+    [
+        ("आईपीएल में सबसे ज़्यादा रन", "most runs in IPL"),
+        ("ऑस्ट्रेलिया के ख़िलाफ़ कोहली", "Kohli against Australia"),
+        ("कोहली दक्षिण अफ्रीका में", "Kohli in South Africa"),
+        ("Kohli south africa में", "Kohli in south africa"),
+        ("इंग्लैंड में ऑस्ट्रेलिया के विरुद्ध कोहली", "Kohli against Australia in England"),
+        ("ऑस्ट्रेलिया के विरुद्ध इंग्लैंड में कोहली", "Kohli against Australia in England"),
+        ("इंग्लैंड महिला के खिलाफ मंधाना", "Mandhana against England women"),
+        ("मिचेल स्टार्क के सामने जो रूट", "Joe Root against Mitchell Starc"),
+        ("भारत के लिए सर्वाधिक विकेट", "most wickets for India"),
+        ("कोहली और रोहित में बेहतर", "better Kohli and Rohit"),
+        ("पिछली 5 पारियों में पंत", "Rishabh Pant in last 5 innings"),
+        ("2020 से कोहली", "since 2020 Kohli"),
+        ("कोहली मार्च 2020 से पहले", "Kohli before Mar 2020"),
+        ("2016 से 2019 तक कोहली", "Kohli 2016 to 2019"),
+        ("कोहली 2016 से 19", "Kohli 2016 to 19"),
+        ("19 नवंबर 2023 को कौन जीता", "19 Nov 2023 who won"),
+        ("2 घंटे के लिए", "for 2 hours"),
+        ("भारत को फॉलो करो", "follow India"),
+        ("में", "in"),
+    ],
+)
+def test_a_postposition_goes_before_the_whole_of_its_name_or_date(typed, english):
+    assert as_english(typed) == english
+
+
 def test_an_unfinished_name_is_taken_for_the_best_known_side():
     typed = ("भा", "ऑस्ट्र", "भारत बनाम दक्षिण अ", "ind")
     meant = ["India", "Australia", "India v South Africa", "ind"]
@@ -83,9 +111,9 @@ def test_an_unknown_word_keeps_its_vowel_signs():
 
 def test_any_text_can_be_read_and_english_is_left_alone():
     luck = random.Random(17)
-    letters = [*map(chr, range(0x900, 0x980)), *" -.,v2\u200d²İ", "भारत", "टी20"]
+    letters = [*map(chr, range(0x900, 0x980)), *" -.,v2\u200d²İ", "भारत", "टी20", " में ", " ने "]
     for _ in range(500):
         text = "".join(luck.choices(letters, k=luck.randrange(12)))
-        assert not set(as_english(text, unfinished=luck.random() < 0.5)) & set("०१२३४५६७८९")
+        assert not set(as_english(text, unfinished=luck.random() < 0.5)) & set("०१२३४५६७८९{}")
         english = "".join(luck.choices("abc 19-:", k=9))
         assert as_english(english) == english
