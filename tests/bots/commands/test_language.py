@@ -89,7 +89,7 @@ async def test_hindi_names_and_words_are_understood_by_each_command(anywhere):
     }.items():
         rig.skip(10)
         assert (await rig.ask(chat, hindi)).text == (await rig.ask(chat, english)).text
-    assert "“कुलदीप”" in (await rig.ask(chat, "/follow कुलदीप")).text
+    assert "“मनोज”" in (await rig.ask(chat, "/follow मनोज")).text
     assert "India v Australia (men): result only" in (await rig.ask(chat, "/follow भारत-ऑस्ट्रेलिया नतीजा")).text
     assert "Unfollowed" in (await rig.ask(chat, "/unfollow भारत बनाम ऑस्ट्रेलिया")).text
 
