@@ -107,7 +107,11 @@ async def test_discord_completes_a_hindi_name(on_discord):
 
 async def test_follows_and_mutes_are_shown_in_the_chats_present_language(on_telegram):
     rig, chat, english = on_telegram, on_telegram.chat.private(1), on_telegram.chat.private(2)
-    rig.list_match().bowl(20)
+    game = rig.list_match()
+    game.bowl(20)
+    # Follows are listed by the last alert before each, so none may come between the two chats' follows.
+    await rig.ask(rig.chat.private(3), "/follow match:1")
+    await rig.caught_up(game)
     await rig.ask(chat, "/language hindi")
     follows = ("PAK v ENG ODIs", "India A women", "WPL", "news", "thrillers", "match:1", "Kohli")
     for text in (*(f"/follow {each}" for each in follows), "/mute IND-AUS"):
