@@ -193,7 +193,7 @@ async def run_bot(title, home, cricsheet):
         )
         telegram, chats = platforms[0], map(platforms[0].private, itertools.count(1000))
         async with watched(title, bot.process.pid, home):
-            await telegram.ask(next(chats), "/help")
+            await telegram.until(lambda: "Telegram: chat with" in bot.output, 300)  # migrations come first
             playing = asyncio.create_task(keep_playing(espn, platforms))
             whole, questions = 0, itertools.cycle(QUESTIONS)
             # Fans ask all the while, until the last job has written the ratings and ended.
