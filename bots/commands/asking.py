@@ -85,6 +85,8 @@ class Asked:
             # The names of grounds, series and former sides come from the history.
             raise Refusal(words.not_understood(unknown, self.text), example, *loading_note(self.context))
         unusable = [typed for part, typed in question.typed.items() if part not in parts]
+        if Cue.XI in question.cues and self.context.request.command != "xi":  # no figure goes by the toss
+            unusable.append(question.cues[Cue.XI])
         if extra := [*question.surplus, *unusable, *(each.typed for each in question.sides[2:])]:
             self.refuse(extra[0], example)
 

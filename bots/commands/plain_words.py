@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from bots.chat import Button, Message
-from bots.commands import history, lookups, table, trending
+from bots.commands import history, lookups, story, table, trending
 from bots.commands.asking import Asked, is_a_known_player, sources_for
 from bots.commands.context import CommandContext, Refusal
 from bots.commands.history.past_matches import is_about_the_past, results
@@ -14,15 +14,22 @@ from bots.commands.match_lookup import listed_for, listed_if_possible, listed_ma
 from bots.questions.question import Cue, Part, Preposition
 from bots.wording import questions as words
 from bots.wording import replies
+from core.cricket.match import Phase
 from core.identity.topics import rivals_for
 
 _LOOKUPS = {
     each.command.name: each.run
-    for each in (*lookups.COMMANDS, *table.COMMANDS, *history.COMMANDS, *trending.COMMANDS)
+    for each in (*lookups.COMMANDS, *story.COMMANDS, *table.COMMANDS, *history.COMMANDS, *trending.COMMANDS)
     if each.command.lookup
 }
 # What a cue asks for, the most telling first.
-_ASKS_FOR = {Cue.TABLE: "table", Cue.SCORECARD: "scorecard", Cue.PREDICT: "predict", Cue.CHART: "chart"}
+_ASKS_FOR = {
+    Cue.TABLE: "table",
+    Cue.SCORECARD: "scorecard",
+    Cue.PREDICT: "predict",
+    Cue.CHART: "chart",
+    Cue.XI: "xi",
+}
 _RESULTS = "results"
 _CHANGE = re.compile(r"(?<= )(?:un)?follow\b")
 
@@ -49,18 +56,19 @@ async def answer(context: CommandContext) -> Message | None:
             )
     if not (command := await _command(asked)):
         return None
-    argument = (
-        " ".join([each.typed for each in question.sides] + [each.typed for each in question.players])
-        if command == "trending"
-        else None
-    )
+    names_only = command == "trending" or (command == "score" and question.players and question.measure)
     request = replace(
         context.request,
         command="matches" if command == _RESULTS else command,
-        argument=context.argument if argument is None else argument,
+        argument=_names(asked) if names_only else context.argument,
     )
     asked.context = context = replace(context, request=request)
     return await (results(context, asked) if command == _RESULTS else _LOOKUPS[command](context))
+
+
+def _names(asked: Asked) -> str:
+    typed = [each.typed for each in asked.question.sides] + [each.typed for each in asked.question.players]
+    return " ".join(typed)
 
 
 def _is_a_misspelt_star(asked: Asked) -> bool:
@@ -105,7 +113,13 @@ async def _about_a_player(asked: Asked) -> str:
     linked = any(each.link in (Preposition.VERSUS, Preposition.AND) for each in question.players)
     if not linked and (now or (Cue.SCORE in question.cues and len(question.typed) == 1)):
         with suppress(Refusal):  # one who is in no listed match has a career all the same
-            if (await listed_for(asked, await listed_matches(asked.context)))[1] or now:
+            listed = await listed_matches(asked.context)
+            if question.measure:  # "Kohli's runs today" are on the card before they are in the history
+                asked = Asked(asked.context, sources_for(asked.context), _names(asked))
+                found = (await listed_for(asked, listed))[1]
+                now = any(each.status.phase is Phase.LIVE for each in found)
+                return "score" if now else "stats"
+            if (await listed_for(asked, listed))[1] or now:
                 return "score"
     return "stats"
 

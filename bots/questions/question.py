@@ -56,6 +56,7 @@ class Cue(Enum):
     BOWLING = auto()
     NEWS = auto()
     TABLE = auto()
+    XI = auto()
 
 
 class Preposition(Enum):

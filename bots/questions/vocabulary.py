@@ -53,6 +53,7 @@ _CUES = {
     Cue.BOWLING: "bowling, bowled, dismissed, dismissals, out",
     Cue.TABLE: """table, points table, point table, standings, ladder, nrr, net run rate, qualify,
         still qualify, qualification, playoff chances""",
+    Cue.XI: "xi, playing xi, playing 11, playing eleven, lineup, lineups, line up, toss, won the toss",
     Cue.NEWS: "news, trending, headlines, latest news",
 }
 _LINKS = {

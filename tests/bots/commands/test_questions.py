@@ -242,6 +242,7 @@ async def test_plain_words_get_their_answers_and_change_nothing(fan):
         "did india win",
         "is kohli still batting",
         "is kohli out",
+        "how many runs did kohli score today",
         "/score kohli",
     ):
         assert (await fan.ask(typed, place)).text == score, typed
@@ -250,6 +251,9 @@ async def test_plain_words_get_their_answers_and_change_nothing(fan):
             "0 live, 1 coming up. Tap one to follow it.\n🕒 India v Australia · 2nd"
             in (await fan.ask(typed, place)).text
         )
+    for typed in ("who won the toss", "india playing xi"):
+        assert (await fan.ask(typed)).text == (await fan.ask("/xi")).text
+    assert (await fan.ask("/top runs toss")).headline == "I can't use “toss” in that question."
     assert "England v Pakistan" in (await fan.ask("who won yesterday", place)).text
     assert (await fan.ask("please follow india", place)).headline == "Did you mean /follow india?"
     assert not rig.bot.store.chats.find(place)
