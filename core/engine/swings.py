@@ -53,11 +53,19 @@ def _passages(state: MatchState) -> Iterator[tuple[Innings, ChanceAfter, ChanceA
         start = earlier
         if earlier.innings != end.innings:
             start = replace(earlier, balls=0, runs=0, wickets=0)
-            if match_format is Format.MULTI_DAY or innings.target != earlier.runs + 1:
-                continue  # a declaration or a revised target moved the chance as well
+            if match_format is Format.MULTI_DAY or not _is_chase_as_expected(state, earlier, innings):
+                continue  # a declaration or rain moved the chance as well
         revised = innings.former_terms and earlier.at < innings.terms_at <= end.at
         if end.balls - start.balls <= match_format.balls_per_over and end.runs >= start.runs and not revised:
             yield innings, earlier, start, end
+
+
+def _is_chase_as_expected(state: MatchState, last: ChanceAfter, chase: Innings) -> bool:
+    """Whether its target and its length are those that the innings before had set by its `last` ball."""
+    if not (first := innings_in(state.card, last.innings)) or first.terms_at > last.at:
+        return False
+    limits = {each.ball_limit or state.fixture.format.ball_limit for each in (first, chase)}
+    return chase.target == last.runs + 1 and len(limits) == 1
 
 
 def _chance(state: MatchState, after: ChanceAfter, team: Team) -> float:

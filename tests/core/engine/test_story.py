@@ -11,8 +11,10 @@ from bots.chat import PlatformLimits
 from bots.delivery.compose import compose, length
 from bots.wording.events import describe
 from bots.wording.story import change_lines, swing_line
+from core.cricket.forecast import Forecast
 from core.cricket.match import Format, Pause, Phase, Status, Update
 from core.cricket.played import updates
+from core.engine.context import MatchContext
 from core.engine.events import Change
 from core.engine.facts.match import Paused, Result, Swing, TossWon
 from core.engine.step import step
@@ -20,6 +22,7 @@ from core.engine.swings import turning_point
 from core.simulation.match import simulate
 from storage.history.previews import Changes
 from tests.bots.charts.states import context_of
+from tests.finishes import THRILLER, innings
 from tests.past import AUSTRALIA, INDIA, balls_of
 
 COMING = Status(Phase.COMING)
@@ -104,6 +107,22 @@ def test_the_turning_point_is_the_winners_and_has_its_own_balls_runs(seed):
     told = only(Result, events).fact.turning_point
     assert told == turning_point(state, match.result.winner)
     assert not told or told.team == match.result.winner
+
+
+def test_rain_that_ends_the_first_innings_is_not_put_down_to_the_chases_first_over():
+    first, second = innings(1, INDIA, "2" * 60), innings(2, AUSTRALIA, "2" * 60 + "4", target=121, limit=66)
+    match = replace(THRILLER, innings=(first, second))
+    state = None
+    for update in updates(match):
+        state, _ = step(MatchContext(LongerIsBetter()), state, update)
+    assert turning_point(state, AUSTRALIA) is None
+
+
+class LongerIsBetter:
+    """The side that bats first is well ahead while it expects 20 overs, and a chase is always even."""
+
+    def forecast(self, card, brief=False):
+        return Forecast(0.75 if len(card) == 1 else 0.5)
 
 
 @pytest.mark.parametrize(
