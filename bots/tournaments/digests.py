@@ -101,7 +101,7 @@ class DailyDigests:
             for each in matches
             if each.status.phase is Phase.OVER and now - latest_end(each.fixture) < RESULTS_SECONDS
         ]
-        new = [each for each in over if each.fixture.id not in digest.told]
+        new = [each for each in over if _told_as(each) not in digest.told]
         results = [each for each in new if self._is_followed(each, topics)]
         today = [each for each in matches if _is_on(each, now, zone) and self._is_followed(each, topics)]
         tables = list(self._moves(topics, {each.fixture.id for each in new}))
@@ -110,9 +110,7 @@ class DailyDigests:
                 content = Content(words.digest(day, results, today, tables, zone))
             key = f"{digest.topic}:{day}"  # so that a crash before the next line cannot repeat it
             self._outbox.raise_together([NewAlert(key, 1, Change.RAISE, content, (digest.topic,))])
-        self._store.digests.save(
-            digest._replace(last_day=day, told=frozenset(each.fixture.id for each in over))
-        )
+        self._store.digests.save(digest._replace(last_day=day, told=frozenset(map(_told_as, over))))
 
     def _is_followed(self, match: Update, topics: set[str]) -> bool:
         if not topics.isdisjoint(topics_of(match.fixture)):
@@ -138,6 +136,12 @@ class DailyDigests:
                     own.append(each)
             if own:
                 yield words.TableMoves(competition, own)
+
+
+def _told_as(match: Update) -> str:
+    """A match that was told as postponed still has its result to tell."""
+    result = match.status.result
+    return f"{match.fixture.id}:postponed" if result and result.postponed else match.fixture.id
 
 
 def _is_on(match: Update, now: float, zone: tzinfo) -> bool:

@@ -68,6 +68,19 @@ async def test_a_digest_comes_once_and_silently_with_results_and_table_moves(rig
     assert sum("RCB v KKR · Royal" in each for each in rig.chat.texts(fan)) == 1
 
 
+async def test_a_match_that_one_digest_gave_as_postponed_has_its_result_in_the_next(rig):
+    game, fan = rig.espn.last_week()[12], rig.chat.private(1)
+    game.abandon("Match postponed")
+    await rig.ask(fan, "/follow RCB")
+    await set_digest(rig, fan)
+    await pass_time(rig, 125)
+    assert rig.heard(fan, "RCB v KKR · Match postponed")
+    game.resume()
+    game.finish()
+    await pass_time(rig, 86_400)
+    assert len(rig.heard(fan, "RCB v KKR · Royal Challengers Bengaluru won")) == 1
+
+
 async def test_nothing_comes_on_an_empty_day_when_muted_or_once_it_is_off(rig):
     rig.espn.last_week()[12].finish()
     idle, muted, off, keen = map(rig.chat.private, range(1, 5))
