@@ -36,7 +36,7 @@ def terms_for(fixture: Fixture, forecast: Forecast | None) -> PickTerms:
     return PickTerms(fixture, tuple(chances), likeliest)
 
 
-class Stage(StrEnum):
+class PickStage(StrEnum):
     """Whether a match still takes picks."""
 
     OPEN = "open"
@@ -44,16 +44,16 @@ class Stage(StrEnum):
     BEGUN = "begun"
 
 
-def stage_of(state: MatchState | None, listed: Update | None) -> Stage:
+def stage_of(state: MatchState | None, listed: Update | None) -> PickStage:
     """By the match's balls or the list's score, whichever shows play first."""
     accounts = [each for each in (state, listed) if each]
     scores = (score for each in accounts for score in each.scores)
     if (state and any(each.at for each in state.card)) or any(
         it.balls or it.runs or it.wickets for it in scores
     ):
-        return Stage.BEGUN
+        return PickStage.BEGUN
     results = (each.status.result for each in accounts if each.status.phase is Phase.OVER)
-    return Stage.CALLED_OFF if any(each and not each.postponed for each in results) else Stage.OPEN
+    return PickStage.CALLED_OFF if any(each and not each.postponed for each in results) else PickStage.OPEN
 
 
 class Ending(StrEnum):

@@ -10,7 +10,7 @@ from bots.commands.parsing import OFF
 from bots.wording import game as words
 from bots.wording import leaderboard as boards
 from core.cricket.match import Phase
-from core.game import Stage, stage_of
+from core.game import PickStage, stage_of
 from storage.bot.chats import NEWS, PLAYER
 
 _ON = frozenset({"on", "yes", "start", "1"})
@@ -52,7 +52,7 @@ def _why_no_picks(context: CommandContext) -> list[str]:
         return [words.follows_nothing()]
     live = in_phase(on_topics(context.services.tracker.listed, topics), Phase.LIVE)
     rounds, chat = context.services.store.game_rounds, context.chat
-    begun = (each.fixture for each in live if stage_of(None, each) is Stage.BEGUN)
+    begun = (each.fixture for each in live if stage_of(None, each) is PickStage.BEGUN)
     return [words.under_way(each) for each in begun if not (chat and rounds.get(chat.id, each.id))][:1]
 
 

@@ -13,7 +13,7 @@ from bots.wording import game as words
 from bots.wording import replies
 from bots.wording.names import short_name, team_name
 from core.cricket.match import Phase, Status, Update
-from core.game import DRAW, MOST_RUNS, Ending, Stage
+from core.game import DRAW, MOST_RUNS, Ending, PickStage
 from core.identity.topics import match_topic
 from storage.bot.chats import MATCH, Chat
 from storage.bot.game_picks import Entry
@@ -50,7 +50,11 @@ def _current(context: CommandContext, chat: Chat) -> list[Round]:
     rounds = context.services.store.game_rounds.active(chat.id)
     unscored = [each for each in rounds if not each.answers]
     postponed = [each for each in rounds if each.answers and each.answers.ending is Ending.POSTPONED]
-    if found := [each for each in unscored if each.match.stage is Stage.OPEN] or unscored[-1:] or postponed:
+    if (
+        found := [each for each in unscored if each.match.stage is PickStage.OPEN]
+        or unscored[-1:]
+        or postponed
+    ):
         return found
     raise Refusal(*words.none_open())
 
@@ -80,7 +84,7 @@ async def _enter(context: CommandContext, played: Round, entry: Entry) -> str:
     played = _round(context, _playing_chat(context), played.match.id)  # as it is after that wait
     if timing is Timing.UNKNOWN:
         raise Refusal(words.cannot_tell())
-    if timing is Timing.LATE or (played.answers and played.match.stage is not Stage.OPEN):
+    if timing is Timing.LATE or (played.answers and played.match.stage is not PickStage.OPEN):
         raise Refusal(*words.too_late(played.match.terms, store.game_picks.entry(played, request.user)))
     name = display_name(request.user_name)
     store.game_picks.enter(played, request.user, name, entry)

@@ -6,7 +6,7 @@ from math import inf
 
 from core.clock import Clock
 from core.cricket.match import Update
-from core.game import Stage, stage_of
+from core.game import PickStage, stage_of
 from core.single_flight import SingleFlightTask
 from core.tracker.live_scores import LiveScores
 from storage.bot.game_matches import GameMatch
@@ -95,11 +95,11 @@ class Deadlines:
 
     def review(self, match: GameMatch) -> GameMatch:
         """The match at the stage that the feed now shows, which is stored."""
-        if match.stage is Stage.BEGUN:  # a stale page must not open it again
+        if match.stage is PickStage.BEGUN:  # a stale page must not open it again
             return match
         now, saved, listed = self._clock.now(), self._store.states.as_of(match.id), self._listing(match.id)
         stage, read = stage_of(saved.state if saved else None, listed), self._read(match.id)
-        if stage is Stage.OPEN and self._is_watched(match.id):
+        if stage is PickStage.OPEN and self._is_watched(match.id):
             read.seen_open = now
         if stage is match.stage:
             return match
@@ -110,10 +110,10 @@ class Deadlines:
         return match._replace(stage=stage, deadline=deadline)
 
     async def timing(self, match: GameMatch, sent: float) -> Timing:
-        if match.stage is not Stage.BEGUN:
+        if match.stage is not PickStage.BEGUN:
             await self._read(match.id).freshen(max(self._poll_seconds, 1))
             match = self.review(self._store.game_matches.get(match.id) or match)
-        if match.stage is not Stage.OPEN:
+        if match.stage is not PickStage.OPEN:
             return Timing.IN_TIME if match.opened <= sent <= match.deadline else Timing.LATE
         start = (self._listing(match.id) or match.terms).fixture.start.timestamp()
         return Timing.IN_TIME if self._is_watched(match.id) or self._clock.now() < start else Timing.UNKNOWN

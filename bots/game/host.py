@@ -18,7 +18,7 @@ from core.clock import Clock
 from core.cricket.match import Phase, Update
 from core.engine.state import MatchState
 from core.errors import StorageError
-from core.game import Answers, Ending, PickTerms, Stage, answers_for, stage_of, terms_for
+from core.game import Answers, Ending, PickStage, PickTerms, answers_for, stage_of, terms_for
 from core.identity.topics import topics_of
 from core.tracker.live_scores import LiveScores
 from storage.bot.chats import Chat
@@ -74,10 +74,10 @@ class GameHost:
         is_near = phase is Phase.LIVE or (
             phase is Phase.COMING and (ahead <= REMINDER_SECONDS or listed.toss)
         )
-        if not is_near or stage_of(None, listed) is not Stage.OPEN:
+        if not is_near or stage_of(None, listed) is not PickStage.OPEN:
             return False
         known = self._store.game_matches.get(listed.fixture.id)
-        return not known or known.stage is not Stage.BEGUN
+        return not known or known.stage is not PickStage.BEGUN
 
     async def _offer(self, listed: Update) -> None:
         if not self._is_to_offer(listed):
@@ -103,10 +103,10 @@ class GameHost:
         """None unless the match takes picks. The list can trail play, so a live one waits for its balls."""
         saved = self._store.states.as_of(listed.fixture.id)
         state = saved.state if saved else None
-        if stage_of(state, listed) is not Stage.OPEN or (listed.status.phase is Phase.LIVE and not state):
+        if stage_of(state, listed) is not PickStage.OPEN or (listed.status.phase is Phase.LIVE and not state):
             return None
         if known := self._store.game_matches.get(listed.fixture.id):
-            return known.terms if known.stage is not Stage.BEGUN else None
+            return known.terms if known.stage is not PickStage.BEGUN else None
         state = state or MatchState(fixture=listed.fixture)
         return terms_for(state.fixture, self._scores.context(state).model.forecast(()))
 

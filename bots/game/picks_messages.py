@@ -11,7 +11,7 @@ from bots.wording import game as words
 from bots.wording.language import in_language
 from core.clock import Clock
 from core.errors import StorageError
-from core.game import Stage
+from core.game import PickStage
 from storage.bot.game_rounds import Round
 from storage.bot.store import Store
 
@@ -45,7 +45,7 @@ class PicksMessages:
             elif self._edits.has_room(chat, posted):
                 # Stored before the edit: on a full disk this fails, so no edit is repeated.
                 rounds.postpone_edit(played.id, self._clock.now())
-                is_open = played.playing and played.match.stage is Stage.OPEN
+                is_open = played.playing and played.match.stage is PickStage.OPEN
                 with in_language(chat.preferences.language):
                     message = words.picks_message(
                         played.match.terms, self._store.game_picks.split(played), is_open=is_open

@@ -12,7 +12,7 @@ from core.cricket.match import Fixture, Format, Player, Status, Team
 from core.cricket.performances import DayOfPlay, Performers, best_performers
 from core.cricket.result import Outcome
 from core.cricket.scorecard import SIDE, Scorecard
-from core.engine.facts.match import Swing
+from core.engine.facts.match import TurningPoint
 from storage.history.previews import Changes, Preview
 
 SUMMARY = Command("summary", N_("What you missed, in a few lines"), "match", WHICH_MATCH, lookup=True)
@@ -73,7 +73,7 @@ def _wickets(count: int) -> str:
     return ngettext("{count} wicket", "{count} wickets", count).format(count=count)
 
 
-def swing_line(swing: Swing | None, match_format: Format, *, finished: bool = True) -> str:
+def swing_line(swing: TurningPoint | None, match_format: Format, *, finished: bool = True) -> str:
     """ "Turning point: ball 14.6 of CSK's innings, a four by Jadeja · CSK 42% → 100%"."""
     if not swing:
         return ""
@@ -87,7 +87,7 @@ def swing_line(swing: Swing | None, match_format: Format, *, finished: bool = Tr
     return fig.dotted(story, f"{short_name(swing.team)} {percent(swing.was)}% → {percent(swing.now)}%")
 
 
-def _when(swing: Swing, match_format: Format) -> str:
+def _when(swing: TurningPoint, match_format: Format) -> str:
     first, last, per_over = swing.first_ball, swing.last_ball, match_format.balls_per_over
     in_super_over = match_format.is_super_over(swing.innings)
     if in_super_over:
@@ -115,7 +115,7 @@ def _when(swing: Swing, match_format: Format) -> str:
     )
 
 
-def _what(swing: Swing) -> str:
+def _what(swing: TurningPoint) -> str:
     if swing.hit_by:
         text = _("a six by {batter}") if swing.runs == 6 else _("a four by {batter}")
         return text.format(batter=swing.hit_by.short)

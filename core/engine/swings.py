@@ -9,14 +9,14 @@ from core.cricket.match import Format, Team
 from core.cricket.scorecard import Innings, innings_in
 from core.engine.chances import ChanceAfter
 from core.engine.facts.finish import FinishBall, LastOver
-from core.engine.facts.match import Swing
+from core.engine.facts.match import TurningPoint
 from core.engine.state import MatchState
 
 _LEAST_SWING = 0.05
 _ALREADY_WINNING = 0.75  # what helps a side that is this far ahead has not turned the match
 
 
-def turning_point(state: MatchState, *teams: Team) -> Swing | None:
+def turning_point(state: MatchState, *teams: Team) -> TurningPoint | None:
     """The biggest swing towards any of those sides. None if nothing turned the match their way."""
     gains = (
         (now - was, team, was, now, innings, start, end)
@@ -30,7 +30,7 @@ def turning_point(state: MatchState, *teams: Team) -> Swing | None:
     _, team, was, now, innings, start, end = best
     ball = _only_ball(state, start, end)
     fallen = innings.falls[start.wickets : end.wickets]
-    return Swing(
+    return TurningPoint(
         team=team,
         was=was,
         now=now,

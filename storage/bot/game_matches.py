@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import msgspec
 from sqlite_utils import Database
 
-from core.game import PickTerms, Stage
+from core.game import PickStage, PickTerms
 from storage.database import transaction
 
 MATCH_COLUMNS = "terms, opened, stage, deadline"
@@ -18,7 +18,7 @@ class GameMatch(NamedTuple):
 
     terms: PickTerms
     opened: float
-    stage: Stage
+    stage: PickStage
     deadline: float
 
     @property
@@ -33,7 +33,7 @@ def read_terms(stored: str) -> PickTerms:
 
 def read_match(row: Sequence[Any]) -> GameMatch:
     terms, opened, stage, deadline = row
-    return GameMatch(read_terms(terms), opened, Stage(stage), deadline)
+    return GameMatch(read_terms(terms), opened, PickStage(stage), deadline)
 
 
 class GameMatches:
@@ -68,10 +68,10 @@ class GameMatches:
             self._db.execute(
                 """INSERT INTO game_matches (match, terms, competition, opened, stage) VALUES (?, ?, ?, ?, ?)
                 ON CONFLICT DO UPDATE SET active = 1""",
-                (fixture.id, msgspec.json.encode(terms).decode(), competition, now, str(Stage.OPEN)),
+                (fixture.id, msgspec.json.encode(terms).decode(), competition, now, str(PickStage.OPEN)),
             )
 
-    def set_stage(self, match: str, stage: Stage, deadline: float) -> None:
+    def set_stage(self, match: str, stage: PickStage, deadline: float) -> None:
         with transaction(self._db):
             sql = "UPDATE game_matches SET stage = ?, deadline = ? WHERE match = ?"
             self._db.execute(sql, (str(stage), deadline, match))
@@ -80,7 +80,7 @@ class GameMatches:
             self._db.execute(
                 """DELETE FROM outgoing_messages WHERE content IS NOT NULL AND ?
                 AND id IN (SELECT message FROM game_rounds WHERE match = ?)""",
-                (stage is not Stage.OPEN, match),
+                (stage is not PickStage.OPEN, match),
             )
 
     def retire(self, match: str) -> None:

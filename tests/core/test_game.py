@@ -7,7 +7,7 @@ from core.cricket.forecast import Forecast
 from core.cricket.match import Closure, Format, Phase, Score, Status, Update
 from core.cricket.scorecard import Innings
 from core.engine.state import MatchState
-from core.game import DRAW, Answers, Ending, Stage, answers_for, stage_of, terms_for
+from core.game import DRAW, Answers, Ending, PickStage, answers_for, stage_of, terms_for
 from core.simulation.match import simulate
 
 T20 = simulate(1, Format.T20).fixture
@@ -86,10 +86,10 @@ def test_guesses_count_only_for_a_whole_innings(first_innings, total):
 @pytest.mark.parametrize(
     ("status", "scores", "stage"),
     [
-        (Status(Phase.LIVE), (Score(innings=1, team=FIRST),), Stage.OPEN),
-        (Status(Phase.LIVE), (Score(innings=1, team=FIRST, runs=1),), Stage.BEGUN),  # a wide
-        (Status(Phase.OVER, "Match postponed"), (), Stage.OPEN),
-        (Status(Phase.OVER, "Match abandoned without a ball bowled"), (), Stage.CALLED_OFF),
+        (Status(Phase.LIVE), (Score(innings=1, team=FIRST),), PickStage.OPEN),
+        (Status(Phase.LIVE), (Score(innings=1, team=FIRST, runs=1),), PickStage.BEGUN),  # a wide
+        (Status(Phase.OVER, "Match postponed"), (), PickStage.OPEN),
+        (Status(Phase.OVER, "Match abandoned without a ball bowled"), (), PickStage.CALLED_OFF),
     ],
 )
 def test_when_picks_close(status, scores, stage):

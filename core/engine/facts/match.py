@@ -80,7 +80,7 @@ class Rescheduled(Fact, frozen=True, tag="Rescheduled"):
     start: datetime | None  # None if it is already under way
 
 
-class Swing(Value, frozen=True, kw_only=True):
+class TurningPoint(Value, frozen=True, kw_only=True):
     """A ball or an over, and what it did to the chance that `team` wins."""
 
     team: Team
@@ -106,7 +106,7 @@ class Result(Fact, frozen=True, tag="Result"):
     result: MatchResult = _NOT_STORED
     performers: tuple[Performers, ...] = ()
     players_of_match: tuple[Player, ...] = ()
-    turning_point: Swing | None = None
+    turning_point: TurningPoint | None = None
 
     def __post_init__(self) -> None:
         if self.result is _NOT_STORED:  # release 0.1.0 stored only the summary

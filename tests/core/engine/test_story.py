@@ -16,7 +16,7 @@ from core.cricket.match import Format, Pause, Phase, Status, Update
 from core.cricket.played import updates
 from core.engine.context import MatchContext
 from core.engine.events import Change
-from core.engine.facts.match import Paused, Result, Swing, TossWon
+from core.engine.facts.match import Paused, Result, TossWon, TurningPoint
 from core.engine.step import step
 from core.engine.swings import turning_point
 from core.simulation.match import simulate
@@ -137,7 +137,7 @@ class LongerIsBetter:
     ],
 )
 def test_a_swing_is_placed_as_a_scorer_would(match_format, innings, first, last, expected):
-    swing = Swing(
+    swing = TurningPoint(
         team=INDIA,
         was=0.3,
         now=0.6,
