@@ -16,6 +16,7 @@ import numpy as np
 from matplotlib.figure import Figure
 from msgspec.structs import replace
 
+from benchmarks.coin_tosses import count_coin_tosses
 from benchmarks.costs import HISTORY
 from core.cricket.match import Phase, Status, Update
 from core.identity.topics import competition_of
@@ -30,7 +31,6 @@ from core.tournaments.table import TableRow
 from predictor.forecaster import match_model
 from predictor.ratings.ratings import walk_forward
 from predictor.tally import day_of
-from predictor.tournament.coin_tosses import count_coin_tosses
 from predictor.tournament.model import SeasonForecaster
 from predictor.train import train
 

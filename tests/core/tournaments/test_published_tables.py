@@ -5,13 +5,13 @@ from datetime import date
 import pytest
 from msgspec.structs import replace
 
+from benchmarks.coin_tosses import count_coin_tosses
 from core.cricket.match import Phase, Status, Update
 from core.identity.teams import make_team
 from core.tournaments.margin import Task, margins
 from core.tournaments.past import as_listed, past_table
 from core.tournaments.rules import rules_of
 from core.tournaments.season import counts, is_knockout
-from predictor.tournament.coin_tosses import count_coin_tosses
 from tests.leagues import COMPETITIONS, published, real_season, washout
 from tests.shared_data import needs_shared
 

@@ -3,10 +3,10 @@ from itertools import combinations
 import pytest
 from msgspec.structs import replace
 
+from benchmarks.coin_tosses import count_coin_tosses
 from core.cricket.match import Closure, Score
 from core.tournaments.chances import MatchOdds
 from core.tournaments.rules import Bonus, Playoffs, Points
-from predictor.tournament.coin_tosses import count_coin_tosses
 from predictor.tournament.model import SeasonForecaster
 from predictor.tournament.simulation import simulate
 from tests.leagues import coming, league, result, row, side
