@@ -10,7 +10,7 @@ from bots.commands.context import CommandContext, CommandDefinition, Refusal, ro
 from bots.commands.history.past_matches import past_result, past_scorecard
 from bots.commands.match_lookup import match_button, meant_match, meant_matches, suggest_targets, view
 from bots.commands.matches import matches
-from bots.commands.table import with_season
+from bots.commands.qualifying import with_season
 from bots.wording import lookups as words
 from bots.wording.result import status_words
 from bots.wording.scorecard import match_card
