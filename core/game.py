@@ -3,9 +3,9 @@
 from enum import StrEnum
 
 from core.cricket.forecast import Forecast
-from core.cricket.match import Closure, Fixture, Format, Phase, Update, Value
+from core.cricket.match import Fixture, Format, Phase, Update, Value
 from core.cricket.result import Outcome
-from core.cricket.scorecard import SIDE, innings_in
+from core.cricket.scorecard import innings_in, is_all_out
 from core.engine.state import MatchState
 
 DRAW = 2  # as a choice; 0 and 1 are the fixture's sides
@@ -94,7 +94,7 @@ def _first_total(state: MatchState) -> int | None:
     first, match_format = innings_in(state.card, 1), state.fixture.format
     if not (first and first.balls) or 0 < first.ball_limit < match_format.ball_limit:
         return None
-    if first.closure is Closure.ALL_OUT or first.wickets >= SIDE - 1:
+    if is_all_out(first):
         return first.runs
     if match_format is Format.MULTI_DAY:
         return first.runs if first.closure else None

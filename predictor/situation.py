@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from core.cricket.forecast import Forecast
 from core.cricket.match import Closure, Fixture, Format, Toss
-from core.cricket.scorecard import Innings, Scorecard
+from core.cricket.scorecard import Innings, Scorecard, is_all_out
 
 LEAST_CHANCE = 0.001  # the least chance that a side has while the match goes on
 
@@ -18,8 +18,9 @@ def balls_left(innings: Innings, match_format: Format) -> int:
 
 def is_spent(innings: Innings, match_format: Format) -> bool:
     """Whether the side has run out of batters or balls."""
-    all_out = innings.wickets >= 10 or innings.closure is Closure.ALL_OUT
-    return all_out or (match_format is not Format.MULTI_DAY and not balls_left(innings, match_format))
+    return is_all_out(innings) or (
+        match_format is not Format.MULTI_DAY and not balls_left(innings, match_format)
+    )
 
 
 def with_terms(card: Scorecard) -> Scorecard | None:

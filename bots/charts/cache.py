@@ -37,7 +37,8 @@ class ChartCache:
         self._process, self._thread = ChartProcess(), ThreadPoolExecutor(1, "chart")
         self._drawn: dict[tuple[str, str], asyncio.Future[Picture | None]] = {}
         self._latest = lru_cache(_KEPT)(self._of_stored)
-        self._last = "", b""  # languages whose letters the font lacks share the English image
+        # The key and PNG last drawn. A language whose letters the font lacks reuses the English one.
+        self._last = "", b""
         self._closing: asyncio.TimerHandle | None = None
 
     def warm_up(self) -> None:
@@ -72,7 +73,7 @@ class ChartCache:
             drawing.add_done_callback(self._tell_operator)
         self._drawn[key, language] = drawing
         for old in list(self._drawn)[:-_KEPT]:
-            if self._drawn[old].done():  # or those who wait for it would ask again, for ever
+            if self._drawn[old].done():  # were an unfinished one dropped, its waiters would ask without end
                 del self._drawn[old]
         return self._drawn[key, language]
 

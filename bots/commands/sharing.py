@@ -57,7 +57,8 @@ async def offers(context: CommandContext) -> Offers:
     if kinds != {_TABLE}:
         wanted += [_of_a_match(context, each.fixture, kinds) for each in matches]
     if _TABLE in kinds or (table_of and not kinds):
-        wanted.append(_of_a_table(context, (kinds and typed) or table_of, table_of))
+        # "ipl 2019 table" is tried as typed, before the competition that its first letters suggest.
+        wanted.append(_of_a_table(context, typed if kinds and typed else table_of, table_of))
     ready = await asyncio.gather(*map(_in_time, wanted))
     if found := tuple(offer for each in ready if isinstance(each, list) for offer in each):
         return Offers(found)

@@ -128,10 +128,8 @@ class DailyDigests:
                 continue
             own = []
             for each in moves(self._seasons.table(season, hidden) or after, after):
-                moved, ours = (
-                    each.was != each.now,
-                    topics.intersection(side_topics(each.row.team, after.format)),
-                )
+                moved = each.was != each.now
+                ours = topics.intersection(side_topics(each.row.team, after.format))
                 if (ours and (moved or each.has_played)) or (moved and series_topic(competition) in topics):
                     own.append(each)
             if own:

@@ -38,7 +38,7 @@ log = logging.getLogger(__name__)
 FOLLOWED_SECONDS = 10 * 86_400  # a season is kept up while a followed match of it is this near
 REMINDER_WAIT_SECONDS = 20  # the longest that a reminder waits to learn what is at stake
 _PART = "tables"
-_OVERLAP_SECONDS = 6 * 3600
+_SAME_DAY_SECONDS = 6 * 3600  # a match that starts this soon after another may well end before it
 
 T = TypeVar("T")
 
@@ -59,6 +59,7 @@ class Tournaments:
         report: Report,
     ) -> None:
         self._scores, self._outbox, self._clock = scores, outbox, clock
+        # No fault here is essential, whatever its reporter says: alerts go on without tables.
         self._report: Report = lambda part, problem, essential=True: report(part, problem, essential=False)
         self.seasons = Seasons(source, scores, store.seasons, clock, poll_seconds, self._report)
         self.outlooks = Outlooks(model, scores, clock)
@@ -69,9 +70,8 @@ class Tournaments:
             "the digests", partial(_when_writable, digests.send_due), self._report
         )
         self._reviewing = SingleFlightTask("the tables", partial(_when_writable, self._review), self._report)
-        self._stakes: dict[
-            str, tuple[PointsTable, Outlook] | None
-        ] = {}  # by the id of a match that starts soon
+        # By the id of a match that starts soon.
+        self._stakes: dict[str, tuple[PointsTable, Outlook] | None] = {}
         self._reminder_due_at: dict[str, float] = {}
 
     def review(self) -> None:
@@ -140,7 +140,7 @@ class Tournaments:
             return lambda: [tables.series_line(series)]
         season = self.seasons.season(league_of(fixture), match)
         # After an outage, results come together, and each tells only of its own day.
-        latest = fixture.start.timestamp() + _OVERLAP_SECONDS
+        latest = fixture.start.timestamp() + _SAME_DAY_SECONDS
         later = {each.fixture.id for each in season.matches if each.fixture.start.timestamp() > latest}
         before, after = self.seasons.table(season, {*later, fixture.id}), self.seasons.table(season, later)
         # Without either, there is no telling whether the standings already count it.

@@ -54,10 +54,8 @@ class VerdictAlerts:
             self._seasons.keep(replace(kept, verdicts=told | found, judged_at=now, announcements=count))
 
     async def _verdicts(self, season: Season, table: PointsTable, group: Group) -> dict[str, Verdict]:
-        key, position = (
-            (season.league, group.name),
-            (group.rows, [each.fixture.id for each in group.remaining]),
-        )
+        key = season.league, group.name
+        position = group.rows, [each.fixture.id for each in group.remaining]
         if key not in self._proved or self._proved[key][0] != position:
             self._proved[key] = position, await asyncio.to_thread(verdicts, table, group)
         return self._proved[key][1]

@@ -76,6 +76,12 @@ def overs(balls: int, match_format: Format) -> str:
     return f"{whole}.{odd}" if odd else str(whole)
 
 
+def ball_number(ball: int) -> str:
+    """ "19.6" for an innings' 120th ball, where `overs` gives "20"."""
+    over, of_over = divmod(ball - 1, 6)
+    return f"{over}.{of_over + 1}"
+
+
 def span(balls: int, match_format: Format) -> str:
     """ "35 overs", or "75 balls" in The Hundred."""
     if match_format is Format.HUNDRED:

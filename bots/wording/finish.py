@@ -9,7 +9,7 @@ from bots.wording.language import _, ngettext, pgettext
 from bots.wording.names import short_name
 from bots.wording.scene import Scene, alert, correction, words
 from core.cricket.match import Format, Score
-from core.cricket.scoring import WICKETS
+from core.cricket.scorecard import WICKETS
 from core.engine.facts.finish import CloseFinish, FinishBall, FinishFact, FinishOver, LastOver
 from core.engine.rules.overs import SEGMENT_OVERS
 from storage.bot.alerts import Content
@@ -103,9 +103,8 @@ def _needed(opening: Score) -> str:
 def _ball_line(ball: FinishBall, scene: Scene, ended_it: bool) -> str:
     """ "19.5 Jadeja: SIX · need 4 · CSK 38%"."""
     score = scene.score
-    over, of_over = divmod(ball.number - 1, 6)
     hundred = scene.match_format is Format.HUNDRED
-    number = fig.overs(ball.number, Format.HUNDRED) if hundred else f"{over}.{of_over + 1}"
+    number = fig.overs(ball.number, Format.HUNDRED) if hundred else fig.ball_number(ball.number)
     out = (_("{player} out").format(player=each.short) if each else _("a wicket falls") for each in ball.out)
     what = ", ".join(lines(_runs_off(ball) if ball.runs or not ball.out else "", *out))
     if ball.batter and (ball.runs or not ball.out):

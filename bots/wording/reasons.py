@@ -4,6 +4,7 @@ from bots.wording.language import N_, _, ngettext
 from bots.wording.names import proper_name
 from core.cricket.forecast import Factor, Forecast, Reason
 from core.cricket.match import Format, Score
+from core.cricket.scorecard import WICKETS
 
 _PHRASES = {
     Factor.SET_BATTER: N_("{name} well set"),
@@ -50,4 +51,4 @@ def why_in_play(forecast: Forecast, score: Score, match_format: Format) -> str:
     else:
         text = _("going at {rate} a ball") if by_ball else _("going at {rate} an over")
         rate = text.format(rate=f"{score.runs * balls / score.balls:.1f}")
-    return f"{rate}, {_phrase(Reason(Factor.WICKETS_IN_HAND, 10 - score.wickets))}"
+    return f"{rate}, {_phrase(Reason(Factor.WICKETS_IN_HAND, WICKETS - score.wickets))}"

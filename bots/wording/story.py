@@ -97,10 +97,7 @@ def _when(swing: TurningPoint, match_format: Format) -> str:
     else:
         innings = _("{team}'s innings")
     by_count = in_super_over or match_format is Format.HUNDRED
-
-    def label(ball: int) -> str:
-        return str(ball) if by_count else f"{(ball - 1) // per_over}.{(ball - 1) % per_over + 1}"
-
+    label = str if by_count else fig.ball_number
     if first == last:
         text = _("ball {last} of {innings}")
     elif by_count or last % per_over or last - first + 1 != per_over:

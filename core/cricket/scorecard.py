@@ -18,6 +18,7 @@ from core.cricket.match import (
 from core.cricket.time_of_play import TimeOfPlay
 
 SIDE = 11
+WICKETS = SIDE - 1
 _MOST_IN_A_SIDE = 14  # with its substitutes; a longer list is a squad
 
 
@@ -114,6 +115,11 @@ def latest_begun(card: Scorecard) -> Innings | None:
         if innings.at:
             return innings
     return None
+
+
+def is_all_out(innings: Innings | Score) -> bool:
+    """With fewer than ten down only if batters are absent or hurt. A super over's two do not count."""
+    return innings.wickets >= WICKETS or innings.closure is Closure.ALL_OUT
 
 
 def lead(card: Scorecard) -> int:

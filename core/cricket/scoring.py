@@ -16,10 +16,8 @@ from core.cricket.match import (
     Stated,
     sequence_of,
 )
-from core.cricket.scorecard import DayStart, Fall, Innings, Scorecard, balls_bowled, time_of
+from core.cricket.scorecard import WICKETS, DayStart, Fall, Innings, Scorecard, balls_bowled, time_of
 from core.cricket.time_of_play import time_of_ball
-
-WICKETS = 10
 
 _UNSTATED = Stated()
 _UNKNOWN = UNKNOWN_PLAYER.id

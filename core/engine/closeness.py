@@ -4,8 +4,7 @@ from collections.abc import Callable
 
 from core.cricket.forecast import Forecast
 from core.cricket.match import Format
-from core.cricket.scorecard import Innings, Scorecard, match_lead
-from core.cricket.scoring import WICKETS
+from core.cricket.scorecard import WICKETS, Innings, Scorecard, match_lead
 
 # A match is in the balance while its likeliest outcome has at most this chance.
 IN_THE_BALANCE = 0.85

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from core.cricket.match import Closure, Format, Pause, Phase, Score, Status, Update
-from core.cricket.scorecard import Innings, Scorecard, innings_in, latest_begun
-from core.cricket.scoring import WICKETS, record_score
+from core.cricket.scorecard import WICKETS, Innings, Scorecard, innings_in, latest_begun
+from core.cricket.scoring import record_score
 from core.engine.facts.match import Paused
 from core.engine.ledger import Claims
 from core.engine.rules.match import HOLD_UPS

@@ -10,6 +10,7 @@ from core.tournaments.rules import Bonus, Playoffs
 from core.tournaments.run_rate import RunRates, allotment
 from core.tournaments.table import Group, PointsTable, TableRow, earns_bonus
 
+# The places at the top of a table that get an easier way to the final.
 _REWARDED = {Playoffs.DOUBLE_CHANCE: 2, Playoffs.FINAL_FIVE: 2, Playoffs.ELIMINATOR: 1}
 
 
@@ -59,9 +60,9 @@ def margins(table: PointsTable, group: Group, match: Update, scores: Sequence[Sc
             endings = [_ending(table, group, side, other, rival, rates, wins) for _, rates in ends]
             enough = [figure for (figure, _), each in zip(ends, endings, strict=True) if each.above]
             level = next((each.merit for each in endings if each.level), None)
-            # The winner's margin over its opponent says the loser's too.
-            told = not wins and rival.team.id == other.id
-            if told or level is None or not 0 < len(enough) < len(ends):
+            # Between the match's own two sides, the loser's margin would only repeat the winner's.
+            is_repeat = not wins and rival.team.id == other.id
+            if is_repeat or level is None or not 0 < len(enough) < len(ends):
                 continue
             if _place_at_stake(table, group, match, side if wins else other, {side.id, rival.team.id}, level):
                 found.append(Margin(side, other, rival.team, task, enough[-1]))

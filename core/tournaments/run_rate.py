@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
-from core.cricket.match import Closure, Format, Score, Update
+from core.cricket.match import Format, Score, Update
 from core.cricket.result import MatchResult, Method, Outcome
+from core.cricket.scorecard import is_all_out
 
 
 class RunRates(NamedTuple):
@@ -67,8 +68,7 @@ def _batting_first(
             chase.runs,
             chase.balls,
         )
-    all_out = chase.closure is Closure.ALL_OUT or chase.wickets >= 10
-    balls = allowed if all_out else min(chase.balls, allowed)
+    balls = allowed if is_all_out(chase) else min(chase.balls, allowed)
     if result.by_runs or result.outcome is Outcome.TIE:
         par = chase.runs + (-result.by_runs if chase_won else result.by_runs)
     else:

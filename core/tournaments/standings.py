@@ -45,7 +45,7 @@ def live_table(season: Season, before: PlayedBefore, hidden: Collection[str] = (
     for group, number, own in zip(published, rounds, shares, strict=True):
         stage = rules.stages[min(number, len(rules.stages) - 1)] if rules else None
         table = _with_group(table, replace(group, stage=stage), own, before, hidden, season.has_every_day)
-    return None if any(map(_is_last_seasons, table.groups)) else table
+    return None if any(map(_is_from_last_season, table.groups)) else table
 
 
 def played_before(table: PointsTable, known: PlayedBefore) -> dict[str, tuple[int, int]]:
@@ -61,7 +61,7 @@ def played_before(table: PointsTable, known: PlayedBefore) -> dict[str, tuple[in
     return found
 
 
-def _is_last_seasons(group: Group) -> bool:
+def _is_from_last_season(group: Group) -> bool:
     """A new calendar can come before new standings, and the two together have far too many games."""
     usual = group.stage.games_each if group.stage and group.stage.sides == len(group.rows) else inf
     return all(row.played + len(group.left_for(row.team.id)) > 1.5 * usual for row in group.rows)

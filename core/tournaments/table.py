@@ -120,7 +120,7 @@ def plays_in(team: str, match: Update) -> bool:
 
 
 def column_for(team: str, match: Update) -> str:
-    """The field of `Row` that the result adds to. Whoever wins a super over has won the match."""
+    """The field of `TableRow` that the result adds to. Whoever wins a super over has won the match."""
     if winner := match.status.winner:
         return "won" if winner.id == team else "lost"
     outcome = match.status.outcome

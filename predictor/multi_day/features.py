@@ -34,9 +34,7 @@ class ResultFeatures(NamedTuple):
     ahead: Features  # whether it would win, were there no limit on time
     we_finish: Features  # if so, whether it has the time to
     they_finish: Features  # and if not, whether the other side has
-    bowl_out: tuple[
-        float, float
-    ]  # the most that our chance, and theirs, of taking the wickets in time can be
+    bowl_out: tuple[float, float]  # caps on our chance, and theirs, of taking the wickets in time
 
 
 def runs_ahead(card: Scorecard) -> int:

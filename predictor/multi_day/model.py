@@ -5,8 +5,8 @@ from functools import partial
 from msgspec.structs import replace
 
 from core.cricket.forecast import Forecast, SimilarMatch
-from core.cricket.match import Closure, Toss
-from core.cricket.scorecard import Scorecard, time_of
+from core.cricket.match import Toss
+from core.cricket.scorecard import Scorecard, is_all_out, time_of
 from predictor import situation
 from predictor.multi_day.features import MatchPosition, runs_ahead, with_coming_chase
 from predictor.multi_day.time_left import time_left
@@ -50,7 +50,7 @@ class MultiDayModel:
         if not (innings.number == len(card) <= 4 or (innings.number == 4 and innings.target)):
             return None  # without the earlier innings there is no telling who is ahead
         ahead = runs_ahead(card)
-        runs, out = innings.runs, innings.wickets >= 10 or innings.closure is Closure.ALL_OUT
+        runs, out = innings.runs, is_all_out(innings)
         if innings.number == 4 and ahead > 0:
             return Forecast(1.0, runs, runs, runs)
         if out and (innings.number == 4 or (innings.number == 3 and ahead < 0)):

@@ -87,10 +87,8 @@ async def past_match(context: CommandContext) -> PastMatch | str | None:
             raise nothing_on_record(understood)
         chosen, others = _chosen(understood, meetings, context.request.command)
         match = lookups.match(chosen.match)
-    if (
-        not match or match.result.phase is not Phase.OVER
-    ):  # nobody followed it, so only the feed has its balls
-        return chosen.match
+    if not match or match.result.phase is not Phase.OVER:
+        return chosen.match  # nobody followed it, so only the feed has its balls
     return PastMatch(match, [*asked.rivals, *map(_button, others)])
 
 

@@ -147,11 +147,8 @@ async def _message(
 
 
 def _table_lines(played: Sequence[PlayedMatch], competition: Competition, year: int) -> tuple[Line, ...]:
-    table, body, settled = (
-        past_table(played, rules_of(competition.id, year)),
-        list[Line](),
-        dict[str, Verdict](),
-    )
+    table = past_table(played, rules_of(competition.id, year))
+    body, settled = list[Line](), dict[str, Verdict]()
     for group in table.groups:
         own = verdicts(table, group)
         if (

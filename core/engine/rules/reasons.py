@@ -38,7 +38,7 @@ def _innings(event: Event) -> int:
 
 
 def drop_old_reasons(change: MatchChange) -> None:
-    """It runs after every other rule. What it keeps goes in the ledger, which so holds what was said."""
+    """Run after every other rule, so that the ledger stores only the reasons that chats were given."""
     claims = change.claims
     for event in claims.claimed():
         fact = event.fact

@@ -26,7 +26,7 @@ from core.cricket.match import (
 )
 from core.cricket.played import PlayedInnings, PlayedMatch
 from core.cricket.result import MatchResult, Method, Outcome, Tiebreak
-from core.cricket.scoring import WICKETS
+from core.cricket.scorecard import WICKETS
 from core.errors import MatchFileError
 from core.identity.short_names import NameOf, known_as, told_apart
 from core.identity.teams import make_team, slug
