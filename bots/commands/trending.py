@@ -20,8 +20,9 @@ _MOST_WORDS = 6
 
 async def trending(context: CommandContext) -> Message:
     typed, stories = context.argument, context.services.news.stories
+    seen_by = context.now - context.preferences.delay  # a later headline may give away a result
     if not typed:
-        if not (found := stories.top(context.now, SHOWN)):
+        if not (found := stories.top(seen_by, SHOWN)):
             raise Refusal(*news.nothing_trending())
         return Message(news.trending_headline(), trending_lines(found, context.now))
     chosen, others = understand(context.services, typed, list(context.services.tracker.listed))
@@ -29,7 +30,7 @@ async def trending(context: CommandContext) -> Message:
         word = next(iter(formats))
         raise Refusal(cannot_use(word), buttons=[Button(without(word), f"trending {chosen.typed}")])
     for label, topics in _readings(typed, chosen):
-        if found := stories.top(context.now, SHOWN, topics):
+        if found := stories.top(seen_by, SHOWN, topics):
             return Message(news.trending_headline(label), trending_lines(found, context.now))
     if others and not chosen:
         buttons = (Button(subject_label(each.subject), f"trending {each.typed}") for each in others)

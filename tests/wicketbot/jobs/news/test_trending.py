@@ -95,3 +95,13 @@ async def test_the_longest_headlines_and_links_still_fit_one_message(pipeline, a
     text = (await anywhere.ask("1", "/trending")).text
     assert "1. " in text
     assert not text.endswith("…")
+
+
+@pytest.mark.parametrize("typed", ["/trending", "/trending india"])
+async def test_a_story_that_broke_within_the_chats_delay_is_held_back(pipeline, on_telegram, typed):
+    headline = "India win the final off the last ball"
+    run(pipeline, headline, 0.03, 0.02)
+    await on_telegram.ask("1", "/delay 600")
+    assert headline not in (await on_telegram.ask("1", typed)).text
+    on_telegram.skip(600)
+    assert headline in (await on_telegram.ask("1", typed)).text
