@@ -11,6 +11,7 @@ from msgspec import Meta
 from core.cricket.match import Fixture, Team
 from core.errors import FeedError
 from core.identity.teams import make_team, slug
+from core.text import visible
 
 # Each value costs memory once decoded, however few bytes it took. A Test's summary has under 100,000.
 MAX_VALUES = 500_000
@@ -22,7 +23,7 @@ Wickets = Annotated[int, Meta(ge=0, le=20)]
 Overs = Annotated[float, Meta(ge=0, lt=1000)]
 Period = Annotated[int, Meta(ge=0, le=20)]
 
-_YEARS = range(1971, 2200)
+YEARS = range(1971, 2200)
 _SHORTHAND = {
     r"\bwkt(?=s?\b)": "wicket",
     r"\binns (&|and) ": "innings and ",
@@ -47,7 +48,7 @@ def without_blanks(value: Any, key_of: Callable[[str], str] = str) -> Any:
 
 
 def plain(text: str) -> str:
-    return " ".join(unescape(text[:MAX_TEXT]).split())
+    return visible(unescape(text[:MAX_TEXT]))
 
 
 def spelt_out(result: str) -> str:
@@ -68,7 +69,7 @@ def start_time(stated: str) -> datetime:
         start = datetime.fromtimestamp(int(stated[:14]) / 1000, UTC)
     else:
         start = datetime.fromisoformat(stated)
-    if start.year not in _YEARS:
+    if start.year not in YEARS:
         raise ValueError(f"a match starts in the year {start.year}")
     return start.astimezone(UTC) if start.tzinfo else start.replace(tzinfo=UTC)
 

@@ -12,14 +12,14 @@ from core.feeds.espn.balls import Cursor, Page, join_pages, read_page
 from core.feeds.espn.inspection import check_commentary, check_summary
 from core.feeds.espn.lineups import read_lineups
 from core.feeds.espn.matches import read_matches
-from core.feeds.http import Http, Query
+from core.feeds.http import Http, Query, Reply
 from core.feeds.reply_notes import ReplyNotes
 
 MAX_PAGES = 200  # a Test has about 110 of the small ones
 # Each poll reads at least this many balls again, to see what the scorer has corrected.
 OVERLAP = 12
 _PAGES_AT_ONCE = 4
-_NOT_FOUND = re.compile(rb'"code"\s*:\s*"?2404\b')  # ESPN's other way of saying 404, under HTTP 500
+_NOT_FOUND = re.compile(rb'"code"\s*:\s*"?2404\b')
 
 
 class EspnFeed:
@@ -95,10 +95,15 @@ class EspnFeed:
         reply = await self._http.get(f"{league}/{what}", query, notes)
         if self.on_reply and reply.status == 200:
             self.on_reply(what, query, reply.body)
-        if reply.status == 500 and _NOT_FOUND.search(reply.body):
+        if is_not_found(reply):
             notes.no_commentary |= what == "playbyplay"
             return None
         return reply.content()
+
+
+def is_not_found(reply: Reply) -> bool:
+    """ESPN's other way of saying 404."""
+    return reply.status == 500 and bool(_NOT_FOUND.search(reply.body))
 
 
 def _read_pages(bodies: dict[int, bytes | None]) -> dict[int, Page]:

@@ -7,7 +7,7 @@ import pytest
 from core.feeds.espn.matches import read_matches
 from core.feeds.espn.series import ChangedShape, EspnSeries, read_calendar, read_standings
 from core.tournaments.proof import Verdict, verdicts
-from core.tournaments.season import DayList, Season
+from core.tournaments.season import RECENT, DayList, Season
 from core.tournaments.standings import live_table
 from tests.shared_data import SHARED, needs_shared
 from tests.standins.espn_series import SeriesStandIn
@@ -98,6 +98,11 @@ def test_a_figure_may_be_text_with_a_star():
         standings(matchPoints="n/a"),
         standings(matchesWon=9),
         standings(matchesPlayed="1e999"),
+        standings(matchesWon=True),
+        standings(matchesWon=3.5),
+        standings(matchesLost=2, noresult="-"),
+        standings().replace(b'"entries": [', b'"entries": [null, '),
+        standings().replace(b'"children": [', b'"children": [null, '),
         b'{"children": [{"table": []}]}',
         b'{"children": [{"standings": {"entries": [{"stats": {}}]}}]}',
         b"[1",
@@ -108,6 +113,27 @@ def test_standings_of_another_shape_are_refused_whole(body):
         read_standings(body)
 
 
+def test_a_blank_column_is_nought_if_the_others_explain_every_match():
+    (row,) = read_standings(standings(noresult="-", qualified="Y"))[0].rows
+    assert (row.no_result, row.qualified) == (0, True)
+
+
+def test_a_leader_whose_rank_is_lost_is_not_put_last():
+    lines = (
+        standings(matchPoints=6, rank=2),
+        standings(rank="-").replace(b"Mumbai Indians", b"Punjab Kings"),
+    )
+    entries = [json.loads(each)["children"][0]["standings"]["entries"][0] for each in lines]
+    (group,) = read_standings(json.dumps({"children": [{"standings": {"entries": entries}}]}).encode())
+    assert [each.points for each in group.rows] == [8, 6]
+
+
+@pytest.mark.parametrize("days", [["0001-01-01"], ["9999-12-31"], ["2026-04-01", "2199-12-31"]])
+def test_a_calendar_with_a_placeholder_for_a_day_is_refused(days):
+    with pytest.raises(ChangedShape, match="no season"):
+        read_calendar(json.dumps({"leagues": [{"calendar": days}]}).encode())
+
+
 async def test_the_standings_have_a_base_of_their_own():
     espn = SeriesStandIn()
     espn.routes = ("/apis/v2/sports/cricket/{league}/{what:standings}",)
@@ -116,10 +142,18 @@ async def test_the_standings_have_a_base_of_their_own():
         assert len((await feed.standings("8048"))[0].rows) == 6
 
 
-async def test_a_day_with_a_blank_match_is_asked_for_again():
+@pytest.mark.parametrize(
+    ("league", "blank"),
+    [
+        ("8048", b'{"events": [{}]}'),
+        ("8048", b'{"events": [null]}'),
+        (RECENT, b'{"scores": [{"events": [{}]}]}'),
+    ],
+)
+async def test_a_day_with_a_blank_match_is_asked_for_again(league, blank):
     async with SeriesStandIn() as espn, opened(espn.url) as feed:
         first = espn.last_week()[1]
-        espn.fail(200, times=1, body=b'{"events": [{}]}')
-        assert [each.fixture.id for each in await feed.day("8048", first.match.fixture.start.date())] == [
+        espn.fail(200, times=1, body=blank)
+        assert [each.fixture.id for each in await feed.day(league, first.match.fixture.start.date())] == [
             first.id
         ]
