@@ -9,6 +9,7 @@ import discord
 import msgspec
 from discord.http import Route
 
+from bots.platforms.discord.errors import raise_if_busy
 from bots.platforms.proxy import proxy_for
 from core.clock import wait_for
 
@@ -68,6 +69,7 @@ class Crowd:
         body = msgspec.json.encode({"type": _DEFER_UPDATE if pressed else _DEFER_REPLY, **flags})
         address = f"{Route.BASE}/interactions/{interaction}/{token}/callback"
         async with self._session.post(address, data=body, proxy=self._proxy, allow_redirects=False) as answer:
+            await raise_if_busy(answer)
             told = await answer.read()
             if answer.status >= 300:
                 is_json = answer.content_type == "application/json"

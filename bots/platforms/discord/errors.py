@@ -59,20 +59,25 @@ def _translate(error: discord.HTTPException) -> SendError:
     return Rejected(reason) if error.status == 413 else TryAgain(reason)
 
 
+async def raise_if_busy(response: aiohttp.ClientResponse) -> None:
+    """For a 429 or a 5xx."""
+    if response.status >= 500:
+        async with response:
+            raise TryAgain(f"Discord is failing: it answered {response.status}")
+    if response.status == 429:
+        async with response:
+            told = await response.json() if response.content_type == "application/json" else {}
+        if "retry_after" not in told:  # the whole address is shut out for a while
+            raise Wait(retry_after_seconds(response.headers.get("Retry-After"), 60), everywhere=True)
+        raise Wait(float(told["retry_after"]), everywhere=bool(told.get("global")))
+
+
 def without_retries() -> aiohttp.TraceConfig:
-    """Raise on a 429 or 5xx before discord.py sees it and sleeps: waiting is the outbox's job."""
+    """Raise before discord.py sees a 429 or a 5xx and sleeps: waiting is the outbox's job."""
 
     async def inspect(_session: object, _context: object, end: aiohttp.TraceRequestEndParams) -> None:
-        response = end.response
-        if "Upgrade" in end.headers or not (response.status == 429 or response.status >= 500):
-            return
-        async with response:
-            if response.status != 429:
-                raise TryAgain(f"Discord is failing: it answered {response.status}")
-            told = await response.json() if response.content_type == "application/json" else {}
-            if "retry_after" not in told:  # the whole address is shut out for a while
-                raise Wait(retry_after_seconds(response.headers.get("Retry-After"), 60), everywhere=True)
-            raise Wait(float(told["retry_after"]), everywhere=bool(told.get("global")))
+        if "Upgrade" not in end.headers:
+            await raise_if_busy(end.response)
 
     trace = aiohttp.TraceConfig()
     trace.on_request_end.append(inspect)

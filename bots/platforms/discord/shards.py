@@ -11,7 +11,7 @@ from bots.platforms.discord.errors import translated
 from bots.platforms.discord.gateway import PART, Gateway, Listening
 
 SPARE_LOGINS = 100  # Discord resets the token of a bot that uses up its 1,000 a day
-LOGIN_GAP = 5.0  # Discord's least time between two shards' logins
+LOGIN_GAP = 6.0  # Discord wants 5 s between two shards' logins, and one may take longer to connect
 
 
 class Shards:

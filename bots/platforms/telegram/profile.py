@@ -9,7 +9,7 @@ from typing import Any
 from telegram import Chat
 from telegram.error import BadRequest, InvalidToken
 
-from bots.chat import Command, SendError
+from bots.chat import Command, SendError, Wait
 from bots.delivery.reply_queue import with_retries
 from bots.platforms.telegram.errors import translated
 from bots.platforms.telegram.transport import JsonBot
@@ -38,6 +38,7 @@ class Profile:
         # Languages by chat. They are not stored, so a chat's menu is set once in each run, and keeps up.
         self._shown: dict[int, str] = {}
         self._wanted: dict[int, str] = {}
+        self._told_to_wait = 0.0  # seconds, by the latest 429
 
     async def start(self) -> None:
         await self._publishing.run(_START_SECONDS)
@@ -83,7 +84,8 @@ class Profile:
                 done = await self._set("deleteMyCommands", scope)
             if not (done and language) and chat not in self._wanted:
                 del self._shown[chat]  # after a failure, the chat's next command tries again
-            await asyncio.sleep(_CHAT_MENU_GAP)
+            pause, self._told_to_wait = max(_CHAT_MENU_GAP, self._told_to_wait), 0
+            await asyncio.sleep(pause)
 
     def _menu(self, language: str) -> list[dict[str, str]]:
         with in_language(language):
@@ -97,6 +99,7 @@ class Profile:
         try:
             await with_retries(call)
         except SendError as error:
+            self._told_to_wait = error.seconds if isinstance(error, Wait) else 0
             log.warning(
                 "Telegram's %s failed, so a menu or description may be out of date: %s", method, error
             )

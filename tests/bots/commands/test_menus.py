@@ -176,3 +176,15 @@ async def test_a_start_time_is_a_date_time_entity_on_telegram(on_telegram):
     start = on_telegram.bot.tracker.listed[0].fixture.start
     assert abs((start - game.match.fixture.start).total_seconds()) < 60
     assert f'Starts <tg-time unix="{start.timestamp():.0f}" format="wDt">in ' in reply.raw["text"]
+
+
+async def test_no_chats_menu_is_set_while_telegram_has_said_to_wait(on_telegram, monkeypatch, caplog):
+    monkeypatch.setattr(profile, "_CHAT_MENU_GAP", 0)
+    rig, chats = on_telegram, [on_telegram.chat.group(each) for each in (1, 2)]
+    await published(rig.chat, 2)
+    rig.chat.refusals["setMyCommands"] = error(429, "Too Many Requests: retry after 900", retry_after=900)
+    await rig.ask(chats[0], "/language hindi")
+    await rig.chat.until(lambda: "setMyCommands failed" in caplog.text)
+    for chat in chats * 3:
+        await rig.ask(chat, "/language hindi")
+    assert not any((each, "") in rig.chat.menus for each in chats)

@@ -269,3 +269,11 @@ async def test_rate_buckets_do_not_pile_up_in_a_fan_out(monkeypatch):
         for number in range(30):
             await rig.send(Message("WICKET"), rig.standin.place(rig.standin.private(number)))
         assert buckets() <= before + 5
+
+
+async def test_a_deferral_that_meets_a_429_waits_as_long_as_it_is_told(rig, slow_dispatcher):
+    rig.standin.callback_faults, rig.standin.retry_after = ["429"], 0.6
+    slow_dispatcher(Message("IND 243/4"))
+    assert (await rig.standin.ask(rig.chat, "/score")).text == "IND 243/4"
+    (interaction,) = rig.standin.interactions.values()
+    assert interaction.deferred and interaction.took >= 0.6
