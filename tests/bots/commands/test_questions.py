@@ -118,7 +118,7 @@ async def test_a_word_is_used_or_named_and_never_dropped(fan):
         "/matches india sixes": "sixes",
         "/follow india world cup": "world cup",
         "/follow kohli tests": "tests",
-        "who won the toss": "toss",
+        "who won the raffle": "raffle",
     }
     lines = await first_lines(fan, named_back)
     assert not {typed: line for typed, line in lines.items() if f"“{named_back[typed]}”" not in line}
