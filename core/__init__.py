@@ -1,3 +1,3 @@
 """Cricket: the match model, the rules that raise events, and the feeds."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
