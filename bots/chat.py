@@ -202,6 +202,7 @@ class Request:
     reply: Callable[[Message], Awaitable[None]]  # raises as `Platform.send` does
     is_admin: Callable[[], Awaitable[bool]]
     missing_permission: Callable[[], Awaitable[str]]  # what the bot lacks to post at `place`, or ""
+    channel: Place | None = None  # for a Discord thread, the channel that it is in
     user: str = ""
     user_name: str = ""  # as the chat sees it; empty for someone who writes under a chat's name
     sent: float | None = None  # the latest that it can have been sent, where it may have waited since
@@ -253,6 +254,9 @@ class Dispatcher(Protocol):
 
     async def share(self, place: Place, typed: str) -> Offers:
         """For the user whose own chat is `place`. It stores nothing, and never raises."""
+
+    def applies_to(self, place: Place, channel: Place | None, command: str) -> Place:
+        """The place for a request made at `place`, which may be a thread in `channel`."""
 
     def replies_privately(self, place: Place, command: str) -> bool: ...
 

@@ -4,6 +4,7 @@ import logging
 import math
 import sqlite3
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -15,6 +16,7 @@ from bots.commands.context import CommandDefinition, Services, Suggestions
 from bots.commands.gatekeeper import Admission, Gatekeeper
 from bots.commands.language import with_offer
 from bots.commands.runner import MAX_ARGUMENT, Answer, CommandRunner, unaliased
+from bots.commands.threads import applies_to
 from bots.commands.typed_words import as_english
 from bots.delivery.compose import in_parts
 from bots.delivery.monitor import DeliveryMonitor
@@ -182,6 +184,13 @@ class CommandDispatcher:
             if not self._gatekeeper.admits(place):
                 return Offers(notice=not_for_you())
             return await self._runner.share(lookup_request(place, typed, reply=_no_reply))
+
+    def applies_to(self, place: Place, channel: Place | None, command: str) -> Place:
+        definition = self._runner.definitions.get(command)
+        with suppress(StorageError, sqlite3.Error):  # the command meets the same fault, and tells of it
+            if channel:
+                return applies_to(self._services.store, place, channel, definition and definition.command)
+        return place
 
     def replies_privately(self, place: Place, command: str) -> bool:
         definition = self._runner.definitions.get(command)

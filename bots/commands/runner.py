@@ -12,6 +12,7 @@ from bots.chat import Button, Message, Offers, Request, SendError
 from bots.commands import plain_words
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, Services
 from bots.commands.sharing import offers
+from bots.commands.threads import inherit_settings
 from bots.commands.typed_words import as_english
 from bots.commands.welcome import welcome
 from bots.delivery.monitor import DeliveryMonitor
@@ -110,6 +111,8 @@ class CommandRunner:
         if len(request.argument) > MAX_ARGUMENT:
             raise Refusal(words.too_long(MAX_ARGUMENT))
         services, request = self._services, replace(request, argument=as_english(request.argument))
+        if self.may_change(request) and not request.bot_absent:
+            await inherit_settings(services.store, request)
         if (chat := services.store.chats.find(request.place)) and not request.bot_absent:
             chat = services.store.chats.ensure(request.place)  # it may have been stored with no server
             services.outbox.couriers[chat.place.platform].heard_from(chat.id)

@@ -60,17 +60,13 @@ class GameRounds:
         return bool(self._db.execute(sql, [chat] if chat else []).fetchone())
 
     def chat_at(self, place: Place) -> Chat | None:
-        """Whose game is meant: this chat's, its forum's only one, or that of a match thread's channel."""
+        """Whose game is meant: this chat's, or its forum's only one."""
         select = (
             f"SELECT {CHAT_COLUMNS} FROM chats JOIN game_chats ON game_chats.chat = id WHERE platform = ?"
         )
         found = list(
             map(read_chat, self._db.execute(f"{select} AND chats.chat = ?", (place.platform, place.chat)))
         )
-        if not found and place.server:
-            sql = f"""{select} AND server != '' AND server = ?
-                AND EXISTS (SELECT 1 FROM threads WHERE threads.chat = id AND threads.thread = ?)"""
-            found = list(map(read_chat, self._db.execute(sql, (place.platform, place.server, place.chat))))
         playing = [each for each in found if self.is_on(each.id)] or found
         meant = [each for each in playing if each.place.thread == place.thread] or playing
         return meant[0] if len(meant) == 1 else None

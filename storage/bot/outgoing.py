@@ -82,6 +82,11 @@ class OutgoingMessages:
         ).fetchone()
         return str(row[0]) if row else None
 
+    def has_thread(self, chat: int, thread: str) -> bool:
+        """Whether the bot opened that thread for one of the chat's matches."""
+        sql = "SELECT 1 FROM threads WHERE chat = ? AND thread = ?"
+        return bool(self._db.execute(sql, (chat, thread)).fetchone())
+
     def set_thread(self, chat: int, match: str, thread: str) -> None:
         with transaction(self._db):
             self._db.execute(

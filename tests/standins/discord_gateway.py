@@ -107,6 +107,8 @@ class DiscordGateway(StandIn):
         """Send an ordinary message. The bot is given its text only in a DM or with a mention."""
         await self.until(lambda: self.connected)
         in_dm = chat[0] == DM
+        if chat[0] == THREAD:
+            await self._describe_server(chat)
         message = {
             "id": str(next(self._ids)),
             "type": 0,
@@ -245,6 +247,7 @@ class DiscordGateway(StandIn):
             "roles": [{"id": server, "name": "@everyone", "permissions": str(MEMBER)}],
             "members": [{"user": BOT, "roles": [], "flags": 0}],
             "channels": [self._channel(parent)],
+            "threads": [self._channel(chat)] if chat[0] == THREAD else [],
         }
         await self._dispatch("GUILD_CREATE", described)
 

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Coroutine
+from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -115,6 +116,10 @@ class Gateway(discord.Client):
 
     def _read_message(self, raw: dict[str, Any]) -> None:
         if self.user and (request := plain_request(raw, self.user.id, self._listening.send)):
+            guild = self.get_guild(int(request.place.server or 0))
+            if thread := guild and guild.get_thread(int(request.place.chat)):
+                channel = discord_place(thread.parent_id, request.place.server)
+                request = replace(request, place=self._dispatcher.applies_to(request.place, channel, ""))
             self._answer(self._dispatcher.handle(request))
 
     def _answer(self, work: Coroutine[Any, Any, None]) -> None:

@@ -53,6 +53,9 @@ class InteractionHandler:
             self._command, self._argument = data.get("name", ""), options.get(STRING, "")
         chat = (server and options.get(CHANNEL)) or raw.get("channel_id") or raw["channel"]["id"]
         self._named_channel: dict[str, Any] = data.get("resolved", {}).get("channels", {}).get(chat, {})
+        described = self._named_channel or raw.get("channel") or {}
+        parent = described.get("parent_id") if described.get("type") in THREADS else None
+        self._chat, self._channel = str(chat), discord_place(parent, server) if parent else None
         self._place = discord_place(chat, server)
 
     @cached_property
@@ -65,6 +68,7 @@ class InteractionHandler:
             with self._unanswered:
                 self._unanswered.enter_context(self._crowd.unanswered())
                 await asyncio.sleep(0)  # so that all which came with it are counted
+                self._place = self._dispatcher.applies_to(self._place, self._channel, self._command)
                 if self._raw["type"] == InteractionType.autocomplete.value:
                     await self._suggest()
                 else:
@@ -113,6 +117,7 @@ class InteractionHandler:
             reply=self._reply,
             is_admin=self._is_admin,
             missing_permission=self._missing_permission,
+            channel=self._channel,
             user=str(user["id"]),
             user_name=member.get("nick")
             or user.get("global_name")
@@ -195,14 +200,14 @@ class InteractionHandler:
         interaction = self._interaction
         if not interaction.guild:
             return ""
-        if self._place.chat == str(interaction.channel_id):
+        if self._chat == str(interaction.channel_id):
             rights, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
             if not rights.value:  # Discord did not say
                 return ""
         else:
             in_thread = self._named_channel.get("type") in THREADS
             channel = interaction.guild.get_channel(
-                int(self._named_channel["parent_id"] if in_thread else self._place.chat)
+                int(self._named_channel["parent_id"] if in_thread else self._chat)
             )
             if not channel:
                 return ""

@@ -52,6 +52,9 @@ class FakeDispatcher:
         self.events.append(("share", place, typed))
         return self.offers
 
+    def applies_to(self, place, channel, command):
+        return place
+
     def replies_privately(self, place, command):
         return command in self.private
 
