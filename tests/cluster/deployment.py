@@ -4,7 +4,7 @@ import itertools
 import sqlite3
 from collections import defaultdict
 from contextlib import AsyncExitStack, closing
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 
 import msgspec
 
@@ -96,8 +96,9 @@ class Deployment:
     def logs(self):
         return "\n".join(f"--- {each.log.name}\n{each.output[-6000:]}" for each in self._services)
 
-    def add(self, match):
-        return self.espn.add(match, id=str(next(_IDS)), start=datetime.now(UTC))
+    def add(self, match, minutes_ahead=0):
+        start = datetime.now(UTC) + timedelta(minutes=minutes_ahead)
+        return self.espn.add(match, id=str(next(_IDS)), start=start)
 
     def home(self, name):
         return self._folder / name

@@ -11,6 +11,7 @@ from core.engine.facts.overs import OverForecast
 from core.engine.facts.play import Wicket
 from core.simulation.match import simulate
 from tests.cluster.services import PREFIX, connect, until
+from tests.game_rig import ASHA, BEN, CARA, ask, tap, worth
 from tests.predictor.positions import move_ratings_on, shipped
 from tests.shared_data import needs_shared, real_match
 from tests.standins.cricbuzz import KEY, CricbuzzStandIn
@@ -78,6 +79,37 @@ async def test_a_node_has_the_table_and_tells_who_is_through(deployment):
     games[12].abandon()
     await until(lambda: "Kolkata Knight Riders are through" in node.heard(chat), "the verdict")
     assert "Table: KKR 3rd on 5 points" in node.heard(chat)
+
+
+async def test_a_hindi_chat_plays_a_pick_through_to_the_leaderboard(deployment):
+    game = deployment.add(simulate(1, Format.T20), minutes_ahead=30)
+    _, node = await deployment.crawler_and_node()
+    chat, winner = node.chat.group(1), game.match.result.winner
+    await node.look_up(game)
+    for text in ("/language hindi", "/follow भारत", "/game on"):
+        await node.ask(chat, text)
+
+    def sent(words):
+        return until(
+            lambda: next((each for each in node.chat.messages[chat] if words in each.text), None), words
+        )
+
+    offer, total = await sent("🤖"), game.match.innings[0].score.runs
+    buttons, side = dict(offer.buttons), {"India": "भारत", "Australia": "ऑस्ट्रेलिया"}[winner.name]
+    points = worth(offer, side)
+    assert points != 50, "the odds are the model's"
+    assert side in await tap(node.chat, offer, side, ASHA)
+    await ask(node.chat, chat, f"/guess {total}", str(total), BEN)
+    await sent(f"{a_wicket(game)} ")
+    await sent("🔒")
+    offer.buttons = buttons
+    assert "बंद" in await tap(node.chat, offer, side, CARA)
+    game.finish()
+    await sent(f"Ben ({total})")
+    board = (await ask(node.chat, chat, "/leaderboard all", "🏅", ASHA)).text
+    assert f"Asha · {points} " in board and "Ben · 25 " in board and "Cara" not in board
+    assert not any(each in node.heard(chat) for each in ("WICKET", "won by", "points", "Win chance"))
+    assert "Traceback" not in node.output
 
 
 async def test_the_job_forecasts_with_the_crawlers_ratings(deployment):
