@@ -1,5 +1,7 @@
 """Members who play the prediction game through either platform's stand-in."""
 
+import re
+
 ASHA, BEN, CARA = (101, "Asha"), (102, "Ben"), (103, "Cara")
 
 
@@ -33,7 +35,7 @@ async def arrival(standin, chat, words, seen=0):
 def worth(message, choice):
     """The points that a picks message offers for a choice."""
     line = next(each for each in message.text.split("\n") if each.startswith(f"{choice}: "))
-    return int(line.removeprefix(f"{choice}: ").split()[0])
+    return int(re.search(r"\d+", line.removeprefix(f"{choice}: "))[0])
 
 
 def boards(reply):
@@ -43,7 +45,7 @@ def boards(reply):
         if title == "🏅 Leaderboard" and lines:  # Discord shows no gap under the headline
             title, *lines = lines
         rows = (line.partition(". ")[2].rpartition(" · ") for line in lines if line[:1].isdigit())
-        found[title.partition(" · ")[0]] = {
-            name: int(points.split()[0].replace(",", "")) for name, _, points in rows
-        }
+        board = {name: int(points.split()[0].replace(",", "")) for name, _, points in rows}
+        titles = (title, *(line for line in lines if line.startswith(("This competition", "All time"))))
+        found |= {each.partition(" · ")[0]: board for each in titles}
     return found

@@ -14,7 +14,7 @@ from bots.questions.understood import Understood
 from bots.wording import figures as fig
 from bots.wording import lookups as words
 from bots.wording import replies
-from bots.wording.names import proper_name
+from bots.wording.names import match_title
 from bots.wording.players import label as player_label
 from bots.wording.questions import described
 from bots.wording.scopes import subject_label
@@ -133,7 +133,7 @@ def in_phase(listed: list[Update], phase: Phase) -> list[Update]:
 
 
 def match_button(listed: Update, command: str) -> Button:
-    label = fig.dotted(fig.short_versus(listed.fixture), proper_name(listed.fixture.title))
+    label = fig.dotted(fig.short_versus(listed.fixture), match_title(listed.fixture))
     return Button(label, f"{command} {match_topic(listed.fixture.id)}")
 
 
@@ -194,14 +194,14 @@ async def view(context: CommandContext, match: str) -> View:
     if not (delay and (state.card or state.toss or state.finished)):
         return View(state, tuple(notes))
     if not (saved := context.services.store.states.as_of(match, context.now - delay)):
-        if state.card:
+        if state.card or state.finished:
             raise Refusal(words.too_soon_for_delay(delay))
-        return View(state, tuple(notes))
+        return View(MatchState(fixture=state.fixture), (*notes, words.delayed(delay)))  # before the toss
     # A match that nobody follows is stored only when somebody asks, which may have been hours ago.
     age, is_followed = context.now - saved.at, context.services.outbox.is_followed
     if age > delay + _OLD_LOOKUP and saved.state != state and not is_followed(state.fixture, state.lineups):
         notes = [words.stale_score(age, feed_failing=tracker.failing)]
-    return View(saved.state, (*notes, words.delayed(delay)))
+    return View(saved.state, tuple(notes) if saved.state.finished else (*notes, words.delayed(delay)))
 
 
 def suggest_targets(services: Services, place: Place, typed: str) -> Suggestions:

@@ -43,8 +43,7 @@ async def matches(context: CommandContext) -> Message:
     body: list[Line] = []
     for each in page.items:
         fixture, live = each.fixture, each.status.phase is Phase.LIVE
-        body.append(f"{'🔴' if live else '🕒'} {title(fixture)}")
-        body.append(competition_and_format(fixture))
+        body += ("", f"{'🔴' if live else '🕒'} {title(fixture)}", competition_and_format(fixture))
         if not live:
             body.append(start_line(fixture.start, context.now, context.preferences))
         elif not context.preferences.delay:
@@ -53,4 +52,4 @@ async def matches(context: CommandContext) -> Message:
     headline = words.list_headline(what, live_count, len(listed) - live_count)
     follow = (match_button(each, "follow") for each in page.items)
     buttons = (*rows(follow, 2), *rows([*page.buttons, *schedule], 2))
-    return Message(headline, (*body, *notes, *hint), buttons, in_place=page.turned)
+    return Message(headline, (*body[1:], *notes, *hint), buttons, in_place=page.turned)

@@ -12,12 +12,14 @@ from bots.wording import figures as fig
 from bots.wording import game as words
 from bots.wording import replies
 from bots.wording.names import short_name, team_name
+from bots.wording.platforms import terminal_user
 from core.cricket.match import Phase, Status, Update
 from core.game import DRAW, MOST_RUNS, Ending, PickStage
 from core.identity.topics import match_topic
 from storage.bot.chats import MATCH, Chat
 from storage.bot.game_picks import Entry
 from storage.bot.game_rounds import Round
+from storage.bot.place import TERMINAL
 
 # "185", "185/4" or "185 runs", with any words for the match before or after.
 _GUESS = re.compile(
@@ -86,7 +88,8 @@ async def _enter(context: CommandContext, played: Round, entry: Entry) -> str:
         raise Refusal(words.cannot_tell())
     if timing is Timing.LATE or (played.answers and played.match.stage is not PickStage.OPEN):
         raise Refusal(*words.too_late(played.match.terms, store.game_picks.entry(played, request.user)))
-    name = display_name(request.user_name)
+    # The terminal names its user without knowing the chat's language.
+    name = terminal_user() if context.place == TERMINAL else display_name(request.user_name)
     store.game_picks.enter(played, request.user, name, entry)
     return words.player(name) if context.place.group and not request.reply_privately else ""
 

@@ -21,9 +21,7 @@ from bots.wording.platforms import (
     terminal_greeting,
     terminal_user,
 )
-from storage.bot.place import Place
-
-TERMINAL = Place("terminal", "you")
+from storage.bot.place import TERMINAL, Place
 
 
 async def _always() -> bool:

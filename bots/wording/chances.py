@@ -115,7 +115,13 @@ def _wins_needed(team: Team, own: SideOutlook) -> str:
         )
     elif not wins:
         text = _("{team} need little more: {chance} even with no more wins.")
-    elif chance >= _LIKELY or wins < left:
+    elif chance >= _LIKELY and wins == left:
+        text = ngettext(
+            "{team} need to win their last match for a {chance} chance.",
+            "{team} need to win their last {left} for a {chance} chance.",
+            left,
+        )
+    elif wins < left:
         text = ngettext(
             "{team} need {wins} win from their last {left} for a {chance} chance.",
             "{team} need {wins} wins from their last {left} for a {chance} chance.",

@@ -14,7 +14,7 @@ from bots.wording.language import (
     in_other_languages,
     ngettext,
 )
-from bots.wording.names import proper_name
+from bots.wording.names import match_title
 from bots.wording.scene import Scene, alert, correction, words
 from core.cricket.match import Fixture, Score
 from core.engine.events import Change, Event
@@ -47,7 +47,7 @@ def _scene(event: Event, fixture: Fixture) -> Scene:
 
 
 def thread_title(fixture: Fixture) -> str:
-    return fig.dotted(fig.short_versus(fixture), proper_name(fixture.title))
+    return fig.dotted(fig.short_versus(fixture), match_title(fixture))
 
 
 def describe(event: Event, fixture: Fixture) -> Content:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from bots.wording.language import N_, _, ngettext, pgettext
-from bots.wording.names import proper_name, short_name, team_name
+from bots.wording.names import match_title, proper_name, short_name, team_name
 from bots.wording.ordinals import ordinal as ordinal
 from core.cricket.match import Batting, Bowling, Closure, Dismissal, Fixture, Format, Score, Toss
 
@@ -225,4 +225,6 @@ def short_versus(fixture: Fixture) -> str:
 
 def occasion(fixture: Fixture) -> str:
     """ "2nd ODI, Indore"."""
-    return ", ".join(map(proper_name, lines(fixture.title or fixture.series, fixture.city or fixture.venue)))
+    return ", ".join(
+        lines(match_title(fixture) or proper_name(fixture.series), proper_name(fixture.city or fixture.venue))
+    )

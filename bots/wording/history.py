@@ -177,13 +177,23 @@ def meeting_line(meeting: Meeting) -> str:
 
 
 def results_headline(what: str, meetings: Sequence[Meeting]) -> str:
-    return "🏆 " + fig.dotted(status_words(meetings[0].status) if len(meetings) == 1 else _("Results"), what)
+    if len(meetings) > 1:
+        return "🏆 " + fig.dotted(_("Results"), what)
+    status = meetings[0].status
+    return f"{'🏆' if status.winner else '🤝'} {fig.dotted(status_words(status), what)}"
 
 
-def result_lines(meeting: Meeting) -> tuple[str, ...]:
+def result_lines(meetings: Sequence[Meeting]) -> tuple[str, ...]:
+    """The result of a lone match is in the headline."""
+    if len(meetings) == 1:
+        return (_meeting_line(meetings[0]),)
+    return tuple(line for each in meetings for line in ("", _meeting_line(each), status_words(each.status)))
+
+
+def _meeting_line(meeting: Meeting) -> str:
     sides = fig.against(*(team_name(team) for team in meeting.teams))
     scope = scope_name(meeting.scope) if has_records(meeting.scope) else ""
-    return "", fig.dotted(sides, scope, fig.day(meeting.day)), status_words(meeting.status)
+    return fig.dotted(sides, scope, fig.day(meeting.day))
 
 
 def only_the_latest() -> str:

@@ -68,5 +68,10 @@ def not_placed() -> str:
 
 
 def leaderboard(boards: Sequence[Sequence[str]], own: Sequence[str]) -> Message:
-    body = (line for lines in (*boards, own) if lines for line in ("", *lines))
+    """Boards that are alike, as all are in a chat's first week, are given once under all their titles."""
+    titles: dict[tuple[str, ...], list[str]] = {}
+    for title, *standings in boards:
+        titles.setdefault(tuple(standings), []).append(title)
+    blocks = ((*each, *standings) for standings, each in titles.items())
+    body = (line for lines in (*blocks, own) if lines for line in ("", *lines))
     return Message("🏅 " + _("Leaderboard"), tuple(body))

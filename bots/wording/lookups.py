@@ -86,7 +86,15 @@ def empty_list(what: str, *, narrowed: bool) -> str:
 
 
 def list_headline(what: str, live: int, coming: int) -> str:
-    counts = _("{live} live, {coming} coming up. Tap one to follow it.").format(live=live, coming=coming)
+    if live and coming:
+        text = _("{live} live, {coming} coming up. Tap one to follow it.")
+    else:
+        text = (
+            _("{live} live. Tap one to follow it.")
+            if live
+            else _("{coming} coming up. Tap one to follow it.")
+        )
+    counts = text.format(live=live, coming=coming)
     return f"{what}: {counts}" if what else counts
 
 

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 
 from bots.wording.language import NAME, SHORT_NAME, _, current_language, glossary, pgettext
 from bots.wording.ordinals import ordinal
-from core.cricket.match import Team
+from core.cricket.match import Fixture, Format, Team
 from core.identity import well_known
 from core.identity.teams import Level, SideName, name_key, take_apart
 
@@ -16,6 +16,7 @@ _NUMBERED = re.compile(r"(\d{1,3})(?:st|nd|rd|th) (.+)")
 _LABELLED = re.compile(r"(.+) ([A-Z]|\d[\d/-]*|\(.*\))")
 _OFFICIAL = re.compile(r"(?:ICC )?(?:Men's |(Women's ))?(.+)")
 _TOUR = re.compile(r"(.+) tour of (.+)", re.IGNORECASE)
+_INTERNATIONALS = {Format.MULTI_DAY: "Test", Format.ONE_DAY: "ODI", Format.T20: "T20I"}
 
 
 def team_name(team: Team) -> str:
@@ -31,6 +32,20 @@ def proper_name(english: str) -> str:
     """Such as "India Women", "Asia Cup", "Indore" or "12th Match, Group A"."""
     language = current_language()
     return _proper_name(english, language) if glossary(NAME, language) else english
+
+
+def match_title(fixture: Fixture) -> str:
+    """Such as "2nd ODI". The record's "Match 2" is put as fans and live feeds have it."""
+    if fixture.title != f"Match {fixture.number}":
+        return proper_name(fixture.title)
+    # A tournament numbers its matches whatever their format, and Tests are hardly ever played in one.
+    of_a_series = fixture.format is Format.MULTI_DAY or _TOUR.fullmatch(fixture.series)
+    kind = _INTERNATIONALS.get(fixture.format) if fixture.international and of_a_series else None
+    return _nth(fixture.number, proper_name(kind or "Match"))
+
+
+def _nth(number: int, match: str) -> str:
+    return pgettext("2nd ODI", "{nth} {match}").format(nth=ordinal(number), match=match)
 
 
 @lru_cache(maxsize=4096)
@@ -62,7 +77,7 @@ def _translated(english: str, language: str) -> str:
     if (found := _LABELLED.fullmatch(english)) and (name := _translated(found[1], language)):
         return pgettext("Group A, Qualifier 1", "{name} {label}").format(name=name, label=found[2])
     if (found := _NUMBERED.fullmatch(english)) and (name := _translated(found[2], language)):
-        return pgettext("2nd ODI", "{nth} {match}").format(nth=ordinal(int(found[1])), match=name)
+        return _nth(int(found[1]), name)
     if (found := _TOUR.fullmatch(english)) and all(
         sides := [_translated(it, language) for it in found.groups()]
     ):

@@ -7,7 +7,7 @@ from functools import partial
 from bots.chat import Button, Command, Message
 from bots.wording.figures import dotted, short_versus, together
 from bots.wording.language import N_, _, current_language, in_english, in_other_languages, ngettext
-from bots.wording.names import proper_name
+from bots.wording.names import match_title
 from bots.wording.state import title
 from bots.wording.times import duration, in_days, in_hours, in_minutes, in_seconds
 from core.cricket.match import Fixture
@@ -121,7 +121,7 @@ def _title(muted: MutedMatch) -> str:
 
 
 def mute_match_button(fixture: Fixture) -> Button:
-    label = _("Only {match}").format(match=dotted(short_versus(fixture), proper_name(fixture.title)))
+    label = _("Only {match}").format(match=dotted(short_versus(fixture), match_title(fixture)))
     return Button(label, f"mute {match_topic(fixture.id)}")
 
 

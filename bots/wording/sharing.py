@@ -2,11 +2,12 @@
 
 from bots.wording import figures as fig
 from bots.wording.language import _
+from bots.wording.names import match_title
 from core.cricket.match import Fixture
 
 
 def _match(fixture: Fixture) -> str:
-    return fig.dotted(fig.short_versus(fixture), fixture.title)
+    return fig.dotted(fig.short_versus(fixture), match_title(fixture))
 
 
 def score_title(fixture: Fixture) -> str:

@@ -152,9 +152,11 @@ def _rescheduled(fact: Rescheduled, scene: Scene) -> Content:
 
 @words.register
 def _result(fact: Result, scene: Scene) -> Content:
+    story = result_words(fact.result, fact.winner, fact.summary) or match_over()
     content = alert(
         "🏆" if fact.winner else "🤝",
-        result_words(fact.result, fact.winner, fact.summary) or match_over(),
+        # On a lock screen, "No result" alone would not say of which match.
+        story if fact.winner else dotted(story, fig.short_versus(scene.fixture)),
         fig.versus(scene.fixture) if len(fact.scores) < 2 else "",
         *fig.totals(fact.scores, scene.match_format),
         *performer_lines(fact.performers),

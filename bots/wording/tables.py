@@ -28,11 +28,12 @@ TABLE = Command(
     lookup=True,
 )
 _LONGEST_NAME = 8
+# A series in each format: between any sides, and between national ones.
 _SERIES = {
-    Format.MULTI_DAY: N_("Tests"),
-    Format.ONE_DAY: N_("ODIs"),
-    Format.T20: N_("T20s"),
-    Format.HUNDRED: N_("100-ball"),
+    Format.MULTI_DAY: (N_("Multi-day"), N_("Tests")),
+    Format.ONE_DAY: (N_("One-day"), N_("ODIs")),
+    Format.T20: (N_("T20"), N_("T20Is")),
+    Format.HUNDRED: (N_("100-ball"), N_("100-ball")),
 }
 
 
@@ -65,11 +66,9 @@ def season_label(first: date, last: date) -> str:
 
 def group_name(group: Group) -> str:
     """As a feed or the rules name it."""
-    return ", ".join(
-        fig.lines(
-            proper_name(group.name), _("Group {label}").format(label=group.label) if group.label else ""
-        )
-    )
+    is_word = len(group.label) > 2 and group.label.isalpha()  # "North Group", but "Group A"
+    label = (_("{label} Group") if is_word else _("Group {label}")).format(label=proper_name(group.label))
+    return ", ".join(fig.lines(proper_name(group.name), label if group.label else ""))
 
 
 def standings(group: Group, verdicts: Mapping[str, Verdict], *, has_points: bool) -> list[Line]:
@@ -218,7 +217,10 @@ def series_line(score: SeriesScore) -> str:
 
 def series_lines(scores: Sequence[SeriesScore]) -> list[str]:
     """A line for each format of a tour."""
-    return [fig.dotted(_(_SERIES[each.format]), series_line(each), _series_rest(each)) for each in scores]
+    return [
+        fig.dotted(_(_SERIES[each.format][each.international]), series_line(each), _series_rest(each))
+        for each in scores
+    ]
 
 
 def _series_rest(score: SeriesScore) -> str:

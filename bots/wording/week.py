@@ -155,11 +155,9 @@ def digest_state(minute: int | None, preferences: Preferences, *, follows: bool)
         return Message(
             _("The daily digest is off."), (about, _("Pick a time, or type one: /digest 08:00.")), (offered,)
         )
-    headline = _("The daily digest comes at {time}, {zone} time.").format(
-        time=_time(minute), zone=preferences.tz
-    )
+    headline = _("The daily digest comes at {time} ({zone}).").format(time=_time(minute), zone=preferences.tz)
     body = fig.lines(
-        _("That is UTC until you set a zone: /timezone Kolkata.") if preferences.zone is None else "",
+        _("To go by your own clock, set a zone: /timezone Kolkata.") if preferences.zone is None else "",
         _("It is silent, and nothing comes on a day with no cricket for you.")
         if follows
         else _("It will be empty until you follow something: /follow IPL."),

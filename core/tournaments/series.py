@@ -18,6 +18,7 @@ class SeriesScore(Value, frozen=True, kw_only=True):
     played: int
     left: int | None  # None if its later fixtures are not known
     missing: int = 0  # earlier matches whose results are not known, so that `wins` may be short
+    international: bool = False
 
     @property
     def decided(self) -> bool:
@@ -50,4 +51,5 @@ def _score(matches: list[Update], all_known: bool) -> SeriesScore:
         played=len(over),
         left=len(matches) - len(over) if all_known else None,
         missing=max(max(each.fixture.number for each in matches) - len(matches), 0),
+        international=matches[0].fixture.international,
     )

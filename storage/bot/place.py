@@ -11,3 +11,6 @@ class Place(Value, frozen=True):
     thread: str = ""  # a Telegram forum topic, which shares its chat's rate limits
     server: str = ""  # the Discord server that the chat is in
     group: bool = False  # a group, a channel or a server's chat, rather than one person
+
+
+TERMINAL = Place("terminal", "you")

@@ -9,13 +9,14 @@ from apscheduler.schedulers.asyncio import AsyncIOScheduler
 from msgspec.structs import replace
 from platformdirs import user_cache_path
 
-from bots.platforms.terminal import TERMINAL, TerminalPlatform
+from bots.platforms.terminal import TerminalPlatform
 from core.clock import Clock, Timer
 from core.cricket.match import Delivery, Lineups, Phase, Status, Toss, Update
 from core.cricket.played import PlayedMatch, updates
 from core.feeds.reply_notes import ReplyNotes
 from core.identity.topics import match_topic
 from storage.bot.game_rounds import Round
+from storage.bot.place import TERMINAL
 from wicketbot.app.bot import Bot, polling
 from wicketbot.app.knowledge import Knowledge
 from wicketbot.app.serve import stop_signal

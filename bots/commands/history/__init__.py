@@ -9,10 +9,11 @@ from bots.commands.history.access import delay_note, history_for, require_matche
 from bots.commands.history.records import records, top
 from bots.commands.history.rivalries import head_to_head
 from bots.commands.history.stats import player_stats
-from bots.commands.match_lookup import suggest_targets
+from bots.commands.match_lookup import in_phase, listed_if_possible, nearest, on_topics, suggest_targets
 from bots.commands.players import suggest_players
 from bots.questions.question import Cue, Part
 from bots.wording import history as words
+from core.cricket.match import Phase
 from core.identity.topics import rivals_for
 from storage.history.lookups import Lookups
 
@@ -21,13 +22,23 @@ async def answer(context: CommandContext) -> Message:
     command = context.request.command
     if command == "stats" and not context.argument:
         raise Refusal(words.whose_career(), words.stats_example())
+    typed = context.argument or (await _sides_next_to_meet(context) if command == "h2h" else "")
     async with history_for(context) as lookups:
         require_matches(context, lookups)
         sources = sources_for(context, about_players=command == "stats")
         # The command's own word is a part of "top 5" and "top score".
-        text = f"top {context.argument}" if command == "top" else context.argument
+        text = f"top {typed}" if command == "top" else typed
         message = _answer(Asked(context, sources, text), lookups)
     return replace(message, body=(*message.body, *delay_note(context)))
+
+
+async def _sides_next_to_meet(context: CommandContext) -> str:
+    """Those of the match that /score would give, if that is one which the chat follows."""
+    followed = on_topics(await listed_if_possible(context) or [], (each.topic for each in context.follows))
+    if not followed or len(live := in_phase(followed, Phase.LIVE)) > 1:
+        return ""
+    fixture = (live[0] if live else nearest(followed, context.now)).fixture
+    return " v ".join(each.name for each in fixture.teams)
 
 
 def _answer(asked: Asked, lookups: Lookups) -> Message:

@@ -7,7 +7,9 @@ from weakref import WeakKeyDictionary
 
 from bots.commands.context import CommandContext, Refusal
 from bots.commands.loading import require_whole_history
+from bots.commands.match_lookup import as_seen, in_phase
 from bots.wording import history as words
+from core.cricket.match import Phase
 from storage.history import History
 from storage.history.lookups import Lookups
 
@@ -37,5 +39,6 @@ def require_matches(context: CommandContext, lookups: Lookups) -> None:
 
 
 def delay_note(context: CommandContext) -> tuple[str, ...]:
-    delay = context.preferences.delay
-    return (words.delayed(delay),) if delay else ()
+    """Only while there is play to be behind."""
+    delay, listed = context.preferences.delay, context.services.tracker.listed
+    return (words.delayed(delay),) if delay and in_phase(as_seen(context, listed), Phase.LIVE) else ()

@@ -165,7 +165,7 @@ async def results(context: CommandContext, asked: Asked) -> Message:
     )
     return Message(
         words.results_headline(described(understood), shown),
-        (*(line for each in shown for line in words.result_lines(each)), *more, *delay_note(context)),
+        (*words.result_lines(shown), *more, *delay_note(context)),
         rows([*asked.rivals, *map(_button, shown)]),
     )
 

@@ -1,7 +1,8 @@
 from msgspec.structs import replace
 
 from bots.chat import Message
-from bots.platforms.terminal import TERMINAL, TerminalPlatform
+from bots.platforms.terminal import TerminalPlatform
+from storage.bot.place import TERMINAL
 from tests.bots.platforms.rig import CHART
 
 

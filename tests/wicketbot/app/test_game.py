@@ -136,3 +136,8 @@ def test_the_demo_can_be_played(home):
     done = wicketbot(home, "demo", "--game", "--speed", 0, typed="/guess 300\n2\n")
     assert "You picked Australia" in done.stdout and "You (300)" in done.stdout
     assert "Nobody here picked India" in done.stdout and "You · 25 points" in done.stdout
+
+
+def test_the_terminals_player_is_named_in_the_chats_language(home):
+    done = wicketbot(home, "demo", "--game", "--speed", 0, typed="/language hindi\n/guess 300\n")
+    assert "आप (300)" in done.stdout
