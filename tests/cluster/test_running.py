@@ -103,7 +103,7 @@ async def test_a_hindi_chat_plays_a_pick_through_to_the_leaderboard(deployment):
     await sent(f"{a_wicket(game)} ")
     await sent("🔒")
     offer.buttons = buttons
-    assert "बंद" in await tap(node.chat, offer, side, CARA)
+    assert "🔒" in await tap(node.chat, offer, side, CARA)
     game.finish()
     await sent(f"Ben ({total})")
     board = (await ask(node.chat, chat, "/leaderboard all", "🏅", ASHA)).text

@@ -10,9 +10,9 @@ RELEASE = "74e9769"
 PACKAGES = ("core", "storage", "predictor", "bots", "wicketbot")
 
 
-def extract_release(folder):
+def extract_release(folder, commit=RELEASE):
     """Put its source in the folder, and say whether this checkout has it."""
-    command = ["git", "archive", RELEASE, *PACKAGES]
+    command = ["git", "archive", commit, *PACKAGES]
     archive = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, check=False)
     if not archive.returncode:
         subprocess.run(["tar", "--extract", "--directory", folder], input=archive.stdout, check=True)

@@ -1,18 +1,24 @@
-"""A history that 0.1.0 wrote, too large to compute again while the bot starts."""
+"""Histories whose views an earlier version computed."""
 
 import asyncio
+import re
+from collections import Counter
 from contextlib import closing
 
 import pytest
 
+from storage.database import reading
 from storage.history import History
-from tests.past import INDIA, past
+from tests.past import INDIA, balls_of, past
 from tests.process import BotProcess, wicketbot
+from tests.rig import Rig
 from tests.standins.cricsheet import archive, cricsheet_file
 from tests.standins.espn import EspnStandIn
 from tests.standins.telegram import TelegramStandIn
+from tests.upgrade.conftest import RELEASE, extract_release
 
-MATCHES = 130
+MATCHES = 130  # too many to compute again while the bot starts
+BEFORE_CATCHES = "5fa4495"  # its packed cards have no column for catches
 
 
 @pytest.mark.slow
@@ -39,3 +45,29 @@ async def test_a_running_bot_rebuilds_the_views_and_gives_no_wrong_answer_meanwh
             await asyncio.sleep(0.2)
     ours = max(each.score.runs for it in matches for each in it.innings if each.score.team == INDIA)
     assert f"In the {MATCHES} T20Is on record" in text and f"Highest total: {ours}" in text
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("commit", [RELEASE, BEFORE_CATCHES])
+async def test_an_older_history_gains_its_catches_and_keeps_its_runs(home, tmp_path, commit):
+    (source := tmp_path / "source").mkdir()
+    if not extract_release(source, commit):
+        pytest.skip(f"this checkout lacks commit {commit}")
+    matches = [past(seed) for seed in range(4)]
+    (home.parent / "past.zip").write_bytes(archive(map(cricsheet_file, matches)))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYTHONPATH", str(source))
+        assert wicketbot(home, "history", "import", "past.zip").returncode == 0
+    with reading(home / "history.db") as db:
+        assert not db.execute("PRAGMA table_info(loading)").fetchall(), "today's code wrote it"
+
+    caught, runs = Counter(), Counter()
+    for ball in (ball for each in matches for ball in balls_of(each)):
+        runs[ball.batter.id] += ball.bat_runs
+        caught.update(out.fielders[0] for out in ball.dismissals if out.kind == "caught")
+        caught.update(out.bowler.short for out in ball.dismissals if out.kind == "caught and bowled")
+    async with Rig(home) as rig:
+        for measure, expected in (("catches", caught), ("runs", runs)):
+            reply = await rig.ask(rig.chat.private(1), f"/top {measure} t20i")
+            shown = [int(each) for each in re.findall(r"\) (\d+) · ", reply.text)]
+            assert shown == [count for _, count in expected.most_common(10)]
