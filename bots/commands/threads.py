@@ -10,8 +10,8 @@ from storage.bot.preferences import Preferences
 from storage.bot.store import Store
 
 _OF_THE_GAME = frozenset({"pick", "guess", "leaderboard", "forgetme"})
-# These post where they are typed, or erase what is stored about that place.
-_OF_THE_THREAD = frozenset({"follow", "start", "live", "digest", "forget"})
+# These start or end what is posted where they are typed, or erase what is stored about that place.
+_OF_THE_THREAD = frozenset({"follow", "unfollow", "start", "live", "digest", "forget"})
 
 
 def applies_to(store: Store, thread: Place, channel: Place, command: Command | None) -> Place:

@@ -36,7 +36,7 @@ def proper_name(english: str) -> str:
 
 def match_title(fixture: Fixture) -> str:
     """Such as "2nd ODI". The record's "Match 2" is put as fans and live feeds have it."""
-    if fixture.title != f"Match {fixture.number}":
+    if fixture.series_id or fixture.title != f"Match {fixture.number}":  # only a live feed gives that id
         return proper_name(fixture.title)
     # A tournament numbers its matches whatever their format, and Tests are hardly ever played in one.
     of_a_series = fixture.format is Format.MULTI_DAY or _TOUR.fullmatch(fixture.series)

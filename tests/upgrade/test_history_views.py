@@ -1,15 +1,13 @@
 """Histories whose views an earlier version computed."""
 
 import asyncio
-import re
-from collections import Counter
 from contextlib import closing
 
 import pytest
 
 from storage.database import reading
 from storage.history import History
-from tests.past import INDIA, balls_of, past
+from tests.past import INDIA, past
 from tests.process import BotProcess, wicketbot
 from tests.rig import Rig
 from tests.standins.cricsheet import archive, cricsheet_file
@@ -61,13 +59,12 @@ async def test_an_older_history_gains_its_catches_and_keeps_its_runs(home, tmp_p
     with reading(home / "history.db") as db:
         assert not db.execute("PRAGMA table_info(loading)").fetchall(), "today's code wrote it"
 
-    caught, runs = Counter(), Counter()
-    for ball in (ball for each in matches for ball in balls_of(each)):
-        runs[ball.batter.id] += ball.bat_runs
-        caught.update(out.fielders[0] for out in ball.dismissals if out.kind == "caught")
-        caught.update(out.bowler.short for out in ball.dismissals if out.kind == "caught and bowled")
-    async with Rig(home) as rig:
-        for measure, expected in (("catches", caught), ("runs", runs)):
-            reply = await rig.ask(rig.chat.private(1), f"/top {measure} t20i")
-            shown = [int(each) for each in re.findall(r"\) (\d+) · ", reply.text)]
-            assert shown == [count for _, count in expected.most_common(10)]
+    assert wicketbot(fresh := home.with_name("fresh"), "history", "import", "past.zip").returncode == 0
+
+    async def answers(folder):
+        async with Rig(folder) as rig:
+            return [(await rig.ask(rig.chat.private(1), f"/top {each}")).text for each in ("catches", "runs")]
+
+    upgraded = await answers(home)
+    assert upgraded == await answers(fresh)
+    assert all("\n1. " in each for each in upgraded)

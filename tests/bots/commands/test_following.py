@@ -247,8 +247,8 @@ async def test_matches_can_be_narrowed(anywhere):
     rig, chat = anywhere, anywhere.chat.private(1)
     rig.list_match(1).bowl(3)
     rig.list_match(2, teams=IPL, series="Indian Premier League", international=False, hours_ahead=5)
-    assert (await rig.ask(chat, "/matches ipl")).text.startswith("Indian Premier League: 0 live, 1 coming")
-    assert (await rig.ask(chat, "/matches live")).text.startswith("1 live, 0 coming")
+    assert (await rig.ask(chat, "/matches ipl")).text.startswith("Indian Premier League: 1 coming")
+    assert (await rig.ask(chat, "/matches live")).text.startswith("1 live. Tap")
 
 
 async def test_a_first_name_is_not_taken_for_the_little_known_player_who_has_it(on_telegram):

@@ -248,7 +248,7 @@ async def test_plain_words_get_their_answers_and_change_nothing(fan):
         assert (await fan.ask(typed, place)).text == score, typed
     for typed in ("when is the next india match", "/matches tomorrow"):
         assert (
-            "0 live, 1 coming up. Tap one to follow it.\n🕒 India v Australia · 2nd"
+            "1 coming up. Tap one to follow it.\n🕒 India v Australia · 2nd"
             in (await fan.ask(typed, place)).text
         )
     for typed in ("who won the toss", "india playing xi"):

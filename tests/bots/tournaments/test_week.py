@@ -36,7 +36,7 @@ async def test_words_that_mean_nothing_are_named(rig, command):
 async def set_digest(rig, chat, minutes_ahead=2):
     at = datetime.fromtimestamp(rig.clock.now() + 60 * minutes_ahead, ZoneInfo("Asia/Kolkata"))
     await rig.ask(chat, "/timezone Kolkata")
-    assert f"{at:%H:%M}, Asia/Kolkata" in (await rig.ask(chat, f"/digest {at:%I.%M%p}")).text
+    assert f"{at:%H:%M} (Asia/Kolkata)" in (await rig.ask(chat, f"/digest {at:%I.%M%p}")).text
 
 
 async def pass_time(rig, seconds):
