@@ -45,9 +45,8 @@ class Answer(NamedTuple):
 def unaliased(request: Request) -> Request:
     match request.command:
         case "unmute":
-            return replace(
-                request, command="mute", argument=f"{request.argument.removesuffix('off')} off".strip()
-            )
+            words = [each for each in request.argument.split() if each.casefold() != "off"]
+            return replace(request, command="mute", argument=" ".join([*words, "off"]))
         case "forget" if request.argument.casefold().split()[:1] == ["me"]:
             return replace(request, command="forgetme", argument=request.argument.strip()[len("me") :])
         case "stop":

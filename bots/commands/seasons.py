@@ -11,13 +11,13 @@ from bots.questions.understood import Understood
 from bots.wording import lookups as lookup_words
 from core.cricket.match import Phase, Update
 from core.engine.state import MatchState
-from core.feeds.espn.series import LEAGUE_IDS
 from core.identity import well_known
 from core.identity.teams import make_team
 from core.identity.topics import Competition, edition, series_topic, team_topic, topics_of
 from core.tournaments.outlook import Outlook, undecided
 from core.tournaments.season import RECENT, Season
 from core.tournaments.table import PointsTable
+from core.tracker.seasons import league_with
 
 MOST_SEASONS = 4  # that one command reads
 _NEAR_SECONDS = 45 * 86_400
@@ -73,7 +73,7 @@ async def meant_seasons(
 
     leagues = nearby()
     if search and topics and not leagues:
-        leagues = [LEAGUE_IDS[each.id] for each in home_leagues(topics) if each.id in LEAGUE_IDS]
+        leagues = list(filter(None, map(league_with, home_leagues(topics))))
         if not leagues:
             await seasons.refreshed(RECENT)
             leagues = nearby()

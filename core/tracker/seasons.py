@@ -202,6 +202,11 @@ class SeasonReader:
         self._change(league, matches=tuple(kept))
 
 
+def league_with(competition: Competition) -> str:
+    """The league of a well-known competition, even when none of its matches is listed; or empty."""
+    return LEAGUE_IDS.get(competition.id, "")
+
+
 def league_of(fixture: Fixture) -> str:
     """ESPN's id for the match's series. Empty for a match that only the second feed has listed."""
     return "" if is_provisional(fixture.id) else fixture.series_id

@@ -67,7 +67,12 @@ async def test_what_takes_no_preset_says_so(on_telegram, typed):
 
 @pytest.mark.parametrize(
     ("mute", "unmute"),
-    [("/mute IND-AUS", "/unmute india"), ("/mute this match", "/mute off"), ("/mute aus", "/mute Aus OFF")],
+    [
+        ("/mute IND-AUS", "/unmute india"),
+        ("/mute IND-AUS", "/unmute india OFF"),
+        ("/mute this match", "/mute off"),
+        ("/mute aus", "/mute Aus OFF"),
+    ],
 )
 async def test_one_match_is_muted_and_unmuted_with_no_backlog(on_telegram, mute, unmute):
     rig, chat = on_telegram, on_telegram.chat.private(1)
