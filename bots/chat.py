@@ -60,6 +60,7 @@ class Message(Value, frozen=True):
     sound: bool = True
     role: str = ""  # the id of a role to ping
     in_place: bool = False  # as a reply to a button, it replaces the message that had the button
+    needs_buttons: bool = False  # it is a question, of no use where its buttons cannot be shown
 
     @property
     def text(self) -> str:
@@ -96,6 +97,7 @@ class PlatformLimits(Value, frozen=True, kw_only=True):
     edits: bool = True
     daily: int = 0  # sends in a UTC day, where they cost money
     drops_repeats_for: float = 0  # seconds for which a send with the same nonce surely posts nothing more
+    counts_probes: bool = False  # in its overall rate, as it does every request
     paid: Rate | None = None  # a faster overall rate, at a price for each send beyond the free one
 
 

@@ -28,6 +28,7 @@ from bots.wording.language import in_language
 from bots.wording.replies import needs_the_bot
 from bots.wording.sharing import not_for_you
 from core.errors import StorageError
+from core.text import visible
 from storage.bot.place import Place
 from storage.bot.preferences import ENGLISH, Preferences
 
@@ -65,6 +66,7 @@ class CommandDispatcher:
 
     async def handle(self, request: Request) -> None:
         place = request.place
+        request = replace(request, command=visible(request.command), argument=visible(request.argument))
         request = replace(unaliased(request), is_admin=_asked_once(request.is_admin))
         try:
             if (language := self._preferences(place).language) != ENGLISH:
@@ -99,7 +101,8 @@ class CommandDispatcher:
             answer = await (self._change if change else self._runner.run)(request)
             private = is_tap and not await _concerns_the_chat(request, answer, change=change)
             if private:
-                await self._reply_privately(request, answer.message)
+                asks = not change and answer.refused and bool(answer.message.buttons)
+                await self._reply_privately(request, structs.replace(answer.message, needs_buttons=asks))
             else:
                 await self._reply(request, self._with_offer(request, answer.message))
         else:
@@ -177,13 +180,13 @@ class CommandDispatcher:
         with in_language(self._preferences(place).language):
             if len(typed) > MAX_ARGUMENT:
                 return []
-            return definition.suggest(self._services, place, as_english(typed, unfinished=True))[:25]
+            return definition.suggest(self._services, place, as_english(visible(typed), unfinished=True))[:25]
 
     async def share(self, place: Place, typed: str) -> Offers:
         with in_language(self._preferences(place).language):
             if not self._gatekeeper.admits(place):
                 return Offers(notice=not_for_you())
-            return await self._runner.share(lookup_request(place, typed, reply=_no_reply))
+            return await self._runner.share(lookup_request(place, visible(typed), reply=_no_reply))
 
     def applies_to(self, place: Place, channel: Place | None, command: str) -> Place:
         definition = self._runner.definitions.get(command)

@@ -156,7 +156,9 @@ async def unfollow(context: CommandContext) -> Message:
     if not (context.chat and follows):
         raise Refusal(words.nothing_to_unfollow())
     await context.require_admin()
-    everything = typed.casefold() in ("all", "everything") or (not typed and len(follows) == 1)
+    # An old button may be from before the chat had the one follow that it has now.
+    the_only_one = not typed and len(follows) == 1 and not context.request.pressed
+    everything = typed.casefold() in ("all", "everything") or the_only_one
     dropped = follows if everything else _meant(context, follows)
     if not dropped:
         raise Refusal(

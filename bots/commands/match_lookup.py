@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bots.chat import Button
 from bots.commands.asking import OF_A_MATCH, Asked, sources_for
 from bots.commands.context import CommandContext, Refusal, Services, Suggestions
-from bots.questions import Followable, complete, resolve
+from bots.questions import MAX_TYPED, Followable, complete, resolve
 from bots.questions.question import Part
 from bots.questions.understood import Understood
 from bots.wording import figures as fig
@@ -64,6 +64,8 @@ def understand(
     services: Services, typed: str, listed: Sequence[Update]
 ) -> tuple[Followable | None, tuple[Followable, ...]]:
     """The meaning of the text, with related sides that are playing; or None, with what it might mean."""
+    if len(typed) > MAX_TYPED:  # it can have grown on its way into English
+        return None, ()
     found = resolve(typed, listed, services.store.states.known_teams())
     return found.chosen, found.others
 

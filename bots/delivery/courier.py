@@ -55,7 +55,7 @@ class Courier:
         self._chart_waiters = ChartWaiters(charts, self._drawn, clock)
         self._audiences = Audiences(store.alerts, platform.name, clock)
         self._budget = Budget(platform, store.outgoing, clock, monitor, paid_daily)
-        resends = Resends(platform, clock)
+        resends = Resends(platform, self.pacer, clock)
         self._sender = Sender(platform, store, self.pacer, resends)
         self._retries = RetryPolicy(self.pacer, clock)
         self._health = DeliveryHealth(platform, clock, monitor)

@@ -95,6 +95,12 @@ class Pacer:
             self._chats, self._group_replies = _in_use(self._chats, now), _in_use(self._group_replies, now)
         return slot
 
+    def count_probe(self) -> None:
+        """A probe is timed, so it cannot wait for a slot. The requests after it wait instead."""
+        if self._limits.counts_probes:
+            now = self._clock.monotonic()
+            self._free.take(now, now + self._trips.quickest)
+
     def let_next_pass(self, place: Place) -> None:
         """The chat's last request posted nothing, so the next need not wait a second behind it."""
         self._gate(place).last_was_spare = True

@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from bots.chat import NoAnswer, Platform, SendError, TryAgain
+from bots.delivery.pacer import Pacer
 from core.clock import Clock
 from storage.bot.outgoing import OutgoingMessage
 from storage.bot.place import Place
@@ -39,8 +40,8 @@ class _Doubt:
 class Resends:
     """Lets a message whose fate is unknown go again only once the platform is seen to answer promptly."""
 
-    def __init__(self, platform: Platform, clock: Clock) -> None:
-        self._platform, self._clock = platform, clock
+    def __init__(self, platform: Platform, pacer: Pacer, clock: Clock) -> None:
+        self._platform, self._pacer, self._clock = platform, pacer, clock
         self._doubts: dict[int, dict[int, _Doubt]] = {}  # by chat and message
         self._accepted_at = -math.inf
         self._trial = asyncio.Lock()
@@ -74,8 +75,10 @@ class Resends:
     async def _probe(self, doubt: _Doubt, place: Place) -> None:
         try:
             async with asyncio.timeout(PROMPT_SECONDS):
+                self._pacer.count_probe()
                 await self._platform.probe()
                 if doubt.was_silent:
+                    self._pacer.count_probe()
                     await _answered(self._platform.probe_chat(place))
         except (SendError, TimeoutError) as error:
             doubt.silences = 0  # those tries may never have arrived

@@ -70,6 +70,7 @@ class Sender:
         """The words in which the chat refuses a request that has no message in it, if it does."""
         try:
             async with asyncio.timeout(PROMPT_SECONDS):
+                self._pacer.count_probe()
                 await self._platform.probe_chat(place)
         except (NoAnswer, TimeoutError):
             attempt.may_skip = False

@@ -127,6 +127,7 @@ class DiscordStandIn(DiscordGateway):
         return respond(self._describe(message), 200, {f"X-RateLimit-{k}": str(v) for k, v in headers.items()})
 
     def _me(self, request, body):
+        self._spend((None, 50, 1))
         return respond(BOT)
 
     def _typing(self, request, body, chat):

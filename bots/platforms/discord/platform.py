@@ -49,7 +49,12 @@ class DiscordPlatform:
     name = "discord"
     # discord.py holds the send that empties a channel's bucket until it refills, so many may be in flight.
     limits = PlatformLimits(
-        overall=(Rate(50, 1),), chat=(Rate(5, 5),), length=2000, in_flight=256, drops_repeats_for=120
+        overall=(Rate(50, 1),),
+        chat=(Rate(5, 5),),
+        length=2000,
+        in_flight=256,
+        drops_repeats_for=120,
+        counts_probes=True,
     )
 
     def __init__(self, token: str, url: str | None = None, *, timeout: float = 15) -> None:

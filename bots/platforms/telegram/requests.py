@@ -39,6 +39,8 @@ def command_in(message: telegram.Message, username: str, known: Collection[str])
     # What is shared through a bot, such as a score from this one, is no question.
     if not text or message.is_automatic_forward or message.via_bot:
         return None
+    if message.chat.is_direct_messages:  # a channel's inbox, which takes no ordinary reply and has no menu
+        return None
     if not (typed := _COMMAND.match(text)):
         words, mentions = re.subn(rf"(?<![\w/])@{re.escape(username)}\b[,:]?", " ", text, flags=re.IGNORECASE)
         # A channel's post that names the bot speaks to its readers, and a forwarded one to someone else.
@@ -53,7 +55,7 @@ def toast(message: Message) -> str:
     """As many whole lines as a toast can hold. Empty if that would leave out most of the message."""
     lines = [line for line in map(plain, (message.headline, *message.body)) if line]
     whole = "\n".join(lines)
-    if message.picture or any(isinstance(each, Table) for each in message.body):
+    if message.picture or message.needs_buttons or any(isinstance(each, Table) for each in message.body):
         return ""
     if length(whole) <= TOAST_LENGTH:
         return whole

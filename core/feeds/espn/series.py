@@ -146,7 +146,7 @@ def _line(entry: _Entry, women: bool) -> tuple[float, TableRow]:
 def _counts(entry: _Entry, numbers: dict[str, float]) -> dict[str, int]:
     """A column that is absent is 0. So is one that cannot be read, if the others explain every match."""
     counts = {column: numbers.get(name, 0) for name, column in _COUNTS.items()}
-    unread = any(each.name in ("", *_COUNTS) and each.name not in numbers for each in entry.stats)
+    unread = any(not each.name or (each.name in _COUNTS and each.name not in numbers) for each in entry.stats)
     if (
         any(each < 0 or each % 1 for each in counts.values())
         or counts["won"] + counts["lost"] > counts["played"]

@@ -2,11 +2,14 @@
 
 import asyncio
 from collections import Counter
+from itertools import count
 
 import pytest
 from msgspec.structs import replace
 
 from bots.chat import NoAnswer, Rejected, UnknownRefusal
+from bots.platforms.discord import DiscordPlatform
+from storage.bot.place import Place
 from tests.delivery_rig import TELEGRAM, StrictPlatform, delivery_rig, on_a_simulated_clock, simulated
 from tests.soak import FAULTS, soak
 
@@ -169,3 +172,29 @@ def test_a_soak_of_kills_refusals_hangs_a_full_disk_and_clock_steps(tmp_path):
     assert (len(verdict.faults), verdict.stuck_checks > 500) == (len(set(FAULTS)), True)
     assert (verdict.lost, verdict.too_often, verdict.reordered) == (0, 0, 0)
     assert (verdict.green_while_stuck, verdict.red_while_calm) == (0, 0)
+
+
+class CountingPlatform(SilentPlatform):
+    """As Discord does, it counts probes with the sends."""
+
+    async def probe(self):
+        await self.probe_chat(None)
+
+    async def probe_chat(self, place):
+        await asyncio.sleep(0.05)
+        self._spend(Place(self.name, f"probe {next(self.probes)}"), False, asyncio.get_running_loop().time())
+        await asyncio.sleep(0.05)
+
+
+@on_a_simulated_clock
+async def test_the_probes_after_a_silence_stay_within_a_rate_that_counts_them(home):
+    platform = CountingPlatform(DiscordPlatform.limits)
+    platform.probes, platform.swallows = count(), True
+    async with delivery_rig(home, platform=platform) as rig:
+        rig.follow(range(300))
+        match = rig.at_a_wicket()
+        await asyncio.sleep(10)
+        platform.swallows = False
+        await rig.settled()
+        assert next(platform.probes) > 300 and not platform.refused
+        assert all(platform.wickets(str(chat)) == rig.wickets(match) for chat in range(300))

@@ -23,6 +23,7 @@ from tests.bots.platforms.rig import CHART, FakeDispatcher, adapter, rigged
 from tests.bots.platforms.test_conversation import MENU
 from tests.standins.chat import respond
 from tests.standins.telegram import error
+from tests.standins.telegram_updates import chat_json, message_json
 
 RESULT = Message("India won", picture=CHART)
 
@@ -326,3 +327,9 @@ async def test_a_command_in_hand_at_a_kill_is_answered_once_by_the_next_process(
         await rig.standin.until(lambda: "help|" in rig.standin.texts(rig.chat))
         assert rig.standin.texts(rig.chat) == ["follow|IND", "help|"]
         await rig.standin.until(lambda: not list(tmp_path.rglob("*.json")))
+
+
+async def test_a_message_to_a_channels_inbox_is_no_command(rig):
+    inbox = chat_json(rig.standin.group(9)) | {"is_direct_messages": True}
+    rig.standin.push(message=message_json(inbox["id"], 1) | {"chat": inbox, "text": "/score@wicket_test_bot"})
+    assert (await rig.request("/help", str(inbox["id"]))).command == "help"
