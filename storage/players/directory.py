@@ -34,7 +34,9 @@ class PlayerDirectory:
         self._db, self._sql = db, db.conn.execute
         self._feed_players = FeedPlayers(db)
         self._loaded: Snapshot | None = None
-        self._loaded_from: object = None
+        self._recorded = Roster()  # the shipped roster and the stored ones together
+        self._loaded_bases: object = None
+        self._loaded_revision: object = None
 
     def person(self, player_id: str) -> str | None:
         """The register id behind any id, by ids alone."""
@@ -129,13 +131,17 @@ class PlayerDirectory:
                 self._sql("REPLACE INTO rosters VALUES (?, ?, ?)", [source, basis, body])
 
     def _snapshot(self) -> Snapshot:
-        stored = (self._sql("SELECT source, basis FROM rosters").fetchall(), self._feed_players.revision())
-        if not self._loaded or self._loaded_from != stored:
+        bases = self._sql("SELECT source, basis FROM rosters").fetchall()
+        if bases != self._loaded_bases:
+            self._loaded, self._recorded = None, Roster()  # first, so that two are never in memory at once
             # people.csv goes first, since it has the scorecard names of those whom names.csv adds to.
             bodies = self._sql("SELECT body FROM rosters ORDER BY source DESC").fetchall()
-            rosters = (*(unpack(zlib.decompress(body)) for (body,) in bodies), self._feed_players.roster())
-            self._loaded = Snapshot(shipped().roster, reduce(Roster.plus, rosters), self._loaded)
-            self._loaded_from = stored
+            stored = reduce(Roster.plus, (unpack(zlib.decompress(body)) for (body,) in bodies), Roster())
+            self._recorded, self._loaded_bases = shipped().roster.plus(stored), bases
+        revision = self._feed_players.revision()
+        if not self._loaded or self._loaded_revision != revision:
+            self._loaded = Snapshot(self._recorded, self._feed_players.roster(), self._loaded)
+            self._loaded_revision = revision
         return self._loaded
 
 

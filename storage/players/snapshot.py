@@ -1,6 +1,6 @@
 """Everything that is known of the players at one time, in memory."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from core.identity.players import Gap, Person
 from storage.players.card_names import spelt_out, split
@@ -15,22 +15,25 @@ _WELL_KNOWN = 25  # fame
 _RECORD_SETTLED = 2004  # whoever is first seen before this year probably began before the record did
 _SQUAD_YEARS = 1
 _JOINED_FROM = 10  # matches, from which a name is also indexed with its spaces left out, as "dekock"
+_NAMES_KEPT = 1024
 
 
 class Snapshot:
-    """The shipped roster, what the data folder adds, and the well-known list. Indexes are made on demand."""
+    """The recorded players, those seen in live matches, and the well-known list. It indexes on demand."""
 
-    def __init__(self, shipped: Roster, added: Roster, earlier: "Snapshot | None" = None) -> None:
-        self.roster = shipped.plus(added)
+    def __init__(self, recorded: Roster, live: Roster, earlier: "Snapshot | None" = None) -> None:
+        """`earlier` is the last one, if it had the same `recorded`."""
+        self.roster = recorded.plus(live)
         self.roster = self.roster.plus(_of_listed(self.roster))
-        self.profiles, self._added = self.roster.profiles, added.profiles
-        self.names = lru_cache(maxsize=1024)(self._names)
+        self.profiles, self._live = self.roster.profiles, live.profiles
+        # Not an lru_cache of the method, whose cycle would keep a replaced snapshot in memory.
+        self._names_of: dict[str, Names] = {}
         # Indexing everyone takes a while, so the last index is kept and added to, unless someone has gone
         # from it, as a debutant's feed id does once the register has them.
         self._index: WordIndex | None = None
-        if earlier and all(key in self.profiles for key in earlier._added):
+        if earlier and all(key in self.profiles for key in earlier._live):
             self._index = earlier._index
-        self._unindexed = added.profiles if self._index else self.profiles
+        self._unindexed = live.profiles if self._index else self.profiles
 
     @property
     def index(self) -> WordIndex:
@@ -56,6 +59,13 @@ class Snapshot:
     def sides_now(self, profile: Profile) -> list[str]:
         since = self.roster.through.year - _SQUAD_YEARS
         return [team for team, year in profile.lately.items() if year >= since]
+
+    def names(self, key: str) -> Names:
+        if key not in self._names_of:
+            if len(self._names_of) >= _NAMES_KEPT:
+                self._names_of.clear()
+            self._names_of[key] = self._names(key)
+        return self._names_of[key]
 
     def _names(self, key: str) -> Names:
         entry = listed().get(key)
