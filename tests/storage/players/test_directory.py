@@ -2,6 +2,7 @@ import lzma
 import sqlite3
 from contextlib import closing
 from datetime import date
+from weakref import ref
 
 import pytest
 from msgspec.structs import replace
@@ -98,6 +99,16 @@ def test_a_history_from_before_the_directory_teaches_it_on_opening(home):
         db.execute("DELETE FROM rosters")
     with closing(History(home)) as history:
         assert history.players.search("Seamer 9")
+
+
+def test_a_new_team_sheet_keeps_the_index_and_frees_what_it_replaces_at_once():
+    players = PlayerDirectory()
+    assert players.find("kohli").sure
+    earlier, index = ref(players._snapshot()), players._snapshot().index
+    players.meet(past(0).fixture, {INDIA.id: (Player("cricinfo:99999991", "Zorawar Quellan", "Quellan"),)})
+    assert players.find("zorawar quellan").sure
+    assert earlier() is None
+    assert players._snapshot().index is index
 
 
 def test_a_debutant_is_known_by_the_feeds_name_and_keeps_it_once_registered(home):
