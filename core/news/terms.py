@@ -2,11 +2,10 @@
 
 import re
 import tomllib
+from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib.resources import files
 from typing import NamedTuple
-
-import snowballstemmer
 
 from core.identity import well_known
 from core.identity.teams import make_team, slug
@@ -21,8 +20,6 @@ _RESULT = re.compile(
     re.IGNORECASE,
 )
 _REMARK = re.compile(r"(^|: )['\"‘“]|\bsays?\b|\bafter\b.*\b(win|loss|defeat|victory)", re.IGNORECASE)
-
-_stem = lru_cache(maxsize=50_000)(snowballstemmer.stemmer("english").stemWord)
 
 
 class ParsedHeadline(NamedTuple):
@@ -49,8 +46,16 @@ def terms_of(text: str) -> tuple[str, ...]:
     return tuple(terms)
 
 
+@cache
+def _stemmer() -> Callable[[str], str]:
+    import snowballstemmer  # late, since it loads thirty languages
+
+    return lru_cache(maxsize=50_000)(snowballstemmer.stemmer("english").stemWord)
+
+
 def _stems(text: str) -> tuple[str, ...]:
-    return tuple(_stem(each) for each in slug(_POSSESSIVE.sub("", text)).split("-") if each)
+    stem = _stemmer()
+    return tuple(stem(each) for each in slug(_POSSESSIVE.sub("", text)).split("-") if each)
 
 
 @cache

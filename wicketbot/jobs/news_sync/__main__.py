@@ -1,15 +1,18 @@
 """The process that the running bot starts for a crawl."""
 
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from core.errors import WicketbotError
-from wicketbot.app.settings import Settings
 from wicketbot.jobs.background import run_job
 from wicketbot.jobs.news_sync.background import INTERVAL
 from wicketbot.jobs.news_sync.pipeline import NewsBusy, NewsPipeline
 
+if TYPE_CHECKING:
+    from wicketbot.app.settings import Settings
 
-def crawl(settings: Settings) -> None:
+
+def crawl(settings: "Settings") -> None:
     with suppress(NewsBusy), NewsPipeline.open(settings) as pipeline:
         # A bot that restarts again and again must not ask the sites each time.
         pipeline.crawl(unless_within=INTERVAL.total_seconds() / 2)

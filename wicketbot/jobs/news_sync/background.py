@@ -12,11 +12,12 @@ from bots.wording.news import breaking_lines
 from core.news.model import HOUR, Story
 from core.reporting import Report
 from storage.news import News
-from wicketbot.app.settings import Settings
 from wicketbot.jobs.background import BackgroundJob
 
 if TYPE_CHECKING:
     from apscheduler.schedulers.asyncio import AsyncIOScheduler
+
+    from wicketbot.app.settings import Settings
 
 INTERVAL = timedelta(minutes=20)
 _WORTH_TELLING = HOUR  # after the crawl that found it, in case the bot was stopped in between
@@ -27,7 +28,7 @@ Announce = Callable[[str, Callable[[], tuple[str, ...]]], object]  # a key, and 
 class BackgroundCrawl(BackgroundJob):
     """Runs a crawl in a child process, then announces any story that it found to be breaking."""
 
-    def __init__(self, settings: Settings, report: Report, announce: Announce) -> None:
+    def __init__(self, settings: "Settings", report: Report, announce: Announce) -> None:
         super().__init__("wicketbot.jobs.news_sync", "news crawl", settings, report)
         self._announce = announce
 
@@ -43,7 +44,7 @@ class BackgroundCrawl(BackgroundJob):
 
 
 def schedule(
-    scheduler: "AsyncIOScheduler", settings: Settings, report: Report, announce: Announce
+    scheduler: "AsyncIOScheduler", settings: "Settings", report: Report, announce: Announce
 ) -> BackgroundJob:
     """Await the result's `stop` when the bot stops. `announce` must ignore a key that it has had before."""
     crawl = BackgroundCrawl(settings, report, announce)

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import aclosing, closing, contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 from filelock import FileLock, Timeout
 
@@ -26,9 +26,11 @@ from storage.news import News
 from storage.news.mentions import Added
 from storage.news.pruning import prune
 from storage.news.sources import SourceState
-from wicketbot.app.settings import Settings
 from wicketbot.jobs.news_sync.breaking import mark_breaking_story
 from wicketbot.jobs.news_sync.forecasts import refit_when_due, with_forecasts
+
+if TYPE_CHECKING:
+    from wicketbot.app.settings import Settings
 
 ENCODER_FOLDER = "news-encoder"
 # Grouping holds about 10 kB a headline, so an import goes in batches. Each spans at least a month,
@@ -56,14 +58,14 @@ class NewsPipeline:
     """Stores headlines, groups them into stories, and forecasts how far each will spread."""
 
     news: News
-    settings: Settings
+    settings: "Settings"
     clock: Clock = field(default_factory=Clock)
     limits: FetchLimits = field(default_factory=FetchLimits)
     encoder_problem: str = ""  # why the grouping had to do without the encoder
 
     @classmethod
     @contextmanager
-    def open(cls, settings: Settings) -> Iterator[Self]:
+    def open(cls, settings: "Settings") -> Iterator[Self]:
         with closing(News(settings.home)) as news:
             yield cls(news, settings)
 
