@@ -35,6 +35,7 @@ MAX_YEARS = 5  # from its first day to its last; a league of nations can take fo
 MAX_SIDES = 200  # in all the groups of a table
 
 _LONGEST_NAME = 100  # of a group
+_LINES = "children[].standings.entries"
 _COUNTS = {
     "matchesPlayed": "played",
     "matchesWon": "won",
@@ -97,8 +98,8 @@ def read_standings(body: bytes) -> tuple[Group, ...] | None:
             return None
         if any(each.standings.entries is None for each in reply.children):
             raise ValueError("a group has no entries")
-        if _has_a_null(parse(body), "children", "children[].standings.entries"):
-            raise ValueError("a group or a line is blank")
+        if _has_a_null(parse(body), "children", _LINES, f"{_LINES}[].stats"):
+            raise ValueError("a group, a line or a figure is blank")
         if sum(len(each.standings.entries or ()) for each in reply.children) > MAX_SIDES:
             raise ValueError(f"they have more than {MAX_SIDES} sides")
         women = "women" in reply.name.casefold()

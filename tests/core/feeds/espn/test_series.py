@@ -100,6 +100,7 @@ def test_a_figure_may_be_text_with_a_star():
         standings(matchesPlayed="1e999"),
         standings(matchesWon=True),
         standings(matchesWon=3.5),
+        standings().replace(b'"stats": [', b'"stats": [null, '),
         standings(matchesLost=2, **{"": 1}),
         standings(matchesLost=2, noresult="-"),
         standings().replace(b'"entries": [', b'"entries": [null, '),
