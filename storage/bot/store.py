@@ -84,6 +84,10 @@ class Store:
                     if not self.owners.is_unproven(chat.id):
                         self.chats.forget(chat.place)
 
+    def stop_syncing(self) -> None:
+        """Commit without waiting for the disk. Only for a folder that is thrown away: a crash may ruin it."""
+        self._db.execute("PRAGMA synchronous = OFF")
+
     def try_writing(self) -> None:
         with self.transaction():
             self._db.execute("PRAGMA user_version = 0")

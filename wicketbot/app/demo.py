@@ -105,6 +105,7 @@ async def play_demo(
     settings = Settings.model_construct(home=home, poll_seconds=_POLL_SECONDS)
     knowledge, clock = Knowledge(home), UntimedClock()
     bot = Bot(settings, polling(feed, knowledge, clock, _POLL_SECONDS), [terminal], knowledge, clock)
+    bot.store.stop_syncing()
     stopped, match_id = stop_signal(), match.fixture.id
     bot.start(AsyncIOScheduler(timezone=UTC))
     try:
