@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
+from functools import cached_property
 
 from bots.questions.phrase import words_of
-from bots.questions.series import family_of, series_among
-from bots.questions.sides import sides_among
+from bots.questions.series import Series, family_of, series_among
+from bots.questions.sides import Sides, sides_among
 from core.cricket.match import Fixture, Phase, Team, Update, Value
 from core.identity.teams import GENDER, senior_id
 from core.identity.topics import Competition, competition_of, pair_topic, series_of, series_topic, team_topic
@@ -59,28 +60,51 @@ def _family(subject: Subject) -> str | tuple[str, ...]:
 
 
 class CurrentTeams:
-    """The names in use today, and who is playing."""
+    """The names in use today, and who is playing. Few questions need it all, so it is made on demand."""
 
     def __init__(self, listed: Sequence[Update], known: Iterable[Team], now: float = 0) -> None:
-        everything = [
-            (each.status.phase, it) for each in _soonest_first(listed) for it in subjects_of(each.fixture)
-        ]
-        teams = frozenset(team for each in listed for team in each.fixture.teams)
-        self.sides = sides_among(teams, frozenset(known))
-        self.series = series_among(frozenset(it for _, it in everything if isinstance(it, Competition)))
-        self.listed = {topic_of(subject) for _, subject in everything}
-        self.today = {
+        self._matches, self._known, self._now = listed, frozenset(known), now
+
+    @cached_property
+    def sides(self) -> Sides:
+        teams = frozenset(team for each in self._matches for team in each.fixture.teams)
+        return sides_among(teams, self._known)
+
+    @cached_property
+    def series(self) -> Series:
+        return series_among(frozenset(it for _, it in self._subjects if isinstance(it, Competition)))
+
+    @cached_property
+    def listed(self) -> set[str]:
+        return {topic_of(subject) for _, subject in self._subjects}
+
+    @cached_property
+    def today(self) -> set[str]:
+        return {
             topic_of(subject)
-            for each in listed
-            if each.status.phase is Phase.LIVE or abs(each.fixture.start.timestamp() - now) < _TODAY_SECONDS
+            for each in self._matches
+            if each.status.phase is Phase.LIVE
+            or abs(each.fixture.start.timestamp() - self._now) < _TODAY_SECONDS
             for subject in subjects_of(each.fixture)
         }
-        self.playing: dict[Subject, Activity] = {}
-        for phase, subject in everything:
+
+    @cached_property
+    def playing(self) -> dict[Subject, Activity]:
+        playing: dict[Subject, Activity] = {}
+        for phase, subject in self._subjects:
             if phase is not Phase.OVER:
                 coming = Activity.TODAY if topic_of(subject) in self.today else Activity.COMING
-                self.playing.setdefault(subject, Activity.LIVE if phase is Phase.LIVE else coming)
-        self._activities = {topic_of(it): activity for it, activity in reversed(self.playing.items())}
+                playing.setdefault(subject, Activity.LIVE if phase is Phase.LIVE else coming)
+        return playing
+
+    @cached_property
+    def _subjects(self) -> list[tuple[Phase, Subject]]:
+        matches = _soonest_first(self._matches)
+        return [(each.status.phase, it) for each in matches for it in subjects_of(each.fixture)]
+
+    @cached_property
+    def _activities(self) -> dict[str, Activity]:
+        return {topic_of(it): activity for it, activity in reversed(self.playing.items())}
 
     def activity(self, subject: Subject) -> Activity:
         if (own := self._activities.get(topic_of(subject))) is not None:

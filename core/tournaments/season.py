@@ -93,7 +93,8 @@ def merged(known: Iterable[Update], newer: Iterable[Update]) -> tuple[Update, ..
     """Each match once, in order. Any list can lag, so an entry that is behind replaces nothing."""
     matches = {each.fixture.id: each for each in known}
     for each in newer:
-        was = matches.get(each.fixture.id, each)
+        if (was := matches.setdefault(each.fixture.id, each)) is each:
+            continue
         resumed = not was.status.winner and _balls(each) > _balls(was)  # as for a super over
         if _PROGRESS[each.status.phase] >= _PROGRESS[was.status.phase] or resumed or not counts(was):
             matches[each.fixture.id] = each
