@@ -30,7 +30,8 @@ from bots.wording.state import brief
 from bots.wording.times import start_line
 from core.cricket.match import Phase, Update
 from core.identity.teams import slug
-from core.identity.topics import IN_FORMAT, TEST_CHAMPIONSHIP, THRILLERS, match_topic
+from core.identity.topics import IN_FORMAT, TEST_CHAMPIONSHIP, THRILLERS, counts_for_thrillers, match_topic
+from core.tracker.live_scores import no_match
 from storage.bot.chats import NEWS, PLAYER, Follow
 from storage.bot.place import Place
 
@@ -75,7 +76,7 @@ async def follow(context: CommandContext) -> Message:
             services.store.set_preset(context.place, each)
         chats = [services.store.follow(context.place, each, context.now) for each in wanted]
     services.outbox.couriers[context.place.platform].recheck(chats[0].id)
-    services.tracker.wake()
+    services.tracker.wake(services.outbox.match_filter(topics, squads=True))
 
     wanted, mutes = as_shown(services, wanted), context.preferences.matches_muted_at(context.now)
     body = (
@@ -101,7 +102,7 @@ def _follow_thrillers(context: CommandContext) -> Message:
         raise Refusal(*words.too_many(MAX_FOLLOWS))
     chat = services.store.follow(context.place, wanted, context.now)
     services.outbox.couriers[context.place.platform].recheck(chat.id)
-    services.tracker.wake()
+    services.tracker.wake(lambda fixture, _: counts_for_thrillers(fixture))
     unfollow = Button(words.unfollow_button(), f"unfollow {_short_id(wanted)}")
     return Message(
         words.followed(words.thrillers_label(), already=already),
@@ -166,7 +167,7 @@ async def unfollow(context: CommandContext) -> Message:
             buttons=_unfollow_buttons(as_shown(context.services, follows)),
         )
     context.services.store.chats.unfollow(context.chat.id, (each.topic for each in dropped))
-    context.services.tracker.wake()
+    context.services.tracker.wake(no_match)
     left = as_shown(context.services, (each for each in follows if each not in dropped))
     headline = words.unfollowed(as_shown(context.services, dropped))
     return Message(headline, (words.still_following(left),) if left else ())

@@ -88,7 +88,7 @@ async def live(context: CommandContext) -> Message:
     if state.finished:
         return score_message(state, context.now, context.preferences)
     pinned = await cards.open(services.store.chats.ensure(context.place), state)
-    services.tracker.wake()
+    services.tracker.wake(lambda fixture, _: fixture.id == state.fixture.id)
     note = () if pinned else (words.card_not_pinned(),)
     return Message(words.card_opened(), note, sound=False)
 

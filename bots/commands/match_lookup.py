@@ -124,10 +124,8 @@ async def followed_by(context: CommandContext, listed: list[Update], topics: lis
     """As `on_topics`, with the matches that a followed player is in."""
     services = context.services
     lineups = await services.tracker.lineups() if any(each.startswith(PLAYER) for each in topics) else {}
-    for fixture in (each.fixture for each in listed if each.fixture.id in lineups):
-        if not set(topics).isdisjoint(services.outbox.player_topics(fixture, lineups[fixture.id])):
-            topics = [*topics, match_topic(fixture.id)]
-    return on_topics(listed, topics)
+    is_on_topic = services.outbox.match_filter(topics)
+    return [each for each in listed if is_on_topic(each.fixture, lineups.get(each.fixture.id, {}))]
 
 
 def in_phase(listed: list[Update], phase: Phase) -> list[Update]:

@@ -13,6 +13,7 @@ from bots.commands.presets import preset_named
 from bots.wording import preferences as words
 from bots.wording import replies
 from bots.wording import settings_panel as panel
+from core.tracker.live_scores import no_match
 from storage.bot.place import Place
 from storage.bot.preferences import MAX_DELAY, Preferences, Switch
 
@@ -174,7 +175,7 @@ async def forget(context: CommandContext) -> Message:
         await services.cards[place.platform].close(context.chat)
     services.store.chats.forget(Place(place.platform, place.chat), asked=True)
     services.store.chats.scrub()
-    services.tracker.wake()
+    services.tracker.wake(no_match)
     return Message(words.forgotten(), in_place=True)
 
 

@@ -26,6 +26,7 @@ from core.errors import StorageError
 from core.identity.players import CRICINFO, People
 from core.identity.topics import THRILLERS, counts_for_thrillers, topics_of
 from core.tracker.journal import ListCheckpoint, Saved
+from core.tracker.live_scores import MatchFilter
 from storage.bot.alerts import Content, NewAlert
 from storage.bot.chats import NEWS, OPERATOR, PLAYER, Chat, Follow
 from storage.bot.place import Place
@@ -62,6 +63,22 @@ class Outbox:
         # A substitute is on no team sheet, so a match matters to the followers of both sides' whole squads.
         squads = (PLAYER + each for team in fixture.teams for each in self._people.squad(team))
         return store.chats.anyone_follows([*self.player_topics(fixture, lineups), *squads])
+
+    def match_filter(self, topics: Sequence[str], *, squads: bool = False) -> MatchFilter:
+        """Passes the matches on any of these topics. With `squads`, a player need not be in the line-ups."""
+        wanted = set(topics)
+        people = {each.removeprefix(PLAYER) for each in topics if each.startswith(PLAYER)}
+        if not people:
+            return lambda fixture, _: not wanted.isdisjoint(topics_of(fixture))
+        may_be = self._people.may_be(people)
+
+        def passes(fixture: Fixture, lineups: Lineups) -> bool:
+            if squads and any(not people.isdisjoint(self._people.squad(team)) for team in fixture.teams):
+                return True
+            likely = {team: tuple(filter(may_be, side)) for team, side in lineups.items()}
+            return not wanted.isdisjoint((*topics_of(fixture), *self.player_topics(fixture, likely)))
+
+        return passes
 
     def player_topics(
         self, fixture: Fixture, lineups: Lineups, only: Container[str] | None = None

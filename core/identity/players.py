@@ -55,6 +55,9 @@ class People(Protocol):
     def identify(self, player: Player, team: Team) -> str | None:
         """The register id of a player in that side; None for a feed's debutant, or if it is in doubt."""
 
+    def may_be(self, people: set[str]) -> Callable[[Player], bool]:
+        """A quick test, which passes all whom `identify` would take for one of these, and a few more."""
+
     def get(self, player_id: str) -> Person | None:
         """By a register id or a feed's."""
 

@@ -9,6 +9,7 @@ from core.cricket.match import Lineups, Update
 from core.errors import FeedError
 from core.feeds.reply_notes import ReplyNotes
 from core.single_flight import SingleFlightTask
+from core.tracker.live_scores import MatchFilter
 from core.tracker.match_poller import PollerServices
 
 RETRY_LINEUPS_POLLS = 12
@@ -18,7 +19,7 @@ LINEUPS_AT_ONCE = 8
 class LineupFetcher:
     """Reads the line-ups of matches in play, a few at a time, and asks again for those not yet out."""
 
-    def __init__(self, services: PollerServices, on_read: Callable[[], None]) -> None:
+    def __init__(self, services: PollerServices, on_read: Callable[[MatchFilter], None]) -> None:
         self._services, self._on_read = services, on_read
         self._due_at: dict[str, float] = {}
         self._queue: list[Update] = []
@@ -51,8 +52,12 @@ class LineupFetcher:
     async def _read(self) -> None:
         due, self._queue = self._queue, []
         for start in range(0, len(due), LINEUPS_AT_ONCE):
-            if any(await asyncio.gather(*map(self._read_one, due[start : start + LINEUPS_AT_ONCE]))):
-                self._on_read()
+            await self._read_together(due[start : start + LINEUPS_AT_ONCE])
+
+    async def _read_together(self, matches: list[Update]) -> None:
+        if any(await asyncio.gather(*map(self._read_one, matches))):
+            ids = {each.fixture.id for each in matches}
+            self._on_read(lambda fixture, _: fixture.id in ids)
 
     async def _read_one(self, listed: Update) -> bool:
         match, notes = listed.fixture.id, ReplyNotes()

@@ -1,10 +1,21 @@
 """What a bot needs from whatever keeps it up with play: the tracker, or a cluster's stream."""
 
+from collections.abc import Callable
 from typing import Protocol
 
-from core.cricket.match import Lineups, Update
+from core.cricket.match import Fixture, Lineups, Update
 from core.engine.context import MatchContext
 from core.engine.state import MatchState
+
+MatchFilter = Callable[[Fixture, Lineups], bool]
+
+
+def any_match(fixture: Fixture, lineups: Lineups) -> bool:
+    return True
+
+
+def no_match(fixture: Fixture, lineups: Lineups) -> bool:
+    return False
 
 
 class LiveScores(Protocol):
@@ -14,7 +25,7 @@ class LiveScores(Protocol):
 
     async def stop(self) -> None: ...
 
-    def wake(self) -> None: ...
+    def wake(self, gained: MatchFilter = any_match) -> None: ...
 
     @property
     def tracked(self) -> int: ...

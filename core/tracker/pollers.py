@@ -6,6 +6,7 @@ from math import inf
 from core.cricket.match import Lineups, Phase, Update
 from core.cricket.result import Outcome
 from core.tracker.lineup_fetcher import LineupFetcher
+from core.tracker.live_scores import MatchFilter, any_match
 from core.tracker.match_list import days_listing
 from core.tracker.match_poller import MatchPoller, PollerServices, is_on
 from core.tracker.missed_matches import MissedMatches
@@ -57,8 +58,11 @@ class Pollers:
             if recent and self._journal.is_followed(state.fixture, state.lineups):
                 self.get_or_add(Update(state.fixture, state.status, state.scores)).followed = True
 
-    def reconcile(self) -> None:
-        """Start and stop pollers, so that they agree with the list and the follows."""
+    def reconcile(self, gained: MatchFilter = any_match) -> None:
+        """Start and stop pollers, so that they agree with the list and the follows.
+
+        To find a match's followers means identifying its players, so `gained` says which are worth it.
+        """
         matches = self._list.matches
         self._finished = {key: each for key, each in self._finished.items() if matches.get(key) == each}
         for listed in self._missed.find():
@@ -71,7 +75,7 @@ class Pollers:
                     poller.state, self._clock.monotonic(), listed=poller.id in matches
                 )
         for listed in matches.values():
-            self._consider(listed)
+            self._consider(listed, gained)
         if self._list.answered is not None:
             dropped = (each for each in self.followed() if each.id not in self._list.current)
             self._list.seek(
@@ -110,7 +114,7 @@ class Pollers:
                 del self._pollers[poller.id]
                 poller.release()
 
-    def _consider(self, listed: Update) -> None:
+    def _consider(self, listed: Update, gained: MatchFilter) -> None:
         match, over = listed.fixture.id, listed.status.phase is Phase.OVER
         poller = self.get(match)
         # A current match is polled whatever its date, as it may start early or be called off.
@@ -123,7 +127,9 @@ class Pollers:
             saved = self._journal.load(match)
             if saved and self._journal.is_followed(listed.fixture, saved.state.lineups):
                 self.get_or_add(listed).reading.request()
-        elif self._journal.is_followed(listed.fixture, self.lineups_of(match)):
+            return
+        lineups = self.lineups_of(match)
+        if gained(listed.fixture, lineups) and self._journal.is_followed(listed.fixture, lineups):
             poller = self.get_or_add(listed)
             poller.followed = True
             if poller.older_than(1):

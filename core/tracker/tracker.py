@@ -15,6 +15,7 @@ from core.reporting import Report
 from core.tracker.context_cache import ContextCache
 from core.tracker.feed_alarms import FeedAlarms
 from core.tracker.journal import Journal
+from core.tracker.live_scores import MatchFilter, any_match
 from core.tracker.match_list import MatchList
 from core.tracker.match_poller import AfterCommit, MatchPoller, OnStep, PollerServices
 from core.tracker.pollers import Pollers
@@ -90,11 +91,11 @@ class Tracker:
         tasks += [each.reading.task for each in self._pollers]
         await asyncio.gather(*(each.stop() for each in tasks))
 
-    def wake(self) -> None:
-        """Follows have changed."""
+    def wake(self, gained: MatchFilter = any_match) -> None:
+        """Follows have changed. Only the matches that `gained` passes can have a new follower."""
         # An old list may show a match as live that is long over. It serves only if no other can be had.
         if self._list.error or not self._list.older_than(LIVE_POLLS):
-            self._reconcile()
+            self._reconcile(gained)
             return
         self._pollers.drop_unfollowed()
         if self._timer and self._journal.has_follows():
@@ -184,9 +185,9 @@ class Tracker:
     def _seconds_since(self, then: Moment | None) -> float | None:
         return None if then is None else self._clock.since(then)
 
-    def _reconcile(self) -> None:
+    def _reconcile(self, gained: MatchFilter = any_match) -> None:
         if self._timer:
-            self._pollers.reconcile()
+            self._pollers.reconcile(gained)
             self._poll_soon()
 
     def _poll_soon(self, seconds: float = 0) -> None:

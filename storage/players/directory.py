@@ -12,6 +12,7 @@ from core.identity.players import BY_ID, CRICINFO, Fit, Found, Person
 from core.importers.cricsheet.register import read_names, read_people
 from storage.database import writing
 from storage.players import search, sources
+from storage.players.card_names import words_of
 from storage.players.feed_players import FeedPlayers
 from storage.players.name_join import NameJoin
 from storage.players.packing import pack, shipped, shipped_edition, unpack
@@ -66,6 +67,18 @@ class PlayerDirectory:
         # Someone to whom the downloaded register gives another Cricinfo id is a namesake.
         sql = "SELECT 1 FROM aliases WHERE person = ? AND registered"
         return None if player.id.startswith(CRICINFO) and self._sql(sql, [person]).fetchone() else person
+
+    def may_be(self, people: set[str]) -> Callable[[Player], bool]:
+        ids, register_id = {each for person in people for each in self.ids(person)}, shipped().register_id
+        profiles = self._snapshot().profiles
+        # `NameJoin` joins no two names that have no word in common.
+        names = (name for each in people if each in profiles for name in profiles[each].names)
+        words = {word for name in names for word in words_of(name)}
+        return lambda player: (
+            player.id in ids
+            or register_id(player.id.removeprefix(CRICINFO)) in people
+            or not words.isdisjoint(words_of(f"{player.name} {player.card_name}"))
+        )
 
     def get(self, player_id: str) -> Person | None:
         key, snapshot = self.person(player_id) or player_id, self._snapshot()

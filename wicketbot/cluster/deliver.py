@@ -17,6 +17,7 @@ from core.engine.state import MatchState
 from core.errors import FeedError, StorageError
 from core.reporting import Report
 from core.tracker.context_cache import ContextCache
+from core.tracker.live_scores import MatchFilter, any_match
 from core.tracker.match_poller import AfterCommit
 from core.tracker.pollers import LOST_SECONDS
 from wicketbot.app.serve import serve
@@ -88,7 +89,7 @@ class StreamedScores:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
 
-    def wake(self) -> None:
+    def wake(self, gained: MatchFilter = any_match) -> None:
         self._woken.set()
 
     @property

@@ -9,6 +9,7 @@ from core.engine.facts.match import InningsTerms, Result, TossWon
 from core.engine.facts.play import Started, Wicket
 from core.errors import FeedError
 from core.tracker import Tracker
+from core.tracker.live_scores import no_match
 from tests.core.rig import CONTEXT, POLL, of
 from tests.core.scripts import scripted
 from tests.core.tracker.following import MATCH, lists, live, soon, until
@@ -162,6 +163,18 @@ async def test_a_look_before_a_follow_leaves_no_backlog(rig):
     rig.tracker.wake()
     game.bowl()
     assert [each.fact.number for each in of(await rig.poll(), Wicket)] == [2]
+
+
+async def test_a_wake_looks_for_followers_only_in_the_matches_that_may_have_gained_one(rig):
+    for key in "12":
+        rig.espn.add(MATCH, id=key).bowl(5)
+    await rig.tracker.matches()
+    rig.journal.follows = {"1", "2"}
+    rig.tracker.wake(lambda fixture, _: fixture.id == "2")
+    assert [each.id for each in rig.tracker._pollers.followed()] == ["2"]
+    rig.journal.follows = {"1"}
+    rig.tracker.wake(no_match)
+    assert rig.tracker.tracked == 0
 
 
 async def test_looks_share_one_read_and_it_lasts_a_poll(rig):
