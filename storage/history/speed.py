@@ -90,6 +90,8 @@ class Speed:
         if until is None and match in self._unwritten:
             return self._unwritten[match]
         timeline = self._timeline(match)
+        if timeline.latest.ending and not timeline.versions:
+            self._forget(match)  # the views have it, so it was read only for this
         return timeline.after(timeline.count(until))
 
     def prepare(self, until: float | None) -> Iterator[None]:

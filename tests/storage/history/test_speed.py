@@ -279,3 +279,10 @@ def test_looks_with_different_delays_sum_each_moment_of_a_match_once(home, monke
         clock.time += 3600
         assert career_runs(history, BATTER) == runs_in(balls[:10])
         assert history._views.query("SELECT count(*) FROM versions_of_cards") == [(1,)]
+
+
+def test_a_finished_match_that_a_lookup_reads_is_not_kept_in_memory(history):
+    follow(history, MATCH)
+    with history.lookups() as lookups:
+        assert lookups.match(MATCH.fixture.id).result.winner == MATCH.result.winner
+    assert not history._speed._timelines
