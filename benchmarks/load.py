@@ -35,11 +35,11 @@ SIDES = [
 CROWDS = {
     "shared between the matches": (
         lambda number: number // 5 % MATCHES,
-        size([TIMED] + [HURRIED] * 5, full=[TIMED] * 12),
+        [TIMED] + [HURRIED] * size(5, full=15),
     ),
     "on one match, bar one for each of the rest": (
         lambda number: number if number < MATCHES else 0,
-        size([TIMED], full=[TIMED] * 4),
+        [TIMED],
     ),
 }
 
@@ -132,9 +132,10 @@ async def crowded(home, match_of, paces):
                 await until_following(bot, MATCHES, platforms[0], strangers)
                 async with asyncio.TaskGroup() as tasks:
                     asking = [
-                        tasks.create_task(keep_asking(each, games, strangers, waits[each]))
+                        tasks.create_task(
+                            keep_asking(each, games, strangers, waits[each] if pace == TIMED else [])
+                        )
                         for each in platforms
-                        if pace == TIMED
                     ]
                     await play(games, pace)
                     await until_following(bot, 0, platforms[0], strangers)
