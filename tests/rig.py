@@ -27,9 +27,10 @@ POLL = 0.02
 
 class SkippingClock(Clock):
     skipped = 0
+    set_back = 0  # only the system clock can be: the monotonic one starts near 0 when the machine boots
 
     def now(self):
-        return super().now() + self.skipped
+        return super().now() + self.skipped - self.set_back
 
     def monotonic(self):
         return super().monotonic() + self.skipped

@@ -58,7 +58,8 @@ async def test_a_digest_comes_once_and_silently_with_results_and_table_moves(rig
     assert "RCB up to" in sent.text
     await rig.stop()
     await rig.start()
-    await pass_time(rig, -3600)
+    rig.clock.set_back = 3600
+    await pass_time(rig, 0)
     await rig.ask(fan, "/timezone Dhaka")
     await rig.ask(fan, "/timezone Kolkata")
     await pass_time(rig, 3700)

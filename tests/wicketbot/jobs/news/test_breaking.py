@@ -99,7 +99,7 @@ def run_in_the_background(pipeline):
 
 
 def test_the_scheduled_crawl_hands_the_bot_its_alert(pipeline, sites):
-    pipeline.clock.skipped = -HOUR
+    pipeline.clock.set_back = HOUR
     pipeline.crawl()
     for minutes, each in enumerate(sites):
         each.post(STORIES[0], pipeline.clock.now() + minutes * 60)
@@ -126,7 +126,7 @@ async def test_the_running_bot_crawls_and_alerts_the_chats_that_follow_the_news(
     async with Rig(home) as rig:
         await rig.ask("1", "/follow news")
         await rig.stop()
-        pipeline.clock.skipped = -HOUR
+        pipeline.clock.set_back = HOUR
         await asyncio.to_thread(first_crawl, pipeline)
         for each in sites:
             each.post(STORIES[0], pipeline.clock.now())
