@@ -117,7 +117,8 @@ async def serve(
         crawl = news_sync.schedule(scheduler, settings, monitor.report, bot.outbox.announce_news)
         stack.push_async_callback(crawl.stop)
         # Second, since the jobs take turns and a first sync is long.
-        stack.push_async_callback(history_sync.schedule(scheduler, settings, monitor.report).stop)
+        sync = history_sync.schedule(scheduler, settings, monitor.report, knowledge.history.loading)
+        stack.push_async_callback(sync.stop)
         scheduler.add_job(_give_back_memory, "interval", seconds=TRIM_SECONDS, misfire_grace_time=None)
         scheduler.start()
         stack.callback(scheduler.shutdown, wait=False)

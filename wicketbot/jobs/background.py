@@ -27,6 +27,9 @@ if TYPE_CHECKING:
 POLLS_BEFORE_FIRST = 3
 STOP_SECONDS = 5
 LONGEST_RUN = 7200  # seconds: many times a first sync, on a slow machine
+# Between tries at unfinished work, in seconds. Fans are asked to wait a few minutes, but a download that is
+# spoilt every time must not be repeated that often for ever.
+SHORT_PAUSE, SHORT_PAUSES, LONG_PAUSE = 300, 15, 1800
 _SHARED = {
     "home",
     "espn_url",
@@ -45,12 +48,30 @@ class BackgroundJob:
     Jobs take turns, since a small server has the memory for only one at a time.
     """
 
-    def __init__(self, module: str, label: str, settings: "Settings", report: Report, then: str = "") -> None:
-        """`then` is a second program, which runs after the first however that ends."""
+    def __init__(
+        self,
+        module: str,
+        label: str,
+        settings: "Settings",
+        report: Report,
+        *,
+        then: str = "",
+        unfinished: Callable[[], object] = lambda: False,
+    ) -> None:
+        """`then` is a second program, which runs after the first however that ends.
+
+        While fans wait for work that is `unfinished`, each run is followed by another, with back-off.
+        """
         self._modules, self._settings = [*filter(None, (module, then))], settings
         self._report = partial(report, label, essential=False)
         self._process: asyncio.subprocess.Process | None = None
         self._stopped = False
+        self._unfinished, self._retries = unfinished, 0
+        self._timer: asyncio.TimerHandle | None = None
+        self._task: asyncio.Task[None] | None = None
+
+    def start(self) -> None:
+        self._task = asyncio.create_task(self.run())
 
     def repeat(self, scheduler: "AsyncIOScheduler", interval: timedelta) -> None:
         first = datetime.now(UTC) + timedelta(seconds=self._settings.poll_seconds * POLLS_BEFORE_FIRST)
@@ -75,6 +96,18 @@ class BackgroundJob:
             problem = str(error)
         if not self._stopped:
             self._report(problem)
+            self._retry_if_unfinished()
+
+    def _retry_if_unfinished(self) -> None:
+        if self._timer:
+            self._timer.cancel()
+        if not self._unfinished():
+            self._retries = 0
+            return
+        doubled = self._settings.poll_seconds * POLLS_BEFORE_FIRST * 2 ** min(self._retries, SHORT_PAUSES)
+        pause = min(doubled, SHORT_PAUSE if self._retries < SHORT_PAUSES else LONG_PAUSE)
+        self._retries += 1
+        self._timer = asyncio.get_running_loop().call_later(pause, self.start)
 
     async def _run_process(self, module: str) -> str | None:
         """What went wrong, if anything."""
@@ -106,6 +139,8 @@ class BackgroundJob:
     async def stop(self) -> None:
         """End a run that is under way. What it has committed stays, and the next one carries on."""
         self._stopped = True
+        if self._timer:
+            self._timer.cancel()
         if (process := self._process) and process.returncode is None:
             with suppress(ProcessLookupError, TimeoutError):
                 process.terminate()

@@ -1,6 +1,5 @@
 """Computing the history's views again after an upgrade, in a process of its own, with no network."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from typing import TYPE_CHECKING
@@ -12,25 +11,19 @@ from wicketbot.jobs.background import BackgroundJob, run_job
 if TYPE_CHECKING:
     from wicketbot.app.settings import Settings
 
-RETRY_SECONDS = 60
-
 
 @asynccontextmanager
 async def upgrading(history: History, settings: "Settings", report: Report) -> AsyncIterator[None]:
     """Runs the job beside the bot for as long as any match is outdated. The next start carries it on."""
-    job = BackgroundJob("wicketbot.jobs.history_upgrade", "history upgrade", settings, report)
-
-    async def until_done() -> None:
-        while history.outdated():
-            await job.run()
-            await asyncio.sleep(RETRY_SECONDS)
-
-    task = asyncio.create_task(until_done())
+    job = BackgroundJob(
+        "wicketbot.jobs.history_upgrade", "history upgrade", settings, report, unfinished=history.outdated
+    )
+    if history.outdated():
+        job.start()
     try:
         yield
     finally:
         await job.stop()
-        task.cancel()
 
 
 def upgrade(settings: "Settings") -> None:

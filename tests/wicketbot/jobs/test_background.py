@@ -5,10 +5,12 @@ import os
 import signal
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
 
+from tests.delivery_rig import on_a_simulated_clock
 from wicketbot.app.settings import Settings
 from wicketbot.jobs import background
 from wicketbot.jobs.background import BackgroundJob
@@ -113,6 +115,27 @@ async def test_jobs_take_turns_and_one_that_is_stopped_as_it_waits_never_starts(
     await job.stop()
     await runs
     assert not stopped._process and last._process.returncode == 0
+
+
+@pytest.mark.parametrize("end", ["finished", "stopped"])
+@on_a_simulated_clock
+async def test_unfinished_work_is_tried_again_with_back_off_until_it_is(end, monitor, tmp_path):
+    runs, left = [], ["work"]
+    settings = Settings.model_construct(home=tmp_path, poll_seconds=10)
+    job = BackgroundJob("some_job", "download", settings, monitor.report, unfinished=lambda: left)
+
+    async def fail(module):
+        runs.append(asyncio.get_running_loop().time())
+        return "HTTP 500"
+
+    job._run_process = fail
+    job.start()
+    await asyncio.sleep(8000)
+    assert [round(b - a) for a, b in pairwise(runs)] == [30, 60, 120, 240, *[300] * 11, 1800, 1800]
+    runs.clear()
+    left.clear() if end == "finished" else await job.stop()
+    await asyncio.sleep(8000)
+    assert len(runs) == (end == "finished")
 
 
 @pytest.mark.parametrize("module", ["history_sync.__main__", "history_upgrade"])

@@ -1,5 +1,6 @@
 """Keeping the history up to date: Cricsheet's releases, and ESPN for the days since."""
 
+from collections.abc import Callable
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
@@ -15,10 +16,17 @@ if TYPE_CHECKING:
 HOURS_BETWEEN = 3
 
 
-def schedule(scheduler: "AsyncIOScheduler", settings: "Settings", report: Report) -> BackgroundJob:
-    """Await the result's `stop` when the bot stops."""
+def schedule(
+    scheduler: "AsyncIOScheduler", settings: "Settings", report: Report, loading: Callable[[], object]
+) -> BackgroundJob:
+    """Await the result's `stop` when the bot stops. While the history is `loading`, syncs come sooner."""
     sync = BackgroundJob(
-        "wicketbot.jobs.history_sync", "history sync", settings, report, then="wicketbot.jobs.ratings_refresh"
+        "wicketbot.jobs.history_sync",
+        "history sync",
+        settings,
+        report,
+        then="wicketbot.jobs.ratings_refresh",
+        unfinished=loading,
     )
     if settings.history_sync:
         sync.repeat(scheduler, timedelta(hours=HOURS_BETWEEN))

@@ -38,6 +38,8 @@ def sync_matches(history: History, url: str, home: Path, today: date, display: D
         tally = history.import_files(files, display.warn, total)
     finally:
         archive.unlink(missing_ok=True)
+    if name == EVERYTHING and tally.broken == tally.files:  # or the next sync would take only recent matches
+        raise WicketbotError(f"no match in Cricsheet's {name} could be read")
     if tally.broken:
         coverage.note(BROKEN_ON, today)
     elif name == EVERYTHING:

@@ -1,4 +1,4 @@
-"""One sync, from start to end. Each source is tried whatever became of the others."""
+"""One sync, from start to end. One source's failure does not stop the next."""
 
 import asyncio
 from collections.abc import Iterator
@@ -39,12 +39,17 @@ class Sync:
 
         That is how the bot runs it, so it then does without workers, to leave the memory to the bot.
         """
-        home = self._settings.home
+        home, url = self._settings.home, self._settings.cricsheet_url
         with closing(History(home, workers=0 if when_due else WORKERS)) as history:
+            history.expects_sync = when_due
             try:
                 with FileLock(home / "history.lock", blocking=False):
                     if not when_due or history.coverage.noted(SYNCED_ON) != today:
-                        self._from_cricsheet(history, today)
+                        with self._attempt():
+                            self.imported = sync_matches(history, url, home, today, self._display)
+                        if when_due and history.loading():
+                            return  # the bot soon tries again, and the other sources are of no use till then
+                        self._update_register(history)
                     with self._attempt():
                         self.filled = asyncio.run(self._from_espn(history, today))
                     history.catch_up()
@@ -52,13 +57,10 @@ class Sync:
                 if not when_due:
                     raise WicketbotError("another history sync is under way") from None
 
-    def _from_cricsheet(self, history: History, today: date) -> None:
-        home, url = self._settings.home, self._settings.cricsheet_url
-        with self._attempt():
-            self.imported = sync_matches(history, url, home, today, self._display)
+    def _update_register(self, history: History) -> None:
         give_back_memory()
         with self._attempt():
-            sync_register(history, url, home, self._display)
+            sync_register(history, self._settings.cricsheet_url, self._settings.home, self._display)
         give_back_memory()
 
     async def _from_espn(self, history: History, today: date) -> Filled:

@@ -97,6 +97,24 @@ async def test_a_first_sync_that_is_killed_half_way_is_still_loading_until_the_n
                 await bot.kill(signal.SIGTERM)
 
 
+async def test_a_first_download_that_fails_is_tried_again_soon(home):
+    with CricsheetStandIn() as site, closing(History(home)) as history:
+        site.publish(past(1))
+        site.status = 503
+        async with (
+            EspnStandIn() as espn,
+            TelegramStandIn(limits=False) as telegram,
+            BotProcess(home, espn, telegram, cricsheet_url=site.url, history_sync="true") as bot,
+        ):
+            chat = telegram.private(1)
+            await telegram.until(lambda: "HTTP 503" in bot.output, 60)
+            assert "download has yet to finish" in (await telegram.ask(chat, "/h2h IND-AUS")).text
+            site.status = 200
+            await telegram.until(lambda: history.count() and history.is_whole(), 40)
+            assert "1 T20I" in (await telegram.ask(chat, "/h2h IND-AUS")).text
+            await bot.kill(signal.SIGTERM)
+
+
 @pytest.fixture(scope="module")
 def real_home(tmp_path_factory):
     home = tmp_path_factory.mktemp("real") / "home"

@@ -11,7 +11,7 @@ from core.importers.cricsheet.files import MatchFile
 from storage.history import History, coverage
 from storage.history.coverage import ARCHIVE_THROUGH, MAX_TRIES
 from tests.past import OTHERS, follow, past
-from tests.standins.cricsheet import EVERYTHING, NAMES, RECENT, REGISTER, CricsheetStandIn
+from tests.standins.cricsheet import EVERYTHING, NAMES, RECENT, REGISTER, CricsheetStandIn, archive
 from tests.standins.espn import EspnStandIn
 from wicketbot.app.settings import Settings
 from wicketbot.jobs import history_sync
@@ -155,6 +155,20 @@ async def test_the_gap_is_filled_even_while_cricsheet_is_down(world):
     assert world.holds(game)
 
 
+async def test_a_first_download_that_fails_asks_nothing_more_since_it_is_soon_repeated(world):
+    world.site.status = 502
+    assert (await world.sync(when_due=True)).failed
+    assert (world.site.requests, world.espn.requests) == ([EVERYTHING], [])
+
+
+async def test_a_first_archive_with_no_readable_match_is_a_failure_and_is_fetched_again(world):
+    world.site.spoil = lambda body: archive([MatchFile("9", "9.json", b"{}")])
+    assert (await world.sync(when_due=True)).failed
+    world.site.spoil = None
+    world.site.publish(past(2, ago(400)), recent=False)
+    assert (await world.sync(when_due=True)).imported.added == 2
+
+
 async def test_a_match_with_no_balls_is_missing_and_in_the_end_left_alone(world):
     world.played(2, 3).score_only = True
     assert (await world.sync()).filled.missing == 1
@@ -188,7 +202,7 @@ async def test_two_syncs_do_not_run_at_once(world):
 async def test_the_background_sync_reports_a_failure_and_the_recovery(world):
     reports, world.site.status = [], 500
     sync = history_sync.schedule(
-        AsyncIOScheduler(), world.settings, lambda *told, essential: reports.append(told)
+        AsyncIOScheduler(), world.settings, lambda *told, essential: reports.append(told), bool
     )
     await sync.run()
     world.site.status = 200
@@ -197,7 +211,7 @@ async def test_the_background_sync_reports_a_failure_and_the_recovery(world):
 
 
 async def test_the_background_sync_moves_the_ratings_on_once_for_each_download(world):
-    sync = history_sync.schedule(AsyncIOScheduler(), world.settings, lambda *_, essential: None)
+    sync = history_sync.schedule(AsyncIOScheduler(), world.settings, lambda *_, essential: None, bool)
     await sync.run()
     (ratings,) = (world.home / "models").iterdir()
     written = ratings.stat().st_mtime_ns
@@ -208,7 +222,9 @@ async def test_the_background_sync_moves_the_ratings_on_once_for_each_download(w
 async def test_the_background_sync_starts_by_itself_and_stops_with_the_bot(world):
     world.site.answering.clear()
     scheduler, reports = AsyncIOScheduler(timezone=UTC), []
-    sync = history_sync.schedule(scheduler, world.settings, lambda *told, essential: reports.append(told))
+    sync = history_sync.schedule(
+        scheduler, world.settings, lambda *told, essential: reports.append(told), bool
+    )
     scheduler.start()
     async with asyncio.timeout(120):
         while not world.site.requests:  # noqa: ASYNC110
@@ -222,7 +238,7 @@ async def test_the_background_sync_starts_by_itself_and_stops_with_the_bot(world
 
 async def test_the_background_sync_can_be_turned_off(world):
     scheduler = AsyncIOScheduler()
-    history_sync.schedule(scheduler, world.settings.model_copy(update={"history_sync": False}), print)
+    history_sync.schedule(scheduler, world.settings.model_copy(update={"history_sync": False}), print, bool)
     assert not scheduler.get_jobs()
 
 
