@@ -14,6 +14,7 @@ from bots.wording.charts import ChartKind
 from bots.wording.language import in_language
 from core.engine.state import MatchState
 from core.errors import WicketbotError
+from core.lifetime import end_with_input
 from core.memory import give_back_memory
 
 LOAD_SECONDS = 60  # the first time, matplotlib lists the system's fonts
@@ -83,6 +84,7 @@ def _answer(answer: bytes | str) -> None:
 
 
 def _serve() -> None:
+    end_with_input()
     gc.disable()  # loading makes no garbage worth the search
     from bots.charts.match_chart import draw
 

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, cast
 from weakref import WeakKeyDictionary
 
 from core.errors import WicketbotError
+from core.lifetime import end_with_input
 from core.memory import keep_heap_small
 from core.reporting import Report
 
@@ -90,7 +91,7 @@ class BackgroundJob:
                 problems = [await self._run_process(each) for each in self._modules if not self._stopped]
             problem = next(filter(None, problems), None)
         except asyncio.CancelledError:
-            await self.stop()
+            self._stopped = True
             return
         except OSError as error:
             problem = str(error)
@@ -111,19 +112,25 @@ class BackgroundJob:
 
     async def _run_process(self, module: str) -> str | None:
         """What went wrong, if anything."""
-        # A file, since the end of a pipe would not come while a worker that outlived the job held it open.
-        with TemporaryFile() as errors:
+        # Not asyncio's pipes, whose end would not come while a worker that outlived the job held one open.
+        # The job ends when its input is closed, as it is if the bot is killed.
+        theirs, ours = os.pipe()
+        with os.fdopen(theirs, "rb") as stdin, os.fdopen(ours, "wb", 0) as held, TemporaryFile() as errors:
+            held.write(self._settings.model_dump_json(include=_SHARED).encode() + b"\n")
             # -P: a folder called "core" where the bot was started must not stand in for the package.
             self._process = process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-P", "-m", module),
-                stdin=asyncio.subprocess.PIPE,
+                stdin=stdin,
                 stderr=errors,
                 env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # or a buffer for each core
                 start_new_session=True,
             )
             try:
                 async with asyncio.timeout(LONGEST_RUN):
-                    await process.communicate(self._settings.model_dump_json(include=_SHARED).encode())
+                    await process.wait()
+            except asyncio.CancelledError:
+                await self.stop()  # before its input closes, so that it can clear up
+                raise
             except TimeoutError:
                 await _kill_with_workers(process)
                 return f"it was stopped after {LONGEST_RUN / 60:.0f} minutes. The next run carries on."
@@ -162,12 +169,12 @@ async def _kill_with_workers(process: asyncio.subprocess.Process) -> None:
 def run_job(job: Callable[["Settings"], bool | None]) -> None:
     """The process's own side. Its settings come as JSON on standard input; `job` says whether it failed."""
     keep_heap_small()
+    end_with_input()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     if sys.platform != "win32":
         os.nice(10)
-        signal.alarm(LONGEST_RUN + 60)  # in case the bot that would have ended it was itself killed
     # The bot has checked them, and to load pydantic to do so again would take 9 MB.
-    settings = SimpleNamespace(**json.load(sys.stdin))
+    settings = SimpleNamespace(**json.loads(sys.stdin.buffer.readline()))
     settings.home = Path(settings.home)
     try:
         sys.exit(job(cast("Settings", settings)))

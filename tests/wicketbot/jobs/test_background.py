@@ -34,6 +34,29 @@ if __name__ == "__main__":
 """
 
 
+# Each starts a child that is busy for long, and that leaves its id in a file.
+PARENTS = {
+    "job": """
+import asyncio, pathlib
+from wicketbot.app.settings import Settings
+from wicketbot.jobs.background import BackgroundJob
+
+asyncio.run(BackgroundJob("busy_job", "", Settings.model_construct(home=pathlib.Path()), print).run())
+""",
+    "charts": "from bots.charts.process import ChartProcess; ChartProcess().open().wait()",
+}
+BUSY = """
+import os, pathlib, time
+from wicketbot.jobs.background import run_job
+
+def work(settings):
+    pathlib.Path(f"{os.getpid()}.worker").touch()
+    time.sleep(600)
+
+run_job(work) if __name__ == "__main__" else work(None)
+"""
+
+
 @pytest.fixture
 def monitor():
     return Monitor()
@@ -94,6 +117,25 @@ async def test_workers_end_with_a_command_that_is_killed(tmp_path):
     command.kill()
     await command.wait()
     await until(lambda: not any(map(is_running, workers(tmp_path))))
+
+
+@pytest.mark.slow
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+@pytest.mark.usefixtures("job")
+@pytest.mark.parametrize("child", PARENTS)
+async def test_a_busy_child_ends_with_a_bot_that_is_killed(child, tmp_path):
+    for module in ("busy_job", "matplotlib"):
+        (tmp_path / f"{module}.py").write_text(BUSY)
+    bot = await asyncio.create_subprocess_exec(sys.executable, "-P", "-c", PARENTS[child], cwd=tmp_path)
+    await until(lambda: workers(tmp_path))
+    (pid,) = workers(tmp_path)
+    bot.kill()
+    await bot.wait()
+    try:
+        await asyncio.wait_for(until(lambda: not is_running(pid)), 5)
+    finally:
+        if is_running(pid):
+            os.kill(int(pid), signal.SIGKILL)
 
 
 async def test_a_job_that_hangs_is_ended(job, monitor, tmp_path, monkeypatch):
