@@ -2,6 +2,7 @@
 
 import calendar
 import re
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -31,13 +32,15 @@ def read_page(source: Source, url: str, content: bytes, content_type: str = "") 
         raise FeedError(f"has more than the limit of {MAX_TAGS:,} elements")
     root = _ROOT.search(content)
     if root[1] if root else "xml" in content_type:
-        try:
-            return _feed(source, url, content, content_type)
-        except Exception:  # feedparser lets many kinds through on mangled input
-            raise FeedError("is not a readable feed") from None
-    if root or "html" in content_type:
-        return _front_page(source, url, content)
-    raise FeedError("is neither a feed nor a web page")
+        kind, read = "feed", partial(_feed, source, url, content, content_type)
+    elif root or "html" in content_type:
+        kind, read = "web page", partial(_front_page, source, url, content)
+    else:
+        raise FeedError("is neither a feed nor a web page")
+    try:
+        return read()
+    except Exception:  # the parsers let many kinds through on mangled input
+        raise FeedError(f"is not a readable {kind}") from None
 
 
 class _PageScan:
@@ -86,7 +89,7 @@ def _feed(source: Source, url: str, content: bytes, content_type: str) -> Page:
         published = _published(entry)
         items.append(Item(headline, link, published, "" if source.name else outlet))
         tally.images += len(body.css("img")) + len(entry.get("media_content", ()))
-        cited = (clean(each.attributes["href"] or "", link) for each in body.css("a[href]"))
+        cited = (_target(each, link) for each in body.css("a[href]"))
         for each in (link, *cited):
             if each and not is_wrapper(each):
                 tally.add(OutboundLink(each, headline, published))
@@ -113,14 +116,14 @@ def _published(entry: Any) -> float | None:
 def _front_page(source: Source, url: str, content: bytes) -> Page:
     tree = LexborHTMLParser(content, encoding=True)
     base = tree.css_first("base[href]")
-    base_url = (base and clean(base.attributes["href"] or "", url)) or url
+    base_url = (base and _target(base, url)) or url
     tally, items, heading = _PageScan(url), dict[str, Item](), ""
     tally.images = len(tree.css("img"))
     navigation = {each.mem_id for each in tree.css("nav a, footer a")}
     for node in tree.css(f"{_HEADINGS}, a[href]")[: MAX_LINKS * 2]:
         if node.tag != "a":
             heading = _text(node)
-        elif link := clean(node.attributes["href"] or "", base_url):
+        elif link := _target(node, base_url):
             text = _text(node.css_first(_HEADINGS) or node)
             wordy = len(text.split()) >= _FEWEST_WORDS
             wanted = node.mem_id not in navigation
@@ -132,6 +135,11 @@ def _front_page(source: Source, url: str, content: bytes) -> Page:
     named, title = tree.css_first('meta[property="og:site_name"]'), tree.css_first("title")
     name = (named and named.attributes.get("content")) or (title.text() if title else "")
     return tally.page(name, url, list(items.values()), len(content))
+
+
+def _target(node: LexborNode, base: str) -> str:
+    """A selector for `href` also finds a drawing's `xlink:href`, which leads to no article."""
+    return clean(node.attributes["href"] or "", base) if "href" in node.attributes else ""
 
 
 def _text(node: LexborNode) -> str:

@@ -63,6 +63,23 @@ def test_good_sites_are_read_whatever_the_bad_ones_do(pipeline, new_site):
     assert [each.outlets for each in top(pipeline)] == [3]
 
 
+def test_a_link_in_a_drawing_spoils_neither_a_front_page_nor_a_feed(pipeline, new_site):
+    page, feed, logo = new_site("/"), new_site("/feed"), "<svg><a xlink:href='/'>Home</a></svg>"
+    page.pages["/"] = Served(f"<html>{logo}<h2><a href='/p/1'>{RETIRES}</a></h2>".encode())
+    body = rss(feed.name, feed.url, [(BANNED, None)])
+    feed.pages["/feed"] = Served(body.replace(b"<description>", f"<description><![CDATA[{logo}]]>".encode()))
+    assert problems(pipeline.crawl()) == {}
+    assert {each.headline for each in held(pipeline)} == {RETIRES, BANNED}
+
+
+def test_a_front_page_that_breaks_the_parser_fails_alone(pipeline, site, new_site):
+    site.post(RETIRES)
+    broken = new_site("/")
+    broken.pages["/"] = Served(b"<html><meta charset='utf-7'><h2>+2AA-</h2>")
+    assert problems(pipeline.crawl()) == {f"{broken.url}/": "is not a readable web page"}
+    assert [each.headline for each in held(pipeline)] == [RETIRES]
+
+
 def test_a_story_keeps_who_was_first_and_a_link_with_no_tracking(pipeline, sites):
     urls = [
         each.post(RETIRES, time.time() - hours * HOUR) for each, hours in zip(sites, (1, 3, 2), strict=False)
