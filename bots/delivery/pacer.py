@@ -47,7 +47,7 @@ class Pacer:
         )
         self._group_replies: dict[str, Gate] = {}
         self._next_reply = asyncio.Lock()  # it is granted in the order asked
-        self._swept = 0.0
+        self._swept = self._last_turn = 0.0
 
     @property
     def replies_waiting(self) -> int:
@@ -75,6 +75,12 @@ class Pacer:
         """When to ask again. A window that is nearly open may open sooner, once a request is answered."""
         now = self._clock.monotonic()
         return opens if opens > now + 2 * _LATEST_ARRIVAL else min(opens, now + 0.1)
+
+    def next_free_turn(self) -> float:
+        """When to ask again for the free rate. Each caller is told a later time, so few ask in vain."""
+        gap = max(each.seconds / each.count for each in self._limits.overall)
+        self._last_turn = max(self._last_turn + gap, self._free.opens(), self._clock.monotonic())
+        return self._last_turn
 
     def has_spare(self, place: Place) -> bool:
         """Whether a request that can wait would still leave half of every window to those that cannot."""

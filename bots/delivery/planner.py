@@ -1,7 +1,7 @@
 """Deciding a chat's next message, and storing its content before it is sent."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from hashlib import blake2s
 from itertools import takewhile
@@ -68,15 +68,16 @@ class Planner:
         # Most chats get the same message, so it is composed once for each language.
         self._composed = lru_cache(maxsize=256)(self._compose)
 
-    def plan(self, chat: Chat, skip: Collection[int] = ()) -> Plan:
+    def plan(self, chat: Chat, skip: Collection[int], edit_waits: Callable[[], float | None]) -> Plan:
         """A stored message that is still unsent comes first, then new alerts, then edits.
 
         The stored messages whose ids are in `skip` were refused, and are passed over but kept.
+        `edit_waits` is asked if an edit is next, and says until when it must wait, if at all.
         """
         with in_language(chat.preferences.language):
-            return self._plan(chat, skip)
+            return self._plan(chat, skip, edit_waits)
 
-    def _plan(self, chat: Chat, skip: Collection[int]) -> Plan:
+    def _plan(self, chat: Chat, skip: Collection[int], edit_waits: Callable[[], float | None]) -> Plan:
         store, delay = self._store, chat.preferences.delay
         now, moment = self._clock.now(), self._clock.monotonic()
         edits = []
@@ -105,21 +106,21 @@ class Planner:
             self._amend(chat, amendments, skip, now)
             edits = [each for each in store.outgoing.waiting(chat.id) if each.id not in skip]
 
-        outgoing: OutgoingMessage | None
+        outgoing, next_edit = None, None
         if balls:
             alerts = sorted([alert.id for bundle in balls for alert in bundle])
             as_of = store.alerts.latest_amendment_for(alerts, delay, now)
             outgoing = store.outgoing.add(
                 chat.id, alerts, self._envelope(chat, alerts, as_of, now), as_of, now
             )
-        else:
-            outgoing = edits.pop(0) if edits else None
+        elif edits and not (next_edit := edit_waits()):
+            outgoing = edits.pop(0)
         # The chat is marked as served last, so that a failure above leaves the alerts owed.
         rest = owed[served:]
         if (mark := rest[0].id - 1 if rest else last_seen) != chat.served:
             store.alerts.mark_served(chat.id, mark)
 
-        then = position(moment, urgent=False) if edits else None
+        then = position(next_edit or moment, urgent=False) if edits else None
         turn = self._turn_for(rest, delay)
         return Plan(outgoing, turn.sooner(then) if turn else then, bool(balls))
 

@@ -1,7 +1,9 @@
 """Making the next send attempt for a chat whose turn has come."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from bots.delivery.budget import Budget
 from bots.delivery.chart_waiters import ChartWaiters
@@ -51,7 +53,7 @@ class Preparer:
             self.queue.add([key], rank)  # to be cleared from memory once that is committed
             return None
         self.retries.refused.end_skip(key)
-        outgoing, then, is_new = self.planner.plan(chat, skip)
+        outgoing, then, is_new = self.planner.plan(chat, skip, partial(self._edit_waits, key, paid))
         if outgoing and (bad := self.retries.refused.bad_alerts(outgoing)):
             outgoing = self.planner.without(chat, outgoing, bad)
         if outgoing and self.admits(chat.place) and (not is_new or self.budget.charge_message()):
@@ -60,7 +62,7 @@ class Preparer:
                 if skip:
                     self.retries.refused.skip_next(key)
                 return None
-            if paid:
+            if paid := paid and not outgoing.posted:
                 self.budget.spend()
             self.retries.outage.send_started(skips=bool(skip))
             slot = self.pacer.take(chat.place, paid=paid)
@@ -99,6 +101,13 @@ class Preparer:
             return False
         self.queue.add_later([chat.id], QueuePosition(self.pacer.next_look(opens), rank))
         return True
+
+    def _edit_waits(self, chat: int, paid: bool) -> float | None:
+        """No edit can be paid for. It sleeps until the free rate has room, so that it holds up no alert."""
+        if not paid or self.pacer.opens(paid=False) <= self.clock.monotonic():
+            return None
+        wakes = self.queue.wakes(chat)
+        return wakes if wakes < math.inf else self.pacer.next_free_turn()
 
     def _owes_more(self, chat: Chat) -> bool:
         """Whether anything waits behind the chat's first stored message."""
