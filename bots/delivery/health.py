@@ -1,9 +1,11 @@
 """Judging one platform's delivery by its outcomes, and telling the operator."""
 
 import math
+from collections.abc import Collection
 
 from bots.chat import Platform
 from bots.delivery.monitor import DeliveryMonitor
+from bots.delivery.outage import SEVERAL
 from core.clock import Clock
 
 STUCK_SECONDS = 240.0  # beyond what the rate limit explains
@@ -23,6 +25,23 @@ def fell_due(created: float, delay: int, clock: Clock) -> float:
     return clock.monotonic() + (-STUCK_SECONDS if ahead > max(delay, _LEAST_STEP) else ahead + delay)
 
 
+class _Rejections:
+    """Those since an alert was last accepted. One bad alert, or one chat's filter, is no failing platform."""
+
+    def __init__(self) -> None:
+        self.chats: set[str] = set()
+        self.problem: str | None = None
+        self._messages: list[set[int]] = []  # no two have an alert in common
+
+    def add(self, chat: str, alerts: Collection[int], error: Exception) -> None:
+        if len(self.chats) < SEVERAL:
+            self.chats.add(chat)
+        if len(self._messages) < SEVERAL and all(each.isdisjoint(alerts) for each in self._messages):
+            self._messages.append(set(alerts))
+        if len(self.chats) == len(self._messages) == SEVERAL:
+            self.problem = f"every alert is rejected, and given up: {error}"
+
+
 class DeliveryHealth:
     """Reports an outage, an alert that has waited too long, and messages that were given up."""
 
@@ -33,9 +52,14 @@ class DeliveryHealth:
         self._most_waiting = 0  # since the queue was last empty
         self._started: float | None = None
         self._given_up_at, self._given_up = math.inf, 0
+        self.rejections = _Rejections()
 
     def report(self, outage: str | None) -> None:
-        self._monitor.report(self._platform.name, outage or self._stuck)
+        self._monitor.report(self._platform.name, outage or self._stuck or self.rejections.problem)
+
+    def accepted(self) -> None:
+        if self.rejections.chats:
+            self.rejections = _Rejections()
 
     def gave_up(self, chat: str, error: Exception) -> None:
         others = f" (nor are {self._given_up:,} before it; the log names them)" if self._given_up else ""
@@ -62,6 +86,7 @@ class DeliveryHealth:
         self.report(outage)
         if now > self._given_up_at + _GIVEN_UP_SECONDS:
             self._given_up_at, self._given_up = math.inf, 0
+            self.rejections = _Rejections()
             self._report_given_up(None)
 
     def _report_given_up(self, problem: str | None) -> None:

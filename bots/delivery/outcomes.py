@@ -1,6 +1,7 @@
 """What the outcome of each send leads to: the chat's next turn, the budget, and the operator's news."""
 
 import logging
+import sqlite3
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -13,6 +14,7 @@ from bots.delivery.resends import PresumedPosted
 from bots.delivery.retry_policy import RetryPolicy
 from bots.delivery.send_attempt import SendAttempt
 from core.clock import Clock
+from core.errors import StorageError
 from storage.bot.alerts import Alerts
 
 log = logging.getLogger(__name__)
@@ -42,9 +44,9 @@ class Outcomes:
         if attempt.paid:
             self.budget.payment_accepted()
         # That the operator was told of an outage does not show that it is over.
-        is_notice = bool(retries.outage.chats and attempt.outgoing.alerts) and all(
-            each.content.for_operator for each in self.alerts.amended(attempt.outgoing.alerts, 0)
-        )
+        is_notice = bool(retries.outage.chats or self.health.rejections.chats) and self._is_notice(attempt)
+        if not (is_notice or attempt.outgoing.posted):
+            self.health.accepted()
         for waiting in retries.succeeded(attempt, ends_outage=not is_notice):
             self.enqueue([waiting], retries.retry(waiting, self.clock.monotonic()))
         if attempt.then:
@@ -56,6 +58,13 @@ class Outcomes:
             self.monitor.delivered(
                 attempt.chat.place.platform, max(self.clock.now() - attempt.envelope.due, 0)
             )
+
+    def _is_notice(self, attempt: SendAttempt) -> bool:
+        try:
+            alerts = self.alerts.amended(attempt.outgoing.alerts, 0)
+        except (StorageError, sqlite3.Error):  # the chat must get its next turn all the same
+            return False
+        return bool(alerts) and all(each.content.for_operator for each in alerts)
 
     def _failed(self, attempt: SendAttempt, error: Exception) -> None:
         chat, place, retries = attempt.chat.id, attempt.chat.place, self.retries
@@ -74,6 +83,8 @@ class Outcomes:
             attempt.outcome = error = retries.failed(attempt, error, owed_since)
             if isinstance(error, Rejected | PresumedPosted) and not is_edit:
                 self.health.gave_up(place.chat, error)
+                if isinstance(error, Rejected):
+                    self.health.rejections.add(place.chat, attempt.outgoing.alerts, error)
         self.enqueue([chat], retries.retry(chat, attempt.rank))
         if retries.refused.to_skip(chat):
             self.enqueue([chat], QueuePosition(0, FIRST))

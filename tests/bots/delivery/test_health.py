@@ -1,12 +1,14 @@
 """Health goes by how long the oldest alert has been owed, wherever it is stuck."""
 
 import asyncio
+import sqlite3
 
 import pytest
 from msgspec.structs import replace
 
-from bots.chat import ChatClosed, Rate, TryAgain, UnknownRefusal, Wait
+from bots.chat import ChatClosed, Rate, Rejected, TryAgain, UnknownRefusal, Wait
 from storage.bot.chats import NEWS
+from tests.bots.delivery.test_changes import tell
 from tests.delivery_rig import TELEGRAM, StrictPlatform, delivery_rig, on_a_simulated_clock
 
 
@@ -133,3 +135,38 @@ async def test_many_closed_chats_being_tried_again_are_not_stuck(home):
         rig.platform.broken = {str(chat): (ChatClosed("not enough rights"), 0) for chat in range(0, 700, 2)}
         rig.at_a_wicket()
         assert await rig.watch(700)
+
+
+@pytest.mark.parametrize(("chats", "alerts", "is_healthy"), [(5, 3, False), (5, 1, True), (1, 5, True)])
+@on_a_simulated_clock
+async def test_giving_up_every_alert_in_every_chat_is_unhealthy(home, chats, alerts, is_healthy):
+    async with delivery_rig(home) as rig:
+        rig.follow(range(chats))
+        rig.platform.down = Rejected("Invalid Form Body")
+        for key in range(alerts):
+            tell(rig, str(key), "WICKET")
+            await rig.watch(10)
+        assert rig.monitor.is_healthy == is_healthy
+        rig.platform.down = None
+        tell(rig, "result", "India won")
+        assert await rig.watch(10)
+        assert list(rig.monitor.problems) == ["strict posting"]
+
+
+@on_a_simulated_clock
+async def test_a_read_that_fails_after_a_send_does_not_strand_the_chats_next_alert(home, monkeypatch):
+    async with delivery_rig(home) as rig:
+        rig.follow([1])
+        rig.platform.faults.append(TryAgain("502"))
+        tell(rig, "wicket", "WICKET")
+        tell(rig, "result", "India won")
+
+        def fail_once(*arguments):
+            monkeypatch.undo()
+            raise sqlite3.OperationalError("disk I/O error")
+
+        rig.platform.refuse = lambda chat, message, paid: (
+            monkeypatch.setattr(rig.store.alerts, "amended", fail_once) if message.text == "WICKET" else None
+        )
+        await rig.watch(60)
+        assert (rig.platform.texts(), rig.monitor.problems) == (["WICKET", "India won"], {})
