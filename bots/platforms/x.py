@@ -34,6 +34,7 @@ except ImportError:
 MAX_WEIGHT = 280
 
 _TWEEPY_HOST = "https://api.twitter.com"
+_BROKEN = (OSError, ValueError, KeyError, TypeError)  # requests' errors are OSErrors
 _HEAVY = re.compile("[^\u0000-\u10ff\u2000-\u200d\u2010-\u201f\u2032-\u2037]")
 _LINK = re.compile(r" ?https?://\S*", re.IGNORECASE)
 # Where X would see a mention, a cashtag or a bare domain.
@@ -133,7 +134,10 @@ class XPlatform(PostOnlyPlatform):
             return ""  # an earlier try got through
 
     def _upload(self, picture: Picture) -> str:
-        """By hand, since Tweepy knows only the retired v1.1 upload."""
+        """By hand, since Tweepy knows only the retired v1.1 upload.
+
+        Any failure rejects the picture: nothing has been posted, and the words must not wait for it.
+        """
         try:
             response = self._client.session.post(
                 f"{_TWEEPY_HOST}/2/media/upload",
@@ -141,11 +145,10 @@ class XPlatform(PostOnlyPlatform):
                 files={"media": ("chart.png", picture.png, "image/png")},
                 auth=self._signature,
             )
-        except requests.ReadTimeout:  # nothing was posted, and the words can go alone
-            raise Rejected("X did not answer the picture's upload") from None
-        if not response.ok:
-            raise tweepy.HTTPException(response)
-        return str(response.json()["data"]["id"])
+            response.raise_for_status()
+            return str(response.json()["data"]["id"])
+        except _BROKEN as error:
+            raise Rejected(f"X did not take the picture: {type(error).__name__}") from None
 
 
 async def _call(blocking: Callable[[], str]) -> str:
@@ -155,7 +158,7 @@ async def _call(blocking: Callable[[], str]) -> str:
         raise _translate(error) from None
     except requests.ReadTimeout:
         raise NoAnswer("X did not answer") from None
-    except (OSError, ValueError, KeyError, TypeError) as error:  # requests' errors are OSErrors
+    except _BROKEN as error:
         raise TryAgain(f"X is out of reach or failing: {type(error).__name__}") from None
 
 

@@ -1,14 +1,18 @@
+from functools import partial
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bots.chat import Message, TryAgain, Wait
+from bots.delivery.pictures import send_picture_or_words
 from bots.platforms.facebook import FacebookPlatform
 from bots.platforms.x import post_text
 from core.errors import WicketbotError
+from storage.bot.place import Place
 from tests.bots.platforms.rig import CHART, rigged
 from tests.standins.facebook import FacebookStandIn
-from tests.standins.x import LINK, weighted_length
+from tests.standins.x import ACCOUNT, LINK, problem, weighted_length
 
 PIECES = ["a" * 30, "界" * 20, "🏏", "…", " ", "\n", ".com", "https://", "@", "e\u0301", "\u0958"]
 
@@ -72,3 +76,12 @@ async def test_x_keys_that_may_only_read_are_refused_at_the_start():
         rig.standin.headers = {"x-access-level": "read"}
         with pytest.raises(WicketbotError, match="may only read"):
             await rig.platform.check()
+
+
+@pytest.mark.parametrize("status", [404, 429, 503])
+async def test_the_words_go_on_x_while_only_its_uploads_fail(status):
+    async with rigged("x") as rig:
+        rig.standin._upload = lambda form: problem(status, "Not now")
+        send = partial(rig.platform.send, Place("x", ACCOUNT), nonce="1")
+        await send_picture_or_words(send, Message("India won", picture=CHART))
+        assert [(each.text, each.picture) for each in rig.standin.received] == [("India won", None)]
