@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from telegram import CallbackQuery, ChatMember, Update, User
-from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
+from telegram.error import Conflict, InvalidToken, NetworkError, RetryAfter, TelegramError
 
 from bots.chat import Dispatcher, PlatformLimits, Request, language_of
 from bots.platforms.stopping import wind_up
@@ -77,7 +77,7 @@ class Listener:
                 await asyncio.sleep(0.1)
             fields = {"offset": offset, "timeout": 0 if failures else HOLD_SECONDS, "allowed_updates": _KINDS}
             try:
-                updates = await self._bot.call("getUpdates", fields, held_open=HOLD_SECONDS)
+                updates = _updates_in(await self._bot.call("getUpdates", fields, held_open=HOLD_SECONDS))
             except TelegramError as error:
                 failures += 1
                 if isinstance(error, Conflict):
@@ -176,6 +176,12 @@ class Listener:
         await self._dispatcher.handle(replace(request, user_language=language, on_queued=on_queued))
         if tap:
             tap.settled.set()
+
+
+def _updates_in(result: Any) -> list[RawUpdate]:
+    if isinstance(result, list) and all(isinstance(each, dict) and "update_id" in each for each in result):
+        return result
+    raise NetworkError("the answer is not a list of updates")
 
 
 def _at_once(tell: Callable[..., None], *news: object) -> Handler:

@@ -333,3 +333,12 @@ async def test_a_message_to_a_channels_inbox_is_no_command(rig):
     inbox = chat_json(rig.standin.group(9)) | {"is_direct_messages": True}
     rig.standin.push(message=message_json(inbox["id"], 1) | {"chat": inbox, "text": "/score@wicket_test_bot"})
     assert (await rig.request("/help", str(inbox["id"]))).command == "help"
+
+
+@pytest.mark.parametrize("result", [None, True, [{}]])
+async def test_polling_outlives_an_answer_that_is_no_list_of_updates(result):
+    async with rigged("telegram", start=False) as rig:
+        rig.standin.refusals["getUpdates"] = respond({"ok": True, "result": result})
+        await rig.platform.start(rig.dispatcher)
+        async with asyncio.timeout(5):
+            assert (await rig.request("/follow IND")).command == "follow"
