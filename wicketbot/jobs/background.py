@@ -166,8 +166,8 @@ async def _kill_with_workers(process: asyncio.subprocess.Process) -> None:
         await asyncio.wait_for(process.wait(), STOP_SECONDS)
 
 
-def run_job(job: Callable[["Settings"], bool | None]) -> None:
-    """The process's own side. Its settings come as JSON on standard input; `job` says whether it failed."""
+def run_job(job: Callable[["Settings"], None]) -> None:
+    """The process's own side. Its settings come as JSON on standard input."""
     keep_heap_small()
     end_with_input()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
@@ -177,6 +177,6 @@ def run_job(job: Callable[["Settings"], bool | None]) -> None:
     settings = SimpleNamespace(**json.loads(sys.stdin.buffer.readline()))
     settings.home = Path(settings.home)
     try:
-        sys.exit(job(cast("Settings", settings)))
+        job(cast("Settings", settings))
     except WicketbotError as error:
         sys.exit(f"wicketbot: {error}")

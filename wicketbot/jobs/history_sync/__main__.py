@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from core.errors import WicketbotError
 from wicketbot.jobs.background import run_job
 from wicketbot.jobs.history_sync.display import Display
 from wicketbot.jobs.history_sync.run import Sync
@@ -11,10 +12,11 @@ if TYPE_CHECKING:
     from wicketbot.app.settings import Settings
 
 
-def sync_when_due(settings: "Settings") -> bool:
+def sync_when_due(settings: "Settings") -> None:
     sync = Sync(settings, Display())
     sync.run(datetime.now(UTC).date(), when_due=True)
-    return sync.failed
+    if sync.failed:  # the operator is told only the last line
+        raise WicketbotError("; ".join(map(str, sync.problems)))
 
 
 if __name__ == "__main__":

@@ -32,7 +32,11 @@ class Sync:
         self._settings, self._display = settings, display
         self.imported: Imported | None = None
         self.filled: Filled | None = None
-        self.failed = False
+        self.problems: list[WicketbotError] = []
+
+    @property
+    def failed(self) -> bool:
+        return bool(self.problems)
 
     def run(self, today: date, *, when_due: bool = False) -> None:
         """With `when_due`, Cricsheet is asked only once a day, and a sync under way is left to it.
@@ -77,5 +81,5 @@ class Sync:
         try:
             yield
         except WicketbotError as error:
-            self.failed = True
+            self.problems.append(error)
             self._display.warn(error)

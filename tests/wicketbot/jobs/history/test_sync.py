@@ -210,6 +210,16 @@ async def test_the_background_sync_reports_a_failure_and_the_recovery(world):
     assert "HTTP 500" in reports[0][1] and reports[1] == ("history sync", None)
 
 
+async def test_the_background_sync_reports_its_failure_and_not_a_later_warning(world):
+    await world.sync(ago(1))
+    reports, world.site.spoil, world.site.names = [], lambda body: b"", "<html>Not here</html>"
+    sync = history_sync.schedule(
+        AsyncIOScheduler(), world.settings, lambda *told, essential: reports.append(told), bool
+    )
+    await sync.run()
+    assert "came damaged" in reports[0][1]
+
+
 async def test_the_background_sync_moves_the_ratings_on_once_for_each_download(world):
     sync = history_sync.schedule(AsyncIOScheduler(), world.settings, lambda *_, essential: None, bool)
     await sync.run()
