@@ -60,7 +60,7 @@ class Courier:
         self._retries = RetryPolicy(self.pacer, clock)
         self._health = DeliveryHealth(platform, clock, monitor)
         self._outcomes = Outcomes(
-            alerts=store.alerts,
+            store=store,
             retries=self._retries,
             budget=self._budget,
             health=self._health,
@@ -203,7 +203,7 @@ class Courier:
         try:
             with self._store.transaction():
                 for finished in self._unrecorded:
-                    for moved in finished.record(self._store, self._clock.now()):
+                    for moved in finished.record(self._store, self._preparer.planner, self._clock.now()):
                         self.recheck(moved)
                 until = now() + _BATCH_SECONDS
                 for _ in range(_BATCH):

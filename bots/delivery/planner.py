@@ -156,6 +156,12 @@ class Planner:
         self._store.outgoing.rewrite(outgoing.id, alerts, content, as_of)
         return outgoing._replace(alerts=alerts, content=content, as_of=as_of)
 
+    def halve(self, chat: Chat, outgoing: OutgoingMessage) -> None:
+        """Keep the first half of the chat's latest message, which is unsent. The rest is owed again."""
+        rest = outgoing.alerts[len(outgoing.alerts) // 2 :]
+        self.without(chat, outgoing, rest)
+        self._store.alerts.mark_served(chat.id, rest[0] - 1)
+
     def _needing_message(self, chat: Chat, due: list[Alert], owed: list[Alert]) -> list[Alert]:
         """The due alerts that need a new message. One retracted before it was sent needs none."""
         dealt_with = {each.origin for each in owed if each.change is Change.RETRACT}

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bots.chat import ChatMoved, MessageGone, Rejected, UnknownRefusal
 from bots.delivery.chat_queue import QueuePosition
 from bots.delivery.pacer import Slot
-from bots.delivery.planner import Envelope
+from bots.delivery.planner import Envelope, Planner
 from bots.delivery.resends import PresumedPosted
 from storage.bot.chats import Chat
 from storage.bot.outgoing import OutgoingMessage
@@ -27,14 +27,17 @@ class SendAttempt:
     skips: bool  # it goes ahead of messages that were refused
     may_skip: bool  # a later message may go ahead if this one is refused again, so the chat is probed first
     outcome: tuple[str, str] | Exception = ("", "")  # the message's id and its thread, if it went
+    is_to_halve: bool = False  # it was rejected, perhaps for only one of its alerts
 
-    def record(self, store: Store, now: float) -> list[int]:
+    def record(self, store: Store, planner: Planner, now: float) -> list[int]:
         """Returns the chats that this gave a new address."""
         place, outgoing = self.chat.place, self.outgoing
         match self.outcome:
             case (str(posted), str(thread)):
                 store.outgoing.settle(outgoing.id, place.chat, posted, thread)
                 store.owners.accepted(self.chat.id, place.platform)
+            case Rejected() if self.is_to_halve:
+                planner.halve(self.chat, outgoing)
             case Rejected() | MessageGone() if outgoing.posted:
                 store.outgoing.settle(outgoing.id, place.chat, outgoing.posted, outgoing.posted_in)
             case Rejected() | MessageGone():

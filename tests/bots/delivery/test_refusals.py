@@ -153,6 +153,40 @@ async def test_a_message_refused_for_a_known_fault_of_its_own_is_reported(home):
         assert (list(rig.monitor.problems), rig.monitor.is_healthy) == (["strict posting"], True)
 
 
+@pytest.mark.parametrize("seed", range(6))
+@on_a_simulated_clock
+async def test_a_filter_that_rejects_a_catch_up_costs_only_the_alerts_with_its_word(home, seed):
+    chance = random.Random(seed)
+    stories = [f"story {number}" for number in range(chance.randint(5, 25))]
+    for number in chance.sample(range(len(stories)), 1 + seed % 3):
+        stories[number] += " bad"
+    async with delivery_rig(home) as rig:
+        rig.follow([1], NEWS)
+        rig.platform.refuse = refusing("bad", Rejected("blocked by a filter"))
+        for story in stories:
+            rig.outbox.announce_news(story, lambda story=story: [story])
+        await asyncio.sleep(200)
+        heard = [line for text in rig.platform.texts() for line in text.split("\n") if "story" in line]
+        assert heard == [each for each in stories if "bad" not in each]
+        assert (list(rig.monitor.problems), rig.monitor.is_healthy) == (["strict posting"], True)
+
+
+@on_a_simulated_clock
+async def test_a_catch_up_that_is_rejected_only_as_a_whole_arrives_in_parts(home):
+    async with delivery_rig(home) as rig:
+        rig.follow([1])
+        rig.platform.refuse = lambda chat, message, paid: (
+            Rejected("too long") if message.text.count("WICKET") > 2 else None
+        )
+        match = rig.play()
+        for _ in range(8):
+            match.until("wicket")
+        await rig.settled()
+        assert rig.platform.attempts
+        assert rig.platform.wickets() == rig.wickets(match)
+        assert not rig.monitor.problems
+
+
 @on_a_simulated_clock
 async def test_a_wicket_overturned_while_it_is_refused_arrives_struck_out(home):
     async with delivery_rig(home) as rig:
