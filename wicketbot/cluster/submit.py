@@ -14,6 +14,7 @@ from wicketbot.cluster.bus import Bus
 from wicketbot.cluster.settings import ClusterSettings
 
 LOG_FILE = "flink-submit.log"
+SUBMIT_SECONDS = 600
 _ENDED = {"FINISHED", "FAILED", "CANCELED", "CANCELLING"}
 
 
@@ -43,7 +44,14 @@ def submit(settings: ClusterSettings, parallelism: int, replace: bool) -> str:
     ]
     settings.home.mkdir(parents=True, exist_ok=True, mode=0o700)
     environment = {"FLINK_LOG_DIR": str(settings.home)} | os.environ | {"FLINK_HOME": str(flink)}
-    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    try:
+        done = subprocess.run(
+            command, env=environment, capture_output=True, text=True, check=False, timeout=SUBMIT_SECONDS
+        )
+    except subprocess.TimeoutExpired:
+        raise WicketbotError(
+            f"Flink did not answer for {SUBMIT_SECONDS} s. Run this again to see whether it took the job."
+        ) from None
     said = done.stdout + done.stderr
     if done.returncode or not (found := re.search(r"JobID (\w+)", said)):
         (settings.home / LOG_FILE).write_text(said)
