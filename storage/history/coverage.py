@@ -22,6 +22,7 @@ SEASON = timedelta(days=70)
 MAX_TRIES = 8
 ARCHIVE_THROUGH, SYNCED_ON, BROKEN_ON = "archive through", "synced on", "broken on"
 RATED_ON = "rated on"  # the day of the last sync that the ratings have taken in
+REGISTER_ON = "register on"
 _DAY = timedelta(days=1)
 
 

@@ -14,7 +14,7 @@ from core.feeds.espn import EspnFeed
 from core.memory import give_back_memory
 from storage.history import History
 from storage.history.batch import Imported
-from storage.history.coverage import SYNCED_ON
+from storage.history.coverage import REGISTER_ON, SYNCED_ON
 from wicketbot.jobs.history_sync.cricsheet import sync_matches, sync_register
 from wicketbot.jobs.history_sync.display import Display
 from wicketbot.jobs.history_sync.gap import Filled, GapFiller
@@ -53,7 +53,8 @@ class Sync:
                             self.imported = sync_matches(history, url, home, today, self._display)
                         if when_due and history.loading():
                             return  # the bot soon tries again, and the other sources are of no use till then
-                        self._update_register(history)
+                    if not when_due or history.coverage.noted(REGISTER_ON) != today:
+                        self._update_register(history, today)
                     with self._attempt():
                         self.filled = asyncio.run(self._from_espn(history, today))
                     history.catch_up()
@@ -61,10 +62,11 @@ class Sync:
                 if not when_due:
                     raise WicketbotError("another history sync is under way") from None
 
-    def _update_register(self, history: History) -> None:
+    def _update_register(self, history: History, today: date) -> None:
         give_back_memory()
         with self._attempt():
             sync_register(history, self._settings.cricsheet_url, self._settings.home, self._display)
+            history.coverage.note(REGISTER_ON, today)
         give_back_memory()
 
     async def _from_espn(self, history: History, today: date) -> Filled:

@@ -95,6 +95,14 @@ async def test_in_the_background_cricsheet_is_asked_once_a_day(world):
     assert world.site.requests == [EVERYTHING, REGISTER, NAMES]
 
 
+async def test_a_register_that_failed_is_asked_for_again_and_is_a_failure_until_it_comes(world):
+    whole, world.site.register = world.site.register, {}
+    assert [(await world.sync(when_due=True)).failed for _ in range(2)] == [True, True]
+    world.site.register = whole
+    assert not (await world.sync(when_due=True)).failed
+    assert world.site.requests == [EVERYTHING, REGISTER, REGISTER, REGISTER, NAMES]
+
+
 @pytest.mark.parametrize(
     ("fault", "value", "cause"),
     [
