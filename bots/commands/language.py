@@ -10,6 +10,8 @@ from bots.chat import Message, Request
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
 from bots.commands.preferences import save
 from bots.commands.typed_words import spelling_key
+from bots.questions.terms import words_in
+from bots.questions.vocabulary import meaning_of
 from bots.wording import language_choice as words
 from bots.wording.language import all_languages, in_language, other_languages
 from core.errors import StorageError
@@ -19,20 +21,42 @@ _MOST_ROWS = _MOST_IN_A_ROW = 5
 # An offer is stored, which must not undo the erasing of a chat or of a member.
 _NO_OFFER_AFTER = frozenset({"language", "forget", "forgetme"})
 _REGION = re.compile(r"(?<=^\w\w)[-_]\w\w$")
+# Like the fillers of any question, these may stand around a name: "switch to Hindi", "hindi me karo".
+_ASKING = re.compile(
+    "in|language|need|set|change|switch|use|speak|talk|reply|bhasha|main?|ka?ro|bolo|chahiye"
+)
+_SHORTEST_START = 3  # "eng"
 
 
-def _named(typed: str) -> str | None:
-    keys = {spelling_key(typed), spelling_key(_REGION.sub("", typed))}
-    return next(
-        (each for each in all_languages() if keys & set(map(spelling_key, words.names_of(each)))), None
-    )
+def _telling_words(typed: str) -> list[str]:
+    found = words_in(typed)
+    return [it.typed for it in found if not _ASKING.fullmatch(it.full) and meaning_of((it.full,)) != ()]
+
+
+def _called(word: str) -> list[str]:
+    key = spelling_key(word)
+    return [
+        each
+        for each in all_languages()
+        if len(key) >= _SHORTEST_START
+        and any(spelling_key(it).startswith(key) for it in words.names_of(each))
+    ]
+
+
+def language_named(typed: str) -> str | None:
+    """None if any word is left over, since "Hindi off" does not ask for Hindi."""
+    if (code := _REGION.sub("", typed).casefold()) in all_languages():
+        return code
+    found = _called(" ".join(_telling_words(typed)))
+    return found[0] if len(found) == 1 else None
 
 
 async def language(context: CommandContext) -> Message:
-    if not context.argument:
+    if not (chosen := language_named(context.argument)):
+        telling = _telling_words(context.argument)
+        if telling and not any(map(_called, telling)):
+            raise Refusal(words.not_spoken(" ".join(telling)), buttons=words.buttons())
         return Message(words.question(), buttons=rows(words.buttons(), 3))
-    if not (chosen := _named(context.argument)):
-        raise Refusal(words.not_spoken(context.argument), buttons=words.buttons())
     await save(context, replace(context.preferences, language=chosen, language_offered=True))
     with in_language(chosen):
         return words.chosen()

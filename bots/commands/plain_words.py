@@ -9,6 +9,7 @@ from bots.commands import history, lookups, story, table, trending
 from bots.commands.asking import Asked, is_a_known_player, sources_for
 from bots.commands.context import CommandContext, Refusal
 from bots.commands.history.past_matches import is_about_the_past, results
+from bots.commands.language import language_named
 from bots.commands.loading import loading_note
 from bots.commands.match_lookup import listed_for, listed_if_possible, listed_matches
 from bots.questions.question import Cue, Part, Preposition
@@ -41,9 +42,10 @@ async def answer(context: CommandContext) -> Message | None:
     strays = [each for each in question.players if not is_a_known_player(each)]
     about_figures = question.measure or Cue.STATS in question.cues
     if change := _CHANGE.search(question.text):  # offered, and never done unasked
-        meant = question.text[change.start() :]
-        raise Refusal(replies.did_you_mean(meant), buttons=[Button(f"/{meant}", meant)])
+        raise _offer(question.text[change.start() :])
     if question.unknown or (strays and not about_figures):
+        if language := language_named(context.argument):
+            raise _offer(f"language {language}")
         first = question.text.partition(" ")[0]
         if first in (*question.unknown, *(each.typed for each in strays if not _is_a_misspelt_star(asked))):
             return None
@@ -64,6 +66,10 @@ async def answer(context: CommandContext) -> Message | None:
     )
     asked.context = context = replace(context, request=request)
     return await (results(context, asked) if command == _RESULTS else _LOOKUPS[command](context))
+
+
+def _offer(command: str) -> Refusal:
+    return Refusal(replies.did_you_mean(command), buttons=[Button(f"/{command}", command)])
 
 
 def _names(asked: Asked) -> str:

@@ -4,6 +4,10 @@ from datetime import date
 
 import pytest
 
+from benchmarks.ask import Fan
+from bots.commands.language import language_named
+from bots.commands.typed_words import as_english
+from bots.wording.language import in_language
 from core.cricket.match import Format
 from tests.past import load, past
 
@@ -26,6 +30,29 @@ async def test_each_name_of_a_language_chooses_it(on_telegram):
         assert "now in English" in (await rig.ask(chat, f"/language {english}")).text
     refusal = await rig.ask(chat, "/language klingon")
     assert "“klingon”" in refusal.text and list(refusal.buttons) == ["✓ English", "हिंदी"]
+
+
+@pytest.mark.parametrize(
+    ("language", "phrases"),
+    [
+        ("hi", "हिंदी में, हिन्दी भाषा, हिंदी में करो, hindi me, Hindi mein karo!, in hindi, switch to Hindi, hin"),
+        ("en", "अंग्रेज़ी में, इंग्लिश में बोलो, in English, english please, angrezi me, eng"),
+        (None, "hindi off, no hindi, हिंदी बंद करो, hindi nahi, english to hindi, in tamil, hi there, in"),
+    ],
+)
+def test_a_language_is_named_in_a_fans_own_words(language, phrases):
+    with in_language("hi"):
+        meant = {each: language_named(as_english(each)) for each in phrases.split(", ")}
+    assert meant == dict.fromkeys(meant, language)
+
+
+async def test_a_language_is_asked_for_in_a_phrase_and_plain_words_only_offer_it(on_telegram):
+    fan = Fan(on_telegram)
+    assert "अब हिंदी में" in (await fan.ask("/language हिंदी में")).headline
+    assert "“तमिल”" in (await fan.ask("/language तमिल में")).headline
+    assert "Which language" in (await fan.ask("/language hindi or english")).headline
+    for typed in ("हिंदी में", "hindi me bolo"):
+        assert (await fan.ask(typed)).headline == "Did you mean /language hi?"
 
 
 async def test_only_an_admin_changes_a_groups_language_and_it_outlasts_a_restart(anywhere):
