@@ -21,7 +21,7 @@ _GROUPS = (
 
 
 def description() -> str:
-    """Fills a new chat with the bot. At most 512 characters."""
+    """Fills a new Telegram chat, and is on the Discord profile, which takes at most 400 characters."""
     return _(
         "Follow a team, a league or a player, and get every wicket, milestone and forecast as it happens. "
         "Ask for live scores, scorecards, points tables and records, or add me to a group and predict the "

@@ -36,6 +36,7 @@ ROUTES = [
         ("DELETE", WEBHOOK + "/messages/@original", "_delete_original"),
         ("GET", "/users/@me", "_me"),
         ("GET", "/oauth2/applications/@me", "_application"),
+        ("PATCH", "/applications/@me", "_describe_application"),
         ("GET", "/gateway/bot", "_gateway"),
         ("PUT", "/applications/{application_id}/commands", "_register"),
     ]
@@ -52,6 +53,8 @@ class DiscordStandIn(DiscordGateway):
         self.archived = set()  # threads, until a message is sent there
         self.callback_faults = []  # as in `fail`, for the next first answers to interactions
         self.user_install = True  # whether the portal allows it
+        self.description = {"default": ""}  # the application's, with any localizations
+        self.description_faults = []  # as in `fail`, for the next changes to it
         self._nonces = {}
 
     def bot_refused(self, chat, body):
@@ -134,8 +137,16 @@ class DiscordStandIn(DiscordGateway):
         return respond({})
 
     def _application(self, request, body):
-        about = {"id": APPLICATION, "name": "wicketbot", "description": "", "icon": None, "owner": BOT}
-        return respond(about | {"bot_public": True, "bot_require_code_grant": False, "verify_key": ""})
+        about = {"id": APPLICATION, "name": "wicketbot", "icon": None, "owner": BOT, "verify_key": ""}
+        rights = {"bot_public": True, "bot_require_code_grant": False}
+        return respond(about | rights | {"description": self.description["default"]})
+
+    def _describe_application(self, request, body):
+        if self.description_faults:
+            self._planned[APPLICATION].append(self.description_faults.pop(0))
+            self._inject_fault(request, APPLICATION, body)
+        self.description = body["description"]
+        return self._application(request, body)
 
     def _gateway(self, request, body):
         logins = {

@@ -25,6 +25,7 @@ from bots.platforms.discord.crowd import Crowd
 from bots.platforms.discord.errors import ARCHIVED, translated
 from bots.platforms.discord.gateway import PART, Gateway, Listening
 from bots.platforms.discord.markup import to_edit, to_send
+from bots.platforms.discord.profile import describe
 from bots.platforms.discord.shards import Shards
 from bots.platforms.discord.slash_commands import register
 from bots.platforms.stopping import wind_up
@@ -83,6 +84,7 @@ class DiscordPlatform:
         gateway = await self._log_in()
         application = gateway.application_id or 0
         await register(gateway, dispatcher.commands, self._timeout)
+        await describe(gateway)
         self._listening = self._listening or asyncio.create_task(
             self._listen(dispatcher, gateway.http.user_agent)
         )

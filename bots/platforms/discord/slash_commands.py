@@ -64,12 +64,16 @@ def _slash_command(command: Command, *, user_install: bool) -> dict[str, Any]:
 
 
 def _described(words: Callable[[], str]) -> dict[str, Any]:
+    english, others = localised(words, _DESCRIPTION_LENGTH)
+    return {"description": english, "description_localizations": others}
+
+
+def localised(words: Callable[[], str], length: int) -> tuple[str, dict[str, str]]:
+    """The words in English, and by Discord's locales in the other languages."""
+
     def worded(language: str) -> str:
         with in_language(language):
-            return words()[:_DESCRIPTION_LENGTH]
+            return words()[:length]
 
     locales = (each.value for each in discord.Locale if language_of(each.value) in other_languages())
-    return {
-        "description": worded(ENGLISH),
-        "description_localizations": {each: worded(language_of(each)) for each in locales},
-    }
+    return worded(ENGLISH), {each: worded(language_of(each)) for each in locales}

@@ -53,7 +53,7 @@ async def test_help_tells_of_inline_mode_only_if_it_is_on(home):
 def test_no_description_is_cut_in_any_language():
     for language in ("en", *other_languages()):
         with in_language(language):
-            assert len(menus.description()) <= 512 and len(menus.short_description()) <= 120
+            assert len(menus.description()) <= 400 and len(menus.short_description()) <= 120
 
 
 @pytest.mark.usefixtures("_catalogue")
@@ -75,6 +75,28 @@ async def test_discord_gets_every_description_in_each_language(home):
         for command in rig.chat.commands.values():
             for each in (command, *command["options"]):
                 assert each["description_localizations"] == {PSEUDO: pseudo(each["description"])}
+
+
+@pytest.mark.parametrize(
+    "earlier", ["", menus.description(), "Our club's bot"], ids=["none", "ours", "theirs"]
+)
+async def test_discord_gets_the_bots_description_unless_the_operator_wrote_one(earlier):
+    with in_language("hi"):
+        hindi = menus.description()
+    ours = {"default": menus.description(), "localizations": {"hi": hindi}}
+    async with rigged("discord", start=False) as rig:
+        rig.standin.description = {"default": earlier}
+        await rig.platform.start(rig.dispatcher)
+        await rig.standin.ask(rig.chat, "/help")
+        assert rig.standin.description == ({"default": earlier} if "club" in earlier else ours)
+
+
+async def test_discord_starts_though_its_description_cannot_be_set(caplog):
+    async with rigged("discord", start=False) as rig:
+        rig.standin.description_faults.append("5xx")
+        await rig.platform.start(rig.dispatcher)
+        assert (await rig.standin.ask(rig.chat, "/help")).text == "help|"
+        assert "description was not updated" in caplog.text
 
 
 async def test_a_description_that_the_operator_wrote_stays():
