@@ -90,6 +90,9 @@ def _target(asked: Asked, listed: list[Update]) -> FollowTarget:
     if question.has(Part.STAGE, Part.NUMBER, Part.PLACE, Part.NEXT) or (
         period and period.span is PeriodKind.DAYS
     ):
+        if len(asked.readings()) > 1 and not asked.fits_any(listed):  # so it is no use asking which
+            _ask_if_a_star_too(asked, [])
+            raise Refusal(*none_listed_for(asked.text))
         understood, fits = fitting(asked, listed)
         if not fits and (meant := described(understood)):
             _ask_if_a_star_too(asked, [])
@@ -105,25 +108,15 @@ def _target(asked: Asked, listed: list[Update]) -> FollowTarget:
 
 
 def _subject(asked: Asked) -> FollowTarget:
-    question, current, kind = asked.question, asked.sources.current, asked.question.format
+    question, current = asked.question, asked.sources.current
     readings: list[Subject] = [*asked.side_readings] or [*asked.competitions]
     if not readings:
         raise Refusal(words.follow_what(), words.examples())
     if sides := question.sides:
         _ask_if_a_star_too(asked, asked.side_readings)
+    readings = _followable(asked, readings)
     subject = asked.playing(readings, " ".join(each.typed for each in sides) or question.competition)
-    if isinstance(subject, Competition):
-        if subject.id == ICC_EVENTS.id:
-            asked.refuse(question.typed[Part.COMPETITION], words.examples())
-        if kind and formats_of(subject) != (kind.format,):
-            asked.refuse(question.typed[Part.FORMAT], words.examples())
-        kind = None
-    elif (
-        len(sides) == 2 and not sides[1].link and not (meet(*subject) or topic_of(subject) in current.listed)
-    ):
-        raise Refusal(replies.not_known(asked.text), words.examples())
-    elif question.competition and not is_only_in(subject, asked.competitions):
-        asked.refuse(question.competition, words.examples())
+    kind = None if isinstance(subject, Competition) else question.format
     target, ending = current.target(subject), f" {question.typed[Part.FORMAT]}" if kind else ""
     others = [
         Button(subject_label(it.subject), f"follow {it.typed}{ending}")
@@ -134,6 +127,34 @@ def _subject(asked: Asked) -> FollowTarget:
         return FollowTarget(Follow(in_format(target.topic, kind.format), label), others)
     others += players.buttons(asked.context, _namesakes(asked)[:1])
     return FollowTarget(Follow(target.topic, in_english(partial(subject_label, subject))), others)
+
+
+def _followable(asked: Asked, readings: list[Subject]) -> list[Subject]:
+    """Sifted before buttons ask which, so that no button leads to a refusal."""
+    kept, refusals = [], []
+    for each in readings:
+        try:
+            _require_fit(asked, each)
+            kept.append(each)
+        except Refusal as refusal:
+            refusals.append(refusal)
+    if not kept:
+        raise refusals[0]
+    return kept
+
+
+def _require_fit(asked: Asked, subject: Subject) -> None:
+    """Refuse a subject that the rest of the words are at odds with."""
+    question, sides, listed = asked.question, asked.question.sides, asked.sources.current.listed
+    if isinstance(subject, Competition):
+        if subject.id == ICC_EVENTS.id:
+            asked.refuse(question.typed[Part.COMPETITION], words.examples())
+        if question.format and formats_of(subject) != (question.format.format,):
+            asked.refuse(question.typed[Part.FORMAT], words.examples())
+    elif len(sides) == 2 and not sides[1].link and not (meet(*subject) or topic_of(subject) in listed):
+        raise Refusal(replies.not_known(asked.text), words.examples())
+    elif question.competition and not is_only_in(subject, asked.competitions):
+        asked.refuse(question.competition, words.examples())
 
 
 def _namesakes(asked: Asked) -> list[Person]:

@@ -297,6 +297,22 @@ async def test_several_things_are_followed_together_or_not_at_all(fan):
     )
 
 
+async def test_follow_asks_which_only_among_those_that_it_would_follow(fan):
+    wanted = {
+        "/follow Sydney KKR": "I don't know “Sydney KKR”.",
+        "/follow Sydney IPL": "I can't use “ipl” in that question.",
+        "/follow world cup tests": "I can't use “tests” in that question.",
+        "/follow Sydney KKR tomorrow": "No match is listed for Sydney KKR tomorrow.",
+        "/follow Kings BBL": "I can't use “bbl” in that question.",
+        "/follow MI IPL": "Following Mumbai Indians (men)",
+    }
+    assert await first_lines(fan, wanted) == wanted
+    for typed in ("Sydney BBL", "Kings IPL", "Kings KKR", "Sydney v KKR"):
+        offered = [each for row in (await fan.ask(f"/follow {typed}")).buttons for each in row]
+        followed = [(await fan.ask(f"/{each.command}")).headline for each in offered]
+        assert len(offered) == 2 and followed == [f"Following {each.label}" for each in offered], typed
+
+
 @pytest.mark.parametrize("state", ["coming", "live", "over"])
 async def test_mi_is_mumbai_indians_on_a_day_that_they_play(fan, state):
     game = fan.rig.list_match(8, teams=(MUMBAI, CHENNAI), hours_ahead=2 if state == "coming" else -2, **IPL)
