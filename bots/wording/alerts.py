@@ -101,7 +101,7 @@ def _over_score(fact: OverScore, scene: Scene) -> Content:
 @words.register
 def _over_forecast(fact: OverForecast, scene: Scene) -> Content:
     score, match_format, forecast = scene.score, scene.match_format, fact.forecast
-    odds, reasons = scene.chances(forecast, fact.earlier_win), why(forecast)
+    odds, reasons = scene.chances(forecast, fact.earlier_win), why(forecast, beside_last_overs=True)
     now = _("{team} {score} after {overs}").format(
         team=short_name(score.team), score=fig.runs_for(score), overs=fig.span(score.balls, match_format)
     )
@@ -116,7 +116,7 @@ def _over_forecast(fact: OverForecast, scene: Scene) -> Content:
         story, outlook = ", ".join(lines(now, heading(forecast, score, match_format))), reasons
     return replace(
         alert("📈", story, dotted(odds, recent), fig.capitalised(outlook), switch=Switch.FORECASTS, rank=40),
-        joined=lines(f"📈 {dotted(ending, odds)}", fig.capitalised(reasons)),
+        joined=lines(f"📈 {dotted(ending, odds)}", fig.capitalised(why(forecast))),
         replaceable=True,
         over=fact.over,
         overs_covered=SEGMENT_OVERS,

@@ -18,6 +18,7 @@ _PHRASES = {
     Factor.LOW_SCORING_GROUND: N_("a low-scoring ground"),
     Factor.TIME_SHORT: N_("time running out"),
 }
+_IN_THE_SCORE = (Factor.WICKETS_IN_HAND, Factor.WICKETS_DOWN)
 
 
 def _phrase(reason: Reason) -> str:
@@ -34,15 +35,19 @@ def _phrase(reason: Reason) -> str:
     return text.format(name=proper_name(reason.name), count=count, rate=f"{reason.value:.1f}")
 
 
-def why(forecast: Forecast) -> str:
-    """Such as "Kohli well set, 7 wickets in hand"; empty when nothing stands out."""
+def why(forecast: Forecast, *, beside_last_overs: bool = False) -> str:
+    """Such as "Kohli well set, 7 wickets in hand"; empty unless it adds to the scores that go with it."""
+    shown = (*_IN_THE_SCORE, Factor.COLLAPSE) if beside_last_overs else _IN_THE_SCORE
+    if all(each.factor in shown for each in forecast.why):
+        return ""
     return ", ".join(map(_phrase, forecast.why))
 
 
 def why_in_play(forecast: Forecast, score: Score, match_format: Format) -> str:
     """As `why` or, when nothing stands out, the rate and the wickets that the forecast starts from."""
-    if forecast.why or score.closure or not score.balls or match_format.is_super_over(score.innings):
-        return why(forecast)
+    reasons = why(forecast)
+    if reasons or score.closure or not score.balls or match_format.is_super_over(score.innings):
+        return reasons
     by_ball = match_format is Format.HUNDRED
     balls, left = 1 if by_ball else 6, score.ball_limit - score.balls
     if score.target and left > 0:

@@ -19,7 +19,8 @@ def test_no_reasons_are_no_words():
 
 @pytest.mark.parametrize("factor", Factor)
 def test_every_factor_has_words(factor):
-    assert why(Forecast(0.5, why=(Reason(factor, 3, "{India}"),)))
+    reasons = (Reason(Factor.SURGE), Reason(factor, 3, "{India}"))
+    assert why(Forecast(0.5, why=reasons)).partition(", ")[2]
 
 
 def test_a_hopeless_chase_is_put_down_to_the_rate_and_the_wickets():

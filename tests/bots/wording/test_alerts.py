@@ -64,6 +64,17 @@ def test_a_chase_in_which_nothing_stands_out_gives_no_reason():
     assert said(OverForecast(15, Forecast(0.7), (30, 0)), CHASE).endswith("last 5 overs 30/0")
 
 
+@pytest.mark.parametrize(
+    "reason", [Reason(Factor.WICKETS_DOWN, 4), Reason(Factor.WICKETS_IN_HAND, 6), Reason(Factor.COLLAPSE, 3)]
+)
+def test_no_reason_line_only_repeats_the_wickets_of_a_score(reason):
+    def forecast(*why):
+        return said(OverForecast(35, Forecast(0.7, why=why), (38, 3)), FIRST)
+
+    assert forecast(reason).endswith("last 5 overs 38/3")
+    assert "\nRuns drying up, " in forecast(Reason(Factor.SQUEEZE), reason)
+
+
 def test_a_forecast_that_joins_a_wicket_keeps_its_reasons():
     outlook = OverForecast(35, Forecast(0.78, 362, why=(Reason(Factor.COLLAPSE, 3),)), (38, 3))
     assert describe(Event("key", 0, outlook, FIRST), ODI).joined == (
