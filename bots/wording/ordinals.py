@@ -15,3 +15,10 @@ def ordinal(number: int) -> str:
         return Inflected(_(_FIRST_TEN[number - 1]))
     irregular = None if 10 < number % 100 < 14 else _LATER.get(number % 10)
     return Inflected((_(irregular) if irregular else _("{number}th")).format(number=number))
+
+
+class Numbered(int):
+    """A number that a translation may turn into an ordinal: `{day}` is 3, and `{day:2}` is तीसरे."""
+
+    def __format__(self, form: str) -> str:
+        return format(ordinal(int(self)), form) if form else str(self)

@@ -1,6 +1,7 @@
 """Breaks in play, by name."""
 
 from bots.wording.language import N_, _
+from bots.wording.ordinals import Numbered
 from core.cricket.match import Pause
 
 _NAMES = {
@@ -20,4 +21,4 @@ _NAMES = {
 def pause_name(pause: Pause, day: int = 0) -> str:
     """ "Rain", or "Lunch, day 2"."""
     name = _(_NAMES[pause])
-    return _("{pause}, day {day}").format(pause=name, day=day) if day else name
+    return _("{pause}, day {day}").format(pause=name, day=Numbered(day)) if day else name

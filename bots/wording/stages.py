@@ -7,6 +7,7 @@ from bots.wording.figures import dotted, lines
 from bots.wording.forecasts import heading
 from bots.wording.language import N_, _
 from bots.wording.names import team_name
+from bots.wording.ordinals import Numbered
 from bots.wording.pauses import pause_name
 from bots.wording.reasons import why
 from bots.wording.result import match_over, result_words
@@ -134,7 +135,7 @@ def _paused(fact: Paused, scene: Scene) -> Content:
 @words.register
 def _resumed(fact: Resumed, scene: Scene) -> Content:
     new_day = fact.after is Pause.STUMPS and fact.day
-    what = _("Day {day} begins").format(day=fact.day) if new_day else _("Play resumes")
+    what = _("Day {day} begins").format(day=Numbered(fact.day)) if new_day else _("Play resumes")
     return alert("▶️", dotted(what, scene.situation), switch=Switch.BREAKS)
 
 

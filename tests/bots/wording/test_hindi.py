@@ -17,14 +17,16 @@ from bots.wording.rankings import measure_name
 from bots.wording.result import status_words
 from bots.wording.scorecard import WIDTH, match_card
 from bots.wording.times import start_line
-from core.cricket.match import Format, Phase, Status
+from core.cricket.match import Format, Pause, Phase, Status
 from core.cricket.played import updates
+from core.engine.facts.match import Paused, Resumed
 from core.engine.step import step
 from core.identity.teams import make_team
 from core.simulation.match import simulate
 from storage.bot.preferences import Preferences
 from storage.history.figures import Measure
 from tests.bots.charts.states import context_of, state_of
+from tests.bots.wording.test_alerts import FIRST, said
 from tests.delivery_rig import delivery_rig, on_a_simulated_clock
 from tests.pseudo_language import ROOT
 from tests.transcript import every_reply, shown
@@ -72,6 +74,16 @@ def test_a_scoreline_has_a_short_hindi_name_where_there_is_one(hindi):
 
 def test_an_ordinal_takes_the_form_that_its_sentence_needs(hindi):
     assert measure_name(Measure.HIGHEST_STAND, 3) == "तीसरे विकेट की सबसे बड़ी साझेदारी"
+
+
+def test_a_day_of_a_match_is_an_ordinal_only_in_hindi():
+    def lunch_and_morning():
+        facts = Paused(Pause.LUNCH, day=3), Resumed(Pause.STUMPS, day=3)
+        return [said(each, FIRST, Format.MULTI_DAY).partition(" · ")[0].partition(" ")[2] for each in facts]
+
+    assert lunch_and_morning() == ["Lunch, day 3", "Day 3 begins"]
+    with in_language("hi"):
+        assert lunch_and_morning() == ["तीसरा दिन: लंच", "तीसरे दिन का खेल शुरू"]
 
 
 def test_a_date_has_hindi_words_and_latin_digits(hindi):
