@@ -13,6 +13,7 @@ _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86_400, "w": 604_800}
 _UNIT = r"s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:(?:ou)?rs?)?|d(?:ays?)?|w(?:eeks?)?"
 _AMOUNT = rf"(\d{{1,9}}(?:[.,]\d{{1,3}})?)(?!\d) ?({_UNIT})?"
 _HOUR = r"(\d{1,2})(?:[:.h]?(\d\d))? ?(am|pm)?"
+_IN_PART_OF_DAY = re.compile(r"(morning|afternoon|evening|night) (1[0-2]|0?[1-9])([:.]\d\d)?(?![\d:.])")
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?(\d{1,2})(?:[:.]?([0-5]\d))?")
 # Cricket's cities and countries that the time zone database does not name.
 _ZONES = {
@@ -51,7 +52,7 @@ def seconds_in(typed: str, bare_unit: str) -> float | None:
 
 def hours_in(typed: str) -> tuple[int, int] | None:
     """ "23:00-07:00", "23-7", "11pm to 7am", as minutes of the day."""
-    found = re.fullmatch(rf"(?:from )?{_HOUR} ?(?:-|–|—|to|until| ) ?{_HOUR}", typed.casefold())
+    found = re.fullmatch(rf"(?:from )?{_HOUR} ?(?:-|–|—|to|until| ) ?{_HOUR}", _with_am_or_pm(typed))
     if not found:
         return None
     start, end = _minute(*found.groups()[:3]), _minute(*found.groups()[3:])
@@ -65,8 +66,18 @@ def hours_in(typed: str) -> tuple[int, int] | None:
 
 def minute_in(typed: str) -> int | None:
     """ "08:00", "8", "7.30pm", as a minute of the day."""
-    found = re.fullmatch(rf"(?:at )?{_HOUR}", typed.casefold())
+    found = re.fullmatch(rf"(?:at )?{_HOUR}", _with_am_or_pm(typed))
     return _minute(*found.groups()) if found else None
+
+
+def _with_am_or_pm(typed: str) -> str:
+    """ "evening 7:30", as Hindi puts it, is "7:30pm"."""
+
+    def marked(found: re.Match[str]) -> str:
+        early = found[1] == "morning" or (found[1] == "night" and int(found[2]) % 12 < 6)
+        return f"{found[2]}{found[3] or ''}{'am' if early else 'pm'}"
+
+    return _IN_PART_OF_DAY.sub(marked, typed.casefold())
 
 
 def _minute(hour: str, minute: str | None, half: str | None) -> int | None:

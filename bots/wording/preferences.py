@@ -6,10 +6,10 @@ from functools import partial
 
 from bots.chat import Button, Command, Message
 from bots.wording.figures import dotted, short_versus, together
-from bots.wording.language import N_, _, current_language, in_english, in_other_languages, ngettext
+from bots.wording.language import N_, _, current_language, in_english, in_other_languages, ngettext, pgettext
 from bots.wording.names import match_title
 from bots.wording.state import title
-from bots.wording.times import duration, in_days, in_hours, in_minutes, in_seconds
+from bots.wording.times import clock_time, duration, in_days, in_hours, in_minutes, in_seconds, time_of_day
 from core.cricket.match import Fixture
 from core.identity.topics import match_topic
 from storage.bot.preferences import MutedMatch, Preferences
@@ -162,7 +162,8 @@ def too_many_muted(most: int) -> str:
 
 
 def quiet_hours(minutes: tuple[int, int]) -> str:
-    return "–".join(f"{each // 60:02}:{each % 60:02}" for each in minutes)
+    start, end = map(time_of_day, minutes)
+    return pgettext("hours of the day", "{start}–{end}").format(start=start, end=end)
 
 
 def quiet_buttons() -> list[Button]:
@@ -202,7 +203,7 @@ def zone_buttons() -> list[Button]:
 
 def zone_set(preferences: Preferences, now: float) -> str:
     there = datetime.fromtimestamp(now, preferences.tz)
-    return _("Time zone: {zone}, where it is now {time}.").format(zone=preferences.tz, time=f"{there:%H:%M}")
+    return _("Time zone: {zone}, where it is now {time}.").format(zone=preferences.tz, time=clock_time(there))
 
 
 def forget_question() -> Message:

@@ -4,7 +4,7 @@ from datetime import datetime
 
 from bots.chat import Timed
 from bots.wording.figures import lines, month
-from bots.wording.language import N_, _, ngettext
+from bots.wording.language import N_, Inflected, _, ngettext, pgettext
 from storage.bot.preferences import Preferences
 
 _WEEKDAYS = (N_("Mon"), N_("Tue"), N_("Wed"), N_("Thu"), N_("Fri"), N_("Sat"), N_("Sun"))
@@ -47,6 +47,30 @@ def ago(length: str) -> str:
     return _("{duration} ago").format(duration=length)
 
 
+def time_of_day(minute: int) -> str:
+    """ "19:30", from a minute of the day. A translation may use `{time:2}`, which is "7:30", or "7"."""
+    hours, minutes = divmod(minute, 60)
+    if 4 <= hours < 12:
+        text = pgettext("in the morning", "{time}")
+    elif 12 <= hours < 16:
+        text = pgettext("in the afternoon", "{time}")
+    elif 16 <= hours < 20:
+        text = pgettext("in the evening", "{time}")
+    else:
+        text = pgettext("at night", "{time}")
+    of_twelve = f"{hours % 12 or 12}:{minutes:02}".removesuffix(":00")
+    return text.format(time=Inflected(f"{hours:02}:{minutes:02}|{of_twelve}"))
+
+
+def clock_time(at: datetime) -> str:
+    return time_of_day(at.hour * 60 + at.minute)
+
+
+def zoned_time(at: datetime) -> str:
+    """ "19:30 IST"."""
+    return f"{clock_time(at)} {at:%Z}"
+
+
 def timed(sentence: str, at: datetime, now: float, preferences: Preferences) -> Timed:
     """The sentence with its `{time}` as "in 3 h 20 min", and the clock time once the chat has set a zone."""
     ahead = round((at.timestamp() - now) / 60) * 60
@@ -61,7 +85,7 @@ def timed(sentence: str, at: datetime, now: float, preferences: Preferences) -> 
             weekday=_(_WEEKDAYS[local.weekday()]),
             day=local.day,
             month=month(local),
-            time=f"{local:%H:%M %Z}",
+            time=zoned_time(local),
         )
     prefix, _placeholder, suffix = sentence.partition("{time}")
     return Timed(prefix, at, words, suffix)

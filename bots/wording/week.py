@@ -11,7 +11,7 @@ from bots.wording.names import proper_name
 from bots.wording.result import match_over, status_words
 from bots.wording.scopes import competition_name, scope_name
 from bots.wording.tables import move
-from bots.wording.times import start_line
+from bots.wording.times import start_line, time_of_day, zoned_time
 from core.cricket.match import Fixture, Format, Phase, Update
 from core.identity.scopes import ScopeKind, parts_of, scopes_of
 from core.identity.topics import Competition, competition_of, series_of
@@ -131,7 +131,7 @@ def digest(
 
 def _clock_time(match: Update, zone: tzinfo) -> str:
     live = match.status.phase is Phase.LIVE
-    return _("In play") if live else f"{match.fixture.start.astimezone(zone):%H:%M %Z}"
+    return _("In play") if live else zoned_time(match.fixture.start.astimezone(zone))
 
 
 def _first_few(rows: list[str], command: str) -> list[str]:
@@ -142,20 +142,18 @@ def _first_few(rows: list[str], command: str) -> list[str]:
     return [*rows[:_DIGEST_ROWS], more.format(count=rest, command=command)]
 
 
-def _time(minute: int) -> str:
-    return f"{minute // 60:02}:{minute % 60:02}"
-
-
 def digest_state(minute: int | None, preferences: Preferences, *, follows: bool) -> Message:
     if minute is None:
         about = _(
             "It is one silent message a day: results, today's matches and table moves for what you follow."
         )
-        offered = tuple(Button(_time(hour * 60), f"digest {_time(hour * 60)}") for hour in (7, 8, 9))
+        offered = tuple(Button(time_of_day(hour * 60), f"digest {hour:02}:00") for hour in (7, 8, 9))
         return Message(
             _("The daily digest is off."), (about, _("Pick a time, or type one: /digest 08:00.")), (offered,)
         )
-    headline = _("The daily digest comes at {time} ({zone}).").format(time=_time(minute), zone=preferences.tz)
+    headline = _("The daily digest comes at {time} ({zone}).").format(
+        time=time_of_day(minute), zone=preferences.tz
+    )
     body = fig.lines(
         _("To go by your own clock, set a zone: /timezone Kolkata.") if preferences.zone is None else "",
         _("It is silent, and nothing comes on a day with no cricket for you.")

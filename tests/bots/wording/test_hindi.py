@@ -9,14 +9,17 @@ import pytest
 
 from bots.charts.cache import ChartCache
 from bots.chat import Table, Wait
+from bots.commands.parsing import hours_in, minute_in
+from bots.commands.typed_words import as_english
 from bots.wording import menus
 from bots.wording.events import describe
 from bots.wording.language import in_language
 from bots.wording.names import proper_name, short_name
+from bots.wording.preferences import quiet_hours
 from bots.wording.rankings import measure_name
 from bots.wording.result import status_words
 from bots.wording.scorecard import WIDTH, match_card
-from bots.wording.times import start_line
+from bots.wording.times import start_line, time_of_day
 from core.cricket.match import Format, Pause, Phase, Status
 from core.cricket.played import updates
 from core.engine.facts.match import Paused, Resumed
@@ -89,7 +92,30 @@ def test_a_day_of_a_match_is_an_ordinal_only_in_hindi():
 def test_a_date_has_hindi_words_and_latin_digits(hindi):
     start = datetime(2023, 11, 19, 8, 30, tzinfo=UTC)
     line = start_line(start, start.timestamp() - 3600, Preferences(zone="Asia/Kolkata"))
-    assert line.words == "1 घंटा बाद (रविवार, 19 नवंबर, 14:00 IST)"
+    assert line.words == "1 घंटा बाद (रविवार, 19 नवंबर, दोपहर 2 बजे IST)"
+
+
+@pytest.mark.parametrize(
+    ("english", "words"),
+    [
+        ("00:15", "रात 12:15 बजे"),
+        ("04:00", "सुबह 4 बजे"),
+        ("12:00", "दोपहर 12 बजे"),
+        ("19:30", "शाम 7:30 बजे"),
+        ("23:05", "रात 11:05 बजे"),
+    ],
+)
+def test_a_time_has_its_part_of_the_day(english, words):
+    assert time_of_day(minute_in(english)) == english
+    with in_language("hi"):
+        assert time_of_day(minute_in(english)) == words
+
+
+def test_times_can_be_typed_back_as_they_are_shown(hindi):
+    for minute in range(0, 1440, 30):
+        assert minute_in(as_english(time_of_day(minute))) == minute
+        for hours in ((minute, (minute + 480) % 1440), (minute, (minute + 1200) % 1440)):
+            assert hours_in(as_english(quiet_hours(hours))) == hours
 
 
 @pytest.mark.parametrize(
