@@ -8,6 +8,7 @@ from bots.chat import Button, Message
 from bots.commands import history, lookups, story, table, trending
 from bots.commands.asking import Asked, is_a_known_player, sources_for
 from bots.commands.context import CommandContext, Refusal
+from bots.commands.either_day import both_days
 from bots.commands.history.past_matches import is_about_the_past, results
 from bots.commands.language import language_named
 from bots.commands.loading import loading_note
@@ -37,6 +38,8 @@ _CHANGE = re.compile(r"(?<= )(?:un)?follow\b")
 
 async def answer(context: CommandContext) -> Message | None:
     """None if it is no question about cricket, or may be a command without its slash."""
+    past, to_come = both_days(context.argument)
+    context = replace(context, request=replace(context.request, argument=past))
     asked = Asked(context, sources_for(context))
     question = asked.question
     strays = [each for each in question.players if not is_a_known_player(each)]
@@ -58,6 +61,8 @@ async def answer(context: CommandContext) -> Message | None:
             )
     if not (command := await _command(asked)):
         return None
+    if command == _RESULTS and past != to_come:
+        raise Refusal(words.which_day(), buttons=words.day_buttons(f"matches {past}", f"matches {to_come}"))
     names_only = command == "trending" or (command == "score" and question.players and question.measure)
     request = replace(
         context.request,

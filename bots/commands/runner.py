@@ -11,6 +11,7 @@ from rapidfuzz import fuzz, process
 from bots.chat import Button, Message, Offers, Request, SendError
 from bots.commands import plain_words
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, Services
+from bots.commands.either_day import with_day_settled
 from bots.commands.sharing import offers
 from bots.commands.threads import inherit_settings
 from bots.commands.typed_words import as_english
@@ -100,7 +101,8 @@ class CommandRunner:
             return Offers(notice=words.too_long(MAX_ARGUMENT))
         try:
             chat = self._services.store.chats.find(request.place)
-            request = replace(request, argument=as_english(request.argument, unfinished=True))
+            english = as_english(request.argument, unfinished=True)
+            request = replace(request, argument=with_day_settled(english, "score"))
             return await offers(CommandContext(request, self._services, chat))
         except Exception:
             log.exception("An inline query failed")
@@ -109,7 +111,8 @@ class CommandRunner:
     async def _run(self, request: Request) -> Message:
         if len(request.argument) > MAX_ARGUMENT:
             raise Refusal(words.too_long(MAX_ARGUMENT))
-        services, request = self._services, replace(request, argument=as_english(request.argument))
+        english = with_day_settled(as_english(request.argument), request.command)
+        services, request = self._services, replace(request, argument=english)
         if self.may_change(request) and not request.bot_absent:
             await inherit_settings(services.store, request)
         if (chat := services.store.chats.find(request.place)) and not request.bot_absent:

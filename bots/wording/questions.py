@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
+from bots.chat import Button
 from bots.questions.periods import Period, PeriodKind
 from bots.questions.question import Kind, StageFilter
 from bots.questions.understood import Understood
@@ -148,3 +149,11 @@ def _edge(span: PeriodKind, day: date) -> str:
 
 def plain_examples() -> str:
     return _("Try “score?”, “kohli ipl 2016” or “when is the next india match”. /help lists the commands.")
+
+
+def which_day() -> str:
+    return _("Which day do you mean?")
+
+
+def day_buttons(past: str, to_come: str) -> tuple[Button, Button]:
+    return Button(_("The one gone by"), past), Button(_("The one to come"), to_come)

@@ -9,7 +9,7 @@ from bots.commands.language import language_named
 from bots.commands.typed_words import as_english
 from bots.wording.language import in_language
 from core.cricket.match import Format
-from tests.past import load, past
+from tests.past import OTHERS, load, past
 
 OFFER = "हिंदी चुनें"
 
@@ -119,6 +119,30 @@ async def test_hindi_names_and_words_are_understood_by_each_command(anywhere):
     assert "“मनोज”" in (await rig.ask(chat, "/follow मनोज")).text
     assert "India v Australia (men): result only" in (await rig.ask(chat, "/follow भारत-ऑस्ट्रेलिया नतीजा")).text
     assert "Unfollowed" in (await rig.ask(chat, "/unfollow भारत बनाम ऑस्ट्रेलिया")).text
+
+
+async def test_the_word_for_both_yesterday_and_tomorrow_goes_by_the_rest_or_is_asked(on_telegram):
+    rig, fan = on_telegram, Fan(on_telegram)
+    rig.list_match(9, teams=OTHERS, hours_ahead=-24).finish()
+    rig.list_match(10, hours_ahead=24)
+    for hindi, english in {
+        "/matches कल": "/matches tomorrow",
+        "/matches कल कौन खेला": "/matches yesterday",
+        "/schedule कल": "/schedule tomorrow",
+        "/results कल": "/results yesterday",
+        "/results परसों": "/results day before yesterday",
+        "/score कल": "/score yesterday",
+        "कल रात का स्कोर क्या है": "score yesterday",
+        "कल इंग्लैंड जीता?": "who won yesterday england",
+        "कल भारत का मैच है क्या": "india match tomorrow",
+        "कल कौन सा मैच है": "/matches tomorrow",
+        "कल कोहली": "kohli yesterday",
+        "कल कौन जीतेगा": "who will win tomorrow",
+    }.items():
+        assert (await fan.ask(hindi)).text == (await fan.ask(english)).text, hindi
+    question = await fan.ask("कल का मैच")
+    before, after = [(await fan.ask(f"/{each.command}")).text for (each,) in question.buttons]
+    assert "England v Pakistan" in before and "India v Australia" in after
 
 
 async def test_hindi_is_understood_in_plain_words_and_inline(on_telegram):
