@@ -80,8 +80,12 @@ def delay_set(delay: int) -> str:
     return text.format(duration=duration(delay))
 
 
+def _hours_button(count: int) -> Button:
+    return Button(pgettext("outside a sentence", "1 h") if count == 1 else in_hours(count), f"mute {count} h")
+
+
 def mute_buttons() -> list[Button]:
-    hours = (Button(in_hours(each), f"mute {each} h") for each in (1, 4))
+    hours = (_hours_button(each) for each in (1, 4))
     return [*hours, Button(in_days(1), "mute 1 day"), _off("mute")]
 
 
@@ -94,7 +98,7 @@ def unit_question() -> str:
 
 
 def unit_buttons(count: int) -> list[Button]:
-    return [Button(in_minutes(count), f"mute {count} min"), Button(in_hours(count), f"mute {count} h")]
+    return [Button(in_minutes(count), f"mute {count} min"), _hours_button(count)]
 
 
 def unreadable_mute(typed: str) -> str:

@@ -176,7 +176,9 @@ def preview_lines(fixture: Fixture, preview: Preview) -> tuple[str, ...]:
 
 def _form(fixture: Fixture, preview: Preview) -> str:
     runs = (
-        " ".join((short_name(team), *(_letter(each.status, team) for each in recent)))
+        pgettext("a side's form", "{team} {results}").format(
+            team=short_name(team), results=" ".join(_letter(each.status, team) for each in recent)
+        )
         for team, recent in zip(fixture.teams, preview.form, strict=True)
         if recent
     )

@@ -15,11 +15,11 @@ from bots.wording import menus
 from bots.wording.events import describe
 from bots.wording.language import in_language
 from bots.wording.names import proper_name, short_name
-from bots.wording.preferences import quiet_hours
+from bots.wording.preferences import mute_buttons, quiet_hours
 from bots.wording.rankings import measure_name
 from bots.wording.result import status_words
 from bots.wording.scorecard import WIDTH, match_card
-from bots.wording.times import start_line, time_of_day
+from bots.wording.times import ago, duration, start_line, time_of_day
 from core.cricket.match import Format, Pause, Phase, Status
 from core.cricket.played import updates
 from core.engine.facts.match import Paused, Resumed
@@ -92,7 +92,7 @@ def test_a_day_of_a_match_is_an_ordinal_only_in_hindi():
 def test_a_date_has_hindi_words_and_latin_digits(hindi):
     start = datetime(2023, 11, 19, 8, 30, tzinfo=UTC)
     line = start_line(start, start.timestamp() - 3600, Preferences(zone="Asia/Kolkata"))
-    assert line.words == "1 घंटा बाद (रविवार, 19 नवंबर, दोपहर 2 बजे IST)"
+    assert line.words == "1 घंटे बाद (रविवार, 19 नवंबर, दोपहर 2 बजे IST)"
 
 
 @pytest.mark.parametrize(
@@ -109,6 +109,11 @@ def test_a_time_has_its_part_of_the_day(english, words):
     assert time_of_day(minute_in(english)) == english
     with in_language("hi"):
         assert time_of_day(minute_in(english)) == words
+
+
+def test_one_hour_is_inflected_in_a_sentence_and_not_on_a_button(hindi):
+    assert ago(duration(3600)) == "1 घंटे पहले"
+    assert [each.label for each in mute_buttons()[:2]] == ["1 घंटा", "4 घंटे"]
 
 
 def test_times_can_be_typed_back_as_they_are_shown(hindi):
