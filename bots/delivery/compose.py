@@ -5,7 +5,7 @@ from itertools import groupby
 
 from msgspec.structs import replace
 
-from bots.chat import Button, Line, Message, PlatformLimits, plain
+from bots.chat import Button, Line, Message, PlatformLimits, Timed, plain
 from bots.wording.events import catch_up_headline
 from bots.wording.lookups import lookup_label
 from core.engine.events import Change
@@ -95,7 +95,18 @@ def compose(balls: list[Bundle], limits: PlatformLimits) -> tuple[Message, str]:
     if result and length("\n".join(text)) > (limits.caption_length or limits.length):
         button = Button(lookup_label("chart"), f"chart match:{result.match}")
         return Message(text[0], tuple(text[1:]), ((button,),), sound=sound), ""
-    return Message(text[0], tuple(text[1:]), sound=sound), result.match if result else ""
+    return Message(text[0], _with_times(text[1:], balls), sound=sound), result.match if result else ""
+
+
+def _with_times(lines: list[str], balls: list[Bundle]) -> tuple[Line, ...]:
+    """A line that ends in a time becomes one that each reader sees in their own zone."""
+    times = {line: at for bundle in balls for alert in bundle for line, at in alert.content.times.items()}
+
+    def timed(line: str) -> Timed:
+        prefix, dot, words = line.rpartition(" · ")
+        return Timed(prefix + dot, times[line], words)
+
+    return tuple(timed(line) if line in times else line for line in lines)
 
 
 def in_parts(message: Message, limits: PlatformLimits) -> list[Message]:

@@ -17,7 +17,7 @@ from core.identity.topics import series_topic, topics_of
 from core.tournaments.season import RECENT, latest_end
 from core.tournaments.table import moves
 from core.tracker.live_scores import LiveScores
-from storage.bot.alerts import Content, NewAlert
+from storage.bot.alerts import NewAlert
 from storage.bot.chats import PLAYER, Chat
 from storage.bot.digests import Digest
 from storage.bot.store import Store
@@ -107,7 +107,7 @@ class DailyDigests:
         tables = list(self._moves(topics, {each.fixture.id for each in new}))
         if results or today or tables:
             with in_language(chat.preferences.language):
-                content = Content(words.digest(day, results, today, tables, zone))
+                content = words.digest(day, results, today, tables, zone)
             key = f"{digest.topic}:{day}"  # so that a crash before the next line cannot repeat it
             self._outbox.raise_together([NewAlert(key, 1, Change.RAISE, content, (digest.topic,))])
         self._store.digests.save(digest._replace(last_day=day, told=frozenset(map(_told_as, over))))

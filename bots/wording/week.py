@@ -16,6 +16,7 @@ from core.cricket.match import Fixture, Format, Phase, Update
 from core.identity.scopes import ScopeKind, parts_of, scopes_of
 from core.identity.topics import Competition, competition_of, series_of
 from core.tournaments.table import Move
+from storage.bot.alerts import Content
 from storage.bot.preferences import Preferences
 
 _OF = N_("A side or a competition; by default, what this chat follows")
@@ -107,7 +108,7 @@ def may_be_incomplete() -> str:
 
 def digest(
     day: date, results: Sequence[Update], today: Sequence[Update], tables: Sequence[TableMoves], zone: tzinfo
-) -> tuple[str, ...]:
+) -> Content:
     lines = ["🗞 " + _("Your cricket for {day}").format(day=fig.day(day))]
     if results:
         rows = [
@@ -116,22 +117,19 @@ def digest(
         ]
         lines += ["", _("Results"), *_first_few(rows, "results")]
     if today:
-        rows = [
-            fig.dotted(
-                _clock_time(each, zone), fig.short_versus(each.fixture), competition_and_format(each.fixture)
-            )
-            for each in today
-        ]
+        rows = [_today_row(each, zone) for each in today]
         lines += ["", _("Today"), *_first_few(rows, "schedule")]
     for competition, moves in tables[:_DIGEST_TABLES]:
         heading = _("Table: {competition}").format(competition=competition_name(competition))
         lines += ["", heading, *_first_few([move(each) for each in moves], "table")]
-    return tuple(lines)
+    coming = (each for each in today[:_DIGEST_ROWS] if each.status.phase is not Phase.LIVE)
+    return Content(tuple(lines), times={_today_row(each, zone): each.fixture.start for each in coming})
 
 
-def _clock_time(match: Update, zone: tzinfo) -> str:
-    live = match.status.phase is Phase.LIVE
-    return _("In play") if live else zoned_time(match.fixture.start.astimezone(zone))
+def _today_row(match: Update, zone: tzinfo) -> str:
+    fixture, live = match.fixture, match.status.phase is Phase.LIVE
+    when = _("In play") if live else zoned_time(fixture.start.astimezone(zone))
+    return fig.dotted(fig.short_versus(fixture), competition_and_format(fixture), when)
 
 
 def _first_few(rows: list[str], command: str) -> list[str]:

@@ -38,6 +38,7 @@ class Content(Value, frozen=True):
     usual_overs: int = 0
     overs_covered: int = 1  # it is wanted if the chat's score falls due in any of them
     starts: datetime | None = None  # a time to show in each chat's own zone
+    times: dict[str, datetime] = {}  # noqa: RUF012 - for each line that ends in a time
     match: str = ""
     title: str = ""  # of the match
     standing: str = ""  # the score in a few characters, to head a catch-up

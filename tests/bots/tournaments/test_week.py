@@ -5,6 +5,8 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bots.tournaments.digests import moment_on, next_day
+from core.cricket.match import Format
+from core.simulation.match import simulate
 from storage.bot.digests import Digest
 from tests.rig import POLL
 from tests.standins.espn_series import IPL
@@ -67,6 +69,18 @@ async def test_a_digest_comes_once_and_silently_with_results_and_table_moves(rig
     assert "digest" not in (await rig.ask(fan, "/following")).text
     await pass_time(rig, 86_400)  # RCB have no match, and yesterday's is not told again
     assert sum("RCB v KKR · Royal" in each for each in rig.chat.texts(fan)) == 1
+
+
+async def test_a_digests_start_times_show_in_each_readers_own_zone(on_telegram):
+    rig, fan = on_telegram, on_telegram.chat.private(1)
+    rig.skip((3600 - rig.clock.now()) % 86_400)  # to Kolkata's morning, so that the match is today's
+    start = datetime.fromtimestamp(rig.clock.now() // 60 * 60 + 5 * 3600, UTC)
+    rig.espn.add(simulate(1, Format.T20), id="9", start=start)
+    await rig.ask(fan, "/follow India")
+    await set_digest(rig, fan)
+    await pass_time(rig, 125)
+    (sent,) = (each for each in rig.chat.messages[fan] if HEADLINE in each.text)
+    assert f'T20I · <tg-time unix="{start.timestamp():.0f}" format="wDt">11:30 IST<' in sent.raw["text"]
 
 
 async def test_a_match_that_one_digest_gave_as_postponed_has_its_result_in_the_next(rig):
