@@ -70,7 +70,7 @@ def loading(done: int, total: int) -> tuple[str, str]:
             done=f"{done:,}", total=f"{total:,}", percent=min(100 * done // total, 99)
         )
     else:
-        so_far = _("0 matches are in: the download has yet to finish. Try again in a few minutes.")
+        so_far = _("0 matches are in: the download has yet to finish. Try again later.")
     return _("My history of past matches is still loading."), so_far
 
 

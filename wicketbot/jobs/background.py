@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 POLLS_BEFORE_FIRST = 3
 STOP_SECONDS = 5
 LONGEST_RUN = 7200  # seconds: many times a first sync, on a slow machine
-# Between tries at unfinished work, in seconds. Fans are asked to wait a few minutes, but a download that is
+# Between tries at unfinished work, in seconds. Fans are waiting for it, but a download that is
 # spoilt every time must not be repeated that often for ever.
 SHORT_PAUSE, SHORT_PAUSES, LONG_PAUSE = 300, 15, 1800
 _SHARED = {
