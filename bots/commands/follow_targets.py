@@ -1,5 +1,6 @@
 """What /follow's argument names: one thing or several, each perhaps in one format."""
 
+from collections.abc import Sequence
 from functools import partial
 from itertools import chain
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 from bots.chat import Button
 from bots.commands import players
 from bots.commands.asking import OF_A_MATCH, Asked, sources_for
-from bots.commands.context import CommandContext, Refusal, rows
+from bots.commands.context import MAX_BUTTON_BYTES, CommandContext, Refusal, rows
 from bots.commands.follow_labels import as_shown
 from bots.commands.match_lookup import fitting, match_button
 from bots.commands.presets import clauses
@@ -35,6 +36,7 @@ from storage.bot.chats import MATCH, PLAYER, Follow
 
 _LONGEST_ABBREVIATION = 4
 _MOST_NAMESAKES = 3
+_LIST_BYTES = MAX_BUTTON_BYTES - len(" highlights")  # a preset may yet be added
 
 
 class FollowTarget(NamedTuple):
@@ -47,12 +49,14 @@ class FollowTarget(NamedTuple):
 def targets_with_presets(context: CommandContext, listed: list[Update]) -> list[FollowTarget]:
     """All that the argument names. A follow for which no preset is asked keeps the one that it has."""
     held, found = {each.topic: each.preset for each in context.follows}, {}
-    for clause in clauses(context.argument):
+    every = clauses(context.argument)
+    for number, clause in enumerate(every):
         try:
             named = targets(context, clause.text, listed)
         except Refusal as refusal:
             offered = clause.keeping_choice(chain(*refusal.message.buttons))
             refusal.message = replace(refusal.message, buttons=rows(offered))
+            _keep_the_rest(refusal, [" ".join(each).strip() for each in every], number)
             raise
         if clause.preset and all(each.follow.topic.startswith(PLAYER) for each in named):
             raise Refusal(*words.takes_no_preset(as_shown(context.services, [named[0].follow])[0].label))
@@ -74,8 +78,30 @@ def targets(context: CommandContext, typed: str, listed: list[Update]) -> list[F
     for before, each in zip(questions, questions[1:], strict=False):  # noqa: RUF007
         if set(each.question.typed) == {Part.FORMAT}:  # "India Tests and ODIs"
             each.question.sides, each.question.gender = before.question.sides, before.question.gender
-    found = (_target(each, listed) for each in questions)
+    found: list[FollowTarget] = []
+    try:
+        for each in questions:
+            found.append(_target(each, listed))
+    except Refusal as refusal:
+        _keep_the_rest(refusal, [each.text for each in questions], len(found))
+        raise
     return list({each.follow.topic: each for each in found}.values())
+
+
+def _keep_the_rest(refusal: Refusal, items: Sequence[str], unclear: int) -> None:
+    """Buttons that ask about one item of a list follow the others too. If they cannot, the reply says so."""
+    message, before, after = refusal.message, items[:unclear], items[unclear + 1 :]
+    choices = [each for each in chain(*message.buttons) if each.command.startswith("follow ")]
+    if not (choices and (before or after)):
+        return
+    meant = {each: each.command.removeprefix("follow ") for each in choices}
+    whole = {each: "follow " + ", ".join((*before, typed, *after)) for each, typed in meant.items()}
+    fits = all(len(each.encode()) <= _LIST_BYTES for each in whole.values())
+    if fits and not any(each.startswith((MATCH, '"')) for each in meant.values()):
+        buttons = (Button(each.label, whole.get(each, each.command)) for each in chain(*message.buttons))
+        refusal.message = replace(message, buttons=rows(buttons))
+    else:
+        refusal.message = replace(message, body=(*message.body, words.send_the_rest((*before, *after))))
 
 
 def _target(asked: Asked, listed: list[Update]) -> FollowTarget:

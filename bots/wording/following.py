@@ -153,6 +153,10 @@ def with_preset(follow: Follow) -> str:
     return _("{name}: {preset}").format(name=follow.label, preset=_(_PRESETS[follow.preset][0]))
 
 
+def send_the_rest(items: Sequence[str]) -> str:
+    return _("Then, for the rest, send /follow {rest}").format(rest=", ".join(items))
+
+
 def takes_no_preset(name: str) -> tuple[str, str]:
     return (
         _("A follow of {name} takes no preset.").format(name=name),

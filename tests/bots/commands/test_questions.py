@@ -297,6 +297,29 @@ async def test_several_things_are_followed_together_or_not_at_all(fan):
     )
 
 
+@pytest.mark.parametrize(
+    ("typed", "wanted"),
+    [
+        ("Sydney, KKR", {"Sydney Sixers (men)", "Kolkata Knight Riders (men)"}),
+        ("india and sydney, IPL", {"India (men)", "Sydney Sixers (men)", "Indian Premier League"}),
+        ("IPL result, Sydney", {"Indian Premier League: result only", "Sydney Sixers (men)"}),
+        ("Sydney, IPL result", {"Indian Premier League: result only", "Sydney Sixers (men): result only"}),
+    ],
+)
+async def test_a_question_about_one_thing_in_a_list_keeps_the_rest(fan, typed, wanted):
+    place = fan.new_chat()
+    asked = await fan.ask(f"/follow {typed}", place)
+    (sixers,) = (each for row in asked.buttons for each in row if each.label == "Sydney Sixers (men)")
+    await fan.ask(f"/{sixers.command}", place)
+    assert {each.removeprefix("• ") for each in (await fan.ask("/following", place)).body} == wanted
+
+
+async def test_a_list_too_long_for_a_button_says_what_is_still_to_follow(fan):
+    asked = await fan.ask("/follow New Zealand, Sydney, Kolkata Knight Riders, South Africa")
+    assert asked.buttons
+    assert asked.body[-1].endswith("send /follow new zealand, kolkata knight riders, south africa")
+
+
 async def test_follow_asks_which_only_among_those_that_it_would_follow(fan):
     wanted = {
         "/follow Sydney KKR": "I don't know “Sydney KKR”.",
