@@ -45,16 +45,23 @@ def _wordings(services: Services, follow: Follow, teams: dict[str, Team]) -> Ite
         if person := services.people.get(key):
             yield partial(player_label, person)
     elif topic.startswith(MATCH):
-        listed = next((each for each in services.tracker.listed if each.fixture.id == key), None)
-        if listed:
-            yield partial(words.match_label, listed.fixture)
-        elif saved := services.store.states.as_of(key):
-            yield partial(words.match_label, saved.state.fixture)
+        yield from _of_match(services, key, follow.label)
     elif kind == "series":
         lesser = Competition(key, follow.label.removesuffix(" (women)"), women=key.endswith("-women"))
         yield partial(subject_label, _well_known_competitions().get(key, lesser))
     else:
         yield from _of_sides(key, teams)
+
+
+def _of_match(services: Services, match: str, label: str) -> Iterator[Wording]:
+    fixture = next((each.fixture for each in services.tracker.listed if each.fixture.id == match), None)
+    if not fixture and (saved := services.store.states.as_of(match)):
+        fixture = saved.state.fixture
+    if fixture:
+        wording = partial(words.match_label, fixture)
+        # A play-off's sides may have been named since, by a result that the chat has yet to see.
+        if not fixture.stage or in_english(wording) == label:
+            yield wording
 
 
 def _of_sides(key: str, teams: dict[str, Team]) -> Iterator[Wording]:

@@ -188,6 +188,11 @@ async def view(context: CommandContext, match: str) -> View:
     state = await tracker.look(match)
     if not state:
         raise Refusal(words.cannot_see_match(feed_failing=tracker.failing))
+    named = context.services.tournaments.spoilers.as_named(Update(state.fixture, state.status), delay)
+    if not named:
+        raise Refusal(words.too_soon_for_delay(delay))
+    if named.fixture != state.fixture:
+        return View(MatchState(fixture=named.fixture), ())
     age, notes = tracker.age(match) or 0, []
     if not state.finished and tracker.is_stale(match):
         notes.append(words.stale_score(max(age, 1), feed_failing=tracker.failing))
@@ -205,5 +210,9 @@ async def view(context: CommandContext, match: str) -> View:
 
 
 def suggest_targets(services: Services, place: Place, typed: str) -> Suggestions:
-    found = complete(typed, services.tracker.listed, services.store.states.known_teams())
+    chat = services.store.chats.find(place)
+    listed = services.tournaments.spoilers.as_seen(
+        services.tracker.listed, chat.preferences.delay if chat else 0
+    )
+    found = complete(typed, listed, services.store.states.known_teams())
     return [(subject_label(each.subject), each.typed) for each in found]

@@ -8,7 +8,7 @@ from bots.chat import Line, Message
 from bots.commands.asking import Asked, sources_for
 from bots.commands.context import CommandContext, Refusal
 from bots.commands.history.access import delay_note
-from bots.commands.match_lookup import fitting
+from bots.commands.match_lookup import as_seen, fitting
 from bots.commands.seasons import SeasonView, meant_seasons, season_view
 from bots.questions.question import Part
 from bots.questions.understood import Understood
@@ -72,7 +72,7 @@ def with_season(predict: Run) -> Run:
 
 
 async def _season_lines(context: CommandContext) -> list[Line]:
-    meant, sides, listed = None, [], context.services.tracker.listed
+    meant, sides, listed = None, [], as_seen(context, context.services.tracker.listed)
     try:
         if context.argument.startswith(MATCH):
             wanted = context.argument.removeprefix(MATCH)

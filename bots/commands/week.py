@@ -45,10 +45,11 @@ async def _meant(
         seasons = await meant_seasons(context, sides)
     elif not meant:
         seasons = await meant_seasons(context, None)
+    matches = as_seen(context, kept.matches())
     if meant:
-        return [each for each in kept.matches() if meant.fits(each.fixture, context.preferences.tz)], seasons
+        return [each for each in matches if meant.fits(each.fixture, context.preferences.tz)], seasons
     if topics := [each.topic for each in context.follows]:
-        return await followed_by(context, list(kept.matches()), topics), seasons
+        return await followed_by(context, matches, topics), seasons
     return list(kept.season(RECENT).matches), seasons
 
 
@@ -109,7 +110,7 @@ async def schedule(context: CommandContext) -> Message:
     matches, seasons = await _meant(context, asked, meant)
     coming = [
         each
-        for each in (as_seen(context, matches) if meant or context.follows else listed or [])
+        for each in (matches if meant or context.follows else listed or [])
         if each.status.phase is not Phase.OVER and context.now - latest_end(each.fixture) < _STALE_SECONDS
     ]
     name, notes = described(meant) if meant else "", _notes(context, seasons)

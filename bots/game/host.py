@@ -11,6 +11,7 @@ from typing import TypeVar
 from bots.delivery.outbox import Outbox
 from bots.delivery.reminders import REMINDER_SECONDS
 from bots.game.deadlines import Deadlines
+from bots.tournaments.spoilers import Spoilers
 from bots.wording import game as words
 from bots.wording.events import thread_title
 from bots.wording.language import in_language
@@ -45,9 +46,16 @@ class GameHost:
     """Brings the stored rounds into line with the stored matches, so a crash loses and repeats nothing."""
 
     def __init__(
-        self, store: Store, scores: LiveScores, outbox: Outbox, clock: Clock, poll_seconds: float
+        self,
+        store: Store,
+        scores: LiveScores,
+        outbox: Outbox,
+        spoilers: Spoilers,
+        clock: Clock,
+        poll_seconds: float,
     ) -> None:
         self._store, self._scores, self._outbox, self._clock = store, scores, outbox, clock
+        self._spoilers = spoilers
         self._every = min(max(poll_seconds, 0.05), 1)
         self.deadlines = Deadlines(store, scores, clock, poll_seconds)
         self._scored: dict[str, tuple[int, float] | None] = {}  # the state's version, once all rounds have it
@@ -87,7 +95,10 @@ class GameHost:
         chats = store.game_rounds.to_offer(
             fixture.id, topics_of(fixture), now - _AFTER_THE_REPLY, max(stale, 0)
         )
-        async for batch in _batches([each for each in chats if self._hears(each, fixture.id)]):
+        # No delay holds a picks message back, so it waits here until the chat may know both sides.
+        may_know = cache(lambda delay: self._spoilers.as_named(listed, delay) == listed)
+        chats = [each for each in chats if self._hears(each, fixture.id) and may_know(each.preferences.delay)]
+        async for batch in _batches(chats):
             if not (terms := self._terms(listed)):
                 return
             with store.transaction():

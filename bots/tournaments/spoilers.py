@@ -1,10 +1,12 @@
-"""Which results a chat with a delay must not be shown yet."""
+"""Which results, and which sides of the matches that they decide, a chat with a delay must not see yet."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import inf
 
 from core.clock import Clock
-from core.cricket.match import Phase, Update
+from core.cricket.match import Fixture, Phase, Status, Update
+from core.identity.stages import stage_key
+from core.identity.topics import series_of
 from core.tournaments.season import as_in_play, latest_end
 from storage.bot.preferences import MAX_DELAY
 from storage.bot.states import States
@@ -15,15 +17,18 @@ _LATELY = 4 * MAX_DELAY  # a match that was in play this recently may have only 
 class Spoilers:
     """No feed says when a match ended, so a result is taken to be as new as the bot's first sight of it."""
 
-    def __init__(self, states: States, clock: Clock) -> None:
-        self._states, self._clock = states, clock
+    def __init__(self, states: States, clock: Clock, known: Callable[[], Iterable[Update]]) -> None:
+        """`known` gives every match that the bot knows of."""
+        self._states, self._clock, self._known = states, clock, known
         self._live_at: dict[str, float] = {}  # when each match was last seen in play
         self._over_at: dict[str, float] = {}  # and first seen to be over
+        self._named: dict[str, list[tuple[float, Fixture]]] = {}  # and first seen with each pair of sides
 
     def note(self, matches: Iterable[Update]) -> None:
         now = self._clock.now()
         for each in matches:
             match = each.fixture.id
+            self._note_sides(each)
             if each.status.phase is Phase.LIVE:
                 self._live_at[match] = now
                 self._over_at.pop(match, None)
@@ -46,15 +51,41 @@ class Spoilers:
         )
 
     def as_seen(self, matches: Sequence[Update], delay: float) -> list[Update]:
-        """The matches, with any that the bot saw end within the last `delay` seconds still in play."""
+        """The matches `as_named`, with any that the bot saw end in the last `delay` seconds still in play."""
         over = (each for each in matches if each.status.phase is Phase.OVER)
         held = set(filter(self._was_live_lately, self.hidden(over, delay)))
-        return [as_in_play(each) if each.fixture.id in held else each for each in matches]
+        named = filter(None, (self.as_named(each, delay) for each in matches))
+        return [as_in_play(each) if each.fixture.id in held else each for each in named]
+
+    def as_named(self, match: Update, delay: float) -> Update | None:
+        """With its sides of `delay` seconds ago, if its new ones may tell a result. None if it had none."""
+        if not (delay and self._note_sides(match)):
+            return match
+        fixture, shown = match.fixture, self._clock.now() - delay
+        earlier = [each for at, each in self._named[fixture.id] if at <= shown]
+        if _sides(fixture) in map(_sides, earlier):
+            return match
+        if not self.hidden((each for each in self._known() if _may_decide(each.fixture, fixture)), delay):
+            return match
+        return Update(earlier[-1], Status(Phase.COMING)) if earlier else None
 
     def forget_old(self) -> None:
         oldest = self._clock.now() - 7 * 86_400
         self._live_at = {match: at for match, at in self._live_at.items() if at > oldest}
         self._over_at = {match: at for match, at in self._over_at.items() if at > oldest}
+        self._named = {
+            match: named for match, named in self._named.items() if latest_end(named[-1][1]) > oldest
+        }
+
+    def _note_sides(self, match: Update) -> bool:
+        """False for a match that is over, and for an ordinary one, whose sides no result decides."""
+        fixture = match.fixture
+        if not fixture.stage or match.status.phase is Phase.OVER:
+            return False
+        named = self._named.setdefault(fixture.id, [])
+        if all(_sides(each) != _sides(fixture) for _, each in named):
+            named.append((self._clock.now(), fixture))
+        return True
 
     def _was_live_lately(self, match: str) -> bool:
         return self._clock.now() - self._live_at.get(match, -inf) < _LATELY
@@ -71,3 +102,16 @@ class Spoilers:
             return not then or moment - then.at > _LATELY
         was_followed = then and latest and latest.state.finished and latest.at - seen < MAX_DELAY
         return seen <= moment and not was_followed
+
+
+def _sides(fixture: Fixture) -> set[str]:
+    return {each.id for each in fixture.teams}
+
+
+def _may_decide(match: Fixture, later: Fixture) -> bool:
+    """Whether its result may put a side into the later match."""
+    return (
+        match.start < later.start
+        and series_of(match) == series_of(later)
+        and stage_key(match.stage) != stage_key(later.stage)
+    )

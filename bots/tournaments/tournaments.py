@@ -63,7 +63,7 @@ class Tournaments:
         self._report: Report = lambda part, problem, essential=True: report(part, problem, essential=False)
         self.seasons = Seasons(source, scores, store.seasons, clock, poll_seconds, self._report)
         self.outlooks = Outlooks(model, scores, clock)
-        self.spoilers = Spoilers(store.states, clock)
+        self.spoilers = Spoilers(store.states, clock, self.seasons.matches)
         self._verdicts = VerdictAlerts(self.seasons, store, outbox, clock)
         digests = DailyDigests(self.seasons, scores, store, outbox, clock)
         self._digesting = SingleFlightTask(

@@ -100,7 +100,9 @@ class Bot:
             report=monitor.report,
         )
         outbox.remarks = RemarkSources(self.tournaments, Previews(knowledge.history))
-        self.game = GameHost(store, self.tracker, outbox, clock, settings.poll_seconds)
+        self.game = GameHost(
+            store, self.tracker, outbox, self.tournaments.spoilers, clock, settings.poll_seconds
+        )
         self._charts, self._news = ChartCache(store.states, monitor.report), News(settings.home)
         operator = [settings.operator_chat] if settings.operator_chat and settings.allowed_chats else []
         gatekeeper = Gatekeeper([*settings.allowed_chats, *operator], settings.banned_chats)
