@@ -1,15 +1,18 @@
 """Which results, and which sides of the matches that they decide, a chat with a delay must not see yet."""
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from math import inf
 
 from core.clock import Clock
 from core.cricket.match import Fixture, Phase, Status, Update
+from core.errors import StorageError
 from core.identity.stages import stage_key
 from core.identity.topics import series_of
 from core.tournaments.season import as_in_play, latest_end
 from storage.bot.preferences import MAX_DELAY
-from storage.bot.states import States
+from storage.bot.sightings import Sightings
+from storage.bot.store import Store
 
 _LATELY = 4 * MAX_DELAY  # a match that was in play this recently may have only just ended
 
@@ -17,12 +20,11 @@ _LATELY = 4 * MAX_DELAY  # a match that was in play this recently may have only 
 class Spoilers:
     """No feed says when a match ended, so a result is taken to be as new as the bot's first sight of it."""
 
-    def __init__(self, states: States, clock: Clock, known: Callable[[], Iterable[Update]]) -> None:
+    def __init__(self, store: Store, clock: Clock, known: Callable[[], Iterable[Update]]) -> None:
         """`known` gives every match that the bot knows of."""
-        self._states, self._clock, self._known = states, clock, known
-        self._live_at: dict[str, float] = {}  # when each match was last seen in play
-        self._over_at: dict[str, float] = {}  # and first seen to be over
-        self._named: dict[str, list[tuple[float, Fixture]]] = {}  # and first seen with each pair of sides
+        self._states, self._clock, self._known = store.states, clock, known
+        self._sightings, self._seen = store.sightings, store.sightings.load()
+        self._saved = _lasting(self._seen)
 
     def note(self, matches: Iterable[Update]) -> None:
         now = self._clock.now()
@@ -30,12 +32,12 @@ class Spoilers:
             match = each.fixture.id
             self._note_sides(each)
             if each.status.phase is Phase.LIVE:
-                self._live_at[match] = now
-                self._over_at.pop(match, None)
-            elif each.status.phase is Phase.OVER and match not in self._over_at:
+                self._seen.live_at[match] = now
+                self._seen.over_at.pop(match, None)
+            elif each.status.phase is Phase.OVER and match not in self._seen.over_at:
                 just_now = self._was_live_lately(match)
                 if just_now or now - latest_end(each.fixture) < MAX_DELAY:
-                    self._over_at[match] = now if just_now else min(now, latest_end(each.fixture))
+                    self._seen.over_at[match] = now if just_now else min(now, latest_end(each.fixture))
 
     def hidden(self, matches: Iterable[Update], delay: float) -> frozenset[str]:
         """The ids of the matches that were, or may have been, in play `delay` seconds ago."""
@@ -62,46 +64,55 @@ class Spoilers:
         if not (delay and self._note_sides(match)):
             return match
         fixture, shown = match.fixture, self._clock.now() - delay
-        earlier = [each for at, each in self._named[fixture.id] if at <= shown]
+        earlier = [each for at, each in self._seen.named[fixture.id] if at <= shown]
         if _sides(fixture) in map(_sides, earlier):
             return match
         if not self.hidden((each for each in self._known() if _may_decide(each.fixture, fixture)), delay):
             return match
         return Update(earlier[-1], Status(Phase.COMING)) if earlier else None
 
-    def forget_old(self) -> None:
-        oldest = self._clock.now() - 7 * 86_400
-        self._live_at = {match: at for match, at in self._live_at.items() if at > oldest}
-        self._over_at = {match: at for match, at in self._over_at.items() if at > oldest}
-        self._named = {
-            match: named for match, named in self._named.items() if latest_end(named[-1][1]) > oldest
-        }
+    def save(self) -> None:
+        """Forget what is old, and store the rest if it has changed."""
+        oldest, seen = self._clock.now() - 7 * 86_400, self._seen
+        seen.live_at = {match: at for match, at in seen.live_at.items() if at > oldest}
+        seen.over_at = {match: at for match, at in seen.over_at.items() if at > oldest}
+        seen.named = {match: each for match, each in seen.named.items() if latest_end(each[-1][1]) > oldest}
+        if (lasting := _lasting(seen)) != self._saved:
+            with suppress(StorageError):  # the outbox reports a full disk, and this is tried again
+                self._sightings.save(seen)
+                self._saved = lasting
 
     def _note_sides(self, match: Update) -> bool:
         """False for a match that is over, and for an ordinary one, whose sides no result decides."""
         fixture = match.fixture
         if not fixture.stage or match.status.phase is Phase.OVER:
             return False
-        named = self._named.setdefault(fixture.id, [])
+        named = self._seen.named.setdefault(fixture.id, [])
         if all(_sides(each) != _sides(fixture) for _, each in named):
             named.append((self._clock.now(), fixture))
         return True
 
     def _was_live_lately(self, match: str) -> bool:
-        return self._clock.now() - self._live_at.get(match, -inf) < _LATELY
+        return self._clock.now() - self._seen.live_at.get(match, -inf) < _LATELY
 
     def _was_over(self, match: str, moment: float) -> bool:
         """A followed match goes by its stored states, as its result alert does."""
-        seen = self._over_at.get(match)
+        seen = self._seen.over_at.get(match)
         if seen is None and self._states.version(match) == self._states.version(match, moment):
             return True
         then, latest = self._states.as_of(match, moment), self._states.as_of(match)
         if then and then.state.finished:
             return True
-        if seen is None:  # it ran late, and the bot has restarted since it ended
+        if seen is None:  # it ran late, and no list was seen to have it in play
             return not then or moment - then.at > _LATELY
         was_followed = then and latest and latest.state.finished and latest.at - seen < MAX_DELAY
         return seen <= moment and not was_followed
+
+
+def _lasting(seen: Sightings) -> object:
+    """What is worth a write when it changes, which each new look at a live match is not."""
+    live = {match: at // MAX_DELAY for match, at in seen.live_at.items()}
+    return live, dict(seen.over_at), {match: len(each) for match, each in seen.named.items()}
 
 
 def _sides(fixture: Fixture) -> set[str]:

@@ -63,7 +63,7 @@ class Tournaments:
         self._report: Report = lambda part, problem, essential=True: report(part, problem, essential=False)
         self.seasons = Seasons(source, scores, store.seasons, clock, poll_seconds, self._report)
         self.outlooks = Outlooks(model, scores, clock)
-        self.spoilers = Spoilers(store.states, clock, self.seasons.matches)
+        self.spoilers = Spoilers(store, clock, self.seasons.matches)
         self._verdicts = VerdictAlerts(self.seasons, store, outbox, clock)
         digests = DailyDigests(self.seasons, scores, store, outbox, clock)
         self._digesting = SingleFlightTask(
@@ -82,6 +82,7 @@ class Tournaments:
     async def stop(self) -> None:
         await asyncio.gather(self._reviewing.stop(), self._digesting.stop())
         await self.seasons.stop()
+        self.spoilers.save()
 
     def series_score(self, match: Update) -> SeriesScore | None:
         """The score of the match's bilateral series, counting the match if it is over. It asks nothing.
@@ -160,6 +161,7 @@ class Tournaments:
 
     async def _review(self) -> None:
         self.spoilers.note(self._scores.listed)
+        self.spoilers.save()
         leagues: Sequence[str] = ()
         if self._outbox.has_follows():
             leagues = self.seasons.leagues(
@@ -170,7 +172,6 @@ class Tournaments:
         self._stakes = {match: each for match, each in self._stakes.items() if match in coming}
         self._reminder_due_at = {match: at for match, at in self._reminder_due_at.items() if match in coming}
         self.seasons.forget_old()
-        self.spoilers.forget_old()
         if failure := next(filter(None, failures), None):
             raise failure
         self._report(_PART, None)

@@ -202,3 +202,8 @@ def add_what_a_restore_needs(db: Database) -> None:
         "CREATE TABLE forgotten_chats (id INTEGER PRIMARY KEY)",  # row numbers, which say nothing of a chat
     ):
         db.execute(statement)
+
+
+@MIGRATIONS()
+def add_sightings(db: Database) -> None:
+    db.execute("CREATE TABLE sightings (body BLOB NOT NULL)")

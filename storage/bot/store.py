@@ -20,6 +20,7 @@ from storage.bot.place import Place
 from storage.bot.preferences import Preferences
 from storage.bot.schema import open_bot_database
 from storage.bot.seasons import SeasonStore
+from storage.bot.sightings import SightingStore
 from storage.bot.states import States
 from storage.database import transaction
 
@@ -37,6 +38,7 @@ class Store:
         self.alerts = Alerts(self._db)
         self.outgoing = OutgoingMessages(self._db)
         self.states = States(self._db)
+        self.sightings = SightingStore(self._db)
         self.cards = Cards(self._db)
         self.owners = Owners(self._db)
         self.seasons = SeasonStore(self._db)

@@ -53,6 +53,36 @@ async def test_a_restart_gives_away_no_result_of_a_match_that_ran_late(on_telegr
         assert game.match.result.summary not in (await rig.ask(chat, command)).text
 
 
+@pytest.mark.parametrize(
+    ("follows", "ends_while_down"), [("IND-AUS", False), ("IPL", False), ("IND-AUS", True)]
+)
+async def test_a_match_is_still_in_play_after_a_restart_within_the_delay(
+    on_telegram, follows, ends_while_down
+):
+    rig, chat = on_telegram, on_telegram.chat.private(1)
+    game = rig.list_match(hours_ahead=-8)
+    game.bowl(game.left - 3)
+    for text in (f"/follow {follows}", f"/delay {DELAY}"):
+        await rig.ask(chat, text)
+    rig.skip(DELAY + 1)
+    rig.bot.tournaments.review()
+    assert "1 live" in (await rig.ask(chat, "/matches")).text
+    if not ends_while_down:
+        game.finish()
+        await rig.chat.until(lambda: rig.bot.tracker.listed[0].status.result)
+        assert "1 live" in (await rig.ask(chat, "/matches")).text
+    await rig.stop()
+    game.finish()
+    await rig.start()
+    assert "1 live" in (await rig.ask(chat, "/matches")).text
+    assert game.match.result.summary not in (await rig.ask(chat, "/results india")).text
+    if follows == "IND-AUS":
+        await rig.caught_up(game, finished=True)
+    rig.skip(DELAY + 1)
+    await rig.idle()
+    assert "1 live" not in (await rig.ask(chat, "/matches")).text
+
+
 async def test_the_result_of_a_match_that_nobody_followed_is_held_back_no_longer_than_the_delay(on_telegram):
     rig, chat = on_telegram, on_telegram.chat.private(1)
     await rig.ask(chat, f"/delay {DELAY}")

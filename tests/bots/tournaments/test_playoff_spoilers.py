@@ -84,6 +84,14 @@ async def test_the_reminder_and_the_picks_for_a_final_on_the_same_day_wait_for_t
     await rig.chat.until(lambda: rig.heard(chat, "starts soon") and rig.heard(chat, "🤖"))
 
 
+async def test_a_restart_neither_names_the_finalist_nor_loses_the_final(rig):
+    chat = await decided(rig)
+    await rig.ask(chat, "/matches")
+    await rig.stop()
+    await rig.start()
+    assert "Chennai Super Kings v TBA" in (await rig.ask(chat, "/matches")).text
+
+
 async def test_a_final_whose_sides_were_already_known_stays_listed(rig):
     chat = await decided(rig, sides=2)
     assert names_the_finalists(await rig.ask(chat, "/matches"))
