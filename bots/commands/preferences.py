@@ -10,6 +10,7 @@ from bots.commands.context import CommandContext, CommandDefinition, Refusal, ro
 from bots.commands.follow_labels import as_shown
 from bots.commands.parsing import OFF, hours_in, seconds_in, zone_in, zones_like
 from bots.commands.presets import preset_named
+from bots.commands.threads import pass_on_settings
 from bots.wording import preferences as words
 from bots.wording import replies
 from bots.wording import settings_panel as panel
@@ -31,7 +32,9 @@ async def save(context: CommandContext, preferences: Preferences) -> None:
     await context.require_admin()
     store = context.services.store
     chat = store.chats.ensure(context.place)
-    store.set_preferences(chat, preferences)
+    with store.transaction():
+        store.set_preferences(chat, preferences)
+        pass_on_settings(store, chat, preferences)
     context.services.outbox.couriers[context.place.platform].recheck(chat.id)
 
 

@@ -91,6 +91,7 @@ class Preferences(Value, frozen=True):
     language: str = ENGLISH  # the name of a catalogue in bots/wording/locales
     language_offered: bool = False  # it was offered another language, or has chosen one
     muted_matches: tuple[MutedMatch, ...] = ()
+    channel: str = ""  # of a Discord thread: the id of the channel that it is in
 
     @property
     def preset(self) -> Preset | None:

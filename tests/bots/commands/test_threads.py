@@ -65,3 +65,28 @@ async def test_the_channels_game_is_played_from_a_members_thread_in_the_channels
     game.finish()
     await arrival(rig.chat, channel, "Asha (160)")
     assert "Asha" in (await ask(rig.chat, thread, "/leaderboard", "🏅", ASHA)).text
+
+
+@pytest.mark.parametrize(("maker", "delay"), [("the bot", "90"), ("a member", "90"), ("a member", "off")])
+async def test_a_threads_card_obeys_a_later_change_of_the_channels_delay(watching, maker, delay):
+    rig, channel = watching
+    thread, cards = thread_in(rig, channel, maker), rig.bot.store.cards
+    await rig.ask(channel, f"/delay {delay}")
+    await ask(rig.chat, thread, "/live", "keep itself up to date")
+    await ask(rig.chat, channel, "/delay 600", "10 min")
+    assert cards.views("discord") == [("1", 600, "en")]
+    await ask(rig.chat, thread, "/score", "runs behind")
+    await ask(rig.chat, channel, "/language hindi", "हिंदी")
+    assert cards.views("discord") == [("1", 600, "hi")]
+
+
+@pytest.mark.parametrize(("typed", "delay"), [("/delay 30", 30), ("/follow IND", 90)])
+async def test_a_thread_with_its_own_delay_or_follows_does_not_change_with_its_channel(
+    watching, typed, delay
+):
+    rig, channel = watching
+    thread = rig.chat.thread(channel)
+    await ask(rig.chat, thread, "/live", "keep itself up to date")
+    await rig.ask(thread, typed)
+    await ask(rig.chat, channel, "/delay 600", "10 min")
+    assert rig.bot.store.cards.views("discord") == [("1", delay, "en")]
