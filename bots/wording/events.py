@@ -18,6 +18,7 @@ from bots.wording.names import match_title
 from bots.wording.scene import Scene, alert, correction, words
 from core.cricket.match import Fixture, Score
 from core.engine.events import Change, Event
+from core.engine.facts.finish import FinishFact
 from core.engine.facts.match import Result
 from core.engine.highlights import is_highlight
 from storage.bot.alerts import Content
@@ -28,6 +29,8 @@ def by_ball(events: Sequence[Event]) -> Iterator[list[Event]]:
     """The events in order, with those that one ball raised together."""
 
     def moment(event: Event) -> int | str:
+        if event.change is Change.RETRACT and isinstance(event.fact, FinishFact):
+            return "finish"  # a call and all that followed it take one correction
         return (
             event.at
             if event.fact.of_ball and event.change is Change.RAISE

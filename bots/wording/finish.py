@@ -39,7 +39,7 @@ def _close_finish(fact: CloseFinish, scene: Scene) -> Content:
 
 
 @correction.register
-def _not_close(fact: CloseFinish, scene: Scene) -> str:
+def _not_close(fact: FinishFact, scene: Scene) -> str:
     return _("Correction: the score has changed, and the finish is not that close.")
 
 

@@ -67,6 +67,14 @@ class Claims:
         self._claimed.pop(key, None)
         self._withdrawn[key] = (at, score)
 
+    def withdraw_with(self, lead: str, kind: type[Fact]) -> None:
+        """If `lead` is being withdrawn, so is its innings' every fact of that kind, straight after it."""
+        if lead in self._withdrawn and (told := self._ledger.events.get(lead)) and told.score:
+            at, score = self._withdrawn.pop(lead)
+            for each in (told, *self._ledger.standing()):
+                if isinstance(each.fact, kind) and each.score and each.score.innings == told.score.innings:
+                    self.withdraw(each.key, at, score)
+
     def reopen(self, first: int, last: int, score: Score | None) -> None:
         """The balls from `first` to `last` were replayed: withdraw events that no rule claimed again."""
         named = {alias: key for key, alias in self._ledger.aliases.items()}

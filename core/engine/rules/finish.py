@@ -9,7 +9,7 @@ from core.engine.events import Event
 from core.engine.facts.finish import CloseFinish, FinishBall, FinishFact, FinishOver, LastOver
 from core.engine.facts.match import Result
 from core.engine.facts.play import SuperOver
-from core.engine.rules.rule import Play
+from core.engine.rules.rule import MatchChange, Play
 from core.engine.state import MatchState
 
 # With so few runs needed as an over starts, it may be the last.
@@ -128,6 +128,12 @@ def _finish_ball(play: Play, ball: Delivery) -> FinishBall:
     )
 
 
+def call_taken_back(change: MatchChange) -> None:
+    """What was told only because of a call goes with it."""
+    for innings in change.before.card[1:]:
+        change.claims.withdraw_with(change.claims.key(innings.number, CloseFinish), FinishFact)
+
+
 def tells_of_close_finish(event: Event, state: MatchState) -> bool:
     """Whether it is part of a close finish, or the result of one."""
     if not isinstance(event.fact, Result):
@@ -136,3 +142,4 @@ def tells_of_close_finish(event: Event, state: MatchState) -> bool:
 
 
 RULES = (finish,)
+MATCH_RULES = (call_taken_back,)

@@ -5,6 +5,8 @@ import asyncio
 import pytest
 from msgspec.structs import replace
 
+from core.cricket.match import Phase, Status, Update
+from core.engine.step import CONFIRMATIONS
 from core.identity.topics import THRILLERS
 from storage.bot.preferences import Preset, Switch
 from storage.bot.schema import keep_close_finishes_from_quiet_chats
@@ -119,6 +121,27 @@ async def test_a_chat_that_is_behind_gets_the_finish_in_one_message_that_goes_on
         caught_up, result = rig.platform.texts()
         assert "Close finish" in caught_up and caught_up.endswith(FINAL_FORM)
         assert result.startswith("🏆")
+
+
+@on_a_simulated_clock
+async def test_a_call_is_taken_back_with_all_that_followed_it_in_one_correction(tmp_path):
+    async with delivery_rig(tmp_path) as rig:
+        rig.follow(["live", "behind"], THRILLERS)
+        rig.prefer("behind", delay=900)
+        playing = await to_the_call(rig)
+        for kind in ("finish_over", "last_over"):
+            await asyncio.sleep(BALL_SECONDS)
+            playing.until(kind)
+        await asyncio.sleep(BALL_SECONDS)
+        balls = playing.state.window.balls[-42:]
+        fewer_runs = (*(replace(each, bat_runs=0) for each in balls[:30]), *balls[30:])
+        for _ in range(CONFIRMATIONS):
+            playing.take(Update(playing.state.fixture, Status(Phase.LIVE), deliveries=fewer_runs))
+        await asyncio.sleep(901)
+        *told, correction = (each.message for each in rig.platform.sent)
+        assert [each.headline.partition(":")[0] for each in told] == ["🚫 Withdrawn"] * 3
+        assert "Last over" in told[2].headline
+        assert correction.text.count("Correction") == 1 and "not that close" in correction.text
 
 
 @on_a_simulated_clock
