@@ -24,7 +24,7 @@ from core.engine.rules.finish import tells_of_close_finish
 from core.engine.state import MatchState
 from core.errors import StorageError
 from core.identity.players import CRICINFO, People
-from core.identity.topics import THRILLERS, counts_for_thrillers, topics_of
+from core.identity.topics import THRILLERS, counts_for_thrillers, has_impact_players, topics_of
 from core.tracker.journal import ListCheckpoint, Saved
 from core.tracker.live_scores import MatchFilter
 from storage.bot.alerts import Content, NewAlert
@@ -60,6 +60,8 @@ class Outbox:
             return True
         if not self.follows_players():
             return False
+        if lineups and has_impact_players(fixture):  # anyone may come on, even for a side that is new to him
+            return True
         # A substitute is on no team sheet, so a match matters to the followers of both sides' whole squads.
         squads = (PLAYER + each for team in fixture.teams for each in self._people.squad(team))
         return store.chats.anyone_follows([*self.player_topics(fixture, lineups), *squads])

@@ -74,6 +74,12 @@ def counts_for_thrillers(fixture: Fixture) -> bool:
     return fixture.international or competition_of(fixture) is not None
 
 
+def has_impact_players(fixture: Fixture) -> bool:
+    competition = competition_of(fixture)
+    contest = _contests().get(competition.id) if competition else None
+    return bool(contest and contest.impact_players)
+
+
 def _test_league_of(fixture: Fixture) -> Competition | None:
     """Feeds list the Test championship's matches as tours, so any Test between its sides counts."""
     league = _contests()[TEST_CHAMPIONSHIP]

@@ -38,6 +38,7 @@ class Contest(Struct, frozen=True, forbid_unknown_fields=True):
     women_of: str = ""  # the men's competition, for a women's one with a name of its own
     tests_between: tuple[str, ...] = ()  # for a trophy, which feeds often list as a plain tour
     tests_among: tuple[str, ...] = ()  # likewise, for a league of many sides
+    impact_players: bool = False  # a side may bring on a substitute to bat or bowl in any match
 
 
 class Ground(Struct, frozen=True, forbid_unknown_fields=True):

@@ -7,6 +7,7 @@ from msgspec import json
 from msgspec.structs import replace
 
 from core.cricket.match import Format, Player
+from core.identity.teams import make_team
 from core.simulation.match import simulate
 from tests.past import OTHERS, load, opener, past
 from tests.shared_data import needs_shared, real_match
@@ -158,6 +159,21 @@ async def heard_of_substitute(rig, match, name):
 
 async def test_a_substitute_is_followed_though_no_team_sheet_names_him(on_telegram):
     alerts = await heard_of_substitute(on_telegram, simulate(173, Format.ONE_DAY), "V Kohli")
+    assert "Virat Kohli is at the crease" in alerts[0] and "WICKET · Virat Kohli" in alerts[-1]
+
+
+async def test_an_impact_player_is_followed_in_his_first_match_for_a_new_side(on_telegram):
+    match = simulate(173, Format.ONE_DAY)
+    text = json.encode(match).replace(
+        json.encode(match.fixture.teams[0]), json.encode(make_team("Mumbai Indians"))
+    )
+    moved = json.decode(text.replace(b'"india":', b'"mumbai-indians":'), type=type(match))
+    moved = replace(
+        moved, fixture=replace(moved.fixture, series="Indian Premier League", international=False)
+    )
+    register = f"identifier,key_cricinfo\nba607b88,{espn_id('sim-india-kohli')}"
+    history_of(on_telegram).players.load_people(register.encode())
+    alerts = await heard_of_substitute(on_telegram, moved, "V Kohli")
     assert "Virat Kohli is at the crease" in alerts[0] and "WICKET · Virat Kohli" in alerts[-1]
 
 
