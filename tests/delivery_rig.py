@@ -187,6 +187,9 @@ class SteadyForecaster:
     def identify(self, player, team):
         return None
 
+    def identify_side(self, side, team):
+        return (None,) * len(side)
+
 
 class Playing:
     """A match that a test moves on by hand."""

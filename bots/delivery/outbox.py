@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Callable, Container, Iterator, Sequence
 from functools import partial
+from itertools import chain
 
 import msgspec
 from msgspec.structs import replace
@@ -15,7 +16,7 @@ from bots.delivery.remarks import RemarkSource, no_remarks, with_remarks
 from bots.delivery.reminders import Reminder
 from bots.wording.events import by_ball, describe, in_every_language, struck_out
 from core.clock import Clock
-from core.cricket.match import Fixture, Lineups, Phase, Player, Team, Update
+from core.cricket.match import Fixture, Lineups, Phase, Player, Update
 from core.cricket.scorecard import with_substitutes
 from core.engine.events import Change, Event
 from core.engine.facts.match import Postponed
@@ -63,8 +64,11 @@ class Outbox:
         if lineups and has_impact_players(fixture):  # anyone may come on, even for a side that is new to him
             return True
         # A substitute is on no team sheet, so a match matters to the followers of both sides' whole squads.
-        squads = (PLAYER + each for team in fixture.teams for each in self._people.squad(team))
-        return store.chats.anyone_follows([*self.player_topics(fixture, lineups), *squads])
+        people = [each for team in fixture.teams for each in self._people.squad(team)]
+        for team in (each for each in fixture.teams if each.id in lineups):
+            side = lineups[team.id]
+            people += chain.from_iterable(map(_followed_as, side, self._people.identify_side(side, team)))
+        return store.chats.anyone_follows([PLAYER + each for each in people])
 
     def match_filter(self, topics: Sequence[str], *, squads: bool = False) -> MatchFilter:
         """Passes the matches on any of these topics. With `squads`, a player need not be in the line-ups."""
@@ -91,13 +95,8 @@ class Outbox:
             for team in fixture.teams
             for player in lineups.get(team.id, ())
             if only is None or player.id in only
-            for key in self._followed_as(player, team)
+            for key in _followed_as(player, self._people.identify(player, team))
         ]
-
-    def _followed_as(self, player: Player, team: Team) -> list[str]:
-        person = self._people.identify(player, team) or player.id
-        # Whoever was followed as a debutant, before the register had them, is followed by the feed's id.
-        return [person, player.id] if person != player.id and player.id.startswith(CRICINFO) else [person]
 
     def wants_result(self, fixture: Fixture) -> bool:
         return self.is_followed(fixture, {})
@@ -196,3 +195,9 @@ class Outbox:
     def _announce(self, alerts: list[NewAlert], now: float) -> None:
         for courier in self.couriers.values() if alerts else ():
             courier.announce(alerts, now)
+
+
+def _followed_as(player: Player, identified: str | None) -> list[str]:
+    person = identified or player.id
+    # Whoever was followed as a debutant, before the register had them, is followed by the feed's id.
+    return [person, player.id] if person != player.id and player.id.startswith(CRICINFO) else [person]

@@ -55,6 +55,9 @@ class People(Protocol):
     def identify(self, player: Player, team: Team) -> str | None:
         """The register id of a player in that side; None for a feed's debutant, or if it is in doubt."""
 
+    def identify_side(self, side: tuple[Player, ...], team: Team) -> tuple[str | None, ...]:
+        """As `identify` for each. It is quick for a side that has been asked about before."""
+
     def may_be(self, people: set[str]) -> Callable[[Player], bool]:
         """A quick test, which passes all whom `identify` would take for one of these, and a few more."""
 

@@ -21,6 +21,7 @@ from storage.players.schema import migrations
 from storage.players.snapshot import Snapshot
 
 REGISTER_ID = re.compile(r"[0-9a-f]{8}")
+_SIDES_KEPT = 2048
 
 
 class PlayerDirectory:
@@ -67,6 +68,15 @@ class PlayerDirectory:
         # Someone to whom the downloaded register gives another Cricinfo id is a namesake.
         sql = "SELECT 1 FROM aliases WHERE person = ? AND registered"
         return None if player.id.startswith(CRICINFO) and self._sql(sql, [person]).fetchone() else person
+
+    def identify_side(self, side: tuple[Player, ...], team: Team) -> tuple[str | None, ...]:
+        # By its hash, so that the team sheets of finished matches do not stay in memory.
+        known, key = self._snapshot().sides_identified, hash((side, team))
+        if key not in known:
+            if len(known) >= _SIDES_KEPT:
+                known.clear()
+            known[key] = tuple(self.identify(each, team) for each in side)
+        return known[key]
 
     def may_be(self, people: set[str]) -> Callable[[Player], bool]:
         ids, register_id = {each for person in people for each in self.ids(person)}, shipped().register_id

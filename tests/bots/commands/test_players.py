@@ -1,6 +1,7 @@
 """Players as fans name them, through a whole bot."""
 
 from datetime import UTC, date, datetime
+from unittest.mock import patch
 
 import pytest
 from msgspec import json
@@ -137,6 +138,17 @@ async def test_a_debutants_follow_outlasts_his_entry_in_the_register(on_telegram
     game.bowl(1)
     await rig.caught_up(game)
     assert rig.heard(rig.chat.private(1), f"{ball.batter.name} is at the crease")
+
+
+async def test_a_team_sheet_is_identified_again_only_when_the_register_has_changed(on_telegram, ask):
+    await ask("/follow Kohli")
+    match, players = simulate(1, Format.T20, OTHERS), history_of(on_telegram).players
+    sheet = {OTHERS[0].id: (Player("cricinfo:99999999", "Zorawar Quellan", "Quellan"),)}
+    with patch.object(players, "identify", wraps=players.identify) as identify:
+        assert not any(on_telegram.bot.outbox.is_followed(match.fixture, sheet) for _ in range(3))
+    assert identify.call_count == 1
+    players.load_people(b"identifier,key_cricinfo\nba607b88,99999999")
+    assert on_telegram.bot.outbox.is_followed(match.fixture, sheet)
 
 
 async def heard_of_substitute(rig, match, name):
