@@ -28,9 +28,8 @@ class Snapshot:
         self.profiles, self._live = self.roster.profiles, live.profiles
         # Not an lru_cache of the method, whose cycle would keep a replaced snapshot in memory.
         self._names_of: dict[str, Names] = {}
-        self.sides_identified: dict[
-            int, tuple[str | None, ...]
-        ] = {}  # the directory's answers, while this lasts
+        # The directory's answers, which hold while this snapshot does.
+        self.sides_identified: dict[int, tuple[str | None, ...]] = {}
         # Indexing everyone takes a while, so the last index is kept and added to, unless someone has gone
         # from it, as a debutant's feed id does once the register has them.
         self._index: WordIndex | None = None
