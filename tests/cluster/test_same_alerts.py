@@ -36,6 +36,7 @@ class Day:
 
     def __init__(self, deployment):
         self._espn, self._bots, self._chats = deployment.espn, (), {}
+        self._finished = set()
         self.games = [deployment.add(each) for each in twenty_matches()]
 
     async def begin(self, single, node):
@@ -63,9 +64,12 @@ class Day:
         await self._until(lambda bot, game: bot.has_every_ball(game), "the balls")
         for game in self.games:
             game.list_lag = 0
-            if not game.left:
-                game.finish()
         await self._settle()
+        # One at a time, since a result's place in the table goes by the results that a bot has heard.
+        for game in (each for each in self.games if not each.left and each not in self._finished):
+            self._finished.add(game)
+            game.finish()
+            await self._settle()
 
     async def play(self, spells=1000):
         for _ in range(spells):

@@ -8,7 +8,7 @@ from math import inf
 from typing import Any
 
 from core.clock import Clock
-from core.cricket.match import Lineups, Update
+from core.cricket.match import Lineups, Phase, Update
 from core.engine.context import MatchContext
 from core.errors import FeedError, StorageError
 from core.single_flight import SingleFlightTask
@@ -67,21 +67,14 @@ class LeaderTerm:
 
     def heartbeat(self, monitor: Monitor, answers: tuple[str, ...] = ()) -> None:
         """Send the match list if it has changed, and then a heartbeat."""
-        age, listed_at = self.tracker.list_age, None
-        if age is not None:
-            listed_at, snapshot = (
-                self._clock.now() - age,
-                MatchListSnapshot(self.epoch, tuple(self.tracker.listed), self._lineups),
-            )
-            if snapshot != self._snapshot:
-                self._bus.send(Topic.BOARD, MATCH_LIST_KEY, snapshot)
-                self._snapshot = snapshot
+        self._publish_list()
+        age = self.tracker.list_age
         self._bus.send(
             Topic.BOARD,
             HEARTBEAT_KEY,
             Heartbeat(
                 self.epoch,
-                listed_at=listed_at,
+                listed_at=None if age is None else self._clock.now() - age,
                 failing=self.tracker.failing,
                 problems=monitor.problems,
                 inessential=tuple(monitor.inessential),
@@ -129,7 +122,15 @@ class LeaderTerm:
         with suppress(FeedError):
             self._lineups = dict(await self.tracker.lineups())
 
+    def _publish_list(self) -> None:
+        snapshot = MatchListSnapshot(self.epoch, tuple(self.tracker.listed), self._lineups)
+        if self.tracker.list_age is not None and snapshot != self._snapshot:
+            self._bus.send(Topic.BOARD, MATCH_LIST_KEY, snapshot)
+            self._snapshot = snapshot
+
     def _publish(self, update: Update, context: MatchContext, late: bool, silent: bool) -> None:
+        if update.status.phase is Phase.OVER:  # a result's place in the table counts the other results too
+            self._publish_list()
         ratings = self._ratings(update)
         self._send(
             update.fixture.id, update=update, book=context.book, ratings=ratings, late=late, silent=silent
