@@ -20,6 +20,7 @@ from core.cricket.match import Phase, Update
 from core.engine.state import MatchState
 from core.errors import StorageError
 from core.game import Answers, Ending, PickStage, PickTerms, answers_for, stage_of, terms_for
+from core.identity.teams import is_to_be_decided
 from core.identity.topics import topics_of
 from core.tracker.live_scores import LiveScores
 from storage.bot.chats import Chat
@@ -119,6 +120,8 @@ class GameHost:
         if known := self._store.game_matches.get(listed.fixture.id):
             return known.terms if known.stage is not PickStage.BEGUN else None
         state = state or MatchState(fixture=listed.fixture)
+        if any(map(is_to_be_decided, state.fixture.teams)):  # the choices are fixed once picks open
+            return None
         return terms_for(state.fixture, self._scores.context(state).model.forecast(()))
 
     def _hears(self, chat: Chat, match: str) -> bool:

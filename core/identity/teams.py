@@ -45,6 +45,11 @@ def slug(text: str) -> str:
     return "-".join(_WORD.findall(text.casefold().replace("'", "").replace("’", "")))
 
 
+def is_to_be_decided(team: Team) -> bool:
+    """A play-off is listed before its sides are known."""
+    return team.id.removesuffix("-women") in ("tba", "tbc", "tbd")
+
+
 def name_key(text: str) -> str:
     """What is left of a name when its spacing, punctuation and small words no longer matter."""
     return "".join(word for word in slug(text).split("-") if word not in ("and", "the"))

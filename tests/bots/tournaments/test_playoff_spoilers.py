@@ -84,6 +84,19 @@ async def test_the_reminder_and_the_picks_for_a_final_on_the_same_day_wait_for_t
     await rig.chat.until(lambda: rig.heard(chat, "starts soon") and rig.heard(chat, "🤖"))
 
 
+async def test_picks_for_a_final_open_only_once_it_has_both_sides(rig):
+    chat, (final, named) = rig.chat.private(1), list_final(rig, sides=1, hours_ahead=0.5)
+    for text in ("/follow IPL", "/game on"):
+        await rig.ask(chat, text)
+    rig.skip(1)
+    await rig.chat.until(lambda: rig.bot.tracker.listed and rig.bot.game.deadlines.feed_is_fresh)
+    await rig.bot.game.review()
+    assert not rig.bot.store.game_matches.get(final.id)
+    final.match = named
+    opened = await rig.chat.until(lambda: rig.bot.store.game_matches.get(final.id))
+    assert [each.short for each in opened.terms.fixture.teams] == ["CSK", "MI"]
+
+
 async def test_a_restart_neither_names_the_finalist_nor_loses_the_final(rig):
     chat = await decided(rig)
     await rig.ask(chat, "/matches")
