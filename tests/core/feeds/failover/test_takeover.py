@@ -178,7 +178,7 @@ async def test_a_small_quota_slows_a_takeover_and_loses_no_wicket(tmp_path):
             await rig.play(game, 1, each=2)
             await rig.poll(2)
         game.finish()
-        for _ in range(30):
+        for _ in range(45):  # past midnight, the new day's list takes some of the credit
             rig.clock.time += 180
             await rig.poll(3)
         assert len(rig.cricbuzz.requests) < 100
