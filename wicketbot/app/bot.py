@@ -26,7 +26,7 @@ from bots.game.host import GameHost
 from bots.game.picks_messages import PicksMessages
 from bots.tournaments import Tournaments
 from core.clock import Clock, Timer
-from core.cricket.match import Delivery
+from core.cricket.match import Delivery, Update
 from core.engine.state import MatchState
 from core.errors import StorageError, WicketbotError
 from core.feeds.espn.series import EspnSeries
@@ -260,6 +260,7 @@ class Bot:
     def _after_commit(self, state: MatchState, deliveries: tuple[Delivery, ...]) -> None:
         if len(state.card) > 1 and self.outbox.is_followed(state.fixture, state.lineups):
             self._charts.warm_up()
+        self.tournaments.spoilers.note([Update(state.fixture, state.status)])
         if state.finished:
             self.tournaments.review()
         # A moment later, so that the first alerts are on their way before history is written.
