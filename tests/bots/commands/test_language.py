@@ -123,9 +123,10 @@ async def test_hindi_names_and_words_are_understood_by_each_command(anywhere):
 
 async def test_the_word_for_both_yesterday_and_tomorrow_goes_by_the_rest_or_is_asked(on_telegram):
     rig, fan = on_telegram, Fan(on_telegram)
-    load(rig.bot._knowledge.history, past(6))  # or it would stop being empty between two questions
     rig.list_match(9, teams=OTHERS, hours_ahead=-24).finish()
     rig.list_match(10, hours_ahead=24)
+    await fan.ask("/score yesterday")
+    await rig.chat.until(rig.bot._knowledge.history.count)  # or it would get there between two questions
     for hindi, english in {
         "/matches कल": "/matches tomorrow",
         "/matches कल कौन खेला": "/matches yesterday",
