@@ -14,8 +14,9 @@ demo: .venv/installed
 # Many tests start the bot, and each start would otherwise compile it again.
 test test-slow: export PYTHONDONTWRITEBYTECODE =
 
+# One more process than two cores, since many tests wait on a stand-in.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 -m "not slow" $(ARGS)
+	$(BIN)/pytest --numprocesses 3 -m "not slow" $(ARGS)
 
 test-slow: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2 -m slow $(ARGS)
