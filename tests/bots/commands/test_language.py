@@ -125,8 +125,13 @@ async def test_the_word_for_both_yesterday_and_tomorrow_goes_by_the_rest_or_is_a
     rig, fan = on_telegram, Fan(on_telegram)
     rig.list_match(9, teams=OTHERS, hours_ahead=-24).finish()
     rig.list_match(10, hours_ahead=24)
-    await fan.ask("/score yesterday")
-    await rig.chat.until(rig.bot._knowledge.history.count)  # or it would get there between two questions
+
+    def in_history():
+        with rig.bot._knowledge.history.lookups() as lookups:
+            return not lookups.is_empty()
+
+    await fan.ask("/score England")
+    await rig.chat.until(in_history)  # or it would get there between two questions
     for hindi, english in {
         "/matches कल": "/matches tomorrow",
         "/matches कल कौन खेला": "/matches yesterday",
