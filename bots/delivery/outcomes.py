@@ -66,16 +66,6 @@ class Outcomes:
             return False
         return bool(alerts) and all(each.content.for_operator for each in alerts)
 
-    def _can_halve(self, attempt: SendAttempt) -> bool:
-        """Only the chat's latest message, or the rest of its alerts would come out of order."""
-        outgoing = attempt.outgoing
-        if outgoing.posted or len(outgoing.alerts) < 2:
-            return False
-        try:
-            return self.store.outgoing.last_alert(outgoing.chat) == outgoing.alerts[-1]
-        except (StorageError, sqlite3.Error):
-            return False
-
     def _failed(self, attempt: SendAttempt, error: Exception) -> None:
         chat, place, retries = attempt.chat.id, attempt.chat.place, self.retries
         unexpected = None if isinstance(error, SendError) else error
@@ -90,9 +80,8 @@ class Outcomes:
             owed_since = self.clock.moment(None if is_edit else attempt.envelope.due).monotonic
             if attempt.rank > FIRST and not is_edit:  # a clock that was set back must not hide the wait
                 owed_since = min(owed_since, attempt.rank + HEAD_START)
-            attempt.is_to_halve = isinstance(error, Rejected) and self._can_halve(attempt)
             attempt.outcome = error = retries.failed(attempt, error, owed_since)
-            if isinstance(error, Rejected | PresumedPosted) and not (is_edit or attempt.is_to_halve):
+            if isinstance(error, Rejected | PresumedPosted) and not (is_edit or attempt.is_to_split):
                 self.health.gave_up(place.chat, error)
                 if isinstance(error, Rejected):
                     self.health.rejections.add(place.chat, attempt.outgoing.alerts, error)

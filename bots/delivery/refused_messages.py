@@ -1,7 +1,8 @@
 """Finding out whether a message is at fault, when the platform's refusal does not say.
 
 The test is to skip it and send the chat a later one. If that is accepted and the first is still refused,
-the first is given up. If the later one is refused too, both are kept.
+the first is at fault. If the later one is refused too, both are kept. A merged message that is at fault is
+split, and the same evidence serves for its parts.
 
 If the refusals ended between the two, the later one would arrive first. So the test is made only where a
 probe of the chat, just before the last refusal, was not refused alike.
@@ -35,25 +36,29 @@ class RefusedMessages:
         self._clock = clock
         self._by_chat: dict[int, dict[int, _Refusals]] = {}
         self._skip_by: dict[int, float] = {}
-        # The reason and the alerts of the last message given up, so that other chats need not test it.
-        self._given_up: tuple[str, frozenset[int]] | None = None
+        self._suspects: dict[int, set[int]] = {}  # by chat, the alerts of merged messages that were at fault
+        self._given_up: dict[int, str] = {}  # by alert, the reason, so that other chats need not test it
 
     @property
     def chats(self) -> KeysView[int]:
         return self._by_chat.keys()
 
     def is_at_fault(self, outgoing: OutgoingMessage, reason: str, *, in_outage: bool) -> bool:
-        """Count a refusal, and say whether there is now evidence enough to give the message up."""
+        """Count a refusal, and say whether there is now evidence enough to blame the message."""
         messages = self._by_chat.setdefault(outgoing.chat, {})
-        refusals = messages.setdefault(outgoing.id, _Refusals(began=self._clock.monotonic()))
+        is_suspect = not self._suspects.get(outgoing.chat, set()).isdisjoint(outgoing.alerts)
+        refusals = messages.setdefault(outgoing.id, _Refusals(self._clock.monotonic(), overtaken=is_suspect))
         refusals.count += 1
         if outgoing.posted:  # an edit, whose words the chat has nearly all got already
             at_fault = refusals.count >= _REFUSALS_TO_SKIP and not in_outage
-        elif self._given_up and reason == self._given_up[0] and self._given_up[1] <= set(outgoing.alerts):
-            refusals.bad_alerts = self._given_up[1]
-            at_fault = refusals.bad_alerts == set(outgoing.alerts)
+        elif bad_alerts := frozenset(each for each in outgoing.alerts if self._given_up.get(each) == reason):
+            refusals.bad_alerts = bad_alerts
+            at_fault = bad_alerts == set(outgoing.alerts)
         elif at_fault := refusals.overtaken and refusals.count >= _REFUSALS_TO_CONFIRM:
-            self._given_up = (reason, frozenset(outgoing.alerts)) if outgoing.alerts else self._given_up
+            if len(outgoing.alerts) > 1:
+                self._suspects.setdefault(outgoing.chat, set()).update(outgoing.alerts)
+            else:
+                self._given_up |= dict.fromkeys(outgoing.alerts, reason)
         if at_fault:
             self._remove(outgoing)
         return at_fault
@@ -91,8 +96,9 @@ class RefusedMessages:
 
     def forget(self, chat: int) -> None:
         self._by_chat.pop(chat, None)
+        self._suspects.pop(chat, None)
 
     def _remove(self, outgoing: OutgoingMessage) -> None:
         self._by_chat[outgoing.chat].pop(outgoing.id, None)
         if not self._by_chat[outgoing.chat]:
-            self.forget(outgoing.chat)
+            del self._by_chat[outgoing.chat]

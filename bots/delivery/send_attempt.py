@@ -27,7 +27,12 @@ class SendAttempt:
     skips: bool  # it goes ahead of messages that were refused
     may_skip: bool  # a later message may go ahead if this one is refused again, so the chat is probed first
     outcome: tuple[str, str] | Exception = ("", "")  # the message's id and its thread, if it went
-    is_to_halve: bool = False  # it was rejected, perhaps for only one of its alerts
+
+    @property
+    def is_to_split(self) -> bool:
+        """Whether it was rejected, perhaps for only one of its alerts."""
+        outgoing = self.outgoing
+        return isinstance(self.outcome, Rejected) and not outgoing.posted and len(outgoing.alerts) > 1
 
     def record(self, store: Store, planner: Planner, now: float) -> list[int]:
         """Returns the chats that this gave a new address."""
@@ -36,8 +41,8 @@ class SendAttempt:
             case (str(posted), str(thread)):
                 store.outgoing.settle(outgoing.id, place.chat, posted, thread)
                 store.owners.accepted(self.chat.id, place.platform)
-            case Rejected() if self.is_to_halve:
-                planner.halve(self.chat, outgoing)
+            case Rejected() if self.is_to_split:
+                planner.split(self.chat, outgoing)
             case Rejected() | MessageGone() if outgoing.posted:
                 store.outgoing.settle(outgoing.id, place.chat, outgoing.posted, outgoing.posted_in)
             case Rejected() | MessageGone():

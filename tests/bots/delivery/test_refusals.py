@@ -171,6 +171,42 @@ async def test_a_filter_that_rejects_a_catch_up_costs_only_the_alerts_with_its_w
         assert (list(rig.monitor.problems), rig.monitor.is_healthy) == (["strict posting"], True)
 
 
+@pytest.mark.parametrize("chats", [1, 30])
+@pytest.mark.parametrize("seed", range(4))
+@on_a_simulated_clock
+async def test_an_unfamiliar_refusal_of_a_catch_up_costs_only_the_alerts_at_fault(home, seed, chats):
+    chance = random.Random(seed)
+    stories = [f"story {number}" for number in range(chance.randint(5, 15))]
+    for number in chance.sample(range(len(stories)), 1 + seed % 2):
+        stories[number] += " bad"
+    async with delivery_rig(home) as rig:
+        rig.follow(range(chats), NEWS)
+        rig.platform.refuse = refusing("bad")
+        for story in stories:
+            rig.outbox.announce_news(story, lambda story=story: [story])
+        await asyncio.sleep(100)
+        await tell(rig, "story 98", "story 99", apart=400)
+        good = sorted(each for each in (*stories, "story 98", "story 99") if "bad" not in each)
+        for chat in range(chats):
+            lines = "\n".join(rig.platform.texts(str(chat))).split("\n")
+            assert sorted(line for line in lines if "story" in line) == good
+        assert (list(rig.monitor.problems), rig.monitor.is_healthy) == (["strict posting"], True)
+
+
+@on_a_simulated_clock
+async def test_a_message_sent_ahead_of_a_refused_catch_up_can_be_found_for_a_correction(home):
+    async with delivery_rig(home) as rig:
+        rig.follow([1], NEWS)
+        rig.platform.refuse = refusing("bad")
+        for story in ("bad", *"ABCDE"):
+            rig.outbox.announce_news(story, lambda story=story: [story])
+        await asyncio.sleep(100)
+        await tell(rig, "later", apart=100)
+        assert rig.platform.texts() == ["later", *"ABCDE"]
+        found = [rig.store.outgoing.containing(rig.chat(1).id, [alert]) for alert in range(1, 8)]
+        assert [each and each.alerts for each in found] == [None, *([alert] for alert in range(2, 8))]
+
+
 @on_a_simulated_clock
 async def test_a_catch_up_that_is_rejected_only_as_a_whole_arrives_in_parts(home):
     async with delivery_rig(home) as rig:
