@@ -68,10 +68,11 @@ class InteractionHandler:
             with self._unanswered:
                 self._unanswered.enter_context(self._crowd.unanswered())
                 await asyncio.sleep(0)  # so that all which came with it are counted
-                self._place = self._dispatcher.applies_to(self._place, self._channel, self._command)
-                if self._raw["type"] == InteractionType.autocomplete.value:
+                if self._raw["type"] == InteractionType.autocomplete.value:  # a lookup, whatever the command
+                    self._place = self._dispatcher.applies_to(self._place, self._channel, "")
                     await self._suggest()
                 else:
+                    self._place = self._dispatcher.applies_to(self._place, self._channel, self._command)
                     await self._answer()
         except SendError as error:
             log.warning("A Discord interaction went unanswered: %s", error)

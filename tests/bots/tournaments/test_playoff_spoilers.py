@@ -22,9 +22,9 @@ def list_final(rig, sides, hours_ahead):
     return final, named
 
 
-async def decided(rig, *, sides=1, hours_ahead=10, settings=()):
+async def decided(rig, *, sides=1, hours_ahead=10, settings=(), chat=None):
     """MI have just won their way to the final, which had so many sides, and the chat has yet to see it."""
-    chat, start = rig.chat.private(1), datetime.now(UTC) - timedelta(hours=3)
+    chat, start = chat or rig.chat.private(1), datetime.now(UTC) - timedelta(hours=3)
     qualifier = rig.espn.add(won_by("MI", "RCB"), id="1", start=start, title="Qualifier 2", dates=(), **IPL)
     qualifier.bowl(qualifier.left - 3)
     final, named = list_final(rig, sides, hours_ahead)
@@ -72,6 +72,14 @@ async def test_nor_does_an_inline_query_a_suggestion_or_a_follows_label(rig):
         assert suggested and not any("Mumbai" in each for each in suggested)
     await rig.ask(chat, "/language hindi")
     assert "TBA" in (await rig.ask(chat, "/following")).text
+
+
+async def test_nor_does_a_suggestion_in_a_thread_of_the_channel(on_discord):
+    rig = on_discord
+    thread = rig.chat.thread(await decided(rig, chat=rig.chat.group(1)))
+    for command in ("score", "follow", "live"):
+        suggested = str(await rig.chat.suggest(thread, f"/{command} chennai"))
+        assert "TBA" in suggested and "Mumbai" not in suggested, command
 
 
 async def test_the_reminder_and_the_picks_for_a_final_on_the_same_day_wait_for_the_delay(rig):
