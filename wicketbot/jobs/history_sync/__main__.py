@@ -15,8 +15,11 @@ if TYPE_CHECKING:
 def sync_when_due(settings: "Settings") -> None:
     sync = Sync(settings, Display())
     sync.run(datetime.now(UTC).date(), when_due=True)
-    if sync.failed:  # the operator is told only the last line
-        raise WicketbotError("; ".join(map(str, sync.problems)))
+    problems = [*map(str, sync.problems)]
+    if skipped := sync.unreadable:
+        problems.append(f"it skipped {len(skipped):,} of Cricsheet's matches, beginning with {skipped[0]}")
+    if problems:  # the operator is told only the last line
+        raise WicketbotError("; ".join(problems))
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import zipfile
 import zlib
+from collections.abc import Callable
 from datetime import date, timedelta
 from pathlib import Path
 
@@ -25,7 +26,9 @@ MAX_BYTES = 2_000_000_000  # the whole archive is about 100 MB
 TIMEOUT_SECONDS = 60
 
 
-def sync_matches(history: History, url: str, home: Path, today: date, display: Display) -> Imported:
+def sync_matches(
+    history: History, url: str, home: Path, today: date, display: Display, on_broken: Callable[[object], None]
+) -> Imported:
     coverage = history.coverage
     last = coverage.noted(SYNCED_ON)
     name = RECENT if last and today - last <= RECENT_ENOUGH else EVERYTHING
@@ -35,7 +38,7 @@ def sync_matches(history: History, url: str, home: Path, today: date, display: D
         _check(archive, name)
         total = count_matches([archive])
         files = display.track(find_matches([archive]), "Importing", total)
-        tally = history.import_files(files, display.warn, total)
+        tally = history.import_files(files, on_broken, total)
     finally:
         archive.unlink(missing_ok=True)
     if name == EVERYTHING and tally.broken == tally.files:  # or the next sync would take only recent matches

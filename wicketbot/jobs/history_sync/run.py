@@ -33,6 +33,7 @@ class Sync:
         self.imported: Imported | None = None
         self.filled: Filled | None = None
         self.problems: list[WicketbotError] = []
+        self.unreadable: list[str] = []  # why each of Cricsheet's matches that was skipped could not be read
 
     @property
     def failed(self) -> bool:
@@ -50,7 +51,7 @@ class Sync:
                 with FileLock(home / "history.lock", blocking=False):
                     if not when_due or history.coverage.noted(SYNCED_ON) != today:
                         with self._attempt():
-                            self.imported = sync_matches(history, url, home, today, self._display)
+                            self.imported = sync_matches(history, url, home, today, self._display, self._skip)
                         if when_due and history.loading():
                             return  # the bot soon tries again, and the other sources are of no use till then
                     if not when_due or history.coverage.noted(REGISTER_ON) != today:
@@ -61,6 +62,10 @@ class Sync:
             except Timeout:
                 if not when_due:
                     raise WicketbotError("another history sync is under way") from None
+
+    def _skip(self, error: object) -> None:
+        self.unreadable.append(str(error))
+        self._display.warn(error)
 
     def _update_register(self, history: History, today: date) -> None:
         give_back_memory()

@@ -228,6 +228,18 @@ async def test_the_background_sync_reports_its_failure_and_not_a_later_warning(w
     assert "came damaged" in reports[0][1]
 
 
+async def test_the_background_sync_reports_a_match_that_it_cannot_read_and_keeps_the_rest(world):
+    reports = []
+    world.site.publish(MatchFile("9", "9.json", b"{}"))
+    sync = history_sync.schedule(
+        AsyncIOScheduler(), world.settings, lambda *told, essential: reports.append((*told, essential)), bool
+    )
+    await sync.run()
+    ((_, problem, essential),) = reports
+    assert "skipped 1 of Cricsheet's matches" in problem and "9.json" in problem
+    assert (essential, world.ask(History.count)) == (False, 1)
+
+
 async def test_the_background_sync_moves_the_ratings_on_once_for_each_download(world):
     sync = history_sync.schedule(AsyncIOScheduler(), world.settings, lambda *_, essential: None, bool)
     await sync.run()
