@@ -4,8 +4,8 @@ import asyncio
 import logging
 import math
 import sqlite3
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 from bots.chat import Platform
 from bots.delivery.audiences import Audiences
@@ -203,8 +203,7 @@ class Courier:
         try:
             with self._store.transaction():
                 for finished in self._unrecorded:
-                    for moved in finished.record(self._store, self._preparer.planner, self._clock.now()):
-                        self.recheck(moved)
+                    self._record(finished)
                 until = now() + _BATCH_SECONDS
                 for _ in range(_BATCH):
                     if self._opens(paid := self._pays()) > now() or (taken and now() > until):
@@ -226,10 +225,21 @@ class Courier:
             self._tasks.add(task)
             task.add_done_callback(self._tasks.discard)
 
+    def _record(self, attempt: SendAttempt) -> None:
+        with self._holding_only(attempt.chat.id, attempt.rank):
+            for moved in attempt.record(self._store, self._preparer.planner, self._clock.now()):
+                self.recheck(moved)
+
     def _serve(self, chat: int, rank: float, paid: bool) -> None:
-        try:
+        with self._holding_only(chat, rank):
             if attempt := self._preparer.prepare(chat, rank, paid):
                 self._in_flight[chat] = attempt
+
+    @contextmanager
+    def _holding_only(self, chat: int, rank: float) -> Iterator[None]:
+        """A fault in one chat's message must not stop the other chats'."""
+        try:
+            yield
         except (StorageError, sqlite3.Error):
             raise
         except Exception as error:

@@ -38,6 +38,10 @@ class OutageDetector:
 
     @property
     def is_skip_due(self) -> bool:
+        """Whether to probe with a later message, in case every chat refuses one bad alert.
+
+        It is seldom so, since that message would arrive out of order if the outage ended just then.
+        """
         return self.is_widespread and self._clock.monotonic() > self._skipped + _SKIP_EVERY
 
     def failed(self, chat: int, error: Exception) -> None:
@@ -66,11 +70,6 @@ class OutageDetector:
             self.next_probe = self._clock.monotonic() + back_off(self._probes, _LONGEST_PROBE_GAP)
             self._probes += 1
 
-    def allow_skip(self, at: float) -> bool:
-        """Whether to probe with a later message, `at` that time, in case every chat refuses one bad alert.
-
-        It is seldom allowed, since that message would arrive out of order if the outage ended just then.
-        """
-        if allowed := self.is_skip_due:
-            self.next_probe = at
-        return allowed
+    def probe_at(self, moment: float) -> None:
+        if self.is_widespread:
+            self.next_probe = moment

@@ -51,7 +51,7 @@ class Outcomes:
             self.enqueue([waiting], retries.retry(waiting, self.clock.monotonic()))
         if attempt.then:
             self.enqueue([chat], attempt.then)
-        if attempt.skips:
+        if attempt.skips or chat in retries.refused.halving:
             self.enqueue([chat], QueuePosition(0, FIRST))
         self.health.report(retries.outage.problem)
         if not attempt.outgoing.posted:
@@ -65,6 +65,16 @@ class Outcomes:
         except (StorageError, sqlite3.Error):  # the chat must get its next turn all the same
             return False
         return bool(alerts) and all(each.content.for_operator for each in alerts)
+
+    def _can_halve(self, attempt: SendAttempt) -> bool:
+        """Only the chat's latest message, or the rest of its alerts would come out of order."""
+        outgoing = attempt.outgoing
+        if outgoing.posted or len(outgoing.alerts) < 2:
+            return False
+        try:
+            return self.store.outgoing.last_alert(outgoing.chat) == outgoing.alerts[-1]
+        except (StorageError, sqlite3.Error):
+            return False
 
     def _failed(self, attempt: SendAttempt, error: Exception) -> None:
         chat, place, retries = attempt.chat.id, attempt.chat.place, self.retries
@@ -80,12 +90,13 @@ class Outcomes:
             owed_since = self.clock.moment(None if is_edit else attempt.envelope.due).monotonic
             if attempt.rank > FIRST and not is_edit:  # a clock that was set back must not hide the wait
                 owed_since = min(owed_since, attempt.rank + HEAD_START)
+            attempt.can_halve = isinstance(error, Rejected | UnknownRefusal) and self._can_halve(attempt)
             attempt.outcome = error = retries.failed(attempt, error, owed_since)
-            if isinstance(error, Rejected | PresumedPosted) and not (is_edit or attempt.is_to_split):
+            if isinstance(error, Rejected | PresumedPosted) and not (is_edit or attempt.is_to_halve):
                 self.health.gave_up(place.chat, error)
                 if isinstance(error, Rejected):
                     self.health.rejections.add(place.chat, attempt.outgoing.alerts, error)
         self.enqueue([chat], retries.retry(chat, attempt.rank))
-        if retries.refused.to_skip(chat):
+        if retries.refused.to_skip(chat) or attempt.is_to_halve:
             self.enqueue([chat], QueuePosition(0, FIRST))
         self.health.report(retries.outage.problem)

@@ -100,7 +100,7 @@ class Planner:
         owed, last_seen = store.alerts.unserved(chat, now)
         due = list(takewhile(lambda alert: alert.wait(delay, now) <= 0, owed))
         news = self._needing_message(chat, due, owed)
-        balls, covered = self._next_message(chat, news, now)
+        balls, covered = self._next_message(chat, news[:1] if skip else news, now)
         served = len(due) if covered == len(news) else bisect_left(due, news[covered].id, key=_id)
         if amendments := [each for each in due[:served] if each.change is Change.AMEND]:
             self._amend(chat, amendments, skip, now)
@@ -109,7 +109,10 @@ class Planner:
         outgoing, next_edit = None, None
         if balls:
             alerts = sorted([alert.id for bundle in balls for alert in bundle])
-            outgoing = store.outgoing.add(chat.id, alerts, *self._latest_wording(chat, alerts, now), now)
+            as_of = store.alerts.latest_amendment_for(alerts, delay, now)
+            outgoing = store.outgoing.add(
+                chat.id, alerts, self._envelope(chat, alerts, as_of, now), as_of, now
+            )
         elif edits and not (next_edit := edit_waits()):
             outgoing = edits.pop(0)
         # The chat is marked as served last, so that a failure above leaves the alerts owed.
@@ -143,27 +146,26 @@ class Planner:
         self._store.outgoing.rewrite(unsent.id, unsent.alerts, content, unsent.as_of)
         return unsent._replace(content=content)
 
-    def without(self, chat: Chat, outgoing: OutgoingMessage, left_out: Collection[int]) -> OutgoingMessage:
-        """Word an unsent message again, with only the rest of its alerts."""
-        alerts = [each for each in outgoing.alerts if each not in left_out]
+    def without(
+        self, chat: Chat, outgoing: OutgoingMessage, left_out: Collection[int]
+    ) -> OutgoingMessage | None:
+        """Word an unsent message again with only the rest of its alerts, unless those are all pruned."""
+        rest = [each for each in outgoing.alerts if each not in left_out]
+        if not (alerts := [each.id for each in self._store.alerts.amended(rest, 0)]):
+            self._store.outgoing.discard(outgoing.id)
+            return None
+        now = self._clock.now()
+        as_of = self._store.alerts.latest_amendment_for(alerts, chat.preferences.delay, now)
         with in_language(chat.preferences.language):
-            content, as_of = self._latest_wording(chat, alerts, self._clock.now())
+            content = self._envelope(chat, alerts, as_of, now)
         self._store.outgoing.rewrite(outgoing.id, alerts, content, as_of)
         return outgoing._replace(alerts=alerts, content=content, as_of=as_of)
 
-    def split(self, chat: Chat, outgoing: OutgoingMessage) -> None:
-        """Break up an unsent message, so that only the alert at fault need be given up."""
-        store, now = self._store, self._clock.now()
-        if store.outgoing.last_alert(chat.id) == outgoing.alerts[-1]:
-            rest = outgoing.alerts[len(outgoing.alerts) // 2 :]
-            self.without(chat, outgoing, rest)
-            store.alerts.mark_served(chat.id, rest[0] - 1)
-            return
-        # To make half of it owed again would also repeat the chat's later messages.
-        store.outgoing.discard(outgoing.id)
-        with in_language(chat.preferences.language):
-            for alert in outgoing.alerts:
-                store.outgoing.add(chat.id, [alert], *self._latest_wording(chat, [alert], now), now)
+    def halve(self, chat: Chat, outgoing: OutgoingMessage) -> None:
+        """Keep the first half of the chat's latest message, which is unsent. The rest is owed again."""
+        rest = outgoing.alerts[len(outgoing.alerts) // 2 :]
+        self.without(chat, outgoing, rest)
+        self._store.alerts.mark_served(chat.id, rest[0] - 1)
 
     def _needing_message(self, chat: Chat, due: list[Alert], owed: list[Alert]) -> list[Alert]:
         """The due alerts that need a new message. One retracted before it was sent needs none."""
@@ -206,13 +208,10 @@ class Planner:
         for amendment in amendments if self._limits.edits else ():
             outgoing = self._store.outgoing.containing(chat.id, amendment.announced_by)
             if outgoing and (outgoing.posted or outgoing.id in unsent) and outgoing.as_of < amendment.id:
-                content, as_of = self._latest_wording(chat, outgoing.alerts, now)
-                self._store.outgoing.rewrite(outgoing.id, outgoing.alerts, content, as_of)
-
-    def _latest_wording(self, chat: Chat, alerts: list[int], now: float) -> tuple[bytes, int]:
-        """A message's content, and the last amendment that the chat's delay lets it take in."""
-        as_of = self._store.alerts.latest_amendment_for(alerts, chat.preferences.delay, now)
-        return self._envelope(chat, alerts, as_of, now), as_of
+                as_of = self._store.alerts.latest_amendment_for(outgoing.alerts, chat.preferences.delay, now)
+                self._store.outgoing.rewrite(
+                    outgoing.id, outgoing.alerts, self._envelope(chat, outgoing.alerts, as_of, now), as_of
+                )
 
     def _envelope(self, chat: Chat, alerts: list[int], as_of: int, now: float) -> bytes:
         message, chart, first = self._composed(tuple(alerts), as_of, chat.preferences.language)

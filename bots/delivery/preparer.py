@@ -15,6 +15,7 @@ from bots.delivery.retry_policy import RetryPolicy
 from bots.delivery.send_attempt import SendAttempt
 from core.clock import Clock
 from storage.bot.chats import Chat
+from storage.bot.outgoing import OutgoingMessage
 from storage.bot.place import Place
 from storage.bot.store import Store
 
@@ -76,7 +77,7 @@ class Preparer:
                 paid=paid,
                 is_new=is_new,
                 skips=bool(skip),
-                may_skip=not skip and self.retries.may_skip(outgoing) and self._owes_more(chat),
+                may_skip=not skip and self.retries.may_skip(outgoing) and self._owes_more(chat, outgoing),
             )
         if outgoing:
             self.store.outgoing.discard(outgoing.id)
@@ -109,9 +110,11 @@ class Preparer:
         wakes = self.queue.wakes(chat)
         return wakes if wakes < math.inf else self.pacer.next_free_turn()
 
-    def _owes_more(self, chat: Chat) -> bool:
-        """Whether anything waits behind the chat's first stored message."""
-        return len(self.store.outgoing.waiting(chat.id)) > 1 or bool(self.store.alerts.unserved(chat)[0])
+    def _owes_more(self, chat: Chat, first: OutgoingMessage) -> bool:
+        """Whether anything waits behind the first alert of the chat's first stored message."""
+        store = self.store
+        is_merged = len(first.alerts) > 1 and not first.posted
+        return is_merged or len(store.outgoing.waiting(chat.id)) > 1 or bool(store.alerts.unserved(chat)[0])
 
     def _owes_nothing(self, chat: int) -> None:
         self.retries.clear(chat)

@@ -1,8 +1,8 @@
 """Finding out whether a message is at fault, when the platform's refusal does not say.
 
 The test is to skip it and send the chat a later one. If that is accepted and the first is still refused,
-the first is at fault. If the later one is refused too, both are kept. A merged message that is at fault is
-split, and the same evidence serves for its parts.
+the first is given up. If the later one is refused too, both are kept. So that no more is given up than is
+at fault, a merged message is first halved down to one alert, and the later message has only one.
 
 If the refusals ended between the two, the later one would arrive first. So the test is made only where a
 probe of the chat, just before the last refusal, was not refused alike.
@@ -25,6 +25,7 @@ _SKIP_WITHIN = 4.0  # any later, and the refusal that prompted the skip may be o
 class _Refusals:
     began: float
     count: int = 0
+    reason: str = ""  # of the latest
     overtaken: bool = False  # the chat has accepted a later message, and the count began again
     bad_alerts: frozenset[int] = frozenset()  # those in it that were given up in another chat
 
@@ -36,29 +37,29 @@ class RefusedMessages:
         self._clock = clock
         self._by_chat: dict[int, dict[int, _Refusals]] = {}
         self._skip_by: dict[int, float] = {}
-        self._suspects: dict[int, set[int]] = {}  # by chat, the alerts of merged messages that were at fault
         self._given_up: dict[int, str] = {}  # by alert, the reason, so that other chats need not test it
+        self.halving: set[int] = set()  # chats that are narrowing a refusal down, and go first until a skip
 
     @property
     def chats(self) -> KeysView[int]:
         return self._by_chat.keys()
 
     def is_at_fault(self, outgoing: OutgoingMessage, reason: str, *, in_outage: bool) -> bool:
-        """Count a refusal, and say whether there is now evidence enough to blame the message."""
+        """Count a refusal, and say whether there is now evidence enough to give the message up."""
         messages = self._by_chat.setdefault(outgoing.chat, {})
-        is_suspect = not self._suspects.get(outgoing.chat, set()).isdisjoint(outgoing.alerts)
-        refusals = messages.setdefault(outgoing.id, _Refusals(self._clock.monotonic(), overtaken=is_suspect))
+        refusals = messages.setdefault(outgoing.id, _Refusals(began=self._clock.monotonic()))
         refusals.count += 1
+        refusals.overtaken &= reason == refusals.reason  # other words may be the start of an outage
+        refusals.reason = reason
         if outgoing.posted:  # an edit, whose words the chat has nearly all got already
             at_fault = refusals.count >= _REFUSALS_TO_SKIP and not in_outage
         elif bad_alerts := frozenset(each for each in outgoing.alerts if self._given_up.get(each) == reason):
             refusals.bad_alerts = bad_alerts
             at_fault = bad_alerts == set(outgoing.alerts)
-        elif at_fault := refusals.overtaken and refusals.count >= _REFUSALS_TO_CONFIRM:
-            if len(outgoing.alerts) > 1:
-                self._suspects.setdefault(outgoing.chat, set()).update(outgoing.alerts)
-            else:
-                self._given_up |= dict.fromkeys(outgoing.alerts, reason)
+        else:
+            at_fault = refusals.overtaken and refusals.count >= _REFUSALS_TO_CONFIRM
+            if at_fault and len(outgoing.alerts) == 1:
+                self._given_up[outgoing.alerts[0]] = reason
         if at_fault:
             self._remove(outgoing)
         return at_fault
@@ -76,6 +77,7 @@ class RefusedMessages:
         return is_due and outgoing.id in messages and messages[outgoing.id].count >= _REFUSALS_TO_SKIP
 
     def skip_next(self, chat: int) -> None:
+        self.halving.discard(chat)
         self._skip_by[chat] = self._clock.monotonic() + _SKIP_WITHIN
 
     def to_skip(self, chat: int) -> Collection[int]:
@@ -96,7 +98,7 @@ class RefusedMessages:
 
     def forget(self, chat: int) -> None:
         self._by_chat.pop(chat, None)
-        self._suspects.pop(chat, None)
+        self.halving.discard(chat)
 
     def _remove(self, outgoing: OutgoingMessage) -> None:
         self._by_chat[outgoing.chat].pop(outgoing.id, None)

@@ -73,6 +73,8 @@ class RetryPolicy:
     def may_skip(self, outgoing: OutgoingMessage) -> bool:
         """Whether one more refusal of this message could send a later one ahead of it."""
         refused = self.refused
+        if outgoing.chat in refused.halving:
+            return True
         return outgoing.chat in refused.chats and (refused.allows_skip(outgoing) or self.outage.is_skip_due)
 
     def clear(self, chat: int) -> None:
@@ -110,6 +112,7 @@ class RetryPolicy:
         if isinstance(error, Rejected | MessageGone | ChatMoved | PresumedPosted) or self.refused.bad_alerts(
             attempt.outgoing
         ):
+            attempt.is_to_halve = attempt.can_halve and isinstance(error, Rejected)
             self.clear(chat)
             return error
 
@@ -137,14 +140,22 @@ class RetryPolicy:
             case UnknownRefusal():
                 if is_alone:
                     failures.until = now + back_off(failures.tries - 1, _CLOSED_RETRY)
-                if attempt.may_skip and (
-                    self.refused.allows_skip(attempt.outgoing)
-                    if is_own
-                    else outage.allow_skip(now + _SKIP_MARGIN)
-                ):
-                    self._pacer.let_next_pass(attempt.chat.place)  # so that the refusal is still true
-                    self.refused.skip_next(chat)
+                is_due = self.refused.allows_skip(attempt.outgoing) if is_own else outage.is_skip_due
+                if attempt.may_skip and (is_due or chat in self.refused.halving):
+                    self._look_into(attempt)
         return error
+
+    def _look_into(self, attempt: SendAttempt) -> None:
+        """Try the first half of a refused message next or, if it cannot be halved, the message after it."""
+        chat = attempt.chat.id
+        self.outage.probe_at(self._clock.monotonic() + _SKIP_MARGIN)
+        if attempt.can_halve:
+            attempt.is_to_halve = True
+            self.refused.halving.add(chat)
+            self.clear(chat)
+        else:
+            self._pacer.let_next_pass(attempt.chat.place)  # so that the refusal is still true
+            self.refused.skip_next(chat)
 
     def hold(self, chat: int, owed_since: float) -> _Failures:
         """Hold one chat back, for longer each time."""

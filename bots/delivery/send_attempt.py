@@ -27,12 +27,8 @@ class SendAttempt:
     skips: bool  # it goes ahead of messages that were refused
     may_skip: bool  # a later message may go ahead if this one is refused again, so the chat is probed first
     outcome: tuple[str, str] | Exception = ("", "")  # the message's id and its thread, if it went
-
-    @property
-    def is_to_split(self) -> bool:
-        """Whether it was rejected, perhaps for only one of its alerts."""
-        outgoing = self.outgoing
-        return isinstance(self.outcome, Rejected) and not outgoing.posted and len(outgoing.alerts) > 1
+    can_halve: bool = False  # it is merged, and is the chat's latest
+    is_to_halve: bool = False  # it was refused, perhaps for only one of its alerts
 
     def record(self, store: Store, planner: Planner, now: float) -> list[int]:
         """Returns the chats that this gave a new address."""
@@ -41,8 +37,8 @@ class SendAttempt:
             case (str(posted), str(thread)):
                 store.outgoing.settle(outgoing.id, place.chat, posted, thread)
                 store.owners.accepted(self.chat.id, place.platform)
-            case Rejected() if self.is_to_split:
-                planner.split(self.chat, outgoing)
+            case Rejected() | UnknownRefusal() if self.is_to_halve:
+                planner.halve(self.chat, outgoing)
             case Rejected() | MessageGone() if outgoing.posted:
                 store.outgoing.settle(outgoing.id, place.chat, outgoing.posted, outgoing.posted_in)
             case Rejected() | MessageGone():

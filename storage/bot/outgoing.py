@@ -46,9 +46,10 @@ class OutgoingMessages:
         return latest[0].alerts[-1] if latest else 0
 
     def containing(self, chat: int, alerts: Sequence[int]) -> OutgoingMessage | None:
-        """The message that holds any of those alerts. Only one can hold each."""
-        clause = "? IN (SELECT value FROM json_each(alerts)) ORDER BY id DESC LIMIT 1"
-        return next((each for key in alerts for each in self._select(chat, clause, key)), None)
+        """The message that holds any of those alerts. Alerts go in order, so only one can hold each."""
+        clause = "json_extract(alerts, '$[0]') <= ? ORDER BY id DESC LIMIT 1"
+        found = (each for key in alerts for each in self._select(chat, clause, key) if key in each.alerts)
+        return next(found, None)
 
     def add(self, chat: int, alerts: list[int], content: bytes, as_of: int, now: float) -> OutgoingMessage:
         cursor = self._db.execute(

@@ -7,6 +7,7 @@ import pytest
 from msgspec.structs import replace
 
 from bots.chat import ChatClosed, ChatGone, Rate, Rejected, TryAgain, UnknownRefusal, Wait
+from bots.delivery.planner import Planner
 from storage.bot.chats import NEWS
 from storage.bot.place import Place
 from tests.delivery_rig import TELEGRAM, delivery_rig, on_a_simulated_clock
@@ -21,7 +22,12 @@ def refusing(words, error=ODD):
 async def tell(rig, *stories, apart=10):
     for story in stories:
         rig.outbox.announce_news(story, lambda story=story: [story])
-        await asyncio.sleep(apart)
+        if apart is not None:
+            await asyncio.sleep(apart)
+
+
+def stories_heard(rig, chat):
+    return [line for text in rig.platform.texts(str(chat)) for line in text.split("\n") if "story" in line]
 
 
 @pytest.mark.parametrize("chats", [3, 40])
@@ -163,15 +169,13 @@ async def test_a_filter_that_rejects_a_catch_up_costs_only_the_alerts_with_its_w
     async with delivery_rig(home) as rig:
         rig.follow([1], NEWS)
         rig.platform.refuse = refusing("bad", Rejected("blocked by a filter"))
-        for story in stories:
-            rig.outbox.announce_news(story, lambda story=story: [story])
+        await tell(rig, *stories, apart=None)
         await asyncio.sleep(200)
-        heard = [line for text in rig.platform.texts() for line in text.split("\n") if "story" in line]
-        assert heard == [each for each in stories if "bad" not in each]
+        assert stories_heard(rig, 1) == [each for each in stories if "bad" not in each]
         assert (list(rig.monitor.problems), rig.monitor.is_healthy) == (["strict posting"], True)
 
 
-@pytest.mark.parametrize("chats", [1, 30])
+@pytest.mark.parametrize("chats", [1, 30, 200])
 @pytest.mark.parametrize("seed", range(4))
 @on_a_simulated_clock
 async def test_an_unfamiliar_refusal_of_a_catch_up_costs_only_the_alerts_at_fault(home, seed, chats):
@@ -182,29 +186,68 @@ async def test_an_unfamiliar_refusal_of_a_catch_up_costs_only_the_alerts_at_faul
     async with delivery_rig(home) as rig:
         rig.follow(range(chats), NEWS)
         rig.platform.refuse = refusing("bad")
-        for story in stories:
-            rig.outbox.announce_news(story, lambda story=story: [story])
-        await asyncio.sleep(100)
-        await tell(rig, "story 98", "story 99", apart=400)
-        good = sorted(each for each in (*stories, "story 98", "story 99") if "bad" not in each)
-        for chat in range(chats):
-            lines = "\n".join(rig.platform.texts(str(chat))).split("\n")
-            assert sorted(line for line in lines if "story" in line) == good
+        await tell(rig, *stories, apart=None)
+        await asyncio.sleep(400)
+        await tell(rig, "story 99", apart=400)
+        good = [each for each in (*stories, "story 99") if "bad" not in each]
+        assert [chat for chat in range(chats) if stories_heard(rig, chat) != good] == []
         assert (list(rig.monitor.problems), rig.monitor.is_healthy) == (["strict posting"], True)
 
 
+@pytest.mark.parametrize("chats", [1, 30])
+@pytest.mark.parametrize("after", ["story 0", "story 1", "story 4"])
 @on_a_simulated_clock
-async def test_a_message_sent_ahead_of_a_refused_catch_up_can_be_found_for_a_correction(home):
+async def test_an_outage_while_a_refused_catch_up_is_looked_into_loses_nothing(home, chats, after):
+    stories = [f"story {number}" for number in range(8)]
     async with delivery_rig(home) as rig:
+        rig.follow(range(chats), NEWS)
+        rig.platform.refuse = refusing("bad")
+        await tell(rig, "bad", *stories, apart=None)
+        while not any(after in each.message.text for each in rig.platform.sent):  # noqa: ASYNC110
+            await asyncio.sleep(0.05)
+        rig.platform.down = UnknownRefusal("FROZEN_METHOD_INVALID")
+        await asyncio.sleep(120)
+        rig.platform.down = None
+        await asyncio.sleep(900)
+        assert [chat for chat in range(chats) if stories_heard(rig, chat) != stories] == []
+
+
+@pytest.mark.parametrize("error", [ODD, Rejected("blocked by a filter")], ids=str)
+@on_a_simulated_clock
+async def test_a_refused_message_that_has_outlived_some_of_its_alerts_holds_up_nobody(home, error):
+    async with delivery_rig(home) as rig:
+        rig.follow([1, 2], NEWS)
+        rig.platform.refuse = lambda chat, *_: TryAgain("down") if chat == "1" else None
+        await tell(rig, *(f"story {number}" for number in range(7)), "bad", apart=None)
+        await asyncio.sleep(60)
+        rig.store._db.execute("DELETE FROM alerts WHERE id <= 5")
+        rig.platform.refuse = refusing("bad", error)
+        await asyncio.sleep(1000)
+        await tell(rig, "story 7", apart=400)
+        assert stories_heard(rig, 1) == ["story 5", "story 6", "story 7"]
+        assert stories_heard(rig, 2)[-1] == "story 7"
+
+
+@on_a_simulated_clock
+async def test_a_fault_in_storing_one_chats_outcome_holds_only_that_chat(home, monkeypatch):
+    monkeypatch.setattr(Planner, "halve", lambda *_: 1 / 0)
+    async with delivery_rig(home) as rig:
+        rig.follow([1, 2], NEWS)
+        rig.platform.refuse = lambda chat, *_: Rejected("blocked by a filter") if chat == "1" else None
+        await tell(rig, *"ABCDEF", apart=None)
+        await asyncio.sleep(60)
+        await tell(rig, "story 1")
+        assert stories_heard(rig, 2) == ["story 1"]
+
+
+@on_a_simulated_clock
+async def test_the_parts_of_a_refused_catch_up_count_towards_a_daily_cap(home):
+    async with delivery_rig(home, replace(TELEGRAM, daily=4)) as rig:
         rig.follow([1], NEWS)
         rig.platform.refuse = refusing("bad")
-        for story in ("bad", *"ABCDE"):
-            rig.outbox.announce_news(story, lambda story=story: [story])
-        await asyncio.sleep(100)
-        await tell(rig, "later", apart=100)
-        assert rig.platform.texts() == ["later", *"ABCDE"]
-        found = [rig.store.outgoing.containing(rig.chat(1).id, [alert]) for alert in range(1, 8)]
-        assert [each and each.alerts for each in found] == [None, *([alert] for alert in range(2, 8))]
+        await tell(rig, *"ABCD", "bad", *"EFGH", apart=None)
+        await asyncio.sleep(400)
+        assert 0 < len(rig.platform.sent) <= 4
 
 
 @on_a_simulated_clock
