@@ -51,6 +51,7 @@ class TelegramStandIn(TelegramUpdates):
         self.menus = {}  # (chat, language) -> name -> description; "" for any chat or language
         self.descriptions = {}  # (field, language) -> text
         self.polls = 0
+        self.has_webhook = False
         self.may_pay = True
         self.refusals = {}  # method -> the response to its next call
         self.toasts = []  # the answers to presses that showed or opened something
@@ -123,7 +124,9 @@ class TelegramStandIn(TelegramUpdates):
                     raise bad_request("MESSAGE_TOO_LONG")
                 self.unanswered.discard(form["callback_query_id"])
                 self.toasts += filter(None, [form.get("text") or form.get("url")])
-            case "deleteWebhook" | "sendChatAction":
+            case "deleteWebhook":
+                self.has_webhook = False
+            case "sendChatAction":
                 pass
             case _:
                 raise Refusal(error(404, "Not Found"))
@@ -168,6 +171,8 @@ class TelegramStandIn(TelegramUpdates):
 
     async def _updates_for(self, form):
         self.polls += 1
+        if self.has_webhook:
+            raise Refusal(error(409, "Conflict: can't use getUpdates method while webhook is active"))
         self._end_poll("conflict")
         self.unconfirmed = [
             each for each in self.unconfirmed if each["update_id"] >= int(form.get("offset", 0))

@@ -72,6 +72,7 @@ class Listener:
         for update in resumed:
             self._take(update)
         taken = {each["update_id"] for each in resumed}  # Telegram may offer these again
+        webhook_removed = await self._remove_webhook()
         while True:
             while self._in_hand > MAX_IN_HAND:  # noqa: ASYNC110
                 await asyncio.sleep(0.1)
@@ -81,6 +82,8 @@ class Listener:
             except TelegramError as error:
                 failures += 1
                 if isinstance(error, Conflict):
+                    if not webhook_removed and (webhook_removed := await self._remove_webhook()):
+                        continue
                     doubt_until = time.monotonic() + CONFLICT_SECONDS
                 if failures > 2 or isinstance(error, Conflict | InvalidToken):
                     self._dispatcher.report(PART, _problem(error))
@@ -98,6 +101,15 @@ class Listener:
                     await asyncio.sleep(0)  # a hundred in a row would hold up the alerts
             if not updates:
                 await asyncio.sleep(0.02)  # in case the server does not hold polls open
+
+    async def _remove_webhook(self) -> bool:
+        """Telegram lets no one poll a bot that has one."""
+        try:
+            await self._bot.call("deleteWebhook", {})
+        except TelegramError as error:
+            log.warning("Telegram's webhook, if it has one, was not removed: %s", error.message[:200])
+            return False
+        return True
 
     def _take(self, raw: RawUpdate) -> None:
         try:
@@ -192,6 +204,8 @@ def _at_once(tell: Callable[..., None], *news: object) -> Handler:
 
 
 def _problem(error: TelegramError) -> str:
+    if isinstance(error, Conflict) and "webhook" in error.message:
+        return "a webhook is taking this bot's commands (409); stop the program that set it, and restart"
     if isinstance(error, Conflict):
         return "another program is taking this bot's commands (409); stop it, or give it a bot of its own"
     if isinstance(error, InvalidToken):

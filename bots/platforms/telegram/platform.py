@@ -65,10 +65,6 @@ class TelegramPlatform:
 
     async def start(self, dispatcher: Dispatcher) -> str:
         name = await self.check()
-        try:
-            await self._bot.delete_webhook()
-        except TelegramError as error:
-            log.warning("Telegram's webhook, if it has one, was not removed: %s", error.message[:200])
         if not self._bot.supports_inline_queries:
             log.info("To let fans share scores in any chat, send /setinline to @BotFather")
         if not self._listener:

@@ -342,3 +342,19 @@ async def test_polling_outlives_an_answer_that_is_no_list_of_updates(result):
         await rig.platform.start(rig.dispatcher)
         async with asyncio.timeout(5):
             assert (await rig.request("/follow IND")).command == "follow"
+
+
+async def test_a_webhook_that_could_not_be_removed_at_the_start_is_removed_later():
+    async with rigged("telegram", start=False) as rig:
+        rig.standin.has_webhook, rig.standin.refusals["deleteWebhook"] = True, error(502, "Bad Gateway")
+        await rig.platform.start(rig.dispatcher)
+        assert (await rig.standin.ask(rig.chat, "/help")).text == "help|"
+        assert not any(rig.dispatcher.problems.values())
+
+
+async def test_a_webhook_that_another_program_sets_later_is_reported_and_left(rig):
+    await rig.standin.ask(rig.chat, "/help")
+    rig.standin.has_webhook = True
+    await rig.standin.say(rig.chat, "/help")
+    assert "webhook" in await rig.standin.until(lambda: rig.dispatcher.problems.get(PART))
+    assert rig.standin.has_webhook
