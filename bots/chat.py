@@ -272,7 +272,7 @@ class Dispatcher(Protocol):
 
     def chat_moved(self, place: Place, chat: str) -> None: ...
 
-    def report(self, part: str, problem: str | None) -> None:
+    def report(self, part: str, problem: str | None, /, *, essential: bool = True) -> None:
         """That part is failing or, with None, works. Repeats are harmless."""
 
 

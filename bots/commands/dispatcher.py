@@ -214,8 +214,8 @@ class CommandDispatcher:
         for key in self._services.store.chats.move(place, chat):
             self._services.outbox.couriers[place.platform].recheck(key)
 
-    def report(self, part: str, problem: str | None) -> None:
-        self._monitor.report(part, problem)
+    def report(self, part: str, problem: str | None, /, *, essential: bool = True) -> None:
+        self._monitor.report(part, problem, essential=essential)
 
 
 async def _no_reply(message: Message) -> None:

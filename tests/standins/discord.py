@@ -52,6 +52,8 @@ class DiscordStandIn(DiscordGateway):
         self.text_only = set()  # chats where the bot lacks Attach Files
         self.archived = set()  # threads, until a message is sent there
         self.callback_faults = []  # as in `fail`, for the next first answers to interactions
+        self.follow_up_faults = []  # likewise, for the next later answers
+        self.register_faults = []  # likewise, for the next lists of commands
         self.user_install = True  # whether the portal allows it
         self.description = {"default": ""}  # the application's, with any localizations
         self.description_faults = []  # as in `fail`, for the next changes to it
@@ -129,6 +131,11 @@ class DiscordStandIn(DiscordGateway):
         }
         return respond(self._describe(message), 200, {f"X-RateLimit-{k}": str(v) for k, v in headers.items()})
 
+    def _next_fault(self, faults, request, key, body):
+        if faults:
+            self._planned[key].append(faults.pop(0))
+            self._inject_fault(request, key, body)
+
     def _me(self, request, body):
         self._spend((None, 50, 1))
         return respond(BOT)
@@ -142,9 +149,7 @@ class DiscordStandIn(DiscordGateway):
         return respond(about | rights | {"description": self.description["default"]})
 
     def _describe_application(self, request, body):
-        if self.description_faults:
-            self._planned[APPLICATION].append(self.description_faults.pop(0))
-            self._inject_fault(request, APPLICATION, body)
+        self._next_fault(self.description_faults, request, APPLICATION, body)
         self.description = body["description"]
         return self._application(request, body)
 
@@ -158,6 +163,7 @@ class DiscordStandIn(DiscordGateway):
         return respond({"url": self._gateway_url, "shards": self.shards, "session_start_limit": logins})
 
     def _register(self, request, body, application):
+        self._next_fault(self.register_faults, request, application, body)
         if not self.user_install and any(1 in each["integration_types"] for each in body):
             raise refusal(400, 50035, "Invalid Form Body")
         self.commands = {
@@ -217,9 +223,7 @@ class DiscordStandIn(DiscordGateway):
 
     def _callback(self, request, body, interaction_id, token):
         interaction, data = self.interactions[token], body.get("data", {})
-        if self.callback_faults:
-            self._planned[token].append(self.callback_faults.pop(0))
-            self._inject_fault(request, token, body)
+        self._next_fault(self.callback_faults, request, token, body)
         if interaction.answered:
             if not self.faults["hang"]:  # or the bot cannot have known
                 self.violations.append("an interaction was answered twice")
@@ -250,6 +254,7 @@ class DiscordStandIn(DiscordGateway):
         return self.interactions[token]
 
     def _follow_up(self, request, body, application, token):
+        self._next_fault(self.follow_up_faults, request, token, body)
         return respond(self._describe(self._post(self._answered(token).chat, body)))
 
     def _edit_original(self, request, body, application, token):

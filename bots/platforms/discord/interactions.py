@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import cached_property
@@ -9,8 +10,19 @@ from typing import Any, cast
 
 import discord
 from discord import Interaction, InteractionType, Permissions
+from msgspec.structs import replace
 
-from bots.chat import Dispatcher, Message, Request, SendError, TryAgain, UnknownRefusal, language_of
+from bots.chat import (
+    ChatLink,
+    Dispatcher,
+    Message,
+    NoAnswer,
+    Request,
+    SendError,
+    TryAgain,
+    UnknownRefusal,
+    language_of,
+)
 from bots.delivery.reply_queue import with_retries
 from bots.platforms.discord.crowd import Crowd
 from bots.platforms.discord.errors import translated
@@ -24,6 +36,8 @@ log = logging.getLogger(__name__)
 DEFER_SECONDS = 1.0  # Discord allows 3
 
 _ALREADY_ACKNOWLEDGED = 40060
+# A button's id is its command, after the id of the channel that it applies to if that is another.
+_BUTTON_ID = re.compile(r"(?:(\d+)/)?([^ ]*) ?(.*)", re.DOTALL)
 
 
 class InteractionHandler:
@@ -47,12 +61,15 @@ class InteractionHandler:
 
         data, server = raw.get("data") or {}, raw.get("guild_id")
         options = {each["type"]: str(each["value"]) for each in data.get("options", ())}
-        if self._pressed:
-            self._command, _, self._argument = data["custom_id"].rstrip(PADDING).partition(" ")
+        if self._pressed and (button := _BUTTON_ID.fullmatch(data["custom_id"].rstrip(PADDING))):
+            named, self._command, self._argument = button.groups()
+            self._named_channel = self._as_resolved(named) if named else {}
         else:
+            named = options.get(CHANNEL)
             self._command, self._argument = data.get("name", ""), options.get(STRING, "")
-        chat = (server and options.get(CHANNEL)) or raw.get("channel_id") or raw["channel"]["id"]
-        self._named_channel: dict[str, Any] = data.get("resolved", {}).get("channels", {}).get(chat, {})
+            self._named_channel = data.get("resolved", {}).get("channels", {}).get(named, {})
+        self._asked_in = str(raw.get("channel_id") or raw["channel"]["id"])
+        chat = (server and named) or self._asked_in
         described = self._named_channel or raw.get("channel") or {}
         parent = described.get("parent_id") if described.get("type") in THREADS else None
         self._chat, self._channel = str(chat), discord_place(parent, server) if parent else None
@@ -63,13 +80,26 @@ class InteractionHandler:
         """Built only when it is needed, which in a crowd is after all have been deferred."""
         return Interaction(data=cast(Any, self._raw), state=self._client._connection)
 
+    def _as_resolved(self, chat: str) -> dict[str, Any]:
+        """What Discord would say of a channel that a command named. With a button it says nothing."""
+        guild, member = self._interaction.guild, cast(discord.Member, self._interaction.user)
+        if not (channel := guild and guild.get_channel_or_thread(int(chat))):
+            return {"permissions": 0}
+        return {
+            "type": channel.type.value,
+            "parent_id": getattr(channel, "parent_id", None),
+            "permissions": channel.permissions_for(member).value,
+        }
+
     async def run(self) -> None:
         try:
             with self._unanswered:
                 self._unanswered.enter_context(self._crowd.unanswered())
                 await asyncio.sleep(0)  # so that all which came with it are counted
-                if self._raw["type"] == InteractionType.autocomplete.value:  # a lookup, whatever the command
-                    self._place = self._dispatcher.applies_to(self._place, self._channel, "")
+                if self._raw["type"] == InteractionType.autocomplete.value:
+                    # Suggestions are a lookup, except that /unfollow offers what it would itself drop.
+                    command = self._command if self._command == "unfollow" else ""
+                    self._place = self._dispatcher.applies_to(self._place, self._channel, command)
                     await self._suggest()
                 else:
                     self._place = self._dispatcher.applies_to(self._place, self._channel, self._command)
@@ -78,10 +108,10 @@ class InteractionHandler:
             log.warning("A Discord interaction went unanswered: %s", error)
 
     @asynccontextmanager
-    async def _request(self) -> AsyncIterator[None]:
+    async def _request(self, silence: type[TryAgain] = TryAgain) -> AsyncIterator[None]:
         """Around each request to Discord. Any that succeeds leaves the interaction acknowledged."""
         try:
-            async with self._responding, self._crowd.requests, translated(self._timeout):
+            async with self._responding, self._crowd.requests, translated(self._timeout, silence):
                 yield
         except UnknownRefusal as error:
             if getattr(error.__cause__, "code", 0) != _ALREADY_ACKNOWLEDGED:
@@ -180,7 +210,11 @@ class InteractionHandler:
         interaction = self._interaction
         if message.picture:  # an upload may take longer than Discord waits
             await self._defer()
-        async with self._request():
+        if self._chat != self._asked_in:
+            message = _about_channel(message, self._chat)
+        # A first answer or an edit is safe to repeat, but each follow-up is a new message.
+        follows_up = self._acknowledged and not (in_place or self._thinking)
+        async with self._request(NoAnswer if follows_up else TryAgain):
             if not self._acknowledged and in_place:
                 await interaction.response.edit_message(**to_edit(message))
             elif not self._acknowledged:
@@ -201,7 +235,7 @@ class InteractionHandler:
         interaction = self._interaction
         if not interaction.guild:
             return ""
-        if self._chat == str(interaction.channel_id):
+        if self._chat == self._asked_in:
             rights, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
             if not rights.value:  # Discord did not say
                 return ""
@@ -214,6 +248,14 @@ class InteractionHandler:
                 return ""
             rights = channel.permissions_for(interaction.guild.me)
         return "" if rights.administrator else _lacking(rights, in_thread)
+
+
+def _about_channel(message: Message, chat: str) -> Message:
+    """A reply that names the other channel which it is about, and whose buttons apply there too."""
+    buttons = tuple(
+        tuple(replace(each, command=f"{chat}/{each.command}") for each in row) for row in message.buttons
+    )
+    return replace(message, body=(ChatLink(chat, chat), *message.body), buttons=buttons)
 
 
 def _is_absent(raw: dict[str, Any]) -> bool:

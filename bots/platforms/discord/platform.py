@@ -1,9 +1,11 @@
 """The Discord adapter."""
 
 import asyncio
+import logging
 import time
 from contextlib import suppress
 from hashlib import blake2b
+from itertools import count
 
 import discord
 from discord.http import Route
@@ -20,7 +22,9 @@ from bots.chat import (
     SendError,
     TryAgain,
     UnknownRefusal,
+    Wait,
 )
+from bots.delivery.outage import back_off
 from bots.platforms.discord.crowd import Crowd
 from bots.platforms.discord.errors import ARCHIVED, translated
 from bots.platforms.discord.gateway import PART, Gateway, Listening
@@ -32,6 +36,9 @@ from bots.platforms.stopping import wind_up
 from core.errors import WicketbotError
 from storage.bot.place import Place
 
+log = logging.getLogger(__name__)
+
+MENU_PART = "discord slash commands"
 PERMISSIONS = discord.Permissions(
     view_channel=True,
     send_messages=True,
@@ -65,6 +72,7 @@ class DiscordPlatform:
         self._gateway: Gateway | None = None
         self._shards = Shards(self._new_client, timeout, ask_address=bool(url))
         self._listening: asyncio.Task[None] | None = None
+        self._registering: asyncio.Task[None] | None = None
 
     async def check(self) -> str:
         return str((await self._log_in()).user)
@@ -83,7 +91,12 @@ class DiscordPlatform:
     async def start(self, dispatcher: Dispatcher) -> str:
         gateway = await self._log_in()
         application = gateway.application_id or 0
-        await register(gateway, dispatcher.commands, self._timeout)
+        try:
+            await register(gateway, dispatcher.commands, self._timeout)
+        except SendError as error:
+            self._registering = self._registering or asyncio.create_task(
+                self._keep_registering(dispatcher, error)
+            )
         await describe(gateway)
         self._listening = self._listening or asyncio.create_task(
             self._listen(dispatcher, gateway.http.user_agent)
@@ -91,11 +104,28 @@ class DiscordPlatform:
         link = discord.utils.oauth_url(application, permissions=PERMISSIONS)
         return f"Discord: invite {gateway.user} with {link}"
 
+    async def _keep_registering(self, dispatcher: Dispatcher, failure: SendError) -> None:
+        for tries in count():
+            told = failure.seconds if isinstance(failure, Wait) else 0
+            if tries > 1 or told > LONGEST_PAUSE:
+                dispatcher.report(
+                    MENU_PART, f"they may be missing or out of date: {failure}", essential=False
+                )
+            await asyncio.sleep(told or back_off(tries, LONGEST_PAUSE))
+            try:
+                await register(self._connected(), dispatcher.commands, self._timeout)
+            except SendError as error:
+                failure = error
+            else:
+                dispatcher.report(MENU_PART, None)
+                return
+
     async def stop(self) -> None:
-        listening, self._listening = self._listening, None
-        if listening:
-            listening.cancel()
-            await asyncio.wait([listening])
+        tasks = [each for each in (self._listening, self._registering) if each]
+        self._listening = self._registering = None
+        for task in tasks:
+            task.cancel()
+            await asyncio.wait([task])
         if self._gateway:
             await self._gateway.close()
 
@@ -143,6 +173,7 @@ class DiscordPlatform:
             except (WicketbotError, discord.DiscordException) as error:
                 dispatcher.report(PART, str(error))
             except Exception:  # discord.py trips over its own state when its first connection fails
+                log.debug("Discord's gateway failed", exc_info=True)
                 dispatcher.report(PART, "Discord's gateway is out of reach")
             pause = 1 if time.monotonic() - began > LONGEST_PAUSE else min(pause * 2, LONGEST_PAUSE)
             with suppress(WicketbotError):  # discord.py may have closed the client, which alerts still need

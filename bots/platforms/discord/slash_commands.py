@@ -7,7 +7,7 @@ from typing import Any
 
 import discord
 
-from bots.chat import Command, Rejected, SendError, UnknownRefusal, language_of
+from bots.chat import Command, Rejected, UnknownRefusal, language_of
 from bots.platforms.discord.errors import translated
 from bots.wording import menus
 from bots.wording.language import in_language, other_languages
@@ -27,7 +27,7 @@ _DESCRIPTION_LENGTH = 100
 
 
 async def register(client: discord.Client, commands: Sequence[Command], seconds: float) -> None:
-    """A failure is logged, and leaves the commands as they were."""
+    """Raises `SendError`, which leaves the commands as they were."""
 
     async def put(*, user_install: bool) -> None:
         listed: list[Any] = [_slash_command(each, user_install=user_install) for each in commands]
@@ -35,13 +35,10 @@ async def register(client: discord.Client, commands: Sequence[Command], seconds:
             await client.http.bulk_upsert_global_commands(client.application_id or 0, listed)
 
     try:
-        try:
-            await put(user_install=True)
-        except (Rejected, UnknownRefusal) as error:
-            await put(user_install=False)
-            log.warning("Discord's commands work only in servers. Is User Install allowed? %s", error)
-    except SendError as error:
-        log.warning("Discord's slash commands were not updated: %s", error)
+        await put(user_install=True)
+    except (Rejected, UnknownRefusal) as error:
+        await put(user_install=False)
+        log.warning("Discord's commands work only in servers. Is User Install allowed? %s", error)
 
 
 def _slash_command(command: Command, *, user_install: bool) -> dict[str, Any]:

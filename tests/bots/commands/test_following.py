@@ -152,6 +152,27 @@ async def test_discord_follows_into_another_channel_and_lists_the_whole_server(o
     assert "nothing yet" in (await rig.ask(rig.chat.group(1, server=2), "/following")).text
 
 
+async def test_the_buttons_of_a_follow_into_another_channel_apply_there(on_discord):
+    rig, here, there = on_discord, on_discord.chat.group(1), on_discord.chat.group(2)
+    rig.list_match()
+    await rig.ask(here, "/follow IND-AUS")
+    reply = await rig.ask(here, "/follow IND-AUS", channel=there)
+    assert there in reply.text
+    assert "admin" in (await rig.press(reply, "Unfollow", admin=False)).text
+    assert there in (await rig.press(reply, "Fewer alerts")).text
+    await rig.press(reply, "Unfollow")
+    chats = rig.bot.store.chats
+    assert [len(chats.follows(chats.find(rig.chat.place(each)).id)) for each in (here, there)] == [1, 0]
+
+
+async def test_a_button_for_a_channel_that_is_gone_changes_nothing(on_discord):
+    rig, here, there = on_discord, on_discord.chat.group(1), on_discord.chat.group(2)
+    asked = await rig.ask(here, "/follow kings", channel=there)
+    await rig.chat.remove(there)
+    await rig.press(asked, next(iter(asked.buttons)))
+    assert not any(rig.bot.store.chats.find(rig.chat.place(each)) for each in (here, there))
+
+
 async def test_discord_completes_targets_and_follows(on_discord):
     rig, chat = on_discord, on_discord.chat.private(1)
     assert any("Royal Challengers" in str(each) for each in await rig.chat.suggest(chat, "/follow roy"))

@@ -90,3 +90,8 @@ async def test_a_thread_with_its_own_delay_or_follows_does_not_change_with_its_c
     await rig.ask(thread, typed)
     await ask(rig.chat, channel, "/delay 600", "10 min")
     assert rig.bot.store.cards.views("discord") == [("1", delay, "en")]
+
+
+async def test_unfollow_in_a_thread_suggests_only_what_it_could_drop(watching):
+    rig, channel = watching
+    assert await rig.chat.suggest(rig.chat.thread(channel), "/unfollow") == []

@@ -70,7 +70,7 @@ class FakeDispatcher:
     def chat_moved(self, place, chat):
         self.events.append(("moved", place, chat))
 
-    def report(self, part, problem):
+    def report(self, part, problem, essential=True):
         self.problems[part] = problem
 
 

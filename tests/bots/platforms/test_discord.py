@@ -11,10 +11,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from yarl import URL
 
-from bots.chat import ChatLink, Message, Rejected, Timed, UnknownRefusal, Wait
+from bots.chat import ChatLink, Message, NoAnswer, Rejected, Timed, UnknownRefusal, Wait
+from bots.delivery.reply_queue import with_retries
 from bots.platforms.discord import DiscordPlatform, gateway, interactions
 from bots.platforms.discord.gateway import PART
 from bots.platforms.discord.markup import escape
+from bots.platforms.discord.platform import MENU_PART
 from tests.bots.platforms.rig import CHART, rigged
 from tests.bots.platforms.test_conversation import MENU
 from tests.standins.chat import respond
@@ -277,3 +279,30 @@ async def test_a_deferral_that_meets_a_429_waits_as_long_as_it_is_told(rig, slow
     assert (await rig.standin.ask(rig.chat, "/score")).text == "IND 243/4"
     (interaction,) = rig.standin.interactions.values()
     assert interaction.deferred and interaction.took >= 0.6
+
+
+async def test_a_follow_up_whose_answer_is_late_is_not_posted_again():
+    async with rigged("discord", timeout=0.5) as rig:
+        rig.standin.follow_up_faults, rig.standin.hang_seconds = ["hang"] * 4, 2
+
+        async def answer(request):
+            await request.reply(Message("First"))
+            with pytest.raises(NoAnswer):
+                await with_retries(lambda: request.reply(Message("Second")))
+            rig.dispatcher.events.append("given up")
+
+        rig.dispatcher.answer = answer
+        await rig.standin.say(rig.chat, "/score")
+        await rig.standin.until(lambda: rig.dispatcher.events)
+        assert rig.standin.texts(rig.chat) == ["First", "Second"]
+
+
+@pytest.mark.parametrize(("faults", "is_told"), [(["5xx"], False), (["5xx", "429", "5xx"], True)])
+async def test_commands_that_could_not_be_registered_at_the_start_are_registered_later(faults, is_told):
+    async with rigged("discord", start=False) as rig:
+        rig.standin.register_faults, rig.standin.retry_after = list(faults), 0.1
+        await rig.platform.start(rig.dispatcher)
+        await rig.standin.until(lambda: MENU_PART in rig.dispatcher.problems)
+        assert bool(rig.dispatcher.problems[MENU_PART]) is is_told
+        await rig.standin.until(lambda: not rig.dispatcher.problems[MENU_PART])
+        assert (await rig.standin.ask(rig.chat, "/help")).text == "help|"
