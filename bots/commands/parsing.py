@@ -1,4 +1,4 @@
-"""Lengths of time, hours of the day and time zones, as people type them."""
+"""Lengths of time, hours of the day, time zones and totals, as people type them."""
 
 import re
 from functools import cache
@@ -15,6 +15,15 @@ _AMOUNT = rf"(\d{{1,9}}(?:[.,]\d{{1,3}})?)(?!\d) ?({_UNIT})?"
 _HOUR = r"(\d{1,2})(?:[:.h]?(\d\d))? ?(am|pm)?"
 _IN_PART_OF_DAY = re.compile(r"(morning|afternoon|evening|night) (1[0-2]|0?[1-9])([:.]\d\d)?(?![\d:.])")
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-]) ?(\d{1,2})(?:[:.]?([0-5]\d))?")
+_TOTAL = re.compile(
+    r"(?:(?P<before>\D.*?) )??(?:around |about |roughly |approx\.? |maybe |~ ?)?"
+    r"(?:(?:\d|10)(?: ?[/-] ?| for )(?=[1-9]\d\d|[2-9]\d|1[1-9]))?"  # Australians give the wickets first
+    r"(?P<runs>\d{1,6})(?: ?runs?| ?-?ish)?"
+    r"(?:(?: ?[/-] ?| for )(?:10|\d)(?: wickets?| wkts?)?| all ?out)?(?: ?d| declared)?"
+    r"(?: ?\([\d.]+(?: ?ov\w*)?\)| (?:in |off )?[\d.]+ ?ov(?:ers?)?)?"
+    r"[.!]?(?: (?:for |in )?(?P<after>\D.*))?",
+    re.IGNORECASE,
+)
 # Cricket's cities and countries that the time zone database does not name.
 _ZONES = {
     "Asia/Kolkata": "india ist delhi new-delhi mumbai chennai bengaluru bangalore hyderabad ahmedabad pune",
@@ -77,7 +86,7 @@ def _with_am_or_pm(typed: str) -> str:
         early = found[1] == "morning" or (found[1] == "night" and int(found[2]) % 12 < 6)
         return f"{found[2]}{found[3] or ''}{'am' if early else 'pm'}"
 
-    return _IN_PART_OF_DAY.sub(marked, typed.casefold())
+    return _IN_PART_OF_DAY.sub(marked, re.sub(r"([ap])\.m\.?", r"\1m", typed.casefold()))
 
 
 def _minute(hour: str, minute: str | None, half: str | None) -> int | None:
@@ -107,3 +116,10 @@ def zones_like(typed: str) -> list[str]:
     wanted = slug(typed)
     found = (zone for name, zone in _zone_names().items() if wanted in name) if wanted else _ZONES
     return list(dict.fromkeys(found))[:25]
+
+
+def total_in(typed: str) -> tuple[int, str] | None:
+    """ "185", "IND 185/4 (20)", "about 4/185": the runs, and any words before or after the score."""
+    if not (found := _TOTAL.fullmatch(typed)):
+        return None
+    return int(found["runs"]), " ".join(filter(None, (found["before"], found["after"])))

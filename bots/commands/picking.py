@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from bots.chat import Button, Message
 from bots.commands.context import CommandContext, Refusal
 from bots.commands.match_lookup import understand
+from bots.commands.parsing import total_in
 from bots.game.deadlines import Timing
 from bots.game.names import display_name
 from bots.wording import figures as fig
@@ -21,10 +22,8 @@ from storage.bot.game_picks import Entry
 from storage.bot.game_rounds import Round
 from storage.bot.place import TERMINAL
 
-# "185", "185/4" or "185 runs", with any words for the match before or after.
-_GUESS = re.compile(
-    r"(?:(\D.*?) )??(\d{1,6})(?:[/-]\d\d?)?(?: ?runs?)?[.!]?(?: (?:for |in )?(\D.*))?", re.IGNORECASE
-)
+_JUST_CLOSED = 900  # seconds for which a guess that names no match may be meant for one that has begun
+_GENDER = re.compile(r"\b(?:wo)?men", re.IGNORECASE)
 
 
 def require_a_person(context: CommandContext) -> None:
@@ -47,10 +46,13 @@ def _round(context: CommandContext, chat: Chat, topic: str) -> Round:
     return played
 
 
+def _unscored(context: CommandContext, chat: Chat) -> list[Round]:
+    return [each for each in context.services.store.game_rounds.active(chat.id) if not each.answers]
+
+
 def _current(context: CommandContext, chat: Chat) -> list[Round]:
     """The open rounds; or else the one in play, so as to say that it is closed; or else any postponed."""
-    rounds = context.services.store.game_rounds.active(chat.id)
-    unscored = [each for each in rounds if not each.answers]
+    rounds, unscored = context.services.store.game_rounds.active(chat.id), _unscored(context, chat)
     postponed = [each for each in rounds if each.answers and each.answers.ending is Ending.POSTPONED]
     if (
         found := [each for each in unscored if each.match.stage is PickStage.OPEN]
@@ -61,8 +63,16 @@ def _current(context: CommandContext, chat: Chat) -> list[Round]:
     raise Refusal(*words.none_open())
 
 
-def _choices(context: CommandContext, rounds: Sequence[Round], typed: str) -> list[tuple[Round, int]]:
-    """Each side of those rounds' matches that the words may mean."""
+def _choices(context: CommandContext, chat: Chat, typed: str) -> list[tuple[Round, int]]:
+    """Each side that the words may mean. One that is in play counts, or its namesake would get the pick."""
+    current = _current(context, chat)
+    found = _sides_named(
+        context, [*current, *(it for it in _unscored(context, chat) if it not in current)], typed
+    )
+    return [each for each in found if each[0] in current] or found[-1:]
+
+
+def _sides_named(context: CommandContext, rounds: Sequence[Round], typed: str) -> list[tuple[Round, int]]:
     sides = [(each, *side) for each in rounds for side in enumerate(each.match.terms.fixture.teams)]
     if exact := [
         (played, choice)
@@ -72,9 +82,13 @@ def _choices(context: CommandContext, rounds: Sequence[Round], typed: str) -> li
         return exact
     listed = [Update(each.match.terms.fixture, Status(Phase.COMING)) for each in rounds]
     chosen, others = understand(context.services, typed, listed)
-    for meanings in ([chosen] if chosen else [], others):
-        meant = {team.id for each in meanings if isinstance(each.subject, tuple) for team in each.subject}
-        if found := [(played, choice) for played, choice, team in sides if team.id in meant]:
+    for meanings in ([chosen] if chosen else [], () if chosen and _GENDER.search(typed) else others):
+        meant = [{team.id for team in each.subject} for each in meanings if isinstance(each.subject, tuple)]
+        if found := [
+            (played, choice)
+            for played, choice, team in sides
+            if any({team.id} <= each <= {it.id for it in played.match.terms.fixture.teams} for each in meant)
+        ]:
             return found
     return []
 
@@ -105,7 +119,7 @@ async def pick(context: CommandContext) -> Message:
     elif (rounds := _current(context, chat)) and typed.casefold() in ("draw", words.draw().casefold()):
         found = [(each, DRAW) for each in rounds if len(each.match.terms.chances) > DRAW]
     else:
-        found = _choices(context, rounds, typed) if typed else []
+        found = _choices(context, chat, typed) if typed else []
     if len(found) != 1:
         buttons = (button for each in rounds for button in words.pick_buttons(each.match.terms))
         raise Refusal(words.which_side(), buttons=buttons)
@@ -114,17 +128,22 @@ async def pick(context: CommandContext) -> Message:
 
 
 async def guess(context: CommandContext) -> Message:
-    chat, read = _playing_chat(context), _GUESS.fullmatch(context.argument)
-    if not (read and 0 < (runs := int(read[2])) <= MOST_RUNS):
+    chat, (runs, named) = _playing_chat(context), total_in(context.argument) or (0, "")
+    if not 0 < runs <= MOST_RUNS:
         raise Refusal(words.unreadable_guess())
-    named = " ".join(filter(None, (read[1], read[3])))
     offered = rounds = [_round(context, chat, named)] if named.startswith(MATCH) else _current(context, chat)
-    if named and not named.startswith(MATCH):
-        rounds = list({played.id: played for played, _ in _choices(context, offered, named)}.values())
+    if not named:
+        lately = (context.request.sent or context.now) - _JUST_CLOSED
+        begun = (each for each in _unscored(context, chat) if each.match.stage is PickStage.BEGUN)
+        rounds = [*rounds, *(each for each in begun if each not in rounds and each.match.deadline > lately)]
+    elif not named.startswith(MATCH):
+        rounds = list({played.id: played for played, _ in _choices(context, chat, named)}.values())
     if len(rounds) != 1:
         fixtures = (each.match.terms.fixture for each in rounds or offered)
+        # Whoever taps one makes that guess, so it shows the runs.
         buttons = (
-            Button(fig.short_versus(each), f"guess {runs} {match_topic(each.id)}") for each in fixtures
+            Button(fig.dotted(fig.short_versus(each), str(runs)), f"guess {runs} {match_topic(each.id)}")
+            for each in fixtures
         )
         raise Refusal(replies.which_match(), buttons=buttons)
     name = await _enter(context, rounds[0], Entry(guess=runs))

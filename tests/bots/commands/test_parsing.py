@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bots.commands.parsing import hours_in, seconds_in, zone_in
+from bots.commands.parsing import hours_in, minute_in, seconds_in, total_in, zone_in
 
 
 @pytest.mark.parametrize(
@@ -83,3 +83,29 @@ def test_any_text_gives_a_sane_value_or_none(typed):
     assert all(0 <= minute < 1440 for minute in hours_in(typed) or ())
     zone = zone_in(typed)
     assert not isinstance(zone, int) or abs(zone) <= 14 * 60
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *("98", "98/5", "98-10", "5/98", "10/98", "98 / 5", "98 for 5", "5 for 98", "98 for 5 wickets"),
+        *("98/5 (20)", "98 (19.4 ov)", "98 all out", "98/5d", "98 in 20 overs", "98 runs.", "98ish"),
+        *("around 98", "About 98/5", "~98"),
+    ],
+)
+def test_a_total_is_read_however_a_score_is_written(typed):
+    assert total_in(typed) == (98, "")
+    assert total_in(f"IND {typed}") == total_in(f"{typed} for IND") == (98, "IND")
+
+
+@pytest.mark.parametrize("typed", ["150 160", "150-160", "150/11", "1.5", "-5", "many"])
+def test_what_is_not_one_total_is_not_read(typed):
+    assert total_in(typed) is None
+
+
+def test_a_time_may_have_stops_in_its_am_or_pm():
+    assert (minute_in("8 a.m."), minute_in("8.30 P.M"), hours_in("11 p.m. to 7 a.m.")) == (
+        480,
+        1230,
+        (1380, 420),
+    )

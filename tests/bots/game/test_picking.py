@@ -203,13 +203,31 @@ async def test_typed_picks_and_guesses_find_their_match_or_ask(group):
         await group.ask(f"/guess {typed}".strip(), "Give a total from 1 to 1,200", ASHA)
     second, _ = await group.offer(2, Format.T20, teams=(make_team("England"), make_team("Pakistan")))
     question = await group.ask("/guess 140", "Which match?", ASHA)
-    await group.tap(question, "ENG v PAK", ASHA)
+    await group.tap(question, "ENG v PAK · 140", ASHA)
     await group.ask("/guess 150 for IND v AUS", "guessed 150", ASHA)
     await group.ask("/pick austrlia", "picked Australia", ASHA)
     await group.ask("/pick ENG", "picked England", ASHA)
     for typed in ("draw", "Nepal", "IND-AUS"):
         assert len((await group.ask(f"/pick {typed}", "Who will win?", ASHA)).buttons) == 4
     assert (entry(group, first, ASHA), entry(group, second, ASHA)) == (Entry(1, 150), Entry(0, 140))
+
+
+async def test_what_is_meant_for_a_match_that_has_just_begun_does_not_land_on_another(telegram_group):
+    group, women = telegram_group, (make_team("India Women"), make_team("England Women"))
+    await group.start("/follow India Women")
+    mens, _ = await group.offer(hours_ahead=0)
+    womens, _ = await group.offer(2, Format.T20, teams=women, women=True)
+    await group.ask("/guess 150 India Women", "guessed 150", ASHA)
+    mens.bowl(1)
+    await group.rig.caught_up(mens)
+    await group.settled()
+    for text in ("/pick India", "/pick India men", "/guess 187 India", "/guess 186 IND v AUS"):
+        await group.ask(text, "closed for IND v AUS", ASHA, **later(group))
+    for text in ("/guess 185", "/guess 185 India Women v Australia Women"):
+        await group.ask(text, "Which match?", ASHA, **later(group))
+    assert entry(group, womens, ASHA) == Entry(None, 150)
+    group.rig.skip(1000)
+    await group.ask("/guess 160", "guessed 160", ASHA, **later(group))
 
 
 async def test_a_forum_plays_in_one_topic_and_an_anonymous_admin_can_run_it_but_not_play(telegram_group):
