@@ -101,10 +101,12 @@ class DailyDigests:
             for each in matches
             if each.status.phase is Phase.OVER and now - latest_end(each.fixture) < RESULTS_SECONDS
         ]
-        new = [each for each in over if _told_as(each) not in digest.told]
+        muted = {each.id for each in chat.preferences.matches_muted_at(now)}
+        heard = [each for each in matches if each.fixture.id not in muted]
+        new = [each for each in over if _told_as(each) not in digest.told and each.fixture.id not in muted]
         results = [each for each in new if self._is_followed(each, topics)]
-        today = [each for each in matches if _is_on(each, now, zone) and self._is_followed(each, topics)]
-        tables = list(self._moves(topics, {each.fixture.id for each in new}))
+        today = [each for each in heard if _is_on(each, now, zone) and self._is_followed(each, topics)]
+        tables = list(self._moves(topics, {each.fixture.id for each in new}, muted))
         if results or today or tables:
             with in_language(chat.preferences.language):
                 content = words.digest(day, results, today, tables, zone)
@@ -119,15 +121,15 @@ class DailyDigests:
         players = self._outbox.player_topics(match.fixture, saved.state.lineups) if saved else []
         return not topics.isdisjoint(players)
 
-    def _moves(self, topics: set[str], new: set[str]) -> Iterator[words.TableMoves]:
+    def _moves(self, topics: set[str], new: set[str], muted: set[str]) -> Iterator[words.TableMoves]:
         """Of the followed sides that played or moved, and of any that moved in a followed competition."""
         for season in map(self._seasons.season, self._leagues(topics)):
-            hidden = new.intersection(each.fixture.id for each in season.matches)
-            after, competition = self._seasons.table(season), season.competition
-            if not (hidden and competition and after and after.points):
+            ids = {each.fixture.id for each in season.matches}
+            after, competition = self._seasons.table(season, muted & ids), season.competition
+            if not (new & ids and competition and after and after.points):
                 continue
             own = []
-            for each in moves(self._seasons.table(season, hidden) or after, after):
+            for each in moves(self._seasons.table(season, (new | muted) & ids) or after, after):
                 moved = each.was != each.now
                 ours = topics.intersection(side_topics(each.row.team, after.format))
                 if (ours and (moved or each.has_played)) or (moved and series_topic(competition) in topics):

@@ -6,6 +6,7 @@ from math import inf
 
 from core.clock import Clock
 from core.cricket.match import Fixture, Phase, Status, Update
+from core.cricket.result import Outcome
 from core.errors import StorageError
 from core.identity.stages import stage_key
 from core.identity.topics import series_of
@@ -53,11 +54,16 @@ class Spoilers:
         )
 
     def as_seen(self, matches: Sequence[Update], delay: float) -> list[Update]:
-        """The matches `as_named`, with any that the bot saw end in the last `delay` seconds still in play."""
-        over = (each for each in matches if each.status.phase is Phase.OVER)
-        held = set(filter(self._was_live_lately, self.hidden(over, delay)))
+        """The matches `as_named`, with any that the bot saw end in the last `delay` seconds not yet over."""
+        hidden = self.hidden((each for each in matches if each.status.phase is Phase.OVER), delay)
         named = filter(None, (self.as_named(each, delay) for each in matches))
-        return [as_in_play(each) if each.fixture.id in held else each for each in named]
+        return [self._before_its_end(each) if each.fixture.id in hidden else each for each in named]
+
+    def _before_its_end(self, match: Update) -> Update:
+        if self._was_live_lately(match.fixture.id):
+            return as_in_play(match)
+        is_called_off = match.status.outcome is Outcome.NO_RESULT and not match.scores
+        return Update(match.fixture, Status(Phase.COMING)) if is_called_off else match
 
     def as_named(self, match: Update, delay: float) -> Update | None:
         """With its sides of `delay` seconds ago, if its new ones may tell a result. None if it had none."""
