@@ -172,6 +172,8 @@ async def forget(context: CommandContext) -> Message:
     services, place, typed = context.services, context.place, context.argument.casefold()
     if typed in OFF:
         return Message(words.not_forgotten(), in_place=True)
+    if typed not in ("", "yes", "all", "everything"):
+        raise Refusal(words.forget_takes_no_name(), words.forget_only_me())
     if typed != "yes":
         return words.forget_question()
     if context.chat:

@@ -48,8 +48,8 @@ def unaliased(request: Request) -> Request:
         case "unmute":
             words = [each for each in request.argument.split() if each.casefold() != "off"]
             return replace(request, command="mute", argument=" ".join([*words, "off"]))
-        case "forget" if request.argument.casefold().split()[:1] == ["me"]:
-            return replace(request, command="forgetme", argument=request.argument.strip()[len("me") :])
+        case "forget" if request.argument.casefold().split()[:1] in (["me"], ["myself"]):
+            return replace(request, command="forgetme", argument=" ".join(request.argument.split()[1:]))
         case "stop":
             return replace(request, command="unfollow", argument=request.argument or "all")
     return replace(request, command=_ALIASES.get(request.command, request.command))

@@ -20,7 +20,7 @@ from bots.wording import figures as fig
 from bots.wording import lookups as lookup_words
 from bots.wording import tables as words
 from bots.wording.scopes import competition_name
-from core.cricket.match import Format, Team
+from core.cricket.match import Format, Team, Update
 from core.identity.topics import TEST_CHAMPIONSHIP, Competition, competition_of
 from core.tournaments.proof import Verdict, verdicts
 from core.tournaments.season import Season, as_in_play
@@ -34,6 +34,13 @@ async def table(context: CommandContext) -> Message:
     listed = await listed_if_possible(context)
     asked = Asked(context, sources_for(context))
     asked.only(*_PARTS, example=words.which_table()[1])
+    message, period = await _table(context, asked, listed), asked.question.period
+    if period and period.span in (PeriodKind.DAYS, PeriodKind.MONTH) and period.last < asked.today:
+        return msgspec.structs.replace(message, body=(words.not_as_of_a_day(), *message.body))
+    return message
+
+
+async def _table(context: CommandContext, asked: Asked, listed: Sequence[Update] | None) -> Message:
     if championship := [each for each in asked.competitions if each.id == TEST_CHAMPIONSHIP]:
         # Its matches are in bilateral series, and the score of one of those is not its table.
         raise Refusal(words.no_table(competition_name(championship[0])))

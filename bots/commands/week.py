@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from bots.chat import Line, Message
+from bots.chat import Button, Line, Message
 from bots.commands.asking import OF_A_MATCH, Asked, sources_for
 from bots.commands.context import CommandContext, CommandDefinition, Refusal, rows
 from bots.commands.history.access import delay_note, history_for
@@ -12,12 +12,13 @@ from bots.commands.history.slicing import settle
 from bots.commands.loading import loading_note, require_whole_history
 from bots.commands.match_lookup import as_seen, fitting, followed_by, listed_if_possible, suggest_targets
 from bots.commands.paging import page_of, without_page
-from bots.commands.parsing import OFF, minute_in
+from bots.commands.parsing import OFF, minute_in, zone_in
 from bots.commands.seasons import hidden_from, meant_seasons
-from bots.questions.question import Part
+from bots.questions.question import Cue, Part, Preposition
 from bots.questions.understood import Understood
 from bots.wording import lookups as lookup_words
 from bots.wording import week as words
+from bots.wording.names import team_name
 from bots.wording.questions import described
 from core.cricket.match import Phase, Update
 from core.tournaments.past import as_listed
@@ -31,8 +32,29 @@ _STALE_SECONDS = 86_400  # a match still listed as unfinished this long after it
 
 def _asked(context: CommandContext, *parts: Part, ahead: bool) -> Asked:
     asked = Asked(context, sources_for(context, ahead=ahead), without_page(context))
-    asked.only(*OF_A_MATCH, *parts, example=words.example(context.request.command))
+    question, example = asked.question, words.example(context.request.command)
+    wins = next((each for each in question.cues.values() if each in ("wins", "won")), "")
+    if wins and question.sides and not question.has(Part.RESULT):
+        question.result, question.typed[Part.RESULT] = True, wins
+    has_a_winner = any(each.link is not Preposition.VERSUS for each in question.sides)
+    asked.only(*OF_A_MATCH, *(it for it in parts if has_a_winner or it is not Part.RESULT), example=example)
+    asked.without_cues(Cue.TOP, example=example)
     return asked
+
+
+def _each_side(asked: Asked, meant: Understood | None) -> list[Button]:
+    """ "RCB and CSK" is taken for their meetings, but may mean each one's matches."""
+    sides = asked.question.sides
+    if not (meant and meant.team and meant.opponent and sides[-1].link is Preposition.AND):
+        return []
+    return [asked.button(team_name(each), f"team:{each.id}") for each in (meant.team, meant.opponent)]
+
+
+def _has_result_asked_for(match: Update, meant: Understood | None) -> bool:
+    if not (meant and meant.team) or meant.won is None:
+        return True
+    winner = match.status.winner
+    return winner is not None and (winner.id == meant.team.id) is meant.won
 
 
 async def _meant(
@@ -60,7 +82,7 @@ def _notes(context: CommandContext, seasons: Sequence[Season]) -> tuple[str, ...
 
 async def results(context: CommandContext) -> Message:
     listed = await listed_if_possible(context)
-    asked = _asked(context, Part.LATEST, ahead=False)
+    asked = _asked(context, Part.LATEST, Part.RESULT, ahead=False)
     meant, past = None, dict[str, tuple[date, float]]()
     loading: tuple[str, ...] = ()
     if asked.question.typed:
@@ -76,7 +98,8 @@ async def results(context: CommandContext) -> Message:
     recent = await context.services.tournaments.seasons.refreshed(RECENT)
     matches, seasons = await _meant(context, asked, meant)
     hidden = hidden_from(context, context.services.tournaments.seasons.matches())
-    known = {each.fixture.id: each for each in matches if each.status.phase is Phase.OVER}
+    over = (each for each in matches if each.status.phase is Phase.OVER)
+    known = {each.fixture.id: each for each in over if _has_result_asked_for(each, meant)}
     when = past | {key: (each.fixture.days[0], each.fixture.start.timestamp()) for key, each in known.items()}
     latest = [each for each in sorted(when, key=when.__getitem__)[::-1] if each not in hidden]
     latest = latest[: asked.question.latest.how_many] if asked.question.latest else latest
@@ -85,7 +108,9 @@ async def results(context: CommandContext) -> Message:
     if not latest and loading:
         raise Refusal(*loading)
     if not latest:
-        raise Refusal(lookup_words.feed_down()) if listed is None else Refusal(words.no_results(name), *notes)
+        if listed is None:
+            raise Refusal(lookup_words.feed_down())
+        raise Refusal(words.no_results(name), *notes, buttons=_each_side(asked, meant))
     page = page_of(context, latest, f"results {without_page(context)}")
     shown = page.items
     if any(each not in known for each in shown):
@@ -100,7 +125,8 @@ async def results(context: CommandContext) -> Message:
         for line in ("", *words.result_row(known[each], context.preferences.tz))
     ]
     headline = words.results_headline(name)
-    return Message(headline, (*body[1:], *notes), rows(page.buttons, 2), in_place=page.turned)
+    buttons = (*rows(page.buttons, 2), *rows(_each_side(asked, meant), 2))
+    return Message(headline, (*body[1:], *notes), buttons, in_place=page.turned)
 
 
 async def schedule(context: CommandContext) -> Message:
@@ -115,16 +141,28 @@ async def schedule(context: CommandContext) -> Message:
     ]
     name, notes = described(meant) if meant else "", _notes(context, seasons)
     if not coming:
-        raise (
-            Refusal(lookup_words.feed_down()) if listed is None else Refusal(words.no_fixtures(name), *notes)
-        )
+        if listed is None:
+            raise Refusal(lookup_words.feed_down())
+        raise Refusal(words.no_fixtures(name), *notes, buttons=_each_side(asked, meant))
     coming.sort(key=lambda each: each.fixture.start)
     page = page_of(context, coming, f"schedule {without_page(context)}")
     body: list[Line] = [
         it for each in page.items for it in ("", *words.fixture_row(each, context.now, context.preferences))
     ]
     headline = words.schedule_headline(name, len(coming))
-    return Message(headline, (*body[1:], *notes), rows(page.buttons, 2), in_place=page.turned)
+    buttons = (*rows(page.buttons, 2), *rows(_each_side(asked, meant), 2))
+    return Message(headline, (*body[1:], *notes), buttons, in_place=page.turned)
+
+
+def _minute_typed(context: CommandContext) -> int:
+    if (minute := minute_in(context.argument)) is not None:
+        return minute
+    time, _, zone = context.argument.rpartition(" ")
+    if (minute := minute_in(time)) is None or (named := zone_in(zone)) is None:
+        raise Refusal(words.unreadable_time(context.argument))
+    if named != (context.preferences.zone or "UTC"):
+        raise Refusal(words.set_the_zone_first(zone))
+    return minute
 
 
 async def digest(context: CommandContext) -> Message:
@@ -139,9 +177,7 @@ async def digest(context: CommandContext) -> Message:
                 store.chats.unfollow(was.chat, [was.topic])
         minute = None
     elif typed:
-        minute = (minute if was else words.USUAL_MINUTE) if typed == "on" else minute_in(typed)
-        if minute is None:
-            raise Refusal(words.unreadable_time(context.argument))
+        minute = (was.minute if was else words.USUAL_MINUTE) if typed == "on" else _minute_typed(context)
         await context.require_admin()
         await context.require_permission()
         with store.transaction():

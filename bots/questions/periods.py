@@ -86,6 +86,10 @@ def looks_like_a_date(text: str) -> bool:
     return bool(_DATE.fullmatch(text))
 
 
+def is_a_month(word: str) -> bool:
+    return bool(re.fullmatch(_MONTH, word))
+
+
 def period_in(text: str, today: date, *, ahead: bool) -> Period | None:
     """What the whole text means. With `ahead`, "friday" and "19 nov" are the next, and not the last."""
     return next(_readings(text, today, ahead), None)

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from bots.questions import vocabulary
 from bots.questions.past_names import PastNames, is_a_tour
-from bots.questions.periods import PeriodKind, looks_like_a_date, period_in, years
+from bots.questions.periods import PeriodKind, is_a_month, looks_like_a_date, period_in, years
 from bots.questions.question import NamedPlayer, NamedSide, Part, Preposition
 from bots.questions.resolution import glued_pairs
 from bots.questions.sides import is_well_known
@@ -131,6 +131,7 @@ class _Glossary:
         exact += [
             *self._years_beside([each for each in exact if _is_a_competition(each)]),
             *self._can(),
+            *self._months(),
             *self._abbreviations(),
         ]
         yield from exact
@@ -148,7 +149,7 @@ class _Glossary:
                     yield from self._misspelt(start, end)
 
     def _years_beside(self, competitions: list[Term]) -> Iterator[Term]:
-        """The 23 of "WC 23", and the season of "this IPL"."""
+        """The 23 of "WC 23", the 23/24 of "BBL 23/24", and the season of "this IPL"."""
         words, year = [each.full for each in self._words], self._sources.today.year
         for start, end, *_ in competitions:
             short = "".join(words[end : end + 1])
@@ -159,6 +160,10 @@ class _Glossary:
             ):
                 period = years(2000 + int(short), 2000 + int(short))
                 yield Term(end, end + 1, _WELL_KNOWN, ((Part.PERIOD, period),))
+            if re.fullmatch("[0-9]{2}[-/][0-9]{2}", short) and (
+                season := period_in(f"20{short}", self._sources.today, ahead=False)
+            ):
+                yield Term(end, end + 1, _WELL_KNOWN, ((Part.PERIOD, season),))
             if start and words[start - 1] in ("this", "current"):
                 period = years(year, year)._replace(span=PeriodKind.LATEST_SEASON)
                 yield Term(start - 1, start, _WORD_OF_OURS - _DOUBT, ((Part.PERIOD, period),))
@@ -180,6 +185,15 @@ class _Glossary:
         """It is Canada, but not in "Can India win?"."""
         if len(self._words) > 2 and self._words[0].full == "can" and self._own[1] != (Preposition.VERSUS,):
             yield Term(0, 1, _WORD_OF_OURS, ())
+
+    def _months(self) -> Iterator[Term]:
+        """A month by itself, but not the May of "May I" or of a question about players."""
+        sources, words = self._sources, [each.full for each in self._words]
+        for at, word in enumerate(() if sources.about_players else words):
+            is_a_request = word == "may" and words[at + 1 : at + 2] in (["i"], ["we"])
+            if is_a_month(word) and not is_a_request:
+                period = period_in(f"in {word}", sources.today, ahead=sources.ahead)
+                yield Term(at, at + 1, _LESSER, ((Part.PERIOD, period),))
 
     def _spellings(self, start: int, end: int) -> list[tuple[str, ...]]:
         full = tuple(each.full for each in self._words[start:end])

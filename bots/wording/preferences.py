@@ -221,6 +221,10 @@ def forget_question() -> Message:
     )
 
 
+def forget_takes_no_name() -> str:
+    return _("/forget is for all that I store about this chat. To stop following something, use /unfollow.")
+
+
 def forget_only_me() -> str:
     return _("To erase only your own record in the game, use /forgetme.")
 

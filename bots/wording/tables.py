@@ -184,6 +184,10 @@ def which_table() -> tuple[str, str]:
     return _("Which table?"), _("Name a competition or a side: /table IPL, or /table IPL 2019.")
 
 
+def not_as_of_a_day() -> str:
+    return _("This counts all of the season's results, not only those up to that date.")
+
+
 def no_table(name: str) -> str:
     return _("I have no table for {name}.").format(name=name)
 

@@ -13,6 +13,7 @@ from bots.wording.scopes import competition_name, scope_name
 from bots.wording.tables import move
 from bots.wording.times import start_line, time_of_day, zoned_time
 from core.cricket.match import Fixture, Format, Phase, Update
+from core.game import PickStage, stage_of
 from core.identity.scopes import ScopeKind, parts_of, scopes_of
 from core.identity.topics import Competition, competition_of, series_of
 from core.tournaments.table import Move
@@ -60,6 +61,15 @@ def _outcome(match: Update) -> str:
     return status_words(match.status) or match_over()
 
 
+def _in_play(match: Update) -> str:
+    """The feed lists a match as live from its toss, and through any delay to its start."""
+    return (
+        _("No ball has been bowled yet")
+        if match.status.summary and stage_of(None, match) is PickStage.OPEN
+        else _("In play")
+    )
+
+
 def result_row(match: Update, zone: tzinfo) -> tuple[str, ...]:
     fixture = match.fixture
     # The record has only the date at the ground, which no time zone should move.
@@ -74,7 +84,7 @@ def fixture_row(match: Update, now: float, preferences: Preferences) -> tuple[Li
     fixture, live = match.fixture, match.status.phase is Phase.LIVE
     first = f"{'🔴' if live else '🕒'} {fig.dotted(fig.short_versus(fixture), fig.occasion(fixture))}"
     day = fig.day(fixture.start.astimezone(preferences.tz).date()) if preferences.zone is None else ""
-    when = _("In play") if live else start_line(fixture.start, now, preferences)
+    when = _in_play(match) if live else start_line(fixture.start, now, preferences)
     return first, fig.dotted(competition_and_format(fixture), day), when
 
 
@@ -128,7 +138,7 @@ def digest(
 
 def _today_row(match: Update, zone: tzinfo) -> str:
     fixture, live = match.fixture, match.status.phase is Phase.LIVE
-    when = _("In play") if live else zoned_time(fixture.start.astimezone(zone))
+    when = _in_play(match) if live else zoned_time(fixture.start.astimezone(zone))
     return fig.dotted(fig.short_versus(fixture), competition_and_format(fixture), when)
 
 
@@ -165,3 +175,7 @@ def unreadable_time(typed: str) -> str:
     return _("I can't read “{typed}” as a time. Try /digest 08:00, /digest 7am or /digest off.").format(
         typed=typed
     )
+
+
+def set_the_zone_first(typed: str) -> str:
+    return _("The digest goes by this chat's time zone. Set that first: /timezone {zone}").format(zone=typed)

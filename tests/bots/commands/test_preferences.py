@@ -187,3 +187,11 @@ async def test_a_banned_chat_gets_no_more_alerts(home):
         await rig.wicket(game)
         assert rig.heard("1001", "WICKET")
         assert len(rig.chat.texts("1002")) == 1
+
+
+async def test_forget_with_a_name_does_not_offer_to_delete_everything(on_telegram):
+    rig, chat = on_telegram, on_telegram.chat.private(1)
+    await rig.ask(chat, "/follow RCB")
+    reply = await rig.ask(chat, "/forget RCB")
+    assert "/unfollow" in reply.text and not reply.buttons
+    assert "no record of you" in (await rig.ask(chat, "/forget myself")).text

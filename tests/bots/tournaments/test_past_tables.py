@@ -33,11 +33,23 @@ async def test_a_past_season_is_worked_out_whole_across_a_break_and_says_what_it
         (side, "8", str(16 - 4 * place), "E" if place == 4 else "Q") for place, side in enumerate(FIVE)
     ]
     assert "missing" not in whole
+    caveat = "not only those up to that date"
+    assert caveat not in whole and caveat in (await rig.ask(fan, "/table PSL 5 Feb 2016")).text
     short = (await rig.ask(fan, "/table psl 2017")).text
     assert "1 match is missing" in short
     assert " Q" not in short
     assert "The record runs from 2016 to 2017." in (await rig.ask(fan, "/table PSL 2012")).text
     assert "2017 · Pakistan Super League · T20" in (await rig.ask(fan, "/results PSL")).text
+
+
+async def test_a_season_may_be_typed_with_two_digits_for_each_year(on_telegram):
+    rig, fan = on_telegram, on_telegram.chat.private(1)
+    load(
+        rig.bot._knowledge.history,
+        *season(date(2015, 12, 20), "Big Bash League")[:10],
+        *season(date(2016, 12, 25), "Big Bash League")[:10],
+    )
+    assert "2016/17" in (await rig.ask(fan, "/table BBL 16/17")).text
 
 
 async def test_a_past_series_gives_its_score(on_telegram):

@@ -35,6 +35,61 @@ async def test_words_that_mean_nothing_are_named(rig, command):
     assert "xyzzy" in (await rig.ask(rig.chat.private(1), command)).text
 
 
+async def test_results_can_be_only_a_sides_wins_or_losses(rig):
+    rig.espn.last_week()
+    fan = rig.chat.private(1)
+    every, wins, losses = [
+        (await rig.ask(fan, f"/results RCB {it}".strip())).text for it in ("", "wins", "in losses")
+    ]
+    assert 0 < wins.count("🏆") == wins.count("Bengaluru won") == every.count("Bengaluru won")
+    assert "Bengaluru won" not in losses and 0 < losses.count("🏆") == every.count("🏆") - wins.count("🏆")
+    for typed, word in (("biggest win RCB", "biggest"), ("wins against RCB", "wins")):
+        assert f"“{word}”" in (await rig.ask(fan, f"/results {typed}")).text
+
+
+@pytest.mark.parametrize("command", ["results", "schedule"])
+async def test_a_list_of_two_sides_offers_each_ones_matches(rig, command):
+    rig.espn.last_week()
+    reply = await rig.ask(rig.chat.private(1), f"/{command} RCB, CSK")
+    alone = await rig.ask(rig.chat.private(2), f"/{command} RCB")
+    assert (await rig.press(reply, "Royal Challengers Bengaluru")).text == alone.text != reply.text
+    assert not (await rig.ask(rig.chat.private(1), f"/{command} RCB v CSK")).buttons
+
+
+async def test_the_schedule_takes_a_month_by_itself(rig):
+    rig.espn.last_week()
+    rig.espn.fixture(16, "RR-RCB", start := datetime.now(UTC) + timedelta(days=45), **IPL)
+    assert "1 match to come" in (await rig.ask(rig.chat.private(1), f"/schedule RCB {start:%B}")).text
+
+
+async def test_a_match_is_not_said_to_be_in_play_before_its_first_ball(rig):
+    game, fan = rig.list_match(), rig.chat.private(1)
+    game.bowl(0)
+    assert "No ball has been bowled yet" in (await rig.ask(fan, "/schedule India")).text
+    game.bowl(3)
+    rig.skip(600)
+    assert "In play" in (await rig.ask(fan, "/schedule India")).text
+
+
+async def test_a_match_that_is_called_off_before_its_start_stays_listed_until_the_delay_has_passed(rig):
+    game, fan = rig.list_match(hours_ahead=0.1), rig.chat.private(1)
+    await rig.ask(fan, "/delay 90")
+    await rig.ask(fan, "/follow India")
+    game.abandon()
+    await rig.chat.until(lambda: rig.bot.tracker.listed[0].status.result or rig.skip(0.2))
+    for command in ("/schedule", "/matches"):
+        assert "🕒" in (await rig.ask(fan, command)).text
+    rig.skip(120)
+    assert "🕒" not in (await rig.ask(fan, "/schedule")).text
+
+
+async def test_a_digest_takes_a_zone_only_if_it_is_the_chats(rig):
+    fan = rig.chat.private(1)
+    assert "/timezone IST" in (await rig.ask(fan, "/digest 8am IST")).text
+    await rig.ask(fan, "/timezone IST")
+    assert "08:00 (Asia/Kolkata)" in (await rig.ask(fan, "/digest 8 a.m. IST")).text
+
+
 async def set_digest(rig, chat, minutes_ahead=2):
     at = datetime.fromtimestamp(rig.clock.now() + 60 * minutes_ahead, ZoneInfo("Asia/Kolkata"))
     await rig.ask(chat, "/timezone Kolkata")
@@ -69,6 +124,17 @@ async def test_a_digest_comes_once_and_silently_with_results_and_table_moves(rig
     assert "digest" not in (await rig.ask(fan, "/following")).text
     await pass_time(rig, 86_400)  # RCB have no match, and yesterday's is not told again
     assert sum("RCB v KKR · Royal" in each for each in rig.chat.texts(fan)) == 1
+
+
+async def test_a_digest_gives_away_nothing_of_a_muted_match(rig):
+    games, fan = rig.espn.last_week(), rig.chat.private(1)
+    await rig.ask(fan, "/follow RCB")
+    assert "muted" in (await rig.ask(fan, "/mute RCB-KKR")).text.lower()
+    games[12].finish()
+    await set_digest(rig, fan)
+    await pass_time(rig, 125)
+    assert rig.bot.store.digests.get(rig.bot.store.chats.find(rig.chat.place(fan)).id).told
+    assert not rig.heard(fan, "RCB v KKR · Royal") and not rig.heard(fan, "RCB up to")
 
 
 async def test_a_digests_start_times_show_in_each_readers_own_zone(on_telegram):
