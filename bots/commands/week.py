@@ -34,7 +34,7 @@ def _asked(context: CommandContext, *parts: Part, ahead: bool) -> Asked:
     asked = Asked(context, sources_for(context, ahead=ahead), without_page(context))
     question, example = asked.question, words.example(context.request.command)
     wins = next((each for each in question.cues.values() if each in ("wins", "won")), "")
-    if wins and question.sides and not question.has(Part.RESULT):
+    if wins and not question.has(Part.RESULT):
         question.result, question.typed[Part.RESULT] = True, wins
     has_a_winner = any(each.link is not Preposition.VERSUS for each in question.sides)
     asked.only(*OF_A_MATCH, *(it for it in parts if has_a_winner or it is not Part.RESULT), example=example)

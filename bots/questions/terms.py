@@ -160,9 +160,8 @@ class _Glossary:
             ):
                 period = years(2000 + int(short), 2000 + int(short))
                 yield Term(end, end + 1, _WELL_KNOWN, ((Part.PERIOD, period),))
-            if re.fullmatch("[0-9]{2}[-/][0-9]{2}", short) and (
-                season := period_in(f"20{short}", self._sources.today, ahead=False)
-            ):
+            season = period_in(f"20{short}", self._sources.today, ahead=False)
+            if season and season.span is PeriodKind.SEASON:
                 yield Term(end, end + 1, _WELL_KNOWN, ((Part.PERIOD, season),))
             if start and words[start - 1] in ("this", "current"):
                 period = years(year, year)._replace(span=PeriodKind.LATEST_SEASON)
@@ -187,11 +186,10 @@ class _Glossary:
             yield Term(0, 1, _WORD_OF_OURS, ())
 
     def _months(self) -> Iterator[Term]:
-        """A month by itself, but not the May of "May I" or of a question about players."""
+        """A month by itself, but not in "Who may win?" or "/stats Jan"."""
         sources, words = self._sources, [each.full for each in self._words]
-        for at, word in enumerate(() if sources.about_players else words):
-            is_a_request = word == "may" and words[at + 1 : at + 2] in (["i"], ["we"])
-            if is_a_month(word) and not is_a_request:
+        for at, word in enumerate(words if words[1:] or not sources.about_players else ()):
+            if is_a_month(word) and not (word == "may" and words[at + 1 :]):
                 period = period_in(f"in {word}", sources.today, ahead=sources.ahead)
                 yield Term(at, at + 1, _LESSER, ((Part.PERIOD, period),))
 

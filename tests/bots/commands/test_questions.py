@@ -344,3 +344,9 @@ async def test_mi_is_mumbai_indians_on_a_day_that_they_play(fan, state):
     others = tuple(map(make_team, ("MI Cape Town", "Paarl Royals")))
     fan.rig.list_match(9, teams=others, hours_ahead=5, international=False)
     assert (await fan.ask("/follow MI")).headline == "Following Mumbai Indians (men)"
+
+
+async def test_a_month_by_itself_is_a_period_but_not_every_may_is_a_month(fan):
+    assert "· May 20" in (await fan.ask("/results India May")).headline
+    assert "“may”" in (await fan.ask("who may win")).headline
+    assert "“wins”" in (await fan.ask("/results wins")).headline
