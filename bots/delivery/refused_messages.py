@@ -5,11 +5,13 @@ the first is given up. If the later one is refused too, both are kept. So that n
 at fault, a merged message is first halved down to one alert, and the later message has only one.
 
 If the refusals ended between the two, the later one would arrive first. So the test is made only where a
-probe of the chat, just before the last refusal, was not refused alike.
+probe of the chat, just before the last refusal, was not refused alike. Nor is it made, or trusted,
+while a message that met the same words has lately been accepted unchanged: such refusals come and go.
 """
 
 from collections.abc import Collection, KeysView
 from dataclasses import dataclass
+from math import inf
 
 from core.clock import Clock
 from storage.bot.outgoing import OutgoingMessage
@@ -18,6 +20,7 @@ _REFUSALS_TO_SKIP = 4  # fewer may be a passing fault
 _REFUSALS_TO_CONFIRM = 2
 _QUICK_SKIPS = 3  # after that the fault is probably the chat's, and skips are far apart
 _SLOW_SKIP_SECONDS = 600.0
+_PASSING_SECONDS = 60.0
 _SKIP_WITHIN = 4.0  # any later, and the refusal that prompted the skip may be out of date
 
 
@@ -26,6 +29,7 @@ class _Refusals:
     began: float
     count: int = 0
     reason: str = ""  # of the latest
+    content: bytes | None = None  # that it was refused with
     overtaken: bool = False  # the chat has accepted a later message, and the count began again
     bad_alerts: frozenset[int] = frozenset()  # those in it that were given up in another chat
 
@@ -38,6 +42,7 @@ class RefusedMessages:
         self._by_chat: dict[int, dict[int, _Refusals]] = {}
         self._skip_by: dict[int, float] = {}
         self._given_up: dict[int, str] = {}  # by alert, the reason, so that other chats need not test it
+        self._passing: dict[str, float] = {}  # by reason, until when it says nothing about a message
         self.halving: set[int] = set()  # chats that are narrowing a refusal down, and go first until a skip
 
     @property
@@ -50,7 +55,11 @@ class RefusedMessages:
         refusals = messages.setdefault(outgoing.id, _Refusals(began=self._clock.monotonic()))
         refusals.count += 1
         refusals.overtaken &= reason == refusals.reason  # other words may be the start of an outage
-        refusals.reason = reason
+        refusals.reason, refusals.content = reason, outgoing.content
+        if self.is_passing(reason):
+            refusals.overtaken = False
+            self.halving.discard(outgoing.chat)
+            return False
         if outgoing.posted:  # an edit, whose words the chat has nearly all got already
             at_fault = refusals.count >= _REFUSALS_TO_SKIP and not in_outage
         elif bad_alerts := frozenset(each for each in outgoing.alerts if self._given_up.get(each) == reason):
@@ -63,6 +72,9 @@ class RefusedMessages:
         if at_fault:
             self._remove(outgoing)
         return at_fault
+
+    def is_passing(self, reason: str) -> bool:
+        return self._clock.monotonic() < self._passing.get(reason, -inf)
 
     def bad_alerts(self, outgoing: OutgoingMessage) -> frozenset[int]:
         """What to leave out of a merged message, so that the rest of it can go."""
@@ -91,6 +103,11 @@ class RefusedMessages:
 
     def accepted(self, outgoing: OutgoingMessage) -> None:
         if messages := self._by_chat.get(outgoing.chat):
+            if (own := messages.get(outgoing.id)) and own.content == outgoing.content:
+                self._passing = {
+                    each: until for each, until in self._passing.items() if self.is_passing(each)
+                }
+                self._passing[own.reason] = self._clock.monotonic() + _PASSING_SECONDS
             for key, refusals in messages.items():
                 if key < outgoing.id and not outgoing.posted:
                     refusals.overtaken, refusals.count = True, 0

@@ -141,7 +141,8 @@ class RetryPolicy:
                 if is_alone:
                     failures.until = now + back_off(failures.tries - 1, _CLOSED_RETRY)
                 is_due = self.refused.allows_skip(attempt.outgoing) if is_own else outage.is_skip_due
-                if attempt.may_skip and (is_due or chat in self.refused.halving):
+                is_due |= chat in self.refused.halving and (attempt.can_halve or not is_own)
+                if attempt.may_skip and is_due and not self.refused.is_passing(str(error)):
                     self._look_into(attempt)
         return error
 

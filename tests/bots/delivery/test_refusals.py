@@ -194,6 +194,21 @@ async def test_an_unfamiliar_refusal_of_a_catch_up_costs_only_the_alerts_at_faul
         assert (list(rig.monitor.problems), rig.monitor.is_healthy) == (["strict posting"], True)
 
 
+@pytest.mark.parametrize("apart", [None, 10])
+@pytest.mark.parametrize("seed", range(10))
+@on_a_simulated_clock
+async def test_an_unfamiliar_refusal_that_comes_and_goes_is_no_evidence_against_an_alert(home, seed, apart):
+    stories, chance = [f"story {number}" for number in range(8)], random.Random(seed)
+    async with delivery_rig(home) as rig:
+        rig.follow(range(20), NEWS)
+        rig.platform.refuse = lambda *_: ODD if chance.random() < 0.6 else None
+        await tell(rig, *stories, apart=apart)
+        await asyncio.sleep(100)
+        rig.platform.refuse = lambda *_: None
+        await asyncio.sleep(900)
+        assert [chat for chat in range(20) if stories_heard(rig, chat) != stories] == []
+
+
 @pytest.mark.parametrize("chats", [1, 30])
 @pytest.mark.parametrize("after", ["story 0", "story 1", "story 4"])
 @on_a_simulated_clock
