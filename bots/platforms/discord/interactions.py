@@ -138,7 +138,9 @@ class InteractionHandler:
             await self._interaction.response.autocomplete(choices[:25])
 
     async def _answer(self) -> None:
-        self._private = self._dispatcher.replies_privately(self._place, self._command)
+        # What is worded for another channel may be ahead of this one's delay.
+        is_elsewhere = self._chat != self._asked_in
+        self._private = is_elsewhere or self._dispatcher.replies_privately(self._place, self._command)
         member = self._raw.get("member", self._raw)
         user = member["user"]
         request = Request(

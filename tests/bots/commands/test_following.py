@@ -157,7 +157,7 @@ async def test_the_buttons_of_a_follow_into_another_channel_apply_there(on_disco
     rig.list_match()
     await rig.ask(here, "/follow IND-AUS")
     reply = await rig.ask(here, "/follow IND-AUS", channel=there)
-    assert there in reply.text
+    assert there in reply.text and reply.private
     assert "admin" in (await rig.press(reply, "Unfollow", admin=False)).text
     assert there in (await rig.press(reply, "Fewer alerts")).text
     await rig.press(reply, "Unfollow")
