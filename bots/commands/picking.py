@@ -22,7 +22,7 @@ from storage.bot.game_picks import Entry
 from storage.bot.game_rounds import Round
 from storage.bot.place import TERMINAL
 
-_JUST_CLOSED = 900  # seconds for which a guess that names no match may be meant for one that has begun
+_JUST_CLOSED = 900  # seconds
 _GENDER = re.compile(r"\b(?:wo)?men", re.IGNORECASE)
 
 
@@ -61,6 +61,13 @@ def _current(context: CommandContext, chat: Chat) -> list[Round]:
     ):
         return found
     raise Refusal(*words.none_open())
+
+
+def _current_or_just_closed(context: CommandContext, chat: Chat) -> list[Round]:
+    """For words that name no side, and so may be meant for a match that has only just begun."""
+    rounds, lately = _current(context, chat), (context.request.sent or context.now) - _JUST_CLOSED
+    begun = (each for each in _unscored(context, chat) if each.match.stage is PickStage.BEGUN)
+    return [*rounds, *(each for each in begun if each not in rounds and each.match.deadline > lately)]
 
 
 def _choices(context: CommandContext, chat: Chat, typed: str) -> list[tuple[Round, int]]:
@@ -117,7 +124,8 @@ async def pick(context: CommandContext) -> Message:
             (rounds[0], each) for each in range(len(rounds[0].match.terms.chances)) if str(each) == number
         ]
     elif (rounds := _current(context, chat)) and typed.casefold() in ("draw", words.draw().casefold()):
-        found = [(each, DRAW) for each in rounds if len(each.match.terms.chances) > DRAW]
+        meant = _current_or_just_closed(context, chat)
+        found = [(each, DRAW) for each in meant if len(each.match.terms.chances) > DRAW]
     else:
         found = _choices(context, chat, typed) if typed else []
     if len(found) != 1:
@@ -133,9 +141,7 @@ async def guess(context: CommandContext) -> Message:
         raise Refusal(words.unreadable_guess())
     offered = rounds = [_round(context, chat, named)] if named.startswith(MATCH) else _current(context, chat)
     if not named:
-        lately = (context.request.sent or context.now) - _JUST_CLOSED
-        begun = (each for each in _unscored(context, chat) if each.match.stage is PickStage.BEGUN)
-        rounds = [*rounds, *(each for each in begun if each not in rounds and each.match.deadline > lately)]
+        rounds = _current_or_just_closed(context, chat)
     elif not named.startswith(MATCH):
         rounds = list({played.id: played for played, _ in _choices(context, chat, named)}.values())
     if len(rounds) != 1:

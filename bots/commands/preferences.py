@@ -20,6 +20,7 @@ from storage.bot.preferences import MAX_DELAY, Preferences, Switch
 
 MAX_MUTE = 365 * 86_400
 _MAY_BE_MINUTES = 5  # from this number up, "/mute N" could mean minutes or hours
+_THIS_CHAT = frozenset({"yes", "all", "everything", "it", "us", "this", "the", "chat", "group", "channel"})
 _SYNONYMS = {
     "finish": "finishes",
     "default": "everything",
@@ -172,7 +173,7 @@ async def forget(context: CommandContext) -> Message:
     services, place, typed = context.services, context.place, context.argument.casefold()
     if typed in OFF:
         return Message(words.not_forgotten(), in_place=True)
-    if typed not in ("", "yes", "all", "everything"):
+    if not _THIS_CHAT.issuperset(typed.split()):
         raise Refusal(words.forget_takes_no_name(), words.forget_only_me())
     if typed != "yes":
         return words.forget_question()

@@ -1,6 +1,7 @@
 """/results, /schedule and /digest."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from bots.chat import Button, Line, Message
@@ -91,7 +92,8 @@ async def results(context: CommandContext) -> Message:
                 require_whole_history(context)
             loading = loading_note(context)
             meant = settle(asked, lookups, any_day=True)
-            meetings = [] if loading else lookups.meetings(meant.slice(any_day=True), _MOST_PAST)
+            wanted = replace(meant, both_sides=False).slice(any_day=True)  # "wins" are the first side's
+            meetings = [] if loading else lookups.meetings(wanted, _MOST_PAST)
         past = {each.match: (each.day, 0) for each in reversed(meetings) if each.status.phase is Phase.OVER}
         if asked.question.has(Part.SIDES) and not asked.question.period and len(asked.side_readings) > 1:
             meant, past = fitting(asked, listed or [])[0], {}  # of namesakes, the one that is playing

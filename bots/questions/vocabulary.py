@@ -18,9 +18,10 @@ Meaning = tuple[tuple[Part, object] | Cue | Preposition, ...]
 _FILLERS = """the, a, an, of, is, are, was, were, be, been, it, its, there, that, this, what, whats, which,
     who, whos, whom, how, hows, how many, how much, many, has, have, had, did, does, do, done, me,
     tell me, tell us, show, give, get, got, find, list, see, check, want, i, my, you, can you, could you,
-    can i, may i, do you know, please, pls, plz, hey, hi, hello, ok, hey bot, bro, yo, thanks, any, all, about, on,
-    from, to, by, with, during, his, her, their, he, she, they, so far, ever, all time, alltime, of all
-    time, history, till now, to date, overall, total, in total, all formats, across formats, every format,
+    can i, may i, do you know, please, pls, plz, hey, hi, hello, ok, hey bot, bro, yo, thanks, any, all,
+    about, on, from, to, by, with, during, his, her, their, he, she, they, so far, ever, all time, alltime,
+    of all time, history, till now, to date, overall, total, in total,
+    all formats, across formats, every format,
     cricket, team, teams, side, player, players, play, plays, played, playing, scored, made, hit, hits,
     took, take, taken, picked, season, year, series, tournament, edition, league, format, stadium, ground,
     venue, innings, inns, batting, individual, full, going, number of, holds, tour,

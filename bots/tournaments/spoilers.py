@@ -60,10 +60,12 @@ class Spoilers:
         return [self._before_its_end(each) if each.fixture.id in hidden else each for each in named]
 
     def _before_its_end(self, match: Update) -> Update:
-        if self._was_live_lately(match.fixture.id):
-            return as_in_play(match)
-        is_called_off = match.status.outcome is Outcome.NO_RESULT and not match.scores
-        return Update(match.fixture, Status(Phase.COMING)) if is_called_off else match
+        was_live = self._was_live_lately(match.fixture.id)
+        if match.status.outcome is Outcome.NO_RESULT and not match.scores:  # called off before a ball
+            return Update(
+                match.fixture, Status(Phase.LIVE, "No play yet") if was_live else Status(Phase.COMING)
+            )
+        return as_in_play(match) if was_live else match
 
     def as_named(self, match: Update, delay: float) -> Update | None:
         """With its sides of `delay` seconds ago, if its new ones may tell a result. None if it had none."""

@@ -194,4 +194,5 @@ async def test_forget_with_a_name_does_not_offer_to_delete_everything(on_telegra
     await rig.ask(chat, "/follow RCB")
     reply = await rig.ask(chat, "/forget RCB")
     assert "/unfollow" in reply.text and not reply.buttons
+    assert "Yes, delete it all" in (await rig.ask(chat, "/forget this chat")).buttons
     assert "no record of you" in (await rig.ask(chat, "/forget myself")).text

@@ -41,6 +41,7 @@ NAMED = [
         ("शुक्रवार", "Friday"),
         ("कोहली पिछली पाँच पारियां", "Kohli last 5 innings"),
         ("दो घंटे", "2 hours"),
+        ("शेड्यूल दो", "schedule tell me"),
         ("स्कोर बता दो", "score tell me"),
         ("टी-20 वर्ल्ड कप", "T20 World Cup"),
         ("Kohli टेस्ट।", "Kohli Test"),

@@ -230,6 +230,18 @@ async def test_what_is_meant_for_a_match_that_has_just_begun_does_not_land_on_an
     await group.ask("/guess 160", "guessed 160", ASHA, **later(group))
 
 
+async def test_nor_does_a_draw(telegram_group):
+    group = telegram_group
+    await group.start("/follow England")
+    first, _ = await group.offer(1, Format.MULTI_DAY, hours_ahead=0)
+    second, _ = await group.offer(2, Format.MULTI_DAY, teams=(make_team("England"), make_team("Pakistan")))
+    first.bowl(1)
+    await group.rig.caught_up(first)
+    await group.settled()
+    await group.ask("/pick draw", "Who will win?", ASHA, **later(group))
+    assert entry(group, second, ASHA) == Entry()
+
+
 async def test_a_forum_plays_in_one_topic_and_an_anonymous_admin_can_run_it_but_not_play(telegram_group):
     group = telegram_group
     await group.start(thread="7", anonymous=True)

@@ -52,6 +52,13 @@ async def test_a_season_may_be_typed_with_two_digits_for_each_year(on_telegram):
     assert "2016/17" in (await rig.ask(fan, "/table BBL 16/17")).text
 
 
+async def test_the_wins_of_a_pair_are_the_first_sides(on_telegram):
+    rig, fan = on_telegram, on_telegram.chat.private(1)
+    load(rig.bot._knowledge.history, *season(date(2016, 2, 1)))
+    assert (await rig.ask(fan, "/results CSK v RCB wins 2016")).text.count("Chennai Super Kings won") == 2
+    assert "no result" in (await rig.ask(fan, "/results RCB wins against CSK 2016")).text
+
+
 async def test_a_past_series_gives_its_score(on_telegram):
     pairs = (("IND", "AUS"), ("AUS", "IND"), ("IND", "AUS"))
     tour = [

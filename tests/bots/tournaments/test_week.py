@@ -83,6 +83,17 @@ async def test_a_match_that_is_called_off_before_its_start_stays_listed_until_th
     assert "🕒" not in (await rig.ask(fan, "/schedule")).text
 
 
+async def test_nor_does_one_that_is_called_off_after_its_toss_seem_to_begin(rig):
+    game, fan = rig.list_match(), rig.chat.private(1)
+    game.bowl(0)
+    for text in ("/delay 90", "/follow India"):
+        await rig.ask(fan, text)
+    before = (await rig.ask(fan, "/schedule")).text
+    game.abandon()
+    await rig.chat.until(lambda: rig.bot.tracker.listed[0].status.result or rig.skip(0.2))
+    assert (await rig.ask(fan, "/schedule")).text == before
+
+
 async def test_a_digest_takes_a_zone_only_if_it_is_the_chats(rig):
     fan = rig.chat.private(1)
     assert "/timezone IST" in (await rig.ask(fan, "/digest 8am IST")).text
