@@ -35,9 +35,13 @@ async def table(context: CommandContext) -> Message:
     asked = Asked(context, sources_for(context))
     asked.only(*_PARTS, example=words.which_table()[1])
     message, period = await _table(context, asked, listed), asked.question.period
-    if period and period.span in (PeriodKind.DAYS, PeriodKind.MONTH) and period.last < asked.today:
-        return msgspec.structs.replace(message, body=(words.not_as_of_a_day(), *message.body))
-    return message
+    if period and period.span is PeriodKind.YEARS and period.first.year < period.last.year:
+        note = words.of_one_season()
+    elif period and period.span in (PeriodKind.DAYS, PeriodKind.MONTH) and period.last < asked.today:
+        note = words.not_as_of_a_day()
+    else:
+        return message
+    return msgspec.structs.replace(message, body=(note, *message.body))
 
 
 async def _table(context: CommandContext, asked: Asked, listed: Sequence[Update] | None) -> Message:

@@ -188,6 +188,10 @@ def not_as_of_a_day() -> str:
     return _("This counts all of the season's results, not only those up to that date.")
 
 
+def of_one_season() -> str:
+    return _("This is one season only. For another, give its year.")
+
+
 def no_table(name: str) -> str:
     return _("I have no table for {name}.").format(name=name)
 

@@ -42,6 +42,15 @@ async def test_a_past_season_is_worked_out_whole_across_a_break_and_says_what_it
     assert "2017 · Pakistan Super League · T20" in (await rig.ask(fan, "/results PSL")).text
 
 
+async def test_a_table_asked_for_several_years_says_that_it_shows_one(on_telegram):
+    rig, fan = on_telegram, on_telegram.chat.private(1)
+    load(rig.bot._knowledge.history, *season(date(2016, 2, 1)), *season(date(2017, 2, 1)))
+    for years in ("2016 2017", "2016 and 2017", "since 2016", "before 2018"):
+        headline, note, *_ = (await rig.ask(fan, f"/table PSL {years}")).text.split("\n")
+        assert "2017" in headline and "one season only" in note
+    assert "one season only" not in (await rig.ask(fan, "/table PSL 2017")).text
+
+
 async def test_a_season_may_be_typed_with_two_digits_for_each_year(on_telegram):
     rig, fan = on_telegram, on_telegram.chat.private(1)
     load(
